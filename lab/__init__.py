@@ -1,0 +1,54 @@
+"""Scenario Lab's public API. Names load on first use, so a worker imports no widget or GIS library."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lab.core.board import Board as Board
+    from lab.core.errors import BadInputError as BadInputError
+    from lab.core.errors import IllegalOrderError as IllegalOrderError
+    from lab.core.errors import LabError as LabError
+    from lab.core.errors import LabWarning as LabWarning
+    from lab.core.game import Game as Game
+    from lab.core.game_file import load_game as load_game
+    from lab.core.hexes import Hex as Hex
+    from lab.core.orders import Order as Order
+    from lab.core.registry import register_rules as register_rules
+    from lab.core.ruleset import RuleSet as RuleSet
+    from lab.core.scenario import Scenario as Scenario
+    from lab.core.scenario_file import load_scenario as load_scenario
+    from lab.core.shipped import data_path as data_path
+    from lab.core.view import View as View
+    from lab.geo.read import read_layer as read_layer
+    from lab.ui.show import show as show
+
+_HOMES = {
+    "BadInputError": "core.errors",
+    "Board": "core.board",
+    "Game": "core.game",
+    "Hex": "core.hexes",
+    "IllegalOrderError": "core.errors",
+    "LabError": "core.errors",
+    "LabWarning": "core.errors",
+    "Order": "core.orders",
+    "RuleSet": "core.ruleset",
+    "Scenario": "core.scenario",
+    "View": "core.view",
+    "data_path": "core.shipped",
+    "load_game": "core.game_file",
+    "load_scenario": "core.scenario_file",
+    "read_layer": "geo.read",
+    "register_rules": "core.registry",
+    "show": "ui.show",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lab' has no attribute {name!r}")
+    return getattr(import_module(f"lab.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

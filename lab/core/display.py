@@ -1,0 +1,70 @@
+"""How a rule set tells the lab what to show. `style` names an entry of `lab.draw.styles`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from lab.core.hexes import Mask
+
+
+class OverlayType(NamedTuple):
+    """A switch on the map. Each `legend` entry pairs a style with its meaning."""
+
+    name: str
+    label: str
+    legend: tuple[tuple[str, str], ...]
+    on: bool = False
+
+
+class Area(NamedTuple):
+    style: str
+    mask: Mask
+    side: str | None = None
+
+
+class Lines(NamedTuple):
+    style: str
+    paths: Sequence[Sequence[int]]
+    side: str | None = None
+
+
+class Mark(NamedTuple):
+    """A sign on a hex. `share` fills a dial, from 0 to 1."""
+
+    style: str
+    at: int
+    side: str | None = None
+    text: str = ""
+    share: float = 0.0
+
+
+Shape: TypeAlias = Area | Lines | Mark
+Facts: TypeAlias = list[tuple[str, str]]
+
+
+class Meter(NamedTuple):
+    label: str
+    value: int
+    full: int
+    side: str
+
+
+class Marker(NamedTuple):
+    """An enemy as it was when last seen."""
+
+    unit: str
+    side: str
+    kind: str
+    name: str
+    strength: int
+    at: int
+    time: int
+
+
+class Problem(NamedTuple):
+    """A fault in a scenario, and the number of the hex where it lies."""
+
+    text: str
+    hex: str | None = None
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,52 @@
+"""What a user can get wrong."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+_MOST_LISTED = 12
+
+
+class LabError(Exception):
+    """A mistake that the user can mend. The message says how."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Have a notebook show the message without our stack."""
+        return [f"{type(self).__name__}: {self}"]
+
+
+class BadInputError(LabError):
+    """A malformed file, name or value."""
+
+
+class IllegalOrderError(LabError):
+    """A well-formed order that the rules refuse."""
+
+
+class LabWarning(UserWarning):
+    """Something in the input was repaired or left out."""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> BadInputError:
+    """The error for a name that is not among `known`, with the likeliest remedy."""
+    names = list(known)
+    close = get_close_matches(str(name)[:100], names, n=1)
+    if len(names) > _MOST_LISTED and close:
+        hint = f"Did you mean {close[0]!r}?"
+    elif names:
+        hint = f"Choose from: {', '.join(names[:_MOST_LISTED])}{', …' * (len(names) > _MOST_LISTED)}."
+    else:
+        hint = "There are none."
+    return BadInputError(f"There is no {what} {name!r}. {hint}")
+
+
+def invalid(what: str, error: ValidationError) -> BadInputError:
+    """Pydantic's findings as one plain message."""
+    faults = [
+        ": ".join(
+            filter(None, [".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")])
+        )
+        for fault in error.errors()[:_MOST_LISTED]
+    ]
+    return BadInputError(f"{what}: {'; '.join(faults)}.")

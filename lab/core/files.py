@@ -1,0 +1,105 @@
+"""Versioned JSON files: written atomically, laid out for diffs, and read with limits."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from lab.core.errors import BadInputError, LabError, invalid
+from lab.core.limits import MAX_FILE_BYTES
+
+VERSION = 1
+_PREFIX = "scenario-lab/"
+_OPENERS = {"scenario": "lab.load_scenario", "game": "lab.load_game"}
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or not Path(path).name or "\0" in str(path):
+        raise BadInputError(f"{path!r} is not the path of a file.")
+    return Path(path).expanduser()
+
+
+def write_file(path: str | os.PathLike[str], kind: str, body: dict[str, Any]) -> Path:
+    """The old file stays whole until the new one is."""
+    target = as_path(path)
+    text = _laid_out({"format": _PREFIX + kind, "version": VERSION, **body}, 0) + "\n"
+    content = text.encode("utf-8", errors="replace")
+    if len(content) > MAX_FILE_BYTES:
+        raise BadInputError(f"{target.name} would pass the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise BadInputError(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    return target
+
+
+@contextmanager
+def reading(path: str | os.PathLike[str], kind: str) -> Iterator[dict[str, Any]]:
+    """The body of a file. Whatever is found wrong with it in the block is reported under the file's name."""
+    source = as_path(path)
+    try:
+        yield _body(source, kind)
+    except ValidationError as error:
+        raise invalid(f"{source.name} is not a valid {kind}", error) from None
+    except LabError as error:
+        raise BadInputError(f"Cannot open {source.name}. {error}") from None
+
+
+def _body(source: Path, kind: str) -> dict[str, Any]:
+    try:
+        with source.open("rb") as file:
+            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+                raise BadInputError(f"It is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+            content = file.read(MAX_FILE_BYTES)
+        # Editors add byte-order marks, and PowerShell writes UTF-16. The parser bounds nesting.
+        body = from_json(content.decode(json.detect_encoding(content)), allow_inf_nan=False)
+    except OSError as error:
+        raise BadInputError(f"{error.strerror}: {source}. Check the path.") from None
+    except UnicodeError:
+        raise BadInputError("It is not UTF-8 text. If you edited it, save it again as UTF-8.") from None
+    except ValueError as error:
+        raise BadInputError(f"It is cut off, damaged or not JSON: {error}.") from None
+    found = str(body.pop("format", "")) if isinstance(body, dict) else ""
+    if found != _PREFIX + kind:
+        other = found.removeprefix(_PREFIX)
+        if other in _OPENERS:
+            raise BadInputError(f"It holds a {other}, not a {kind}. Open it with {_OPENERS[other]}.")
+        raise BadInputError(f"It is not a Scenario Lab {kind}.")
+    version = body.pop("version", None)
+    if isinstance(version, int) and version > VERSION:
+        raise BadInputError(
+            f"It has format version {version}, from a newer Scenario Lab. Upgrade to open it."
+        )
+    if version != VERSION:
+        raise BadInputError(f"Its format version is {version!r}, and should be {VERSION}.")
+    checked: dict[str, Any] = body
+    return checked
+
+
+def _laid_out(value: Any, depth: int) -> str:
+    """A line a setting and a line a record, so that a diff shows what changed."""
+    pad = " " * (depth + 1)
+    if isinstance(value, dict) and value:
+        lines = [f"{pad}{_compact(key)}: {_laid_out(item, depth + 1)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + "\n" + pad[1:] + "}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(pad + _compact(item) for item in value) + "\n" + pad[1:] + "]"
+    return _compact(value)
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)

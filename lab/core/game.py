@@ -1,0 +1,215 @@
+"""A game: a scenario, a seed and its orders."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lab.core.dice import Dice
+from lab.core.errors import BadInputError, IllegalOrderError, unknown
+from lab.core.history import History
+from lab.core.orders import Order, Preview
+from lab.core.registry import find_rules
+from lab.core.ruleset import Bot, RuleSet
+from lab.core.scenario import Scenario
+from lab.core.setting import UMPIRE
+from lab.core.state import Outcome, Report, State
+from lab.core.view import View
+
+
+class Game:
+    """`bots` lists the sides that the default bot plays, or maps sides to bots or their names.
+
+    A bot is a function from a `View` to orders.
+    """
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int = 0,
+        bots: Iterable[str] | Mapping[str, Bot | str] | None = None,
+        *,
+        history: History | None = None,
+    ) -> None:
+        if not isinstance(scenario, Scenario):
+            raise BadInputError('A game needs a scenario, such as lab.load_scenario("mukden").')
+        if history is None and (problems := scenario.problems()):
+            raise BadInputError("\n- ".join(["This scenario cannot start:", *map(str, problems)]))
+        self.scenario = scenario.copy()
+        self.seed = _whole(seed, "The seed")
+        self.listeners: list[Callable[[], None]] = []
+        self._dice = Dice(self.seed)
+        rules_type, setting = find_rules(scenario.rules), self.scenario.setting()
+        self.rules: RuleSet[Any] = rules_type(setting)
+        self._side_rules = {side: rules_type(setting) for side in scenario.sides}
+        self.bots = self._chosen_bots(bots)
+        self.history = history or History(rules_type.state_type())
+        if history is None:
+            self.history.record(self.rules.start(list(self.scenario.units.values())), [], [])
+
+    @property
+    def time(self) -> int:
+        return self.history.state.time
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.history.state.outcome
+
+    @property
+    def branch(self) -> str:
+        return self.history.branch
+
+    @property
+    def branches(self) -> list[str]:
+        return list(self.history.branches)
+
+    def view(self, side: str | None = None) -> View:
+        """What a side knows now. Without a side, the umpire's view of everything."""
+        return self._view(self.history.state, None if side == UMPIRE else side)
+
+    def order(self, unit_id: str, kind: str, /, **args: Any) -> None:
+        """Give an order, or raise the reason for refusing it. An order given in the past starts a branch."""
+        refusals = self.give([Order(unit_id, kind, **args)])
+        if refusals:
+            raise refusals[unit_id]
+
+    def order_group(
+        self, group: str | Sequence[str], kind: str, /, **args: Any
+    ) -> dict[str, IllegalOrderError]:
+        """Order a formation, by name, or a list of one side's units. Returns the refusals by unit."""
+        umpire = self.view()
+        if isinstance(group, str):
+            members = [unit.id for unit in umpire.pieces if unit.formation == group]
+            if not members:
+                raise unknown("formation", group, sorted({unit.formation for unit in umpire.pieces} - {""}))
+            group = members
+        sides = {umpire.own(unit_id).side for unit_id in group}
+        if len(sides) != 1:
+            raise BadInputError("A group holds one or more units, all of one side. List their ids.")
+        return self.give(self.view(sides.pop()).spread(group, kind, **args))
+
+    def give(self, orders: Iterable[Order]) -> dict[str, IllegalOrderError]:
+        """Give several orders as one moment. Returns the refusals by unit."""
+        state, refusals = self.history.state.copy(), {}
+        given: list[Order] = []
+        reports: list[Report] = []
+        for order in orders:
+            side = self._view(state, None).own(order.unit).side
+            try:
+                self._obey(state, self._view(state, side), order, given, reports)
+            except IllegalOrderError as refusal:
+                refusals[order.unit] = refusal
+        if given:
+            self.history.record(state, reports, given)
+            self._changed()
+        return refusals
+
+    def step(self, steps: int = 1) -> None:
+        """Go on by whole seconds or turns, up to the end. What was already played is replayed."""
+        steps = _whole(steps, "The number of steps")
+        if steps < 0:
+            raise BadInputError("step goes forward only. Use seek to go back.")
+        until, history = self.time + steps, self.history
+        try:
+            while self.time < until and not self.outcome:
+                if history.at_end:
+                    self._advance()
+                else:
+                    history.forward()
+            # Orders given at the moment reached belong to it, as they do in seek.
+            while steps and not history.at_end and self._next_is_order():
+                history.forward()
+        finally:
+            self._changed()
+
+    def run(self) -> Outcome | None:
+        """Play to the end."""
+        self.step(max(1, self.rules.length - self.time))
+        return self.outcome
+
+    def seek(self, time: int, phase: str = "", *, branch: str | None = None) -> None:
+        """Go to a moment that has been played, in this branch or another."""
+        branch = branch or self.branch
+        self.history.go_to(self.history.position_of(_whole(time, "The time"), phase, branch), branch)
+        self._changed()
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        from lab.core.game_file import save_game
+
+        return save_game(self, path)
+
+    def _next_is_order(self) -> bool:
+        following = self.history.moments[self.history.position + 1]
+        return (following.time, following.phase) == (self.time, self.history.state.phase)
+
+    def _advance(self) -> None:
+        # Work on a copy, so that an interrupt or a failing bot leaves the game as it was.
+        state = self.history.state.copy()
+        given: list[Order] = []
+        reports: list[Report] = []
+        if not state.phase and (state.time - self.scenario.start_time) % self.rules.bot_interval == 0:
+            views = {side: self._view(state, side) for side in sorted(self.bots)}
+            for side, view in views.items():
+                for order in list(self.bots[side](view) or ()):
+                    if not isinstance(order, Order):
+                        raise BadInputError(
+                            f"The bot of {side} gave {order!r}. A bot returns lab.Order objects."
+                        )
+                    # A bot's illegal order is refused like anyone's, and the game goes on.
+                    with suppress(IllegalOrderError):
+                        self._obey(state, self._view(state, side), order, given, reports)
+        reports += self.rules.advance(state, self._dice)
+        self.history.record(state, reports, given)
+
+    def _obey(
+        self, state: State, view: View, order: Order, given: list[Order], reports: list[Report]
+    ) -> None:
+        order = view.check(order)
+        preview: Preview = view.rules.preview(view.known, order)
+        reports += self.rules.obey(state, order, preview)
+        given.append(order)
+
+    def _view(self, state: State, side: str | None) -> View:
+        if side is None:
+            return View(self.rules, state.copy(), None, self.history.events.get(UMPIRE, ()), {})
+        if not isinstance(side, str) or side not in self._side_rules:
+            raise unknown("side", side, self._side_rules)
+        known, plans = self.rules.known(state, side), dict(self.scenario.plans.get(side, {}))
+        return View(self._side_rules[side], known, side, self.history.events.get(side, ()), plans)
+
+    def _chosen_bots(self, bots: Iterable[str] | Mapping[str, Bot | str] | None) -> dict[str, Bot]:
+        named = self.rules.bots
+        if not isinstance(bots, Iterable | None):
+            raise BadInputError("bots is a list of sides, or a dict from a side to its bot.")
+        if not isinstance(bots, Mapping):
+            bots = dict.fromkeys(
+                [bots] if isinstance(bots, str) else bots or (), next(iter(named), "default")
+            )
+        chosen = {}
+        for side, bot in bots.items():
+            if side not in self.scenario.sides:
+                raise unknown("side", side, self.scenario.sides)
+            if not callable(bot) and not (isinstance(bot, str) and bot in named):
+                raise unknown("bot", bot, named)
+            chosen[side] = bot if callable(bot) else named[bot]
+        return chosen
+
+    def _changed(self) -> None:
+        for listener in list(self.listeners):
+            listener()
+
+    def __repr__(self) -> str:
+        return f"<Game of {self.scenario.name!r} at {self.rules.clock(self.time)}>"
+
+
+def _whole(number: Any, what: str) -> int:
+    if isinstance(number, float) and number.is_integer():
+        return int(number)
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise BadInputError(f"{what} must be a whole number, not {number!r}.") from None

@@ -1,0 +1,145 @@
+"""Saved games: the scenario and every branch of its history."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, JsonValue
+
+from lab.core.errors import BadInputError, LabWarning
+from lab.core.features import Record
+from lab.core.files import reading, write_file
+from lab.core.game import Game
+from lab.core.history import MAIN, History, Moment
+from lab.core.orders import Order
+from lab.core.registry import find_rules
+from lab.core.ruleset import Bot, RuleSet
+from lab.core.scenario_file import ScenarioFile, read_scenario, write_scenario
+from lab.core.state import Event, Outcome, Report
+from lab.core.state_codec import StateCodec
+
+
+class _Order(Record):
+    unit: str
+    kind: str
+    args: dict[str, JsonValue]
+
+
+class _Report(Record):
+    time: int
+    kind: str
+    text: str
+    data: dict[str, JsonValue]
+    hex: str | None = None
+    phase: str = ""
+    to: tuple[str, ...]
+
+
+class _Outcome(Record):
+    winner: str | None
+    reason: str
+    score: dict[str, int]
+
+
+class _Moment(Record):
+    time: int = Field(ge=0, le=10**7)
+    phase: str = ""
+    orders: tuple[_Order, ...] = ()
+    changes: dict[str, dict[str, dict[str, Any] | None]] = Field(default_factory=dict)
+    events: tuple[_Report, ...] = ()
+    outcome: _Outcome | None = None
+
+
+class _Branch(Record):
+    parent: str | None
+    shared: int = Field(ge=0)
+    moments: list[_Moment] = Field(min_length=1)
+
+
+class _GameFile(Record):
+    seed: int
+    # None stands for a bot of the user's own: a file holds no code.
+    bots: dict[str, str | None]
+    branch: str
+    position: int = Field(ge=0)
+    scenario: ScenarioFile
+    branches: dict[str, _Branch] = Field(min_length=1, max_length=1000)
+
+
+def save_game(game: Game, path: str | os.PathLike[str]) -> Path:
+    codec, names = StateCodec(game.rules), {bot: name for name, bot in game.rules.bots.items()}
+    branches = {}
+    for name, branch in game.history.branches.items():
+        state, moments = game.rules.state_type(), []
+        for position, moment in enumerate(branch.moments):
+            if position >= branch.shared:
+                moments.append(_written(moment, codec.write(moment.changes, state)))
+            state.apply(moment.changes)
+        branches[name] = {"parent": branch.parent, "shared": branch.shared, "moments": moments}
+    body = {
+        "seed": game.seed,
+        "bots": {
+            side: next((n for b, n in names.items() if b is bot), None) for side, bot in game.bots.items()
+        },
+        "branch": game.branch,
+        "position": game.history.position,
+        "scenario": write_scenario(game.scenario),
+        "branches": branches,
+    }
+    return write_file(path, "game", body)
+
+
+def _written(moment: Moment, changes: dict[str, Any]) -> dict[str, Any]:
+    parts = {
+        "phase": moment.phase,
+        "orders": [vars(order) for order in moment.orders],
+        "changes": changes,
+        "events": [{**event._asdict(), "to": to} for event, to in moment.reports],
+        "outcome": moment.outcome and moment.outcome._asdict(),
+    }
+    return {"time": moment.time, **{name: part for name, part in parts.items() if part}}
+
+
+def load_game(path: str | os.PathLike[str], *, bots: Mapping[str, Bot | str] | None = None) -> Game:
+    """A saved game, at the moment it was saved. `bots` replaces the saved choice of bots."""
+    with reading(path, "game") as body:
+        file = _GameFile.model_validate(body)
+        scenario = read_scenario(file.scenario)
+        history = _read_history(file, find_rules(scenario.rules)(scenario.setting()))
+        if bots is None:
+            bots = {side: name for side, name in file.bots.items() if name}
+            for side in file.bots.keys() - bots.keys():
+                message = (
+                    f"A bot of your own played {side}, and a save holds no code. Pass it again as bots=."
+                )
+                warnings.warn(message, LabWarning, stacklevel=2)
+        return Game(scenario, file.seed, bots, history=history)
+
+
+def _read_history(file: _GameFile, rules: RuleSet[Any]) -> History:
+    history, codec = History(rules.state_type()), StateCodec(rules)
+    if next(iter(file.branches)) != MAIN:
+        raise BadInputError(f"Its first branch should be {MAIN!r}.")
+    for name, branch in file.branches.items():
+        if name != MAIN:
+            parent = history.branches.get(branch.parent or "")
+            if parent is None or not 0 < branch.shared <= len(parent.moments):
+                raise BadInputError(f"Branch {name!r} starts from a moment that the file does not hold.")
+            history.go_to(branch.shared - 1, branch.parent)
+            history.fork(name)
+        for moment in branch.moments:
+            if moment.time < history.state.time:
+                raise BadInputError(f"Time runs backward in branch {name!r}, at {moment.time}.")
+            outcome = Outcome(**moment.outcome.model_dump()) if moment.outcome else None
+            if outcome and not {outcome.winner, *outcome.score} <= {None, *rules.setting.sides}:
+                raise BadInputError("Its outcome names a side that the scenario does not have.")
+            reports = tuple(Report(Event(**r.model_dump(exclude={"to"})), r.to) for r in moment.events)
+            orders = tuple(Order(order.unit, order.kind, **order.args) for order in moment.orders)
+            changes = codec.read(moment.changes, history.state)
+            history.append(Moment(moment.time, moment.phase, outcome, changes, reports, orders))
+    if file.branch not in history.branches or file.position >= len(history.branches[file.branch].moments):
+        raise BadInputError("It was saved at a moment that it does not hold.")
+    history.go_to(file.position, file.branch)
+    return history

@@ -1,0 +1,119 @@
+"""A game's past, as branches of recorded changes. Seeking applies them and runs no rules."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+from lab.core.errors import BadInputError, unknown
+from lab.core.orders import Order
+from lab.core.state import Changes, Event, Outcome, Report, State
+
+MAIN = "main"
+_CHECKPOINT_EVERY = 64
+
+
+@dataclass(slots=True)
+class Moment:
+    """One order, phase or step, and what it changed."""
+
+    time: int
+    phase: str
+    outcome: Outcome | None
+    changes: Changes
+    reports: tuple[Report, ...] = ()
+    orders: tuple[Order, ...] = ()
+    checkpoint: State | None = None
+
+
+@dataclass
+class Branch:
+    """A whole line of play. Its first `shared` moments are those of its `parent`."""
+
+    moments: list[Moment] = field(default_factory=list)
+    parent: str | None = None
+    shared: int = 0
+
+
+class History:
+    """The branches, and a cursor: `state` and `events` are those at moment `position` of `branch`."""
+
+    def __init__(self, blank: State) -> None:
+        self._blank = blank
+        self.branches = {MAIN: Branch()}
+        self.branch = MAIN
+        self.position = -1
+        self.state = blank.copy()
+        self.events: dict[str, list[Event]] = {}
+
+    @property
+    def moments(self) -> list[Moment]:
+        return self.branches[self.branch].moments
+
+    @property
+    def at_end(self) -> bool:
+        return self.position == len(self.moments) - 1
+
+    def record(self, state: State, reports: list[Report], orders: list[Order]) -> None:
+        """Make `state`, a changed copy of the present one, the next moment. In the past, that branches."""
+        changes = state.changes_since(self.state)
+        if not self.at_end:
+            name = f"branch {len(self.branches) + 1}"
+            while name in self.branches:
+                name += "′"
+            self.fork(name)
+        self.append(Moment(state.time, state.phase, state.outcome, changes, tuple(reports), tuple(orders)))
+
+    def fork(self, name: str) -> None:
+        shared = self.position + 1
+        self.branches[name] = Branch(self.moments[:shared], self.branch, shared)
+        self.branch = name
+
+    def append(self, moment: Moment) -> None:
+        self.moments.append(moment)
+        self.forward()
+        if self.position % _CHECKPOINT_EVERY == 0:
+            moment.checkpoint = self.state.copy()
+
+    def forward(self) -> None:
+        self.position += 1
+        moment = self.moments[self.position]
+        self._apply(moment)
+        self._deliver(moment)
+
+    def go_to(self, position: int, branch: str | None = None) -> None:
+        self.branch = branch or self.branch
+        first = position - position % _CHECKPOINT_EVERY
+        self.state = (self.moments[first].checkpoint or self._blank).copy()
+        for moment in self.moments[first + 1 : position + 1]:
+            self._apply(moment)
+        self.events = {}
+        for moment in self.moments[: position + 1]:
+            self._deliver(moment)
+        self.position = position
+
+    def position_of(self, time: int, phase: str, branch: str) -> int:
+        """The last moment of a branch at that time and phase, so orders given then are included."""
+        if branch not in self.branches:
+            raise unknown("branch", branch, self.branches)
+        moments = self.branches[branch].moments
+        if not moments[0].time <= time <= moments[-1].time:
+            raise BadInputError(
+                f"This game has been played from {moments[0].time} to {moments[-1].time}, so it cannot "
+                f"seek to {time}. Use step to go further."
+            )
+        position = bisect_right(moments, time, key=lambda moment: moment.time) - 1
+        phases = []
+        while position >= 0 and moments[position].time == time:
+            if moments[position].phase == phase:
+                return position
+            phases.append(moments[position].phase)
+            position -= 1
+        raise unknown("phase", phase, filter(None, reversed(phases)))
+
+    def _apply(self, moment: Moment) -> None:
+        self.state.apply(moment.changes)
+        self.state.time, self.state.phase, self.state.outcome = moment.time, moment.phase, moment.outcome
+
+    def _deliver(self, moment: Moment) -> None:
+        for event, audience in moment.reports:
+            for viewer in audience:
+                self.events.setdefault(viewer, []).append(event)

@@ -1,0 +1,10 @@
+"""The sizes past which input is refused before any work starts."""
+
+MAX_HEXES = 300_000
+MAX_UNITS = 5_000
+MAX_LAYER_BYTES = 500_000_000
+MAX_FILE_BYTES = 200_000_000
+MAX_RELIEF_SIDE = 1_024
+MAX_BOARD_KM = 5_000
+MAX_LATITUDE = 84
+MAX_WAYPOINTS = 100

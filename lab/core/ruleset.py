@@ -1,0 +1,130 @@
+"""What a rule set gives the lab."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, TypeVar
+
+from lab.core.dice import Dice
+from lab.core.display import Facts, Marker, Meter, OverlayType, Problem, Shape
+from lab.core.features import Record
+from lab.core.hexes import Mask
+from lab.core.orders import Order, OrderType, Preview
+from lab.core.params import Params
+from lab.core.setting import Setting, UnitSpec
+from lab.core.state import Event, Report, State
+
+if TYPE_CHECKING:
+    from lab.core.view import View
+
+S = TypeVar("S", bound=State)
+Bot: TypeAlias = Callable[["View"], Iterable[Order] | None]
+
+
+class RuleSet(ABC, Generic[S]):
+    """Rules bound to a setting.
+
+    `known` is the one gate for secrets. It builds a state of the same type from what a side knows, and
+    previews, refusals, overlays and bots are given only that. The umpire's `known` state is the true one.
+    Each side has an instance of its own, so an instance may cache what it is shown.
+    """
+
+    name: ClassVar[str]
+    state_type: ClassVar[type[State]]
+    params_type: ClassVar[type[Params]]
+    traits_type: ClassVar[type[Record]] = Record
+    kinds: ClassVar[tuple[str, ...]]
+    site_kinds: ClassVar[tuple[str, ...]] = ("objective",)
+    order_types: ClassVar[tuple[OrderType, ...]]
+    overlay_types: ClassVar[tuple[OverlayType, ...]] = ()
+    # For the legend: the styles that `activity` draws, with their meanings, and all that `badges` gives.
+    activity_legend: ClassVar[tuple[tuple[str, str], ...]] = ()
+    badge_names: ClassVar[tuple[str, ...]] = ()
+    # The parameters offered when a game is started in the lab.
+    variants: ClassVar[tuple[str, ...]] = ()
+    # What one step is called, and how many a second of play holds at 1×.
+    step_name: ClassVar[str] = "turn"
+    steps_per_second: ClassVar[float] = 1
+    # Kinds of event: those that are fights, and those that can pause the clock, with their labels.
+    combat_events: ClassVar[tuple[str, ...]] = ()
+    alerts: ClassVar[Mapping[str, str]] = {}
+    # The first bot is the default. Bots think once every `bot_interval` steps.
+    bots: ClassVar[Mapping[str, Bot]] = {}
+    bot_interval: ClassVar[int] = 1
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+
+    @property
+    @abstractmethod
+    def length(self) -> int:
+        """The time at which the game ends at the latest."""
+
+    @abstractmethod
+    def start(self, units: Sequence[UnitSpec]) -> S: ...
+
+    @abstractmethod
+    def advance(self, state: S, dice: Dice) -> list[Report]:
+        """Change `state` by one phase or, where there are none, one step. A step ends in phase ""."""
+
+    @abstractmethod
+    def known(self, state: S, side: str) -> S:
+        """A new state, built from what `side` knows."""
+
+    @abstractmethod
+    def preview(self, known: S, order: Order) -> Preview:
+        """What a checked order would do, or an `IllegalOrderError` that says why not."""
+
+    def obey(self, state: S, order: Order, preview: Preview) -> list[Report]:
+        """Carry an accepted order into the true state."""
+        state.units[order.unit] = preview.unit
+        return []
+
+    def problems(self, units: Sequence[UnitSpec]) -> list[Problem]:
+        """The faults that stop a game from starting."""
+        return []
+
+    def visible(self, known: S, side: str) -> Mask:
+        return ~self.setting.board.grid.mask([])
+
+    def zoc(self, known: S, side: str) -> Mask:
+        return self.setting.board.grid.mask([])
+
+    def supply(self, known: S, side: str) -> Mask:
+        return ~self.setting.board.grid.mask([])
+
+    def markers(self, known: S, viewer: str | None) -> list[Marker]:
+        return []
+
+    def overlay(self, known: S, name: str, viewer: str | None) -> list[Shape]:
+        return []
+
+    def activity(self, known: S) -> list[Shape]:
+        """What is always drawn: routes, fights and fire."""
+        return []
+
+    def meters(self, known: S) -> list[Meter]:
+        return []
+
+    def columns(self, unit: Any) -> dict[str, Any]:
+        """The rule set's own columns of `view.units`."""
+        return {}
+
+    def badges(self, unit: Any) -> list[str]:
+        """The marks on a counter, as names in `lab.draw.styles.BADGES`."""
+        return []
+
+    def unit_facts(self, known: S, unit: Any, viewer: str | None) -> Facts:
+        return []
+
+    def hex_facts(self, known: S, cell: int) -> Facts:
+        return []
+
+    def explain(self, event: Event) -> Facts:
+        """The working behind an event: each modifier, the odds and the dice."""
+        return []
+
+    def clock(self, time: int) -> str:
+        """A time as players read it."""
+        return f"{self.step_name.capitalize()} {time}"

@@ -1,0 +1,201 @@
+"""A scenario: a board, a rule set with its parameters, and who starts where."""
+
+from __future__ import annotations
+
+import copy
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from lab.core.board import Board
+from lab.core.display import Problem
+from lab.core.errors import BadInputError, invalid, unknown
+from lab.core.features import Record
+from lab.core.hexes import Hex, HexLike
+from lab.core.limits import MAX_UNITS
+from lab.core.params import Parameters
+from lab.core.registry import find_rules
+from lab.core.setting import UMPIRE, Calendar, Setting, Side, Site, UnitSpec
+
+R = TypeVar("R", bound=Record)
+
+SIZES = ("company", "battalion", "regiment", "brigade", "division", "corps", "army", "army group")
+# Blue and vermilion: a pair that every common form of colour blindness tells apart.
+SIDE_COLOURS = ("#1b4c8c", "#cf4f17")
+
+
+class Scenario:
+    """`sides` maps each side's id to its home edge: `{"blue": "south", "red": "north"}`."""
+
+    def __init__(
+        self,
+        board: Board,
+        rules: str = "realtime",
+        sides: Mapping[str, str | Side] | None = None,
+        *,
+        name: str = "Untitled scenario",
+        description: str = "",
+    ) -> None:
+        if not isinstance(board, Board):
+            raise BadInputError("A scenario needs a board, from Board.from_layers or Board.blank.")
+        self.board = board
+        self.rules = rules
+        self.name = name
+        self.description = description
+        self.sides = _make_sides({"blue": "south", "red": "north"} if sides is None else sides)
+        self.params = Parameters(find_rules(rules).params_type, tuple(self.sides))
+        self.units: dict[str, UnitSpec] = {}
+        self.sites: list[Site] = []
+        self.zones: dict[str, frozenset[Hex]] = {}
+        self.plans: dict[str, dict[str, tuple[Hex, ...]]] = {}
+        self.calendar: Calendar | None = None
+        self.start_time = 0
+
+    def add_unit(
+        self,
+        unit_id: str,
+        *,
+        side: str,
+        kind: str,
+        at: HexLike | None,
+        strength: int | None = None,
+        name: str = "",
+        formation: str = "",
+        leader: str = "",
+        size: str = "",
+        note: str = "",
+        **traits: Any,
+    ) -> UnitSpec:
+        """Add a unit. `strength` defaults to its kind's. `traits` are the rule set's, such as `posture`."""
+        rules = find_rules(self.rules)
+        self._check_side(side)
+        if kind not in rules.kinds:
+            raise unknown("kind of unit", kind, rules.kinds)
+        if size and size not in SIZES:
+            raise unknown("unit size", size, SIZES)
+        if len(self.units) >= MAX_UNITS:
+            raise BadInputError(f"A scenario can hold at most {MAX_UNITS:,} units.")
+        what = f"Unit {unit_id!r}"
+        _build(rules.traits_type, what, traits)
+        given = {"id": unit_id, "side": side, "kind": kind, "at": None if at is None else self._hex(at)}
+        labels = {
+            "name": name or unit_id,
+            "formation": formation,
+            "leader": leader,
+            "size": size,
+            "note": note,
+        }
+        unit = _build(UnitSpec, what, {**given, **labels, "strength": strength, "traits": traits})
+        if unit.id in self.units:
+            raise BadInputError(f"There is already a unit {unit_id!r}. Give each unit an id of its own.")
+        self.units[unit.id] = unit
+        return unit
+
+    def add_site(
+        self, kind: str, at: HexLike, *, side: str | None = None, name: str = "", note: str = ""
+    ) -> None:
+        """Add any kind of site that the rule set knows."""
+        kinds = find_rules(self.rules).site_kinds
+        if kind not in kinds:
+            raise unknown("kind of site", kind, kinds)
+        if side is not None or kind in ("objective", "fort"):
+            self._check_side(side)
+        values = {"kind": kind, "at": self._hex(at), "side": side, "name": name, "note": note}
+        self.sites.append(_build(Site, f"The {kind}", values))
+
+    def add_objective(self, at: HexLike, *, attacker: str, name: str = "", note: str = "") -> None:
+        self.add_site("objective", at, side=attacker, name=name, note=note)
+
+    def add_fort(self, at: HexLike, *, side: str, name: str = "", note: str = "") -> None:
+        self.add_site("fort", at, side=side, name=name, note=note)
+
+    def add_depot(self, at: HexLike, *, side: str | None = None, name: str = "", note: str = "") -> None:
+        """A source of supply for the last side to occupy it; `side` holds it at the start."""
+        self.add_site("depot", at, side=side, name=name, note=note)
+
+    def set_zone(self, side: str, hexes: Iterable[HexLike]) -> None:
+        """Where a side may place its units before the start. Without a zone it may use the whole board."""
+        self._check_side(side)
+        self.zones[side] = frozenset(self._hex(where) for where in hexes)
+
+    def set_plan(self, side: str, formation: str, waypoints: Iterable[HexLike]) -> None:
+        """The line of advance that a bot gives a formation."""
+        self._check_side(side)
+        formations = {unit.formation for unit in self.units.values() if unit.side == side}
+        if formation not in formations:
+            raise unknown(f"formation of {side} called", formation, sorted(formations))
+        self.plans.setdefault(side, {})[formation] = tuple(self._hex(where) for where in waypoints)
+
+    def problems(self) -> list[Problem]:
+        """Every fault that would stop a game from starting."""
+        placed = [(unit.name, unit.at) for unit in self.units.values() if unit.at is not None]
+        placed += [(f"The {site.kind} {site.name}".strip(), site.at) for site in self.sites]
+        placed += [(f"The zone of {side}", where) for side, zone in self.zones.items() for where in zone]
+        off_board = {
+            name: Problem(f"{name} is off the board, at {tuple(at)}. Move it onto the board.")
+            for name, at in placed
+            if at.col >= self.board.cols or at.row >= self.board.rows
+        }
+        if off_board:
+            return list(off_board.values())
+        return find_rules(self.rules)(self.setting()).problems(list(self.units.values()))
+
+    def setting(self) -> Setting:
+        grid = self.board.grid
+        return Setting(
+            name=self.name,
+            description=self.description,
+            board=self.board,
+            sides=dict(self.sides),
+            sites=tuple(self.sites),
+            zones={side: grid.mask(map(grid.cell, zone)) for side, zone in self.zones.items()},
+            calendar=self.calendar,
+            start_time=self.start_time,
+            params=self.params.resolved(),
+            side_params={side: self.params.resolved(side) for side in self.sides},
+        )
+
+    def copy(self) -> Scenario:
+        return copy.deepcopy(self, {id(self.board): self.board})
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        from lab.core.scenario_file import save_scenario
+
+        return save_scenario(self, path)
+
+    def _check_side(self, side: object) -> None:
+        if not isinstance(side, str) or side not in self.sides:
+            raise unknown("side", side, self.sides)
+
+    def _hex(self, where: HexLike) -> Hex:
+        return self.board.grid.hex(self.board.grid.cell(where))
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r}: {self.rules} rules, {len(self.units)} units>"
+
+
+def _build(model: type[R], what: str, values: Mapping[str, Any]) -> R:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise invalid(what, error) from None
+
+
+def _make_sides(sides: Mapping[str, str | Side]) -> dict[str, Side]:
+    if not isinstance(sides, Mapping) or len(sides) != 2:
+        raise BadInputError(
+            'A scenario has two sides, each with a home edge: {"blue": "south", "red": "north"}.'
+        )
+    made = {}
+    # A side called red is red, whichever is listed first.
+    colours = dict(zip(sorted(sides, key=lambda s: (s == "red") - (s == "blue")), SIDE_COLOURS, strict=True))
+    for side, edge in sides.items():
+        if not isinstance(side, str) or not re.fullmatch(r"[^/.]{1,40}", side) or side == UMPIRE:
+            raise BadInputError(f"{side!r} cannot be a side's id. Use a short word with no dot or slash.")
+        values = {"edge": edge, "name": side.capitalize(), "colour": colours[side]}
+        made[side] = edge if isinstance(edge, Side) else _build(Side, f"Side {side!r}", values)
+    return made

@@ -1,0 +1,96 @@
+"""Scenario files."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, JsonValue
+
+from lab.core.board_file import BoardFile, read_board, write_board
+from lab.core.errors import BadInputError
+from lab.core.features import Record
+from lab.core.files import as_path, reading, write_file
+from lab.core.limits import MAX_UNITS
+from lab.core.scenario import Scenario
+from lab.core.setting import Calendar, Side, Site, UnitSpec
+from lab.core.shipped import data_path
+
+
+class ScenarioFile(Record):
+    name: str
+    description: str = ""
+    rules: str
+    sides: dict[str, Side]
+    calendar: Calendar | None = None
+    start_time: int = Field(0, ge=0, le=10**6)
+    params: dict[str, JsonValue]
+    units: list[UnitSpec] = Field(max_length=MAX_UNITS)
+    sites: list[Site]
+    zones: dict[str, list[str]]
+    plans: dict[str, dict[str, list[str]]]
+    board: BoardFile
+
+
+def shipped_scenarios() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(data_path("scenarios").glob("*.json"))}
+
+
+def load_scenario(name: str | os.PathLike[str]) -> Scenario:
+    """A shipped scenario by name, such as "mukden", or a scenario file by path."""
+    shipped = shipped_scenarios()
+    path = shipped.get(name.lower()) if isinstance(name, str) else None
+    if path is None and not as_path(name).exists():
+        raise BadInputError(
+            f"There is no scenario {str(name)!r}. Give a file's path, or one of: {', '.join(shipped)}."
+        )
+    with reading(path or name, "scenario") as body:
+        return read_scenario(ScenarioFile.model_validate(body))
+
+
+def save_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> Path:
+    return write_file(path, "scenario", write_scenario(scenario))
+
+
+def write_scenario(scenario: Scenario) -> dict[str, Any]:
+    grid = scenario.board.grid
+    return {
+        "name": scenario.name,
+        "description": scenario.description,
+        "rules": scenario.rules,
+        "sides": {side: record.model_dump() for side, record in scenario.sides.items()},
+        "calendar": scenario.calendar.model_dump(mode="json") if scenario.calendar else None,
+        "start_time": scenario.start_time,
+        "params": dict(scenario.params),
+        "units": [unit.model_dump(exclude_defaults=True) for unit in scenario.units.values()],
+        "sites": [site.model_dump(exclude_defaults=True) for site in scenario.sites],
+        "zones": {
+            side: [grid.label(grid.cell(h)) for h in sorted(zone)] for side, zone in scenario.zones.items()
+        },
+        "plans": {
+            side: {formation: [grid.label(grid.cell(h)) for h in plan] for formation, plan in plans.items()}
+            for side, plans in scenario.plans.items()
+        },
+        "board": write_board(scenario.board),
+    }
+
+
+def read_scenario(file: ScenarioFile) -> Scenario:
+    """Build through the public methods, so that a file gets every check that a caller does."""
+    scenario = Scenario(
+        read_board(file.board), file.rules, file.sides, name=file.name, description=file.description
+    )
+    scenario.calendar, scenario.start_time = file.calendar, file.start_time
+    scenario.params.update(file.params)
+    for unit in file.units:
+        values = unit.model_dump(exclude={"id", "traits"})
+        for name in unit.traits.keys() & {*values, "self", "unit_id"}:
+            raise BadInputError(f"Unit {unit.id!r} has {name} among its traits, where it does not belong.")
+        scenario.add_unit(unit.id, **values, **unit.traits)  # type: ignore[arg-type]
+    for site in file.sites:
+        scenario.add_site(**site.model_dump())
+    for side, zone in file.zones.items():
+        scenario.set_zone(side, zone)
+    for side, plans in file.plans.items():
+        for formation, waypoints in plans.items():
+            scenario.set_plan(side, formation, waypoints)
+    return scenario

@@ -1,0 +1,79 @@
+"""The pieces of a scenario, and the part of it that every side may know."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Annotated, Any
+
+from pydantic import Field, JsonValue, StringConstraints
+
+from lab.core.board import Board
+from lab.core.features import Record
+from lab.core.hexes import Edge, Hex, Mask
+
+UMPIRE = "umpire"
+Name = Annotated[str, StringConstraints(max_length=200)]
+Id = Annotated[str, StringConstraints(min_length=1, max_length=200)]
+
+
+class Side(Record):
+    edge: Edge
+    name: Name
+    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
+    briefing: str = ""
+
+
+class UnitSpec(Record):
+    """A unit as a scenario sets it up. `traits` belong to the rule set, such as a posture."""
+
+    id: Id
+    side: str
+    kind: str
+    at: Hex | None
+    strength: int | None = Field(None, ge=1, le=1000)
+    name: Name = ""
+    formation: Name = ""
+    leader: Name = ""
+    size: str = ""
+    note: str = ""
+    traits: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class Site(Record):
+    """A fort, depot, objective or the like, printed on the map for all to see."""
+
+    kind: str
+    at: Hex
+    side: str | None = None
+    name: Name = ""
+    note: str = ""
+
+
+class Calendar(Record):
+    """The historical time of step 0, and how much of it a step stands for.
+
+    Time zones play no part: both battles predate the clocks that computers can convert.
+    """
+
+    start: datetime
+    minutes_per_step: float = Field(gt=0, le=525_600)
+
+    def date(self, time: int) -> datetime:
+        room = (datetime.max - self.start.replace(tzinfo=None)) // timedelta(minutes=1)
+        return self.start + timedelta(minutes=min(time * self.minutes_per_step, room))
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A scenario without its units and plans. Rules and views hold this, so they hold no secret."""
+
+    name: str
+    description: str
+    board: Board
+    sides: Mapping[str, Side]
+    sites: tuple[Site, ...]
+    zones: Mapping[str, Mask]
+    calendar: Calendar | None
+    start_time: int
+    params: Any
+    side_params: Mapping[str, Any]

@@ -1,0 +1,1 @@
+"""A board and a view as shapes, symbols and colours."""

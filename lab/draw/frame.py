@@ -1,0 +1,77 @@
+"""One moment of a view, as JSON data for a painter."""
+
+import base64
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+
+from lab.core.display import Area, Lines, Shape
+from lab.core.state import Event
+from lab.core.view import View
+
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+
+
+def encode(shapes: Iterable[Shape]) -> list[dict[str, Any]]:
+    """An area travels as one bit a hex, and the painter traces its outline."""
+    encoded = []
+    for shape in shapes:
+        entry = shape._asdict()
+        if isinstance(shape, Area):
+            entry["mask"] = base64.b64encode(np.packbits(shape.mask).tobytes()).decode()
+        if not isinstance(shape, Lines) or shape.paths:
+            encoded.append(entry)
+    return encoded
+
+
+def overlays(view: View, names: Iterable[str]) -> list[dict[str, Any]]:
+    return encode(shape for name in names for shape in view.rules.overlay(view.known, name, view.side))
+
+
+def counters(view: View) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": unit.id,
+            "side": unit.side,
+            "symbol": f"{unit.kind}/{unit.size}",
+            "name": unit.name,
+            "formation": unit.formation,
+            "at": unit.at,
+            "strength": unit.strength,
+            "badges": view.rules.badges(unit),
+        }
+        for unit in view.pieces
+    ]
+
+
+def markers(view: View) -> list[dict[str, Any]]:
+    calendar = view.rules.setting.calendar
+    return [
+        {
+            "id": marker.unit,
+            "side": marker.side,
+            "symbol": f"{marker.kind}/",
+            "name": marker.name,
+            "at": marker.at,
+            "seen": view.rules.clock(marker.time),
+            "date": date_text(calendar.date(marker.time)) if calendar else "",
+        }
+        for marker in view.markers
+    ]
+
+
+def date_text(date: datetime) -> str:
+    """Spelt out here, because strftime follows the locale and, on some systems, mistreats early years."""
+    return f"{date.day} {_MONTHS[date.month - 1]} {date.year}, {date.hour:02}:{date.minute:02}"
+
+
+def log_entry(view: View, event: Event) -> dict[str, Any]:
+    return {
+        "clock": view.rules.clock(event.time),
+        "text": event.text,
+        "at": view.board.grid.cell(event.hex) if event.hex else None,
+        "combat": event.kind in view.rules.combat_events,
+        "working": view.rules.explain(event),
+    }

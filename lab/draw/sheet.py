@@ -1,0 +1,164 @@
+"""The printed map: all that does not change in a game, as JSON data for a painter."""
+
+import base64
+import io
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import shapely
+
+from lab.core.board import TERRAINS, Board
+from lab.core.features import Feature
+from lab.core.setting import Setting
+from lab.draw import styles
+from lab.draw.relief import contours, lattice, shaded
+
+_LATTICE_SIDE = 33
+# Lower ones are painted first.
+_LINE_ORDER = ("contour", "river hexside", "river", "border", "road", "trench", "outline", "rail")
+
+
+def sheet(setting: Setting) -> dict[str, Any]:
+    printed, grid = _board_sheet(setting.board), setting.board.grid
+    sites = [
+        {"style": site.kind, "at": grid.cell(site.at), "side": site.side}
+        for site in setting.sites
+        if site.kind in ("fort", "objective")
+    ]
+    used = {
+        *(TERRAINS[code] for code in np.unique(setting.board.terrain)),
+        *(line["style"] for line in printed["lines"]),
+        *(sign["style"] for sign in printed["signs"]),
+        *(site.kind for site in setting.sites),
+    }
+    return {
+        **printed,
+        "sites": sites,
+        "sides": {side: {"name": s.name, "colour": s.colour} for side, s in setting.sides.items()},
+        "legend": [(style, label) for style, label in styles.LEGEND.items() if style in used],
+        "paper": styles.PAPER,
+        "styles": styles.STYLES,
+        "pinned": styles.PINNED,
+        "labelStyles": styles.LABELS,
+        "badges": styles.BADGES,
+    }
+
+
+@lru_cache(maxsize=3)
+def _board_sheet(board: Board) -> dict[str, Any]:
+    grid, mesh = board.grid, lattice(board.grid, _LATTICE_SIDE)
+    (left, top), (right, bottom) = mesh.min(axis=(0, 1)).tolist(), mesh.max(axis=(0, 1)).tolist()
+    interval, contour_lines = contours(board)
+    lines: dict[str, list[Any]] = {
+        "contour": contour_lines,
+        "river hexside": [grid.side_ends(*pair) for pair in board.sides_of("river")],
+    }
+    for feature in board.features:
+        if style := _line_style(feature):
+            lines.setdefault(style, []).append(feature.points)
+    order = {name: i for i, name in enumerate(_LINE_ORDER)}
+    digits = max(2, math.ceil(-math.log10(grid.hex_km / 100)))
+    return {
+        "grid": {"cols": grid.cols, "rows": grid.rows, "km": grid.hex_km, "x0": grid.x0, "y0": grid.y0},
+        "extent": grid.extent,
+        "lattice": mesh.tolist(),
+        "box": (left, top, right, bottom),
+        "image": _data_url(shaded(board, (left, top, right, bottom))),
+        "terrain": base64.b64encode(board.terrain.tobytes()).decode(),
+        "terrainNames": TERRAINS,
+        "lines": [
+            {"style": style, "paths": [np.round(path, digits).ravel().tolist() for path in lines[style]]}
+            for style in sorted(lines, key=lambda s: order[s.removesuffix(" reconstructed")])
+            if lines[style]
+        ],
+        "signs": _signs(board),
+        "labels": _labels(board),
+        "railPoints": _rail_points(board),
+        "credits": list(board.credits),
+        "scaleNote": f"Hexes are {grid.hex_km:g} km across."
+        + f" Contours every {interval:g} m." * bool(interval),
+    }
+
+
+def _data_url(image: Any) -> str | None:
+    if image is None:
+        return None
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=88)
+    return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+def _line_style(feature: Feature) -> str | None:
+    if feature.shape == "point":
+        return None
+    role = feature.kind if feature.role == "annotation" else feature.role
+    if role in _LINE_ORDER:
+        guessed = f"{role} {feature.status}"
+        return guessed if guessed in styles.STYLES else role
+    return "outline" if feature.role in ("town", "annotation") else None
+
+
+def _signs(board: Board) -> list[dict[str, Any]]:
+    centres, signs = board.grid.centres, []
+    for a, b in board.sides_of("bridge"):
+        east, north = centres[b] - centres[a]
+        signs.append(
+            {
+                "style": "bridge",
+                "point": ((centres[a] + centres[b]) / 2).tolist(),
+                "angle": -math.atan2(north, east),
+            }
+        )
+    for feature in board.features:
+        if feature.role in ("place", "annotation") and feature.shape == "point" and feature.kind != "region":
+            style = feature.kind if feature.kind in ("height", "pass") else "site"
+            if board.terrain[board.grid.cells_at(*feature.points[0])] != TERRAINS.index("town"):
+                signs.append(
+                    {"style": style, "point": feature.points[0], "from_px": styles.LABELS[style]["from_px"]}
+                )
+    return signs + [{"style": "note", "point": note.point} for note in board.notes if note.point]
+
+
+def _labels(board: Board) -> list[dict[str, Any]]:
+    """The more important first: a painter drops a label that would cover an earlier one."""
+    labels = []
+    for feature in board.features:
+        if not feature.name:
+            continue
+        if feature.role in ("place", "annotation") and feature.shape == "point":
+            kind = feature.kind if feature.kind in styles.LABELS else "village"
+            labels.append({"text": feature.name, "style": kind, "point": feature.points[0]})
+        elif feature.role == "river":
+            labels += _along(feature, board.hex_km)
+    rank = list(styles.LABELS)
+    return sorted(labels, key=lambda label: rank.index(str(label["style"])))
+
+
+def _along(river: Feature, hex_km: float) -> list[dict[str, Any]]:
+    """A river's name every 35 hexes or so, turned to follow it."""
+    if len(river.points) < 2:
+        return []
+    line, labels = shapely.LineString(river.points), []
+    count = round(line.length / (35 * hex_km) + 0.3)
+    for i in range(count):
+        middle = line.length * (i + 0.5) / count
+        (x0, y0), (x1, y1) = (line.interpolate(middle + step * hex_km).coords[0] for step in (-1.5, 1.5))
+        angle = -math.atan((y1 - y0) / ((x1 - x0) or 1e-9))
+        labels.append(
+            {"text": river.name, "style": "river", "point": ((x0 + x1) / 2, (y0 + y1) / 2), "angle": angle}
+        )
+    return labels
+
+
+def _rail_points(board: Board) -> dict[int, list[float]]:
+    """Where the true line passes each rail hex, so that supply is drawn along it."""
+    courses = [shapely.LineString(f.points) for f in board.features if f.role == "rail" and len(f.points) > 1]
+    cells = sorted({cell for pair in board.rail_links for cell in pair})
+    if not courses or not cells:
+        return {}
+    centres = shapely.points(board.grid.centres[cells])
+    tree = shapely.STRtree(courses)
+    reaches = shapely.shortest_line(centres, tree.geometries[tree.nearest(centres)])
+    return dict(zip(cells, shapely.get_coordinates(reaches)[1::2].round(3).tolist(), strict=True))

@@ -1,0 +1,186 @@
+"""The map's inks. A style is a list of passes, painted in order, that any painter can follow.
+
+A pass may have `fill`, `stroke`, `alpha`, `width` and `dash` (in pixels), `hatch` (an angle), `arrow`, and
+`from_px` (the hex size on screen from which it shows). The colour "side" is that of the shape's side.
+A sign is a style whose passes have a `path`, in SVG syntax, within a box of about ±10.
+"""
+
+from typing import Any
+
+Style = list[dict[str, Any]]
+
+PAPER = "#f6f0de"
+INK = "#2f2a24"
+WATER = "#4b8fb5"
+BROWN = "#8a6239"
+AMBER = "#ffc53d"
+_RED = "#d01c1c"
+
+# Ground tints, from the lowest ground on a board to the highest.
+HEIGHT_TINTS = ("#f3efdb", "#efe8cb", "#e6dab4", "#dcc99c", "#d0b688", "#c2a37a")
+WOOD_TINT = "#a9bf8b"
+
+_DISC = "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0-20 0"
+_STAR = "M0-11L3.2-3.9 10.9-3.4 5.1 1.8 6.8 9.2 0 5.3-6.8 9.2-5.1 1.8-10.9-3.4-3.2-3.9Z"
+_BASTIONS = "M-9-9L-3-6H3L9-9 6-3V3L9 9 3 6H-3L-9 9-6 3V-3Z"
+_BURST = "M0-11L2-5 8-8 5-2 11 0 5 2 8 8 2 5 0 11-2 5-8 8-5 2-11 0-5-2-8-8-2-5Z"
+_CROSS = "M-7-7L7 7M7-7L-7 7"
+_HOUSES = "M-8-6h6v5h-6zM1-8h5v7h-5zM-6 2h5v5h-5zM2 2h7v4h-7z"
+_TREES = "M-8 3a3.4 3.4 0 1 0 .1 0zM1-7a3.4 3.4 0 1 0 .1 0zM6 2a3.4 3.4 0 1 0 .1 0z"
+
+STYLES: dict[str, Style] = {
+    # Terrain: a wash over its hexes, and a sign in each.
+    "hill": [{"fill": "#b98f55", "alpha": 0.16}, {"stroke": BROWN, "alpha": 0.3, "width": 0.7}],
+    "hill sign": [
+        {"path": "M-10 5Q-4-8 2 5M0 1Q5-6 10 5", "stroke": BROWN, "alpha": 0.5, "width": 1.4, "from_px": 24}
+    ],
+    "forest": [{"fill": "#6f9c5a", "alpha": 0.36}],
+    "forest sign": [{"path": _TREES, "fill": "#4d7a43", "alpha": 0.55, "from_px": 20}],
+    "marsh": [{"fill": "#7fb5a8", "alpha": 0.3}],
+    "marsh sign": [
+        {
+            "path": "M-9 5H9M-5 9H5M0 3V-6M-3 3L-6-3M3 3L6-3",
+            "stroke": "#3d7f85",
+            "alpha": 0.65,
+            "width": 1.3,
+            "from_px": 18,
+        }
+    ],
+    "town": [{"fill": "#8d7b6c", "alpha": 0.2}],
+    "town sign": [{"path": _HOUSES, "fill": "#5b4a3e", "alpha": 0.85}],
+    "water": [{"fill": "#b3d3e0"}, {"stroke": WATER, "width": 1}],
+    # What is printed on the board.
+    "contour": [{"stroke": BROWN, "alpha": 0.24, "width": 0.6, "from_px": 11}],
+    "grid": [{"stroke": "#6b5b45", "alpha": 0.17, "width": 0.7, "from_px": 7}],
+    "river hexside": [{"stroke": "#8fc3dc", "alpha": 0.55, "width": 5, "from_px": 22}],
+    "river": [{"stroke": "#cfe5ee", "width": 5}, {"stroke": WATER, "width": 2.4}],
+    "river reconstructed": [
+        {"stroke": "#cfe5ee", "width": 3.6},
+        {"stroke": WATER, "width": 1.6, "dash": [9, 3]},
+    ],
+    "road": [{"stroke": "#fffaf0", "alpha": 0.7, "width": 3}, {"stroke": "#a8794a", "width": 1.3}],
+    "road reconstructed": [
+        {"stroke": "#fffaf0", "alpha": 0.7, "width": 3},
+        {"stroke": "#a8794a", "width": 1.2, "dash": [6, 3]},
+    ],
+    "rail": [{"stroke": INK, "width": 3.2}, {"stroke": "#fffdf5", "width": 1.5, "dash": [6, 8]}],
+    "rail reconstructed": [
+        {"stroke": INK, "width": 1.1},
+        {"stroke": INK, "width": 5, "dash": [1, 7], "butt": True},
+    ],
+    "border": [
+        {"stroke": "#b07aa8", "alpha": 0.35, "width": 7},
+        {"stroke": "#5e3a5a", "width": 1.4, "dash": [9, 4, 1, 4]},
+    ],
+    "trench": [
+        {"stroke": "#6d4a35", "width": 1.3},
+        {"stroke": "#6d4a35", "width": 4, "dash": [3, 4], "butt": True},
+    ],
+    "outline": [{"stroke": "#5b4a3e", "width": 1.8}],
+    "bridge": [
+        {"path": "M-7-4H7V4H-7Z", "fill": PAPER},
+        {"path": "M-10-7L-7-4H7L10-7M-10 7L-7 4H7L10 7", "stroke": INK, "width": 2},
+    ],
+    "height": [{"path": "M0-6L6 5H-6Z", "fill": BROWN}],
+    "pass": [{"path": "M-6-7Q0 0-6 7M6-7Q0 0 6 7", "stroke": BROWN, "width": 2.4}],
+    "site": [{"path": "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "fill": PAPER, "stroke": "#5b4a3e", "width": 1.8}],
+    "fort": [{"path": _BASTIONS, "fill": "side", "stroke": PAPER, "width": 1.4, "alpha": 0.85}],
+    "objective": [{"path": _STAR, "fill": AMBER, "stroke": INK, "width": 1.3}],
+    "note": [
+        {"path": "M0-10L10 8H-10Z", "fill": AMBER, "stroke": INK, "width": 1.3},
+        {"path": "M0-3V2M0 5V5.2", "stroke": INK, "width": 2},
+    ],
+    # Overlays. Each has a line or a texture of its own, so none depends on colour.
+    "zone": [{"fill": "side", "alpha": 0.13}, {"stroke": "side", "alpha": 0.6, "width": 1}],
+    "supplied": [
+        {"fill": "#1f9e7a", "alpha": 0.07},
+        {"stroke": "#1f9e7a", "alpha": 0.2, "width": 6},
+        {"stroke": "#0b7a5c", "alpha": 0.9, "width": 1.4, "dash": [0.1, 4]},
+    ],
+    "fog": [{"fill": "#4a5361", "alpha": 0.2}],
+    "radius": [
+        {"fill": "side", "alpha": 0.05},
+        {"stroke": "side", "alpha": 0.9, "width": 1.8, "dash": [7, 5]},
+    ],
+    "halo": [{"fill": "side", "alpha": 0.45, "hatch": 45}, {"stroke": "side", "alpha": 0.6, "width": 0.8}],
+    "deployment": [{"fill": "side", "alpha": 0.1}, {"stroke": "side", "width": 2, "dash": [2, 5]}],
+    "live": [{"stroke": "#14b886", "alpha": 0.5, "width": 7, "on_rail": True}],
+    "dead": [{"stroke": "#7d7468", "alpha": 0.55, "width": 7, "dash": [3, 5], "butt": True, "on_rail": True}],
+    "cut": [
+        {"path": _CROSS, "stroke": "#ffffff", "width": 7.5},
+        {"path": _CROSS, "stroke": _RED, "width": 4},
+    ],
+    "depot": [
+        {"path": _DISC, "fill": PAPER, "stroke": INK, "width": 1.8},
+        {"path": "M-9.5 3A10 10 0 0 0 9.5 3Z", "fill": "side", "stroke": INK, "width": 1.4},
+    ],
+    # Orders and fighting.
+    "route": [
+        {"stroke": "#ffffff", "alpha": 0.55, "width": 3.6, "smooth": True},
+        {"stroke": "side", "alpha": 0.85, "width": 1.7, "arrow": 8, "smooth": True},
+    ],
+    "preview": [
+        {"stroke": "#ffffff", "alpha": 0.9, "width": 5, "smooth": True},
+        {"stroke": INK, "width": 2, "dash": [5, 5], "arrow": 10, "smooth": True},
+    ],
+    "fire": [{"stroke": "side", "width": 1.6, "dash": [0.1, 4]}],
+    "attack": [{"stroke": INK, "width": 6}, {"stroke": AMBER, "width": 3.5}],
+    "burst": [{"path": _BURST, "fill": AMBER, "stroke": "#7a3d00", "width": 1.2}],
+    "timer": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 1.2, "dial": "side"}],
+    "waypoint": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 2}],
+    "picked": [{"stroke": "#ffffff", "width": 4.5}, {"stroke": INK, "width": 2}],
+}
+
+# Signs that sit above the counters, and the corner of the counter at which each does.
+PINNED = {
+    "timer": (0.55, -0.55),
+    "burst": (-0.6, -0.5),
+    "cut": (0, 0),
+    "waypoint": (0, 0),
+    "objective": (0, -0.85),
+}
+
+LABELS: dict[str, dict[str, Any]] = {
+    "city": {"size": 16, "weight": 700, "caps": True, "colour": INK, "from_px": 0},
+    "town": {"size": 13.5, "weight": 700, "colour": INK, "from_px": 0},
+    "village": {"size": 11.5, "weight": 400, "colour": INK, "from_px": 9},
+    "river": {"size": 13, "weight": 400, "italic": True, "colour": "#2b6b92", "from_px": 0},
+    "height": {"size": 11, "weight": 400, "italic": True, "colour": "#6d4a27", "from_px": 18},
+    "pass": {"size": 11, "weight": 400, "italic": True, "colour": "#6d4a27", "from_px": 12},
+    "region": {"size": 13, "weight": 400, "italic": True, "caps": True, "colour": "#7a6a55", "from_px": 0},
+    "site": {"size": 10.5, "weight": 400, "italic": True, "colour": "#554b40", "from_px": 24},
+    "hamlet": {"size": 10.5, "weight": 400, "colour": "#554b40", "from_px": 20},
+}
+
+BADGES: dict[str, dict[str, str]] = {
+    "offensive": {
+        "label": "Offensive posture",
+        "fill": AMBER,
+        "ink": INK,
+        "path": "M-5 1L0-5 5 1M-5 6L0 0 5 6",
+    },
+    "unsupplied": {"label": "Out of supply", "fill": "#ffffff", "ink": _RED, "path": "M-5-5L5 5M5-5L-5 5"},
+    "uncommanded": {"label": "Out of command", "fill": INK, "ink": "#ffffff", "path": "M0-6V1M0 5.6V5.8"},
+}
+
+LEGEND = {
+    "clear": "Clear",
+    "hill": "Hill",
+    "forest": "Forest",
+    "marsh": "Marsh",
+    "town": "Town or village",
+    "water": "Water",
+    "river": "River",
+    "river reconstructed": "River, reconstructed",
+    "bridge": "Bridge",
+    "road": "Road",
+    "road reconstructed": "Road, reconstructed",
+    "rail": "Railway",
+    "rail reconstructed": "Railway, reconstructed",
+    "border": "Border",
+    "trench": "Trenches, reconstructed",
+    "fort": "Fort",
+    "depot": "Depot",
+    "objective": "Objective",
+    "note": "Fault in the layers",
+}

@@ -1,0 +1,1 @@
+"""Reading geographic layers, and gridding them into a board."""

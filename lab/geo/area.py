@@ -1,0 +1,194 @@
+"""The area that is being gridded: its grid, and users' layers brought onto its plane."""
+
+import math
+import os
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+import pandas as pd
+import shapely
+from geopandas import GeoDataFrame, GeoSeries
+from shapely.geometry.base import BaseGeometry
+
+from lab.core.errors import BadInputError
+from lab.core.features import Feature, Note, rounded
+from lab.core.hexes import COLUMN_PITCH, Floats, Grid, check_hex_km
+from lab.core.limits import MAX_LATITUDE
+from lab.geo.frames import WGS84
+from lab.geo.read import clean, load
+
+_SHAPE_NAMES: Final = ("point", "line", "area")
+_ATTRIBUTES = ("name", "kind", "status", "source", "uncertainty_km")
+
+
+class Item(NamedTuple):
+    """A single-part shape on the plane, with the attributes that a board keeps."""
+
+    shape: Any
+    attributes: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return str(self.attributes.get("name", ""))
+
+
+class Area:
+    def __init__(self, bounds: tuple[float, float, float, float], hex_km: float) -> None:
+        self.bounds = _checked_bounds(bounds)
+        check_hex_km(hex_km)
+        west, south, east, north = self.bounds
+        lon, lat = (west + east) / 2, (south + north) / 2
+        box = shapely.segmentize(
+            shapely.box(*self.bounds), min(east - west, north - south) / 16 + (east - west) / 256
+        )
+        outline = Grid(1, 1, hex_km, lon, lat).to_plane(shapely.get_coordinates(box))
+        # To the metre, so that the same bounds give the same grid with any version of PROJ.
+        (left, bottom), (right, top) = outline.min(axis=0).round(3), outline.max(axis=0).round(3)
+        # Enough hexes that every point of the bounds lies in one, their zigzag border notwithstanding.
+        cols = max(1, math.ceil(((right - left) / hex_km - 0.57) / COLUMN_PITCH) + 1)
+        rows = math.ceil((top - bottom) / hex_km + 0.51)
+        x0 = (left + right - (cols - 1) * COLUMN_PITCH * hex_km) / 2
+        y0 = (top + bottom + (rows - 0.5) * hex_km) / 2
+        self.grid = Grid(cols, rows, float(hex_km), lon, lat, round(float(x0), 6), round(float(y0), 6))
+        self.outline = shapely.Polygon(outline)
+        self.frame = shapely.box(*self.grid.extent).buffer(hex_km, join_style="mitre")
+        self.notes: list[Note] = []
+        self.features: list[Feature] = []
+
+    def note(self, text: str, point: Any = None) -> None:
+        self.notes.append(Note(text=text, point=None if point is None else rounded([point])[0]))
+
+    def items(self, source: Any, role: str, dimensions: tuple[int, ...]) -> list[Item]:
+        """The parts of a layer that touch the board: points (0), lines (1) or areas (2)."""
+        if source is None:
+            return []
+        if isinstance(source, list | tuple):
+            shapes = [part for part in source if isinstance(part, BaseGeometry)]
+            rest = [part for part in source if not isinstance(part, BaseGeometry)]
+            parts = [*rest, *([GeoSeries(shapes)] if shapes else [])]
+            return [item for part in parts for item in self.items(part, role, dimensions)]
+        name, frame = self._frame(source, role)
+        wanted = np.isin(shapely.get_dimensions(frame.geometry.to_numpy()), dimensions)
+        if not wanted.all():
+            takes = " and ".join(f"{_SHAPE_NAMES[d]}s" for d in dimensions)
+            self.note(
+                f"{name}: left out {(~wanted).sum()} of {len(frame)} shapes, because {role} takes {takes}."
+            )
+        frame = frame[wanted]
+        shapes = self._onto_plane(frame.geometry.to_numpy(), name)
+        parts, rows = shapely.get_parts(shapes, return_index=True)
+        attributes = _attributes(frame)
+        kept = ~shapely.is_empty(parts) & (
+            shapely.get_dimensions(parts) == shapely.get_dimensions(shapes)[rows]
+        )
+        return [Item(part, attributes[row]) for part, row in zip(parts[kept], rows[kept], strict=True)]
+
+    def _frame(self, source: Any, role: str) -> tuple[str, GeoDataFrame]:
+        name = f"The {role} layer"
+        if isinstance(source, BaseGeometry):
+            source = GeoSeries([source])
+        if isinstance(source, GeoSeries):
+            source = GeoDataFrame(geometry=source.rename("geometry"))
+        if isinstance(source, GeoDataFrame):
+            frame, notes = clean(source, name)
+        elif isinstance(source, str | os.PathLike):
+            name, (frame, notes) = Path(source).name, load(source)
+        else:
+            raise BadInputError(
+                f"{role} takes a file, a GeoDataFrame or a list of them, not {type(source).__name__}."
+            )
+        for note in notes:
+            self.note(note)
+        return name, frame
+
+    def _onto_plane(self, shapes: Any, name: str) -> Any:
+        # Clip in degrees first: far from its centre, the projection folds shapes over the board.
+        corners = self.grid.to_lon_lat(
+            shapely.get_coordinates(shapely.segmentize(self.frame, self.frame.length / 64))
+        )
+        corners[:, 0] = (corners[:, 0] - self.grid.lon + 180) % 360 - 180 + self.grid.lon
+        window = shapely.box(*corners.min(axis=0), *corners.max(axis=0))
+        near = shapely.intersects(shapes, window)
+        if len(shapes) and not near.any():
+            if shapely.intersects(shapely.transform(shapes, np.fliplr), window).any():
+                raise BadInputError(
+                    f"{name} lies on the map only if latitude and longitude are swapped. Swap them."
+                )
+            self.note(f"{name} lies wholly outside the map. Check its CRS and the bounds.")
+        shapes = _clipped(np.where(near, shapes, shapely.Point()), window)
+        # A straight line in degrees is a curve on the plane.
+        shapes = shapely.transform(shapely.segmentize(shapes, 0.1), self.grid.to_plane)
+        broken = ~shapely.is_valid(shapes)
+        shapes[broken] = shapely.make_valid(shapes[broken])
+        return _clipped(shapes, self.frame)
+
+    def keep(self, item: Item, role: str) -> None:
+        """Keep an item for drawing, without detail too fine to show."""
+        shape = item.shape.simplify(self.grid.hex_km / 100)
+        dimension = int(shapely.get_dimensions(shape))
+        points = rounded((shape.exterior if dimension == 2 else shape).coords)
+        self.features.append(
+            Feature(role=role, shape=_SHAPE_NAMES[dimension], points=points, **item.attributes)
+        )
+
+    def past_the_edge(self, point: Floats) -> Floats | None:
+        """Where a line that ends at the bounds would leave the board, or None if it ends inside them.
+
+        The grid covers a little more than the bounds. Without this, a river clipped to them would leak round
+        its end and a railway would stop short of its supply edge.
+        """
+        end = shapely.Point(point)
+        if self.outline.contains(end) and self.outline.exterior.distance(end) > self.grid.hex_km / 20:
+            return None
+        lon, lat = self.grid.to_lon_lat(point)
+        west, south, east, north = self.bounds
+        squeeze = math.cos(math.radians(lat))
+        side = int(np.argmin([(lon - west) * squeeze, lat - south, (east - lon) * squeeze, north - lat]))
+        beyond = np.array(point, dtype=float)
+        beyond[side % 2] = self.frame.bounds[side]
+        return beyond
+
+
+def _clipped(shapes: Any, box: Any) -> Any:
+    """Clip only what sticks out: an intersection would also cut a line wherever it crosses itself."""
+    outside = ~shapely.covers(box, shapes) & ~shapely.is_empty(shapes)
+    shapes[outside] = shapely.intersection(shapes[outside], box)
+    return shapes
+
+
+def _attributes(frame: GeoDataFrame) -> list[dict[str, Any]]:
+    columns = {str(column).lower(): column for column in reversed(frame.columns)}
+    rows: list[dict[str, Any]] = [{} for _ in range(len(frame))]
+    for name in _ATTRIBUTES:
+        if name not in columns:
+            continue
+        values = frame[columns[name]]
+        if name == "uncertainty_km":
+            values = pd.to_numeric(values.astype(str).str.replace(",", "."), errors="coerce")
+            values = values.where(np.isfinite(values))
+        elif name == "status":
+            values = values.where(values.isin(["surveyed", "reconstructed"]))
+        for row, value, known in zip(rows, values, values.notna(), strict=True):
+            if known:
+                row[name] = float(value) if name == "uncertainty_km" else str(value)
+    return rows
+
+
+def _checked_bounds(bounds: Any) -> tuple[float, float, float, float]:
+    try:
+        west, south, east, north = (float(value) for value in bounds)
+    except (TypeError, ValueError):
+        raise BadInputError(f"bounds is (west, south, east, north) in degrees, not {bounds!r}.") from None
+    if not (abs(west) <= 180 and abs(east) <= 180 and abs(south) <= 90 and abs(north) <= 90):
+        raise BadInputError(
+            f"bounds {bounds} are not (west, south, east, north) in {WGS84} degrees. Check their order."
+        )
+    if west >= east or south >= north:
+        raise BadInputError(
+            f"bounds {bounds} need west < east and south < north. "
+            "An area across the antimeridian cannot be gridded."
+        )
+    if max(-south, north) > MAX_LATITUDE:
+        raise BadInputError(f"A board must stay within {MAX_LATITUDE}° of the equator, where web maps end.")
+    return west, south, east, north

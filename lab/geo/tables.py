@@ -1,0 +1,99 @@
+"""CSV files as people save them: any delimiter and encoding, title rows, decimal commas, degree signs."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from lab.core.errors import BadInputError
+
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_ROWS = 50
+_MOST_FAULTS = 20
+_NUMBER = r"\d+(?:[.,]\d+)?"
+_DEGREES = re.compile(
+    rf"(?P<before>[NSEW])?\s*(?P<sign>[-+])?(?P<degrees>{_NUMBER})\s*[°º˚]?"
+    rf"(?:\s*(?<![\d.,])(?P<minutes>{_NUMBER})\s*['′’]?(?:\s*(?<![\d.,])(?P<seconds>{_NUMBER})\s*(?:[\"″”]|'')?)?)?"
+    r"\s*(?P<after>[NSEW])?",
+    re.IGNORECASE,
+)
+
+
+class Table(NamedTuple):
+    """`header` holds the columns' plain names. `rows` is keyed by the line number that a user sees."""
+
+    header: list[str]
+    rows: dict[int, list[str]]
+
+
+def decode(content: bytes, name: str, encoding: str | None) -> str:
+    try:
+        return content.decode(encoding or json.detect_encoding(content)).removeprefix("\ufeff")
+    except LookupError:
+        raise BadInputError(
+            f"{encoding!r} is not an encoding. Try 'cp1252', 'cp1251' or 'gb18030'."
+        ) from None
+    except UnicodeError:
+        raise not_utf8(name, encoding) from None
+
+
+def not_utf8(name: str, encoding: str | None) -> BadInputError:
+    return BadInputError(
+        f"{name} is not {encoding or 'UTF-8'} text, and a few names are too little to tell its encoding by. "
+        "Save it as UTF-8, or read it with lab.read_layer(path, encoding=...): 'cp1252' for Western "
+        "languages, 'cp1251' for Cyrillic, 'gb18030' for Chinese, 'cp932' for Japanese."
+    )
+
+
+def plain(name: str) -> str:
+    """A column's name without case, padding or a unit in brackets."""
+    return re.sub(r"\s*[(\[][^()\[\]]*[)\]]$", "", name.strip()).lower()
+
+
+def read_table(path: Path, wanted: Collection[Collection[str]], encoding: str | None) -> Table | None:
+    """The rows under the first line that has a name from each group in `wanted`, if any does."""
+    text = decode(path.read_bytes(), path.name, encoding)
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+        try:
+            for _, cells in zip(range(_MOST_TITLE_ROWS), reader, strict=False):
+                header = [plain(cell) for cell in cells]
+                if all(not set(group).isdisjoint(header) for group in wanted):
+                    rows = dict((reader.line_num, [cell.strip() for cell in row]) for row in reader)  # noqa: C402
+                    return Table(
+                        header, {n: r for n, r in rows.items() if any(r) and list(map(plain, r)) != header}
+                    )
+        except csv.Error as error:
+            raise BadInputError(
+                f"{path.name}, line {reader.line_num}: {error}. Check its quotation marks."
+            ) from None
+    return None
+
+
+def coordinate(text: str, hemispheres: str) -> float:
+    """`41.8`, `41,8` or `41°48′N` as a number. `hemispheres` is "NS" or "EW"."""
+    text = text.replace("−", "-").removeprefix("'")
+    if re.fullmatch(r"[-+]?\d*[.,]?\d+([eE][-+]?\d{1,2})?", text):
+        return float(text.replace(",", "."))
+    parts = _DEGREES.fullmatch(text) if len(text) < 50 else None
+    if parts is None:
+        raise ValueError(f"{text!r} is not a coordinate" if text else "a coordinate is missing")
+    degrees, minutes, seconds = (
+        float((parts[p] or "0").replace(",", ".")) for p in ("degrees", "minutes", "seconds")
+    )
+    letter = (parts["before"] or parts["after"] or hemispheres[0]).upper()
+    if letter not in hemispheres:
+        raise ValueError(f"{text!r} should be {' or '.join(hemispheres)}; are the columns swapped?")
+    if minutes >= 60 or seconds >= 60:
+        raise ValueError(f"{text!r} has 60 or more minutes or seconds")
+    return (degrees + minutes / 60 + seconds / 3600) * (-1 if parts["sign"] == "-" or letter in "SW" else 1)
+
+
+def bad_rows(name: str, faults: dict[int, str]) -> BadInputError:
+    listed = [f"row {line}: {fault}" for line, fault in list(faults.items())[:_MOST_FAULTS]]
+    if rest := list(faults)[_MOST_FAULTS:]:
+        listed.append(f"and {len(rest)} more, from row {rest[0]}")
+    return BadInputError("\n- ".join([f"Mend these rows of {name}:", *listed]))

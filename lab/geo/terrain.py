@@ -1,0 +1,177 @@
+"""Gridding areas and rasters: each hex's elevation and coverage, and the terrain that follows."""
+
+import math
+import os
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import rasterio
+import shapely
+from numpy.typing import NDArray
+from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.features import rasterize
+from rasterio.transform import from_bounds
+from rasterio.warp import Resampling, reproject
+from scipy import ndimage
+
+from lab.core.board import TERRAINS
+from lab.core.errors import BadInputError, unknown
+from lab.core.hexes import Grid
+from lab.core.limits import MAX_RELIEF_SIDE
+from lab.geo.area import Area, Item
+from lab.geo.read import checked_path
+
+Raster = NDArray[np.float32]
+
+_PIXELS_PER_HEX = 5
+_FEWEST_PIXELS = 256
+_RISE_HEXES = 1.5
+_LOWEST_METRES, _HIGHEST_METRES = -11_000, 9_000
+# MODIS land cover, in the IGBP legend. Water is 0 in MCD12C1 and 17 in MCD12Q1.
+IGBP = {"forest": (1, 2, 3, 4, 5), "marsh": (11,), "town": (13,), "water": (0, 17)}
+# Later ones win. A wooded hill is a hill, which slows more and gives sight.
+_PRECEDENCE = ("forest", "hill", "marsh", "clear", "water", "town")
+
+
+class Sampler:
+    """A raster over the board, some pixels to a hex, from which shares and means are counted."""
+
+    def __init__(self, area: Area) -> None:
+        self.area, grid = area, area.grid
+        west, south, east, north = grid.extent
+        pixel = min(grid.hex_km / _PIXELS_PER_HEX, max(east - west, north - south) / _FEWEST_PIXELS)
+        self.shape = (max(2, math.ceil((north - south) / pixel)), max(2, math.ceil((east - west) / pixel)))
+        self.pixels_per_hex = grid.hex_km / pixel
+        self.transform = from_bounds(west, south, east, north, self.shape[1], self.shape[0])
+        xs = west + (np.arange(self.shape[1]) + 0.5) * self.transform.a
+        ys = north + (np.arange(self.shape[0]) + 0.5) * self.transform.e
+        # A row at a time keeps the temporaries small. Bin 0 takes the pixels that are off the board.
+        self._bins = np.array(
+            [grid.cells_at(xs, np.full_like(xs, y)) + 1 for y in ys], dtype=np.int32
+        ).ravel()
+        self._counts = np.maximum(np.bincount(self._bins, minlength=grid.size + 1)[1:], 1)
+
+    def mean(self, pixels: NDArray[Any]) -> Raster:
+        totals = np.bincount(self._bins, pixels.ravel(), self.area.grid.size + 1)[1:]
+        return (totals / self._counts).astype(np.float32)
+
+    def burn(self, shapes: list[Any]) -> NDArray[np.bool_]:
+        if not shapes:
+            return np.zeros(self.shape, dtype=bool)
+        return np.asarray(rasterize(shapes, self.shape, transform=self.transform, dtype="uint8"), dtype=bool)
+
+    def read(self, source: Any, role: str, *, classes: bool) -> Raster:
+        """One GeoTIFF or several, earlier ones on top. Pixels that none covers are NaN."""
+        pixels = np.full(self.shape, np.nan, np.float32)
+        for path in source if isinstance(source, list | tuple) else [source]:
+            if not isinstance(path, str | os.PathLike):
+                raise BadInputError(
+                    f"{role} takes a GeoTIFF file or a list of them, not {type(path).__name__}."
+                )
+            pixels = np.where(np.isnan(pixels), self._warp(path, classes), pixels)
+        inside = self.burn(
+            [self.area.outline.buffer(-self.area.grid.hex_km / 2).union(self.area.outline.centroid)]
+        )
+        missing = np.isnan(pixels[inside]).mean()
+        if np.isnan(pixels).all():
+            self.area.note(f"The {role} raster lies wholly outside the map. Check its CRS and the bounds.")
+        elif missing:
+            remedy = "counts as clear" if classes else "takes the height of the nearest ground with data"
+            self.area.note(
+                f"The {role} raster has no data for {max(missing, 0.001):.1%} of the map, which {remedy}."
+            )
+        return pixels
+
+    def _warp(self, path: Any, classes: bool) -> Raster:
+        source, pixels = checked_path(path), np.full(self.shape, np.nan, np.float32)
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", NotGeoreferencedWarning)
+                # GeoTIFF alone: other raster formats can point at further files and at servers.
+                opened = rasterio.open(source, driver="GTiff")
+            with opened as raster:
+                if raster.crs is None:
+                    raise BadInputError(
+                        f"{source.name} has no CRS. Assign one in your GIS and save it again."
+                    )
+                nodata = raster.nodata
+                if nodata is None and not classes:
+                    nodata = {"int16": -32768, "float32": -9999, "float64": -9999}.get(raster.dtypes[0])
+                reproject(
+                    rasterio.band(raster, 1),
+                    pixels,
+                    src_nodata=nodata,
+                    dst_transform=self.transform,
+                    dst_crs=self.area.grid.crs,
+                    dst_nodata=np.nan,
+                    resampling=Resampling.nearest if classes else Resampling.bilinear,
+                )
+                return np.asarray(pixels * raster.scales[0] + raster.offsets[0], dtype=np.float32)
+        except RasterioError as error:
+            raise BadInputError(f"Cannot read {source.name} as a GeoTIFF: {error}") from None
+
+
+def heights(sampler: Sampler, source: Any) -> Raster | None:
+    """Elevation for every pixel. A gap takes the nearest height, smoothed so that it makes no cliff."""
+    pixels = sampler.read(source, "elevation", classes=False)
+    gaps = ~((pixels > _LOWEST_METRES) & (pixels < _HIGHEST_METRES))
+    if gaps.all():
+        return None
+    if gaps.any():
+        nearest = ndimage.distance_transform_edt(gaps, return_distances=False, return_indices=True)
+        pixels = pixels[tuple(nearest)]
+        pixels[gaps] = ndimage.gaussian_filter(pixels, sampler.pixels_per_hex / 2)[gaps]
+    return pixels
+
+
+def rise(sampler: Sampler, pixels: Raster) -> Raster:
+    """How far each hex stands above the lowest ground nearby. Valley floors and plateaus do not."""
+    window = 2 * round(_RISE_HEXES * sampler.pixels_per_hex) + 1
+    return sampler.mean(pixels - ndimage.minimum_filter(pixels, window)).round()
+
+
+def relief(pixels: Raster) -> Raster:
+    """The heights that the map is shaded from, to the metre and no finer than a screen shows."""
+    scale = min(1.0, (MAX_RELIEF_SIDE - 1) / max(pixels.shape))
+    shrunk = (
+        ndimage.zoom(pixels, [max(scale, 2 / side) for side in pixels.shape], order=1)
+        if scale < 1
+        else pixels
+    )
+    return np.asarray(shrunk.round(), dtype=np.float32)
+
+
+def share(sampler: Sampler, items: list[Item], pixels: NDArray[np.bool_], *, small_marks: bool) -> Raster:
+    """The share of each hex that is covered. A point covers its hex; so does any area, with `small_marks`."""
+    grid = sampler.area.grid
+    areas = [item.shape for item in items if item.shape.geom_type == "Polygon"]
+    shares = sampler.mean(pixels | sampler.burn(areas)).round(2)
+    marking = [item.shape for item in items if small_marks or item.shape.geom_type == "Point"]
+    cells = grid.cells_at(*shapely.get_coordinates(shapely.point_on_surface(marking)).T)
+    shares[cells[cells >= 0]] = 1
+    return shares
+
+
+def default_thresholds(grid: Grid) -> dict[str, float]:
+    """The share of a hex that gives it each terrain, and under `rise` the metres that make a hill."""
+    return {**dict.fromkeys(TERRAINS, 0.5), "town": 0.3, "rise": round(45 * math.sqrt(grid.hex_km))}
+
+
+def classify(
+    grid: Grid, coverage: Mapping[str, Raster], thresholds: Mapping[str, float]
+) -> NDArray[np.uint8]:
+    limits = default_thresholds(grid)
+    for name, value in thresholds.items():
+        if name not in limits:
+            raise unknown("threshold", name, limits)
+        if not isinstance(value, int | float) or not value > 0:
+            raise BadInputError(f"The threshold for {name} must be a number above 0, not {value!r}.")
+    limits.update(thresholds)
+    terrain = np.zeros(grid.size, np.uint8)
+    for name in _PRECEDENCE:
+        for measure in (name, "rise") if name == "hill" else (name,):
+            if measure in coverage:
+                terrain[coverage[measure] >= limits[measure]] = TERRAINS.index(name)
+    return terrain

@@ -1,0 +1,1 @@
+"""The shipped rule sets. Each package names its `RuleSet` class `RULES`."""

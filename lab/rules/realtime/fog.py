@@ -1,0 +1,143 @@
+"""M19: what each side sees, remembers and therefore knows."""
+
+from lab.core.hexes import Mask
+from lab.core.setting import UMPIRE
+from lab.core.state import Report
+from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.state import Barrage, Battle, Fact, Sighting, Unit, fact_key, truths
+
+
+def sight_of(ground: Ground, unit: Unit) -> int:
+    params = ground.side_params[unit.side]
+    sight = params.sight
+    if unit.kind == "cavalry":
+        sight = params.cavalry_sight
+    elif unit.kind == "artillery":
+        sight = params.artillery_sight
+    return sight + params.hill_sight * (ground.terrain[unit.at] == "hill")
+
+
+def visible(ground: Ground, state: Battle, side: str) -> Mask:
+    if not ground.params.fog:
+        return ~ground.grid.mask([])
+    own = [unit for unit in state.units.values() if unit.side == side]
+    return ground.remember(
+        ("sight", side),
+        [(unit.at, unit.kind) for unit in own],
+        lambda: ground.grid.cover((unit.at, sight_of(ground, unit)) for unit in own),
+    )
+
+
+def update_knowledge(ground: Ground, state: Battle) -> list[Report]:
+    reports = []
+    for side in ground.sides:
+        seen = visible(ground, state, side)
+        reports += _watch_enemies(ground, state, side, seen)
+        for cell in _learn(ground, state.cuts, side, seen):
+            if not any(unit.at == cell and unit.side == side for unit in state.units.values()):
+                text = f"The rail is found cut at {ground.board.describe(cell)}."
+                reports.append(_privately(ground.report(state.time, "rail_cut", text, cell, (side,))))
+        _learn(ground, state.depots, side, seen)
+    # Units fall only in melee, where the enemy sees it.
+    for key in [key for key, sighting in state.sightings.items() if sighting.unit not in state.units]:
+        del state.sightings[key]
+    return reports
+
+
+def _privately(report: Report) -> Report:
+    """Not for the umpire, who has the event itself and needs no news of it."""
+    return report._replace(to=tuple(side for side in report.to if side != UMPIRE))
+
+
+def _watch_enemies(ground: Ground, state: Battle, side: str, seen: Mask) -> list[Report]:
+    found, setting_up = [], state.time == ground.setting.start_time
+    for unit in state.units.values():
+        if unit.side == side:
+            continue
+        key = fact_key(side, unit.id)
+        last = state.sightings.get(key)
+        if seen.item(unit.at):
+            if last is None or last.at != unit.at or last.lost_at is not None:
+                state.sightings[key] = Sighting(
+                    side, unit.id, unit.side, unit.kind, unit.name, unit.strength, unit.at, None
+                )
+            if last is None and not setting_up:
+                found.append(unit)
+        elif last and setting_up:
+            del state.sightings[key]
+        elif last and last.lost_at is None:
+            state.sightings[key] = last._replace(lost_at=state.time - 1)
+    return [
+        _privately(
+            ground.report(
+                state.time,
+                "sighting",
+                f"{u.name} is sighted at {ground.board.describe(u.at)}.",
+                u.at,
+                (side,),
+                unit=u.id,
+            )
+        )
+        for u in sorted(found)
+    ]
+
+
+def _learn(ground: Ground, facts: dict[str, Fact], side: str, seen: Mask) -> list[int]:
+    """Bring a side's beliefs about the hexes it sees up to date. Returns the cells of new beliefs."""
+    true, learnt = truths(facts), []
+    for cell in sorted({fact.at for fact in facts.values() if seen[fact.at]}):
+        key = fact_key(side, ground.grid.label(cell))
+        if cell not in true:
+            facts.pop(key, None)
+        elif facts.get(key) != (belief := true[cell]._replace(knower=side)):
+            facts[key] = belief
+            learnt.append(cell)
+    return learnt
+
+
+def known(ground: Ground, state: Battle, side: str) -> Battle:
+    """Each entry is chosen for being known; nothing is copied and then removed."""
+    mine = Battle(time=state.time, outcome=state.outcome, tallies=dict(state.tallies))
+    mine.units = {unit.id: unit for unit in state.units.values() if unit.side == side}
+    own_cells = {unit.at for unit in mine.units.values()}
+    for key, sighting in state.sightings.items():
+        if sighting.knower == side:
+            mine.sightings[key] = sighting
+            if sighting.lost_at is None and sighting.unit in state.units:
+                mine.units[sighting.unit] = _as_seen(ground, state.units[sighting.unit], own_cells)
+    involved = own_cells | {unit.at for unit in mine.units.values()}
+    mine.melees = {cell: melee for cell, melee in state.melees.items() if cell in involved}
+    shelled: dict[int, list[float]] = {}
+    for key, barrage in state.barrages.items():
+        if barrage.side == side:
+            mine.barrages[key] = barrage
+        elif barrage.at in own_cells:
+            shelled.setdefault(barrage.at, []).append(barrage.share)
+    # A side feels the shells, and does not learn whose they are.
+    for cell, shares in shelled.items():
+        felt = Barrage(ground.enemy[side], cell, round(sum(shares), 9))
+        mine.barrages[ground.grid.label(cell)] = felt
+    for beliefs, facts in ((mine.cuts, state.cuts), (mine.depots, state.depots)):
+        for fact in facts.values():
+            if fact.knower == side:
+                beliefs[fact_key(UMPIRE, ground.grid.label(fact.at))] = fact._replace(knower=UMPIRE)
+    return mine
+
+
+def _as_seen(ground: Ground, unit: Unit, own_cells: set[int]) -> Unit:
+    clear = not ground.params.fog
+    return Unit(
+        unit.id,
+        unit.side,
+        unit.kind,
+        unit.at,
+        unit.strength,
+        unit.posture,
+        unit.name,
+        unit.formation,
+        unit.leader,
+        unit.size,
+        supplied=unit.supplied if clear else None,
+        in_command=unit.in_command if clear else None,
+        attacking=unit.attacking if unit.attacking in own_cells else None,
+    )

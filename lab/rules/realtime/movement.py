@@ -1,0 +1,95 @@
+"""M1, M7 and M18: one second of marching."""
+
+import heapq
+
+from lab.core.dice import Dice
+from lab.core.state import Report
+from lab.rules.realtime.positions import Positions
+from lab.rules.realtime.routes import ROUNDING, nearest, seconds_to_cross, stops_on_contact
+from lab.rules.realtime.state import Unit
+
+_TIE_DIE = 2**32
+
+
+def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
+    """Move every unit that has a route. Hexes are entered in order of arrival within the second."""
+    state = at.state
+    reports: list[Report] = []
+    arrivals: list[tuple[float, int, str]] = []
+
+    def walk(unit: Unit, elapsed: float) -> None:
+        ahead = unit.route[0]
+        in_zoc = at.in_enemy_zoc(unit.side, unit.at)
+        if not _may_enter(at, unit, ahead, in_zoc, reports):
+            return
+        leg = seconds_to_cross(at.ground, unit, unit.at, ahead, in_zoc=in_zoc, covered=bool(unit.in_command))
+        arrival = round(elapsed + (1 - unit.progress) * leg, 7)
+        if arrival <= 1 + ROUNDING:
+            heapq.heappush(arrivals, (arrival, dice.roll(_TIE_DIE, state.time, "M1", unit.id), unit.id))
+        else:
+            state.change(unit.id, progress=round(unit.progress + (1 - elapsed) / leg, 14))
+
+    for unit_id in sorted(unit.id for unit in state.units.values() if unit.route and unit.id not in pinned):
+        walk(state.units[unit_id], 0.0)
+    while arrivals:
+        elapsed, _, unit_id = heapq.heappop(arrivals)
+        unit = state.units[unit_id]
+        # Another unit may have got there first. Contact made meanwhile does not undo a finished step.
+        if not _may_enter(at, unit, unit.route[0], False, reports):
+            continue
+        at.move(unit_id, unit.route[0])
+        unit = state.change(unit_id, route=unit.route[1:], progress=0.0)
+        if unit.route and stops_on_contact(unit) and at.in_enemy_zoc(unit.side, unit.at):
+            _stop(at, unit, "contact", reports)
+        elif unit.route:
+            walk(unit, elapsed)
+    return reports
+
+
+def _may_enter(at: Positions, unit: Unit, ahead: int, in_zoc: bool, reports: list[Report]) -> bool:
+    if ahead in at.hostile(unit.side):
+        if not (unit.fights and unit.posture == "offensive"):
+            _stop(at, unit, "contact", reports)
+        elif unit.progress:
+            at.state.change(unit.id, progress=0.0)
+        return False
+    if in_zoc and stops_on_contact(unit) and at.in_enemy_zoc(unit.side, ahead):
+        _stop(at, unit, "contact", reports)
+        return False
+    if at.has_room(unit, ahead):
+        return True
+    if len(unit.route) == 1:
+        if not at.has_room(unit, ahead, halted_only=True):
+            _stop(at, unit, "halt", reports)
+        return False
+    # Friends pass through each other, but not where the enemy could catch them in one hex.
+    return not at.enemies_beside(unit.side, ahead)
+
+
+def _stop(at: Positions, unit: Unit, kind: str, reports: list[Report]) -> None:
+    at.state.halt(unit.id)
+    why = "on contact with the enemy" if kind == "contact" else "because the hex ahead is full"
+    text = f"{unit.name} halts at {at.ground.board.describe(unit.at)} {why}."
+    reports.append(at.ground.report(at.state.time, kind, text, unit.at, (unit.side,), unit=unit.id))
+
+
+def make_room(at: Positions) -> None:
+    """Send on a unit that came to rest while passing through a full hex."""
+    for side, stacks in at.stacks.items():
+        for cell in sorted(cell for cell, stack in stacks.items() if len(stack) > 1):
+            # Those with work in hand, then the strongest, keep their place.
+            for unit in sorted(at.units(side, cell), key=lambda unit: (bool(unit.task), unit.strength)):
+                if not unit.route and not at.has_room(unit, cell, halted_only=True):
+                    _send_on(at, unit)
+
+
+def _send_on(at: Positions, unit: Unit) -> None:
+    def passable(cell: int) -> bool:
+        # Only the first step looks at the enemy: further off he may be out of sight.
+        if at.ground.grid.distance(cell, unit.at) > 1:
+            return True
+        return cell not in at.hostile(unit.side) and not at.in_enemy_zoc(unit.side, cell)
+
+    path = nearest(at.ground, unit.at, lambda cell: at.has_room(unit, cell), passable)
+    if path:
+        at.state.halt(unit.id, route=tuple(path))

@@ -1,0 +1,193 @@
+"""The orders of the real-time rules, judged on what the ordering side knows."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from lab.core.errors import IllegalOrderError
+from lab.core.orders import Order, OrderType, Preview
+from lab.rules.realtime.artillery import why_silent
+from lab.rules.realtime.combat import assess
+from lab.rules.realtime.fog import visible
+from lab.rules.realtime.melee import attackers_of, why_not_attacking
+from lab.rules.realtime.positions import Positions, fits
+from lab.rules.realtime.routes import find_route, forecast, nearest
+from lab.rules.realtime.state import FIGHTERS, Unit, halted, truths
+
+KINDS = (*FIGHTERS, "artillery", "hq")
+ORDER_TYPES = (
+    OrderType(
+        "place", "Place", "Put it on a hex of your zone before the clock starts", KINDS, "at", drag="place"
+    ),
+    OrderType("move", "Move", "March by the quickest known way", KINDS, "to", drag="route", waypoints=True),
+    OrderType(
+        "attack",
+        "Attack",
+        "Take offensive posture and march on a hex",
+        FIGHTERS,
+        "to",
+        on_enemy=True,
+        waypoints=True,
+    ),
+    OrderType("halt", "Halt", "Drop the route, the work or the bombardment", KINDS),
+    OrderType(
+        "posture",
+        "Change posture",
+        "Offensive units attack any enemy next to them. Defensive ones stop on contact",
+        (*FIGHTERS, "artillery"),
+        "posture",
+        ("offensive", "defensive"),
+    ),
+    OrderType("bombard", "Bombard", "Shell one hex within range", ("artillery",), "target", on_enemy=True),
+    OrderType(
+        "fire_at_will",
+        "Fire at will",
+        "Whenever halted, shell the enemy in the nearest fight",
+        ("artillery",),
+    ),
+    OrderType("sabotage", "Sabotage", "Cut the rail in its own hex", FIGHTERS),
+    OrderType("repair", "Repair", "Mend the cut rail in its own hex", ("infantry",)),
+)
+Args = Mapping[str, Any]
+
+
+def preview(at: Positions, order: Order) -> Preview:
+    return _HANDLERS[order.kind](at, at.state.units[order.unit], order.args)
+
+
+def _place(at: Positions, unit: Unit, args: Args) -> Preview:
+    ground = at.ground
+    cell, zone = ground.grid.cell(args["at"]), ground.setting.zones.get(unit.side)
+    refusal = f"{unit.name} cannot start at {ground.board.describe(cell)}"
+    if zone is not None and not zone[cell] and cell != unit.at:
+        raise IllegalOrderError(f"{refusal}: that is outside its side's deployment zone.")
+    if ground.water[cell]:
+        raise IllegalOrderError(f"{refusal}: that is water.")
+    if cell in at.hostile(unit.side):
+        raise IllegalOrderError(f"{refusal}: the enemy stands there.")
+    if not at.has_room(unit, cell):
+        raise IllegalOrderError(f"{refusal}: {stacking_rule(at)}.")
+    return Preview(unit._replace(at=cell, **halted(unit)), f"Starts at {ground.board.describe(cell)}.")
+
+
+def stacking_rule(at: Positions) -> str:
+    params = at.ground.params
+    return f"a hex holds {params.stack_fighters} infantry or cavalry and {params.stack_artillery} artillery"
+
+
+def _move(at: Positions, unit: Unit, args: Args) -> Preview:
+    ground, known = at.ground, at.state
+    *via, wanted = (ground.grid.cell(stop) for stop in (*args.get("via", ()), args["to"]))
+    for stop in (*via, wanted):
+        if ground.water[stop]:
+            raise IllegalOrderError(
+                f"{unit.name} cannot march to {ground.board.describe(stop)}: that is water."
+            )
+    end = wanted if wanted in at.hostile(unit.side) else _with_room(at, unit, wanted)
+    route = find_route(ground, known, unit, [*via, end])
+    progress = unit.progress if route and route[:1] == unit.route[:1] else 0.0
+    unit = unit._replace(**{**halted(unit), "route": route, "progress": progress})
+    steps, arrival = forecast(ground, known, unit)
+    last = route[steps - 1] if steps else unit.at
+    where = ground.board.describe(last)
+    if steps == len(route):
+        text = f"Reaches {where} in {arrival - known.time} s." if route else f"Stays at {where}."
+    elif route[steps] in at.hostile(unit.side):
+        text = _assault_text(at, unit, last, route[steps])
+    else:
+        text = f"Stops on contact at {where}."
+    if end != wanted:
+        text += f" {ground.board.describe(wanted)} is full."
+    if any(other.attacking == unit.at for other in known.units.values()):
+        text += " It is pinned until the attack on it ends."
+    return Preview(unit, text, route, arrival)
+
+
+def _with_room(at: Positions, unit: Unit, wanted: int) -> int:
+    """The hex nearest to `wanted` that friends, standing or bound there, will not have filled."""
+    bound: dict[int, list[Unit]] = {}
+    for friend in at.state.units.values():
+        if friend.side == unit.side:
+            bound.setdefault(friend.route[-1] if friend.route else friend.at, []).append(friend)
+    hostile = at.hostile(unit.side)
+
+    def roomy(cell: int) -> bool:
+        return cell not in hostile and fits(at.ground, unit, bound.get(cell, ()))
+
+    if roomy(wanted):
+        return wanted
+    beside = [cell for cell in at.ground.grid.neighbours[wanted] if roomy(cell) and not at.ground.water[cell]]
+    if beside:
+        return min(beside, key=lambda cell: at.ground.grid.distance(cell, unit.at))
+    path = nearest(at.ground, wanted, roomy, lambda cell: cell not in hostile)
+    return path[-1] if path else unit.at
+
+
+def _assault_text(at: Positions, unit: Unit, start: int, target: int) -> str:
+    where = at.ground.board.describe(target)
+    if reason := why_not_attacking(unit, at.state.time):
+        return f"Stops short of {where}, and cannot attack: {reason}."
+    others = [other for other in attackers_of(at, target) if other.id != unit.id]
+    column = assess(at, [*others, unit._replace(at=start)], target).column
+    return f"Attacks {where}, {'joining in' if others else 'alone'} at about {column}."
+
+
+def _attack(at: Positions, unit: Unit, args: Args) -> Preview:
+    return _move(at, unit._replace(posture="offensive"), args)
+
+
+def _halt(at: Positions, unit: Unit, args: Args) -> Preview:
+    return Preview(unit._replace(**{**halted(unit), "task": ""}), "Halts.")
+
+
+def _posture(at: Positions, unit: Unit, args: Args) -> Preview:
+    attacking = unit.attacking if args["posture"] == "offensive" else None
+    return Preview(
+        unit._replace(posture=args["posture"], attacking=attacking), f"Takes {args['posture']} posture."
+    )
+
+
+def _bombard(at: Positions, unit: Unit, args: Args) -> Preview:
+    target = at.ground.grid.cell(args["target"])
+    where = at.ground.board.describe(target)
+    if reason := why_silent(at, unit, target, visible(at.ground, at.state, unit.side)):
+        raise IllegalOrderError(f"{unit.name} cannot bombard {where}: {reason}.")
+    return Preview(
+        unit._replace(**{**halted(unit), "task": "bombard", "target": target}), f"Bombards {where}."
+    )
+
+
+def _fire_at_will(at: Positions, unit: Unit, args: Args) -> Preview:
+    return Preview(unit._replace(task="fire_at_will"), "Fires whenever it is halted and has a target.")
+
+
+def _sabotage(at: Positions, unit: Unit, args: Args) -> Preview:
+    if unit.at not in at.ground.rail:
+        raise IllegalOrderError(f"{unit.name} is not on a railway. Move it onto the line first.")
+    if unit.at in truths(at.state.cuts):
+        raise IllegalOrderError(f"The rail at {at.ground.board.describe(unit.at)} is cut already.")
+    return _work(unit, "sabotage", "Cuts", at.ground.params.sabotage_seconds)
+
+
+def _repair(at: Positions, unit: Unit, args: Args) -> Preview:
+    if unit.at not in truths(at.state.cuts):
+        raise IllegalOrderError(f"{unit.name} is not on cut rail. Move it onto a red cross first.")
+    return _work(unit, "repair", "Repairs", at.ground.params.repair_seconds)
+
+
+def _work(unit: Unit, task: str, verb: str, seconds: int) -> Preview:
+    if unit.task != task:
+        unit = unit._replace(**{**halted(unit), "task": task})
+    return Preview(unit, f"{verb} the rail in {seconds - unit.work} s.")
+
+
+_HANDLERS: dict[str, Callable[[Positions, Unit, Args], Preview]] = {
+    "place": _place,
+    "move": _move,
+    "attack": _attack,
+    "halt": _halt,
+    "posture": _posture,
+    "bombard": _bombard,
+    "fire_at_will": _fire_at_will,
+    "sabotage": _sabotage,
+    "repair": _repair,
+}

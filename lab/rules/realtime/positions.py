@@ -1,0 +1,84 @@
+"""M7, M8 and M18: who stands where, and so zones of control, command and room in a hex."""
+
+from collections.abc import Iterable
+
+from lab.core.hexes import Mask
+from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.state import Battle, Unit
+
+
+class Positions:
+    """An index of a state's units. Move and remove units through it, and it stays true."""
+
+    def __init__(self, ground: Ground, state: Battle) -> None:
+        self.ground = ground
+        self.state = state
+        self.stacks: dict[str, dict[int, list[str]]] = {side: {} for side in ground.sides}
+        for unit in state.units.values():
+            self.stacks[unit.side].setdefault(unit.at, []).append(unit.id)
+
+    def units(self, side: str, cell: int) -> list[Unit]:
+        return [self.state.units[unit_id] for unit_id in sorted(self.stacks[side].get(cell, ()))]
+
+    def hostile(self, side: str) -> dict[int, list[str]]:
+        return self.stacks[self.ground.enemy[side]]
+
+    def enemies_beside(self, side: str, cell: int) -> list[int]:
+        hostile = self.hostile(side)
+        return [n for n in self.ground.grid.neighbours[cell] if n in hostile]
+
+    def in_enemy_zoc(self, side: str, cell: int) -> bool:
+        hostile, units = self.hostile(side), self.state.units
+        return any(units[unit_id].fights for n in self.enemies_beside(side, cell) for unit_id in hostile[n])
+
+    def has_room(self, unit: Unit, cell: int, *, halted_only: bool = False) -> bool:
+        others = [u for u in self.units(unit.side, cell) if not (halted_only and u.route)]
+        return fits(self.ground, unit, others)
+
+    def move(self, unit_id: str, cell: int) -> Unit:
+        self._lift(self.state.units[unit_id])
+        unit = self.state.change(unit_id, at=cell)
+        self.stacks[unit.side].setdefault(cell, []).append(unit_id)
+        return unit
+
+    def remove(self, unit_id: str) -> None:
+        self._lift(self.state.units.pop(unit_id))
+
+    def _lift(self, unit: Unit) -> None:
+        stack = self.stacks[unit.side][unit.at]
+        stack.remove(unit.id)
+        if not stack:
+            del self.stacks[unit.side][unit.at]
+
+
+def fits(ground: Ground, unit: Unit, stack: Iterable[Unit]) -> bool:
+    """Whether a unit may stand with these friends."""
+    if unit.kind == "hq":
+        return True
+    limit = ground.params.stack_fighters if unit.fights else ground.params.stack_artillery
+    return sum(u.id != unit.id and u.kind != "hq" and u.fights == unit.fights for u in stack) < limit
+
+
+def zoc(ground: Ground, state: Battle, side: str) -> Mask:
+    """The six hexes around each of a side's infantry and cavalry units."""
+    cells = [unit.at for unit in state.units.values() if unit.side == side and unit.fights]
+
+    def compute() -> Mask:
+        around = ground.grid.neighbour_table[cells].ravel()
+        return ground.grid.mask(around[around >= 0])
+
+    return ground.remember(("zoc", side), cells, compute)
+
+
+def command(ground: Ground, state: Battle, side: str) -> Mask:
+    radius = ground.side_params[side].command_radius
+    leaders = [(unit.at, radius) for unit in state.units.values() if unit.kind == "hq" and unit.side == side]
+    return ground.remember(("command", side), leaders, lambda: ground.grid.cover(leaders))
+
+
+def update_command(ground: Ground, state: Battle) -> None:
+    covered = {side: command(ground, state, side) for side in ground.sides}
+    for unit in state.units.values():
+        in_command = covered[unit.side].item(unit.at)
+        if in_command != unit.in_command:
+            state.change(unit.id, in_command=in_command)

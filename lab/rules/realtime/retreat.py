@@ -1,0 +1,65 @@
+"""M3 and M13: falling back, and advancing into the hex that was left."""
+
+from collections.abc import Callable
+
+from lab.rules.realtime.positions import Positions
+from lab.rules.realtime.state import Unit
+from lab.rules.realtime.supply import trace
+
+
+def _rearward(at: Positions, side: str) -> Callable[[int], tuple[bool, float, int, int]]:
+    """Ranks hexes to fall back to: clear of the enemy, then toward supply, then toward home."""
+    cost, from_home = trace(at.ground, at.state, side, any_range=True).cost, at.ground.from_home[side]
+    return lambda cell: (at.in_enemy_zoc(side, cell), round(cost[cell], 6), from_home[cell], cell)
+
+
+def _open_to(at: Positions, unit: Unit, cell: int) -> bool:
+    if at.ground.water[cell] or cell in at.hostile(unit.side):
+        return False
+    return unit.kind == "cavalry" or cell in at.stacks[unit.side] or not at.in_enemy_zoc(unit.side, cell)
+
+
+def _next_ring(at: Positions, unit: Unit, ring: set[int], passed: set[int]) -> set[int]:
+    around = {n for cell in ring for n in at.ground.grid.neighbours[cell]} - passed
+    passed |= around
+    return {cell for cell in around if _open_to(at, unit, cell)}
+
+
+def retreat_hex(at: Positions, unit: Unit) -> int | None:
+    """A hex back or, through full friendly hexes, the nearest with room. None if the unit is hemmed in."""
+    ring, passed = {unit.at}, {unit.at}
+    while ring := _next_ring(at, unit, ring, passed):
+        if roomy := [cell for cell in ring if at.has_room(unit, cell)]:
+            return min(roomy, key=_rearward(at, unit.side))
+    return None
+
+
+def evasion_hex(at: Positions, unit: Unit) -> int | None:
+    """As far back as cavalry may go and has room. None if it has nowhere to go."""
+    ring, passed = {unit.at}, {unit.at}
+    farthest: list[int] = []
+    for _ in range(at.ground.params.evade_hexes):
+        ring = _next_ring(at, unit, ring, passed)
+        farthest = [cell for cell in ring if at.has_room(unit, cell)] or farthest
+    if not farthest:
+        return None
+    rearward, distance = _rearward(at, unit.side), at.ground.grid.distance
+    return min(farthest, key=lambda cell: (rearward(cell)[0], -distance(cell, unit.at), rearward(cell)))
+
+
+def fall_back(at: Positions, unit_id: str, cell: int) -> None:
+    at.move(unit_id, cell)
+    at.state.halt(unit_id, attacking=None)
+
+
+def advance(at: Positions, cell: int) -> list[Unit]:
+    """Move the attackers who were ordered into or through a cleared hex into it, the strongest first."""
+    advanced = []
+    ordered = [unit for unit in at.state.units.values() if unit.attacking == cell and cell in unit.route]
+    for unit in sorted(ordered, key=lambda unit: (-unit.strength, unit.id)):
+        beside = at.ground.grid.distance(unit.at, cell) == 1
+        if beside and cell not in at.hostile(unit.side) and at.has_room(unit, cell):
+            at.move(unit.id, cell)
+            rest = unit.route[unit.route.index(cell) + 1 :]
+            advanced.append(at.state.halt(unit.id, route=rest, attacking=None))
+    return advanced

@@ -1,0 +1,162 @@
+"""The order of one second, and the rules' face to the lab."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from lab.core.dice import Dice
+from lab.core.display import Facts, Marker, Meter, Problem, Shape
+from lab.core.hexes import Mask
+from lab.core.orders import Order, Preview
+from lab.core.ruleset import Bot, RuleSet
+from lab.core.setting import Setting, UnitSpec
+from lab.core.state import Event, Report
+from lab.rules.realtime import facts, fog, melee, orders, overlays, resolution, setup, supply, victory
+from lab.rules.realtime.artillery import bombard
+from lab.rules.realtime.bot import general
+from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.movement import make_room, march
+from lab.rules.realtime.params import RealTimeParams
+from lab.rules.realtime.positions import Positions, update_command, zoc
+from lab.rules.realtime.routes import nearest
+from lab.rules.realtime.state import Battle, Traits, Unit
+
+
+class RealTime(RuleSet[Battle]):
+    name = "realtime"
+    state_type = Battle
+    params_type = RealTimeParams
+    traits_type = Traits
+    kinds = orders.KINDS
+    site_kinds = ("objective", "fort", "depot", "cut")
+    order_types = orders.ORDER_TYPES
+    overlay_types = overlays.OVERLAY_TYPES
+    activity_legend = overlays.ACTIVITY_LEGEND
+    badge_names = ("offensive", "unsupplied", "uncommanded")
+    variants = ("fog", "frozen_rivers", "table")
+    step_name = "second"
+    combat_events = ("melee",)
+    alerts: ClassVar[Mapping[str, str]] = {"contact": "contact", "supply_lost": "lost supply"}
+    bots: ClassVar[Mapping[str, Bot]] = {"general": general}
+    bot_interval = 10
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.ground = Ground(setting)
+
+    @property
+    def length(self) -> int:
+        return self.ground.params.time_limit
+
+    def problems(self, units: Sequence[UnitSpec]) -> list[Problem]:
+        return setup.problems(self.ground, units)
+
+    def start(self, units: Sequence[UnitSpec]) -> Battle:
+        state = setup.deploy(self.ground, units)
+        self._after_edit(state)
+        return state
+
+    def advance(self, state: Battle, dice: Dice) -> list[Report]:
+        ground, at = self.ground, Positions(self.ground, state)
+        state.time += 1
+        holders = victory.holders(at)
+        reports = melee.engage(at)
+        reports += march(at, melee.pinned(at), dice)
+        bombard(at)
+        reports += supply.work_on_rail(ground, state)
+        reports += supply.update_depots(ground, state)
+        update_command(ground, state)
+        rolls_due = resolution.due(state, ground.params.melee_seconds)
+        if rolls_due or state.time % ground.params.supply_seconds == 0:
+            reports += supply.update_supply(ground, state)
+        if rolls_due:
+            reports += resolution.resolve(at, dice)
+            update_command(ground, state)
+        make_room(at)
+        reports += fog.update_knowledge(ground, state)
+        return reports + victory.count(ground, state, holders & victory.holders(at))
+
+    def known(self, state: Battle, side: str) -> Battle:
+        return fog.known(self.ground, state, side)
+
+    def preview(self, known: Battle, order: Order) -> Preview:
+        return orders.preview(Positions(self.ground, known), order)
+
+    def obey(self, state: Battle, order: Order, preview: Preview) -> list[Report]:
+        unit: Unit = preview.unit
+        if order.kind != "place":
+            state.units[unit.id] = unit
+            return []
+        # A refusal would betray an unseen enemy for free, so the unit lands beside him, in sight.
+        at = Positions(self.ground, state)
+        path = nearest(
+            self.ground,
+            unit.at,
+            lambda cell: cell not in at.hostile(unit.side) and at.has_room(unit, cell),
+            lambda cell: True,
+        )
+        if path is not None:
+            state.units[unit.id] = unit._replace(at=path[-1]) if path else unit
+        return self._after_edit(state)
+
+    def _after_edit(self, state: Battle) -> list[Report]:
+        update_command(self.ground, state)
+        return supply.update_supply(self.ground, state) + fog.update_knowledge(self.ground, state)
+
+    def visible(self, known: Battle, side: str) -> Mask:
+        return fog.visible(self.ground, known, side)
+
+    def zoc(self, known: Battle, side: str) -> Mask:
+        return zoc(self.ground, known, side)
+
+    def supply(self, known: Battle, side: str) -> Mask:
+        return supply.trace(self.ground, known, side).area
+
+    def markers(self, known: Battle, viewer: str | None) -> list[Marker]:
+        return sorted(
+            Marker(s.unit, s.side, s.kind, s.name, s.strength, s.at, s.lost_at)
+            for s in known.sightings.values()
+            if s.knower == viewer and s.lost_at is not None
+        )
+
+    def overlay(self, known: Battle, name: str, viewer: str | None) -> list[Shape]:
+        return overlays.overlay(self.ground, known, name, viewer)
+
+    def activity(self, known: Battle) -> list[Shape]:
+        return overlays.activity(self.ground, known)
+
+    def meters(self, known: Battle) -> list[Meter]:
+        meters = []
+        for side, cells in self.ground.objectives.items():
+            if cells:
+                names = [s.name for s in self.setting.sites if s.kind == "objective" and s.side == side]
+                label = f"{names[0] if len(names) == 1 and names[0] else 'Objective'} held"
+                meters.append(Meter(label, known.tallies[side].held, self.ground.params.hold_seconds, side))
+        return meters
+
+    def columns(self, unit: Unit) -> dict[str, Any]:
+        to_hex = self.ground.grid.hex
+        return {
+            "posture": unit.posture,
+            "supplied": unit.supplied,
+            "in_command": unit.in_command,
+            "route": [to_hex(cell) for cell in unit.route],
+            "progress": unit.progress,
+            "task": unit.task,
+            "target": None if unit.target is None else to_hex(unit.target),
+            "attacking": None if unit.attacking is None else to_hex(unit.attacking),
+        }
+
+    def badges(self, unit: Unit) -> list[str]:
+        return facts.badges(unit)
+
+    def unit_facts(self, known: Battle, unit: Unit, viewer: str | None) -> Facts:
+        return facts.unit_facts(Positions(self.ground, known), unit, viewer)
+
+    def hex_facts(self, known: Battle, cell: int) -> Facts:
+        return facts.hex_facts(Positions(self.ground, known), cell)
+
+    def explain(self, event: Event) -> Facts:
+        return facts.explain(event)
+
+    def clock(self, time: int) -> str:
+        return facts.clock(time)

@@ -1,0 +1,60 @@
+"""The state in which a scenario starts, and what is wrong with one that cannot."""
+
+from collections.abc import Sequence
+
+from lab.core.display import Problem
+from lab.core.setting import UMPIRE, UnitSpec
+from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.orders import stacking_rule
+from lab.rules.realtime.positions import Positions
+from lab.rules.realtime.state import Battle, Fact, Tally, Traits, Unit, fact_key
+
+
+def deploy(ground: Ground, specs: Sequence[UnitSpec]) -> Battle:
+    grid = ground.grid
+    state = Battle(time=ground.setting.start_time, tallies=dict.fromkeys(ground.sides, Tally()))
+    for spec in specs:
+        if spec.at is not None:
+            state.units[spec.id] = Unit(
+                **spec.model_dump(include={"id", "side", "kind", "name", "formation", "leader", "size"}),
+                at=grid.cell(spec.at),
+                strength=spec.strength or getattr(ground.params, f"{spec.kind}_combat"),
+                posture=Traits.model_validate(spec.traits).posture,
+            )
+    # Sites are printed on the map, so every side starts out knowing them.
+    for site in ground.setting.sites:
+        if site.kind in ("depot", "cut"):
+            facts, cell = state.depots if site.kind == "depot" else state.cuts, grid.cell(site.at)
+            for knower in (UMPIRE, *ground.sides):
+                facts[fact_key(knower, grid.label(cell))] = Fact(
+                    knower, cell, site.side if site.kind == "depot" else None
+                )
+    return state
+
+
+def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
+    found = [Problem(f"{spec.name} has no hex. Place it on the board.") for spec in specs if spec.at is None]
+    at = Positions(ground, deploy(ground, specs))
+
+    def fault(cell: int, text: str) -> None:
+        found.append(Problem(text, ground.grid.label(cell)))
+
+    most = ground.params.infantry_most
+    for unit in at.state.units.values():
+        if ground.water[unit.at]:
+            fault(
+                unit.at, f"{unit.name} starts in water at {ground.board.describe(unit.at)}. Move it ashore."
+            )
+        if unit.kind == "infantry" and unit.strength > most:
+            fault(
+                unit.at, f"{unit.name} has strength {unit.strength}, and infantry has 1 to {most}. Split it."
+            )
+    for cell in sorted({unit.at for unit in at.state.units.values()}):
+        stacks, where = [at.units(side, cell) for side in ground.sides], ground.board.describe(cell)
+        if all(stacks):
+            fault(cell, f"Both sides start at {where}. Move one of them.")
+        if not all(at.has_room(unit, cell) for stack in stacks for unit in stack):
+            fault(cell, f"Too many units start at {where}: {stacking_rule(at)}.")
+    if ground.params.time_limit <= ground.setting.start_time:
+        found.append(Problem("The scenario starts at or after its time_limit. Raise the limit."))
+    return found

@@ -1,0 +1,110 @@
+"""The widget that carries frames to the browser, and its messages back."""
+
+import asyncio
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+_WEB = Path(__file__).with_name("web")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+_ANSWER_SECONDS = 2
+# While a cell is running, the kernel hears no answers. Frames then go out at this pace.
+_UNANSWERED_SECONDS = 0.15
+
+
+def bundle(entry: str) -> str:
+    """A module and those that it imports as one, because a widget takes a single module."""
+    sources: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        source = (_WEB / name).read_text(encoding="utf-8")
+        for imported in _IMPORT.findall(source):
+            if imported not in sources:
+                add(imported)
+        sources[name] = _IMPORT.sub("", source)
+
+    add(entry)
+    return "\n".join(sources.values())
+
+
+class Channel(anywidget.AnyWidget):
+    """One message holds counters, overlays and panels, so none is ever a tick behind another."""
+
+    _esm = bundle("main.js")
+    _css = "\n".join(path.read_text(encoding="utf-8") for path in sorted(_WEB.glob("*.css")))
+    map_id = traitlets.Unicode().tag(sync=True)
+
+    def __init__(
+        self,
+        map_id: str,
+        sheet: Callable[[], dict[str, Any]],
+        frame: Callable[[], dict[str, Any]],
+        receive: Callable[[dict[str, Any]], None],
+    ) -> None:
+        super().__init__(map_id=map_id)
+        self._sheet, self._frame, self._receive = sheet, frame, receive
+        self._sent: dict[str, Any] = {}
+        self._serial = 0
+        self._sent_at = 0.0
+        self._watched = False
+        self._stale = False
+        self._answered = asyncio.Event()
+        self.on_msg(self._on_message)
+
+    def _on_message(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+        if message["do"] == "ready":
+            self._watched = True
+            self.start_over()
+        elif message["do"] != "painted":
+            self._receive(message)
+        elif message["serial"] == self._serial:
+            self._answered.set()
+            if self._stale:
+                self._send_frame()
+
+    def start_over(self) -> None:
+        """Send everything: a page has opened, or the game is another one."""
+        if self._watched:
+            self._sent = {}
+            self.send({"sheet": self._sheet()})
+            self._send_frame()
+
+    def refresh(self) -> None:
+        """Send a frame now or, if one has only just gone, when that is painted."""
+        if self._answered.is_set() or time.monotonic() - self._sent_at > _UNANSWERED_SECONDS:
+            self._send_frame()
+        else:
+            self._stale = True
+
+    async def paint(self) -> bool:
+        """Send a frame and wait for the browser. False if none answers."""
+        self._send_frame()
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                await self._answered.wait()
+        except TimeoutError:
+            return False
+        return True
+
+    def _send_frame(self) -> None:
+        if not self._watched:
+            return
+        frame = self._frame()
+        changed = {
+            part: value
+            for part, value in frame.items()
+            if part not in self._sent or self._sent[part] != value
+        }
+        if "log" in changed:
+            # The page keeps the entries that it has, so their keys are enough.
+            held = {entry["key"] for entry in self._sent.get("log", ())}
+            changed["log"] = [entry["key"] if entry["key"] in held else entry for entry in changed["log"]]
+        self._sent, self._stale, self._sent_at = frame, False, time.monotonic()
+        self._serial += 1
+        self._answered.clear()
+        self.send({"frame": changed, "serial": self._serial})

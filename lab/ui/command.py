@@ -1,0 +1,190 @@
+"""Turning clicks and drags on the map into selections and orders."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from lab.core.display import Area, Lines, Mark, Shape
+from lab.core.errors import IllegalOrderError, LabError
+from lab.core.game import Game
+from lab.core.orders import Order, OrderType
+from lab.core.state import Piece
+from lab.core.view import View
+from lab.ui import inspector
+
+# A larger group is previewed by its first units, which keeps the pointer quick.
+_MOST_PREVIEWED = 12
+
+
+class Command:
+    """What is selected, and which order the next click on the map gives."""
+
+    def __init__(self, game: Game, say: Callable[[str, bool], None]) -> None:
+        self._game = game
+        self._say = say
+        self.selected: list[str] = []
+        self.cell: int | None = None
+        self.tool: str | None = None
+        self.waypoints: list[int] = []
+        self.pointer: int | None = None
+        self.dragging = False
+
+    def select(self, unit_ids: Sequence[str], cell: int | None = None) -> None:
+        self.selected, self.cell = list(unit_ids), cell
+        self.tool, self.waypoints, self.pointer, self.dragging = None, [], None, False
+
+    def units(self, view: View) -> list[Piece]:
+        """The selected units that the view still knows."""
+        return [view.known.units[unit_id] for unit_id in self.selected if unit_id in view.known.units]
+
+    def _commanded(self, view: View) -> list[Piece]:
+        return [] if view.outcome else [unit for unit in self.units(view) if view.commands(unit)]
+
+    def _offered(self, view: View) -> list[OrderType]:
+        kinds = {unit.kind for unit in self._commanded(view)}
+        types = view.rules.order_types
+        return [t for t in types if not kinds.isdisjoint(t.kinds) and (view.setting_up or t.drag != "place")]
+
+    def _order_type(self, view: View, cell: int) -> OrderType | None:
+        """The order that pointing at a hex stands for."""
+        offered, units = self._offered(view), self._commanded(view)
+        hostile = any(other.at == cell and other.side != units[0].side for other in view.pieces if units)
+        choices = [
+            *(t for t in offered if t.drag == "place" and self.dragging),
+            *(t for t in offered if t.name == self.tool),
+            *(t for t in offered if t.on_enemy and hostile),
+            *(t for t in offered if t.drag == "route"),
+        ]
+        return next(iter(choices), None)
+
+    def _orders(self, view: View, order_type: OrderType, cell: int) -> list[Order]:
+        args: dict[str, Any] = {str(order_type.argument): view.board.grid.hex(cell)}
+        if order_type.waypoints and self.waypoints:
+            args["via"] = [view.board.grid.hex(stop) for stop in self.waypoints]
+        return self._spread(view, order_type.name, args)
+
+    def _spread(self, view: View, kind: str, args: dict[str, Any]) -> list[Order]:
+        units = self._commanded(view)
+        if not units:
+            raise IllegalOrderError("Select one of your own units first.")
+        return self._game.view(units[0].side).spread([unit.id for unit in units], kind, **args)
+
+    def click(self, view: View, cell: int, unit_id: str | None, *, shift: bool) -> None:
+        clicked = view.known.units.get(unit_id) if unit_id else None
+        order_type = self._order_type(view, cell)
+        choosing = clicked is not None and view.commands(clicked) and not self.tool and not self.waypoints
+        if clicked is not None and (choosing or order_type is None):
+            kept = [unit.id for unit in self.units(view) if shift and unit.side == clicked.side]
+            self.select(
+                [other for other in kept if other != clicked.id] + [clicked.id] * (clicked.id not in kept)
+            )
+        elif order_type is None:
+            self.select([], cell)
+        elif order_type.waypoints and (shift or self.tool == "waypoint"):
+            self.waypoints.append(cell)
+            self.tool = None if self.tool == "waypoint" else self.tool
+        else:
+            self._give(self._orders(view, order_type, cell))
+
+    def grab(self, unit_id: str) -> None:
+        if unit_id not in self.selected:
+            self.select([unit_id])
+        self.dragging = True
+
+    def drop(self, view: View, cell: int | None) -> None:
+        order_type = None if cell is None else self._order_type(view, cell)
+        self.dragging = False
+        if cell is None:
+            raise IllegalOrderError("That is off the board.")
+        if order_type is None:
+            raise IllegalOrderError("The game is over." if view.outcome else "That unit cannot be moved.")
+        self._give(self._orders(view, order_type, cell))
+
+    def press(self, view: View, name: str, choice: str | None) -> None:
+        """An order's button gives it at once or, if it needs a hex, waits for one."""
+        order_type = next((t for t in self._offered(view) if t.name == name), None)
+        if order_type is None or (order_type.argument and not order_type.choices):
+            self.tool = None if self.tool == name else name
+        else:
+            self._give(self._spread(view, name, {order_type.argument: choice} if order_type.argument else {}))
+
+    def _give(self, orders: list[Order]) -> None:
+        summary = self._previewed(orders)[0]
+        refusals = self._game.give(orders)
+        self.tool, self.waypoints, self.pointer = None, [], None
+        if refusals:
+            others = f" {len(refusals) - 1} more refused too." if len(refusals) > 1 else ""
+            self._say(f"{next(iter(refusals.values()))}{others}", True)
+        else:
+            self._say(summary, False)
+
+    def _previewed(self, orders: list[Order]) -> tuple[str, list[Shape]]:
+        """Always on the ordering side's knowledge, also for the umpire: that is what the order will use."""
+        view = self._game.view(self._game.view().own(orders[0].unit).side)
+        texts, paths, arrivals = [], [], []
+        for order in orders[:_MOST_PREVIEWED]:
+            try:
+                preview = view.preview(order.unit, order.kind, **order.args)
+            except LabError as refusal:
+                texts.append(str(refusal))
+                continue
+            texts.append(preview.text)
+            if preview.route:
+                paths.append((preview.unit.at, *preview.route))
+                arrivals += [preview.arrival] if preview.arrival and preview.arrival > view.time else []
+        text = texts[0] if len(orders) == 1 else f"{len(orders)} units."
+        if arrivals:
+            first, last = view.rules.clock(min(arrivals)), view.rules.clock(max(arrivals))
+            text += f" Arrival {first}" + f" to {last}" * (first != last) + "."
+        return text, [Lines("preview", paths)]
+
+    def pointing(self, view: View) -> tuple[str, list[Shape]]:
+        """The words by the pointer, and the shapes that go with the selection."""
+        grid, units = view.board.grid, self._commanded(view)
+        shapes: list[Shape] = [
+            Mark("waypoint", cell, text=str(i + 1)) for i, cell in enumerate(self.waypoints)
+        ]
+        if (
+            view.setting_up
+            and units
+            and units[0].side in view.rules.setting.zones
+            and (self.dragging or self.tool == "place")
+        ):
+            shapes.append(Area("deployment", view.rules.setting.zones[units[0].side], units[0].side))
+        picked = self.pointer if units else self.cell
+        if picked is not None:
+            shapes.append(Area("picked", grid.mask([picked])))
+        order_type = None if self.pointer is None else self._order_type(view, self.pointer)
+        if order_type is None or self.pointer is None:
+            return "", shapes
+        text, previews = self._previewed(self._orders(view, order_type, self.pointer))
+        return f"{order_type.label}: {text}", shapes + previews
+
+    def panel(self, view: View) -> dict[str, Any]:
+        units = self.units(view)
+        if not units:
+            return inspector.briefing(view) if self.cell is None else inspector.of_hex(view, self.cell)
+        spec = self._game.scenario.units.get(units[0].id) if view.commands(units[0]) else None
+        stack = [other for other in view.pieces if other.at == units[0].at and len(units) == 1]
+        return {
+            **inspector.of_units(view, units, spec.note if spec else ""),
+            "buttons": self._buttons(view),
+            "stack": [(other.id, other.name) for other in stack if other.id != units[0].id],
+            "at": units[0].at if len(units) == 1 else None,
+        }
+
+    def _buttons(self, view: View) -> list[dict[str, Any]]:
+        buttons = []
+        for order_type in self._offered(view):
+            common = {"name": order_type.name, "help": order_type.help}
+            if not order_type.choices:
+                buttons.append({**common, "label": order_type.label, "on": order_type.name == self.tool})
+            for choice in order_type.choices:
+                able = [unit for unit in self._commanded(view) if unit.kind in order_type.kinds]
+                on = all(getattr(unit, str(order_type.argument), None) == choice for unit in able)
+                buttons.append({**common, "label": choice.capitalize(), "choice": choice, "on": on})
+            if order_type.drag == "route" and order_type.waypoints:
+                tip = "The next click sets a waypoint, as Shift+click does"
+                buttons.append(
+                    {"name": "waypoint", "help": tip, "label": "Via…", "on": self.tool == "waypoint"}
+                )
+        return buttons

@@ -1,0 +1,46 @@
+"""`lab.show`: one lab for each cell that asks for one."""
+
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from lab.core.board import Board
+from lab.core.errors import BadInputError
+from lab.core.game import Game
+from lab.core.scenario import Scenario
+from lab.ui.lab import Lab
+
+# Each open lab, with the cell and the run of it that made it.
+_open: list[tuple[Lab, object, object]] = []
+
+
+def show(subject: Game | Scenario | Board, side: str | None = None) -> Lab:
+    """The lab for a game, as `side` or "umpire" sees it. Leave it last in a cell, or pass it to `display`.
+
+    By default it shows the one side that no bot plays, or else the umpire's view. A scenario opens as a new
+    game without bots, and a board as an empty one.
+    """
+    if isinstance(subject, Board):
+        subject = Scenario(subject, name="Board", description="Click a hex to see what it holds.")
+    if isinstance(subject, Scenario):
+        subject = Game(subject)
+    if not isinstance(subject, Game):
+        raise BadInputError(f"lab.show takes a Game, a Scenario or a Board, not {type(subject).__name__}.")
+    shown = Lab(subject, side)
+    cell, run = _running_cell()
+    for old, old_cell, old_run in list(_open):
+        # Two labs on one game would be two clocks.
+        if old.comm is None or old.game is subject or (old_cell == cell and old_run != run):
+            old.close()
+            _open.remove((old, old_cell, old_run))
+    _open.append((shown, cell, run))
+    return shown
+
+
+def _running_cell() -> tuple[object, object]:
+    """The cell's id, where the front end gives one, and what tells this run of it from the last."""
+    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+    request = shell.get_parent() if hasattr(shell, "get_parent") else None
+    if not request:
+        return None, object()
+    return request.get("metadata", {}).get("cellId"), request["header"]["msg_id"]

@@ -1,0 +1,51 @@
+// The legend, painted by the same pen as the map.
+import { badge } from "./counters.js";
+import { el } from "./dom.js";
+import { Pen } from "./pen.js";
+
+function swatch(sheet, style) {
+  const canvas = el("canvas");
+  const pen = new Pen(canvas, sheet, { width: 30, height: 18, scale: 1, left: 0, top: 0, hexPx: 30 });
+  const [side] = Object.keys(sheet.sides);
+  const passes = pen.passes(style);
+  if (passes.some((pass) => pass.path)) pen.sign([15, 9], style, 15, { side, share: 0.6 });
+  else if (passes.length && !passes.some((pass) => pass.fill)) pen.lines([[[2, 9], [28, 9]]], style, side);
+  else {
+    const patch = new Path2D("M2 2H28V16H2Z");
+    pen.paint(patch, { fill: sheet.paper, stroke: "#cfc5ad", width: 1 }, side, 1);
+    pen.shape(patch, style, side);
+    pen.sign([15, 9], `${style} sign`, 12);
+  }
+  return canvas;
+}
+
+export function legend(sheet) {
+  const row = (sign, label) => el("div.key", {}, el("span", {}, sign), label);
+  const styled = (entries) => entries.map(([style, label]) => row(swatch(sheet, style), label));
+  const sides = Object.values(sheet.sides).map(({ name, colour }, i) => {
+    const chip = el(i ? "i.chip.round" : "i.chip");
+    chip.style.setProperty("--side", colour);
+    return row(chip, name);
+  });
+  return el(
+    "div.legend",
+    { hidden: true },
+    el("section", {}, el("h4", {}, "Ground"), styled(sheet.legend)),
+    el(
+      "section",
+      {},
+      el("h4", {}, "Overlays"),
+      styled(sheet.overlayTypes.flatMap((overlay) => overlay.legend)),
+      styled(sheet.activityLegend),
+    ),
+    el(
+      "section",
+      {},
+      el("h4", {}, "Counters"),
+      sides,
+      sheet.badgeNames.map((name) => row(badge(sheet, name), sheet.badges[name].label)),
+      el("p", {}, "The number is strength; a stack shows its total. A pale, dashed counter is an enemy where it was last seen."),
+      el("p", {}, sheet.scaleNote),
+    ),
+  );
+}

@@ -1,0 +1,95 @@
+// The lab's page: finds the Leaflet map, builds the controls round it, and paints each frame.
+import { margins } from "./margins.js";
+import { gameMenu } from "./menu.js";
+import { followPointer } from "./pointer.js";
+import { sidebar } from "./sidebar.js";
+import { Table } from "./table.js";
+import { toolbar } from "./toolbar.js";
+
+// ipyleaflet has no public way to its Leaflet map: it is the `obj` of a view of the Map's model.
+async function findMap(model, host, signal) {
+  const mapModel = await model.widget_manager.get_model(model.get("map_id"));
+  while (!signal.aborted) {
+    const root = host.closest(".sl-lab");
+    const views = await Promise.all(Object.values(mapModel.views));
+    const view = views.find((v) => v.obj && root?.contains(v.el) && v.el.clientHeight > 0);
+    if (view) return [view.obj, root];
+    await new Promise((resolve) => setTimeout(resolve, 40));
+  }
+  return [];
+}
+
+function build(sheet, map, root, host, send) {
+  const life = new AbortController();
+  const table = new Table(map, sheet);
+  const edges = margins(sheet, send, table);
+  const parts = [toolbar(sheet, send, root), edges, sidebar(sheet, send, table), gameMenu(send)];
+  host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
+  followPointer(table, edges.hint, send, life.signal);
+  const frame = {};
+
+  function paint(changed) {
+    const first = !frame.status;
+    Object.assign(frame, changed);
+    const flags = Object.fromEntries(Object.entries(changed).map(([part, value]) => [part, value || true]));
+    if (first) {
+      map.invalidateSize({ animate: false });
+      const cells = [...frame.counters, ...sheet.sites.filter((site) => site.style === "objective")].map((thing) => thing.at);
+      table.fit(cells.filter((cell) => cell !== null));
+    }
+    table.show(frame, flags);
+    for (const part of parts) part.update(frame, flags);
+    root.dataset.time = frame.status.time;
+  }
+
+  function onKey(event) {
+    if (event.key === "Escape") send(frame.menu ? { do: "close_menu" } : { do: "select", units: [] });
+    else if (event.key === " " && !event.target.closest("button, input, select, summary")) send({ do: frame.running ? "pause" : "play" });
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  root.addEventListener("keydown", onKey, { signal: life.signal, capture: true });
+  life.signal.addEventListener("abort", () => table.remove());
+  root.table = table;
+  return { paint, remove: () => life.abort() };
+}
+
+async function start(model, host, signal) {
+  const [map, root] = await findMap(model, host, signal);
+  if (!map) return;
+  const send = (message) => model.send(message);
+  let page = null;
+  // JupyterLab would take the lab's keys for its own commands.
+  root.dataset.lmSuppressShortcuts = "true";
+  window.L.control.scale({ imperial: false, position: "bottomleft" }).addTo(map);
+  const resizes = new ResizeObserver(() => map.getContainer().clientHeight && map.invalidateSize({ animate: false }));
+  resizes.observe(map.getContainer());
+
+  function receive(message) {
+    if (message.sheet) {
+      page?.remove();
+      page = build(message.sheet, map, root, host, send);
+    } else if (page) {
+      page.paint(message.frame);
+      requestAnimationFrame(() => send({ do: "painted", serial: message.serial }));
+    }
+  }
+  model.on("msg:custom", receive);
+  signal.addEventListener("abort", () => {
+    model.off("msg:custom", receive);
+    resizes.disconnect();
+    page?.remove();
+  });
+  send({ do: "ready" });
+}
+
+export default {
+  render({ model, el: host }) {
+    const life = new AbortController();
+    host.classList.add("sl-host");
+    host.textContent = "Laying out the map…";
+    start(model, host, life.signal);
+    return () => life.abort();
+  },
+};

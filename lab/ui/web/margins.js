@@ -1,0 +1,67 @@
+// What lies over the map's edges: switches, zoom, legend, scale, credits and notices.
+import { button, el, keep, select, setPressed } from "./dom.js";
+import { legend } from "./legend.js";
+
+const NOTICE_MS = 7000;
+
+export function margins(sheet, send, table) {
+  const isOn = (node) => node.getAttribute("aria-pressed") === "true";
+  const switches = sheet.overlayTypes.map(({ name, label }) => {
+    const node = button(label, () => send({ do: "overlay", name, on: !isOn(node) }));
+    return { name, node };
+  });
+  const viewers = [...Object.entries(sheet.sides), ["umpire", { name: "Umpire", colour: "#4a4034" }]].map(([side, s]) => {
+    const node = button(s.name, () => send({ do: "look_as", side }));
+    node.style.setProperty("--accent", s.colour);
+    return { side, node };
+  });
+  const key = legend(sheet);
+  const keyButton = button("Legend", () => setPressed(keyButton, !(key.hidden = !key.hidden)));
+  const grounds = [["", "Printed map"], ...sheet.tiles.map((name) => [name, `${name} (online)`])];
+  const ground = select(grounds, "", (name) => send({ do: "tiles", name }), { "aria-label": "Background" });
+  const bar = el(
+    "div.switches",
+    {},
+    el("div.joined", { role: "group", "aria-label": "View as" }, el("span", {}, "View as"), viewers.map((v) => v.node)),
+    el("div.joined", { role: "group", "aria-label": "Overlays" }, el("span", {}, "Show"), switches.map((s) => s.node)),
+    el("div.group", {}, ground, keyButton),
+  );
+
+  const zoom = el(
+    "div.zoom",
+    {},
+    button("+", () => table.map.zoomIn(), { "aria-label": "Zoom in", title: "Zoom in" }),
+    button("−", () => table.map.zoomOut(), { "aria-label": "Zoom out", title: "Zoom out" }),
+    button("All", () => table.fit([]), { title: "Show the whole map" }),
+  );
+  const [hint, credits, notice] = [el("div.hint"), el("div.credits"), el("div.notice", { role: "status" })];
+  const [setup, outcome] = [el("div.setup"), el("div.outcome")];
+  const node = el("div.margins", {}, zoom, setup, outcome, key, credits, notice, hint);
+  let fade = null;
+
+  function update(frame, changed) {
+    const { controls, status } = frame;
+    for (const { name, node } of switches) setPressed(node, controls.overlays.includes(name));
+    for (const { side, node } of viewers) {
+      setPressed(node, side === controls.side);
+      node.title = controls.bots.includes(side) ? "A bot plays this side" : "";
+    }
+    hint.textContent = frame.pointing.hint;
+    const placing = status.settingUp && frame.counters.length > 0;
+    setup.textContent = placing ? "Set-up: drag a counter to place it. To give a route, click it and then the map." : "";
+    keep(outcome, status.outcome, () =>
+      status.outcome && [el("h3", {}, status.outcome.title), el("p", {}, `${status.outcome.reason}. Score: ${status.outcome.score}.`)],
+    );
+    if (changed.tiles) {
+      ground.value = frame.tiles.name;
+      credits.title = credits.textContent = [frame.tiles.credit, ...sheet.credits, "Leaflet"].filter(Boolean).join(" · ");
+    }
+    if (changed.notice) {
+      notice.textContent = frame.notice.text;
+      notice.classList.toggle("sl-refusal", frame.notice.refusal);
+      clearTimeout(fade);
+      fade = setTimeout(() => (notice.textContent = ""), NOTICE_MS + 40 * frame.notice.text.length);
+    }
+  }
+  return { bar, node, hint, update };
+}

@@ -1,0 +1,65 @@
+// The Game menu.
+import { button, checkbox, el, keep, select } from "./dom.js";
+
+function field(label, control) {
+  return el("label.field", {}, el("span", {}, label), control);
+}
+
+function newGame(menu, send) {
+  const sides = menu.sides.map(([side]) => side);
+  const roles = [...menu.sides.map(([side, name]) => [[side], `${name}, against the bot`]), [sides, "Both sides"], [[], "Neither: watch the bots"]];
+  const role = select(roles.map(([, label], i) => [i, label]), 0, () => {});
+  const seed = el("input", { value: menu.seed, inputmode: "numeric" });
+  const variants = Object.fromEntries(menu.variants.map(({ name, value }) => [name, value]));
+  const start = () => send({ do: "new", scenario: menu.scenario, humans: roles[role.value][0], seed: seed.value, variants });
+  return el(
+    "section",
+    {},
+    el("h4", {}, "New game"),
+    field("Scenario", select(menu.scenarios, menu.scenario, (scenario) => send({ do: "menu", scenario }))),
+    field("You play", role),
+    field("Seed", seed),
+    menu.variants.map(({ name, label, value, choices }) => {
+      const set = (chosen) => (variants[name] = chosen);
+      return choices.length ? field(label, select(choices.map((c) => [c, c]), value, set)) : checkbox(label, set, { checked: value }).node;
+    }),
+    button("Start", start),
+  );
+}
+
+function files(menu, send) {
+  const exists = () => menu.saves.includes(`${name.value.trim().replace(/\.game\.json$/, "")}.game.json`);
+  const relabel = () => (save.textContent = exists() ? "Replace" : "Save");
+  const name = el("input", { value: menu.saveAs, oninput: relabel });
+  const save = button("Save", () => send({ do: "save", name: name.value, replace: exists() }));
+  relabel();
+  const saved = select(menu.saves.map((file) => [file, file]), menu.saves[0], () => {});
+  return el(
+    "section",
+    {},
+    el("h4", {}, "Save this game"),
+    field("Name", name),
+    save,
+    el("h4", {}, "Open a saved game"),
+    menu.saves.length ? [field("File", saved), button("Open", () => send({ do: "open", name: saved.value }))] : el("p", {}, "There is none yet."),
+    el("p.note", {}, `Saves are kept in ${menu.folder}`),
+  );
+}
+
+export function gameMenu(send) {
+  const node = el("div.veil");
+
+  function update({ menu }) {
+    keep(node, menu, () =>
+      menu &&
+      el(
+        "div.menu",
+        { role: "dialog", "aria-label": "Game" },
+        el("div.heading", {}, el("h3", {}, "Game"), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
+        menu.unsaved && el("p.warning", {}, "This game is not saved. Starting or opening another puts it away."),
+        el("div.columns", {}, newGame(menu, send), files(menu, send)),
+      ),
+    );
+  }
+  return { node, update };
+}

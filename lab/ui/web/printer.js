@@ -1,0 +1,146 @@
+// The printed map, and the overlays on it.
+import { bytes } from "./geometry.js";
+import { SANS, SERIF, polyline } from "./pen.js";
+
+const NUMBERS_FROM_PX = 40;
+
+function clamp(value, least, most) {
+  return Math.min(most, Math.max(least, value));
+}
+
+export function counterSize(hexPx) {
+  return Math.round(clamp(hexPx * 0.8, 25, 46));
+}
+
+export class Printer {
+  constructor(sheet, geometry, onImage) {
+    Object.assign(this, { sheet, geometry });
+    this.terrain = bytes(sheet.terrain);
+    this.board = geometry.outline(() => true);
+    this.washes = sheet.terrainNames.map((name, code) => [name, geometry.outline((cell) => this.terrain[cell] === code)]);
+    this.lines = sheet.lines.map(({ style, paths }) => {
+      const path = new Path2D();
+      for (const flat of paths) {
+        const points = [];
+        for (let i = 0; i < flat.length; i += 2) points.push(geometry.project(flat[i], flat[i + 1]));
+        polyline(path, points, style === "contour" || style.startsWith("river"));
+      }
+      return [style, path];
+    });
+    this.outlines = new Map();
+    if (sheet.image) this.image = Object.assign(new Image(), { onload: onImage, src: sheet.image });
+  }
+
+  ground(pen, overTiles) {
+    const { context: c, hexPx } = pen;
+    pen.inWorld();
+    if (!overTiles) pen.paint(this.board, { fill: this.sheet.paper }, null, 1);
+    c.save();
+    c.clip(this.board);
+    if (this.image?.complete && !overTiles) c.drawImage(this.image, 0, 0, 1000, this.geometry.height);
+    for (const [name, path] of this.washes) pen.shape(path, name);
+    const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
+    const grid = new Path2D();
+    for (const cell of cells) polyline(grid, [0, 1, 2, 3].map((k) => this.geometry.corner(cell, k)));
+    pen.shape(grid, "grid");
+    const weight = clamp(hexPx / 22, 0.7, 1.5);
+    for (const [style, path] of this.lines) pen.shape(path, style, null, weight);
+    c.restore();
+    pen.inWorld();
+    pen.paint(this.board, { stroke: "#4a4034", width: 1.4 }, null, 1 / pen.scale);
+    for (const cell of cells) {
+      const name = this.sheet.terrainNames[this.terrain[cell]];
+      pen.sign(this.onScreen(pen, cell), `${name} sign`, clamp(hexPx * 0.45, 8, 26));
+    }
+    for (const { style, point, angle, from_px } of this.sheet.signs) {
+      if (hexPx < (from_px ?? 0)) continue;
+      pen.sign(pen.toScreen(this.geometry.project(...point)), style, clamp(hexPx * 0.55, 9, 20), { angle });
+    }
+    for (const { style, at, side } of this.sheet.sites) {
+      if (!this.sheet.pinned[style]) pen.sign(this.onScreen(pen, at), style, clamp(hexPx * 0.7, 9, 40), { side });
+    }
+    if (hexPx >= NUMBERS_FROM_PX) this.numbers(pen, cells);
+    this.labels(pen);
+  }
+
+  onScreen(pen, cell) {
+    return pen.toScreen(this.geometry.centre(cell));
+  }
+
+  cellsShown(pen) {
+    const cells = [];
+    for (let cell = 0; cell < this.geometry.size; cell++) if (pen.shows(this.onScreen(pen, cell), pen.hexPx)) cells.push(cell);
+    return cells;
+  }
+
+  numbers(pen, cells) {
+    pen.place(0, 0, 1);
+    const font = `${clamp(pen.hexPx / 6.5, 8, 12)}px ${SANS}`;
+    Object.assign(pen.context, { font, fillStyle: "#6b5b45a8", textAlign: "center", textBaseline: "top" });
+    for (const cell of cells) {
+      const [x, y] = this.onScreen(pen, cell);
+      pen.context.fillText(this.geometry.label(cell), x, y - pen.hexPx * 0.45);
+    }
+  }
+
+  labels(pen) {
+    const c = pen.context;
+    const taken = [];
+    const gap = clamp(pen.hexPx * 0.42, 7, 26);
+    for (const label of this.sheet.labels) {
+      const style = this.sheet.labelStyles[label.style];
+      const [x, y] = pen.toScreen(this.geometry.project(...label.point));
+      if (pen.hexPx < style.from_px || !pen.shows([x, y], 100)) continue;
+      const size = style.size * clamp(pen.hexPx / 22, 0.9, 1.2);
+      const text = style.caps ? label.text.toUpperCase() : label.text;
+      c.font = `${style.italic ? "italic " : ""}${style.weight} ${size}px ${SERIF}`;
+      c.letterSpacing = style.caps || label.style === "river" ? "1.5px" : "0px";
+      const half = c.measureText(text).width / 2;
+      const aside = half + (label.style === "city" ? Math.max(gap, 17) : gap);
+      const fixed = label.style === "river" || label.style === "region";
+      const spots = fixed ? [[0, 0]] : [[aside, 0], [-aside, 0], [0, gap + size / 2], [0, -gap - size / 2]];
+      const free = ([dx, dy]) => taken.every((t) => Math.abs(t.x - x - dx) > t.half + half + 3 || Math.abs(t.y - y - dy) > size + 1);
+      const spot = spots.find(free);
+      if (!spot) continue;
+      taken.push({ x: x + spot[0], y: y + spot[1], half });
+      pen.place(x + spot[0], y + spot[1], 1, label.angle);
+      Object.assign(c, { textAlign: "center", textBaseline: "middle", lineWidth: 3, lineJoin: "round" });
+      Object.assign(c, { strokeStyle: `${this.sheet.paper}d8`, fillStyle: style.colour });
+      c.setLineDash([]);
+      const lift = label.style === "river" ? -10 : 0;
+      c.strokeText(text, 0, lift);
+      c.fillText(text, 0, lift);
+    }
+    c.letterSpacing = "0px";
+  }
+
+  // Areas and lines go under the counters, and the signs that must be seen go over them.
+  overlays(under, over, shapes) {
+    const kept = new Map();
+    const size = counterSize(under.hexPx);
+    for (const shape of [...this.sheet.sites.filter((site) => this.sheet.pinned[site.style]), ...shapes]) {
+      if (shape.mask !== undefined) {
+        kept.set(shape.mask, this.outlines.get(shape.mask) ?? this.trace(shape.mask));
+        under.shape(kept.get(shape.mask), shape.style, shape.side);
+      } else if (shape.paths) {
+        const onRail = this.sheet.styles[shape.style]?.[0].on_rail;
+        const point = (cell) => {
+          const rail = onRail && this.sheet.railPoints[cell];
+          return rail ? this.geometry.project(...rail) : this.geometry.centre(cell);
+        };
+        under.lines(shape.paths.map((cells) => cells.map(point)), shape.style, shape.side);
+      } else {
+        const [x, y] = this.onScreen(under, shape.at);
+        const corner = this.sheet.pinned[shape.style];
+        const spot = corner ? [x + corner[0] * size, y + corner[1] * size] : [x, y];
+        (corner ? over : under).sign(spot, shape.style, clamp(size * 0.62, 19, 28), shape);
+      }
+    }
+    this.outlines = kept;
+  }
+
+  trace(mask) {
+    const bits = bytes(mask);
+    return this.geometry.outline((cell) => (bits[cell >> 3] >> (7 - (cell & 7))) & 1);
+  }
+}

@@ -1,0 +1,144 @@
+// The order of battle, the log and the inspector.
+import { badge, symbolNode } from "./counters.js";
+import { button, checkbox, el, factList, keep, setPressed } from "./dom.js";
+
+function forces(sheet, send, table) {
+  const node = el("div.page.forces");
+  const opened = new Set();
+  const rows = new Map();
+
+  function choose(ids) {
+    send({ do: "select", units: ids });
+    const first = table.frame.counters.find((unit) => unit.id === ids[0]);
+    if (first && first.at !== null) table.reveal(first.at);
+  }
+
+  function row(units, ...label) {
+    const marks = el("span.marks");
+    const ids = units.map((unit) => unit.id);
+    const line = el("button.row", { type: "button", onclick: () => choose(ids) }, label, marks);
+    rows.set(line, { ids, marks });
+    return line;
+  }
+
+  function formation(name, units, symbols) {
+    const key = `${units[0].side}/${name}`;
+    const sorted = [...units].sort((a, b) => b.symbol.startsWith("hq") - a.symbol.startsWith("hq") || b.strength - a.strength);
+    const members = el("div.members", {}, sorted.map((u) => row([u], el("i.chip", {}, symbolNode(symbols, u.symbol)), el("span", {}, u.name))));
+    const twisty = el("button.twisty", { type: "button", "aria-label": `Units of ${name}` });
+    const show = () => twisty.setAttribute("aria-expanded", String(!(members.hidden = !opened.has(key))));
+    twisty.addEventListener("click", () => show(opened.delete(key) || opened.add(key)));
+    show();
+    return el("div", {}, el("div.formation", {}, twisty, row(sorted, el("span", {}, name))), members);
+  }
+
+  function army(side, { counters, controls, symbols }) {
+    const groups = new Map();
+    for (const unit of counters.filter((u) => u.side === side)) {
+      const name = unit.formation || "Units";
+      groups.set(name, [...(groups.get(name) ?? []), unit]);
+    }
+    const title = sheet.sides[side].name + ([side, "umpire"].includes(controls.side) ? "" : ", in sight");
+    const ordered = [...groups].sort(([a], [b]) => a.localeCompare(b));
+    const section = el("section", {}, el("h4", {}, title), ordered.map(([name, units]) => formation(name, units, symbols)));
+    section.style.setProperty("--side", sheet.sides[side].colour);
+    return groups.size > 0 && section;
+  }
+
+  function update(frame) {
+    const sides = Object.keys(sheet.sides).sort((a, b) => (b === frame.controls.side) - (a === frame.controls.side));
+    // A side at a time, so that an enemy coming into sight does not rebuild the rows being clicked.
+    keep(node, frame.controls.side, () => sides.map(() => el("div")));
+    sides.forEach((side, i) => {
+      const ids = frame.counters.filter((unit) => unit.side === side).map((unit) => unit.id);
+      keep(node.children[i], ids, () => army(side, frame));
+    });
+    const byId = new Map(frame.counters.map((unit) => [unit.id, unit]));
+    for (const [line, { ids, marks }] of rows) {
+      if (!node.contains(line)) {
+        rows.delete(line);
+        continue;
+      }
+      const units = ids.map((id) => byId.get(id));
+      const badges = sheet.badgeNames.filter((name) => units.some((unit) => unit.badges.includes(name)));
+      const strength = units.reduce((sum, unit) => sum + unit.strength, 0);
+      keep(marks, [badges, strength], () => [...badges.map((name) => badge(sheet, name)), el("b", {}, strength)]);
+      setPressed(line, ids.every((id) => frame.selected.includes(id)));
+    }
+  }
+  return { node, update };
+}
+
+function log(table) {
+  const list = el("div.entries");
+  const filter = checkbox("Combat only", (on) => list.classList.toggle("sl-combat-only", on));
+  let entries = new Map();
+
+  function entry({ clock, text, at, combat, working }) {
+    const line = [el("time", {}, clock), el("span", {}, text)];
+    const node = working.length
+      ? el("details.entry", {}, el("summary", {}, line), factList(working))
+      : el("div.entry", {}, el("div", {}, line));
+    node.classList.toggle("sl-combat", combat);
+    if (at !== null) node.addEventListener("click", () => table.reveal(at));
+    return node;
+  }
+
+  // An entry that the page has already comes as its key alone.
+  function receive(items) {
+    const next = new Map(items.map((item) => (item.key ? [item.key, entry(item)] : [item, entries.get(item)])));
+    for (const [key, node] of entries) if (next.get(key) !== node) node.remove();
+    for (const node of next.values()) if (!node.parentNode) list.prepend(node);
+    entries = next;
+  }
+  return { node: el("div.page", { hidden: true }, filter.node, list), receive };
+}
+
+function inspector(sheet, send) {
+  const [head, orders, body] = [el("div.heading"), el("div.orders"), el("div")];
+  const links = el("div.links");
+
+  function update({ panel }) {
+    head.style.setProperty("--side", sheet.sides[panel.side]?.colour ?? "#4a4034");
+    keep(head, [panel.title, panel.subtitle], () => [
+      el("div", {}, el("h3", {}, panel.title), el("span", {}, panel.subtitle)),
+      panel.subtitle && button("×", () => send({ do: "select", units: [] }), { "aria-label": "Deselect", title: "Deselect (Esc)" }),
+    ]);
+    keep(orders, panel.buttons ?? [], () =>
+      (panel.buttons ?? []).map(({ name, label, help, choice, on }) =>
+        button(label, () => send({ do: "press", name, choice }), { title: help, "aria-pressed": String(on) }),
+      ),
+    );
+    keep(body, [panel.text, panel.facts, panel.note], () => [
+      panel.text && el("p.briefing", {}, panel.text),
+      factList(panel.facts),
+      panel.note && el("p.note", {}, panel.note),
+    ]);
+    keep(links, [panel.stack, panel.at], () => [
+      ...(panel.stack ?? []).map(([id, name]) => button(`With ${name}`, () => send({ do: "select", units: [id] }))),
+      Number.isInteger(panel.at) && button("Inspect its hex", () => send({ do: "select", units: [], at: panel.at })),
+    ]);
+  }
+  return { node: el("div.inspector", {}, head, orders, body, links), update };
+}
+
+export function sidebar(sheet, send, table) {
+  const pages = { Forces: forces(sheet, send, table), Log: log(table) };
+  const detail = inspector(sheet, send);
+  const tabs = Object.keys(pages).map((name) => button(name, () => open(name)));
+
+  function open(chosen) {
+    Object.entries(pages).forEach(([name, page], i) => {
+      page.node.hidden = name !== chosen;
+      setPressed(tabs[i], name === chosen);
+    });
+  }
+  open("Forces");
+
+  function update(frame, changed) {
+    if (changed.counters || changed.selected || changed.controls) pages.Forces.update(frame);
+    if (changed.log) pages.Log.receive(changed.log);
+    if (changed.panel) detail.update(frame);
+  }
+  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), pages.Forces.node, pages.Log.node, detail.node), update };
+}

@@ -1,0 +1,118 @@
+// The map table: lays the printed map, the overlays and the counters on Leaflet.
+import { Counters } from "./counters.js";
+import { el } from "./dom.js";
+import { Geometry } from "./geometry.js";
+import { Pen } from "./pen.js";
+import { Printer } from "./printer.js";
+
+// The canvases reach this far past the edges, so that a short drag shows no blank.
+const MARGIN_PX = 120;
+const WEB_PX = 256;
+
+export class Table {
+  constructor(map, sheet) {
+    Object.assign(this, { map, sheet, frame: null });
+    this.geometry = new Geometry(sheet);
+    this.printer = new Printer(sheet, this.geometry, () => this.redraw());
+    // Users' own ipyleaflet layers lie at 400: above the ground and the overlays, below the counters.
+    this.panes = { ground: 250, under: 350, counters: 610, over: 620 };
+    for (const [name, level] of Object.entries(this.panes)) {
+      const node = el(name === "counters" ? "div.pane" : "canvas.pane", { "data-layer": name });
+      node.style.zIndex = level;
+      this.panes[name] = map.getPane("mapPane").appendChild(node);
+    }
+    this.counters = new Counters(this.panes.counters, sheet);
+    this.onMove = () => {
+      const corner = map.containerPointToLayerPoint([0, 0]);
+      if (this.corner && corner.distanceTo(this.corner) > MARGIN_PX) this.redraw();
+    };
+    map.on("move", this.onMove).on("moveend resize viewreset", this.redraw, this);
+  }
+
+  remove() {
+    this.map.off("move", this.onMove).off("moveend resize viewreset", this.redraw, this);
+    for (const node of Object.values(this.panes)) node.remove();
+    this.frame = null;
+  }
+
+  get scale() {
+    return this.geometry.unit * WEB_PX * 2 ** this.map.getZoom();
+  }
+
+  get hexPx() {
+    return this.geometry.hexWorld * this.scale;
+  }
+
+  latLng(world) {
+    return this.map.unproject(this.geometry.toWeb(...world).map((n) => n * WEB_PX), 0);
+  }
+
+  // Where the board's corner lies among Leaflet's layers. Leaflet's own conversion rounds to a pixel.
+  origin() {
+    const [x, y] = this.geometry.toWeb(0, 0).map((n) => n * WEB_PX * 2 ** this.map.getZoom());
+    const shift = this.map.getPixelOrigin();
+    return [x - shift.x, y - shift.y];
+  }
+
+  cellUnder(event) {
+    const { x, y } = this.map.project(this.map.mouseEventToLatLng(event), 0);
+    return this.geometry.cellAt(...this.geometry.fromWeb(x / WEB_PX, y / WEB_PX));
+  }
+
+  fit(cells) {
+    const corners = cells.length ? cells.map((cell) => this.geometry.centre(cell)) : [[0, 0], [1000, this.geometry.height]];
+    const closest = Math.log2(44 / (this.geometry.hexWorld * this.geometry.unit * WEB_PX));
+    const padding = cells.length ? [26, 44] : [6, 6];
+    this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding, maxZoom: closest, animate: false });
+  }
+
+  reveal(cell) {
+    const where = this.latLng(this.geometry.centre(cell));
+    if (!this.map.getBounds().pad(-0.08).contains(where)) this.map.panTo(where);
+  }
+
+  pen(name) {
+    const [x, y] = this.origin();
+    const [left, top] = [this.corner.x - MARGIN_PX, this.corner.y - MARGIN_PX];
+    const size = this.map.getSize();
+    this.panes[name].style.transform = `translate(${left}px, ${top}px)`;
+    return new Pen(this.panes[name], this.sheet, {
+      width: size.x + 2 * MARGIN_PX,
+      height: size.y + 2 * MARGIN_PX,
+      scale: this.scale,
+      left: x - left,
+      top: y - top,
+      hexPx: this.hexPx,
+    });
+  }
+
+  redraw() {
+    if (!this.frame) return;
+    this.corner = this.map.containerPointToLayerPoint([0, 0]);
+    this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name));
+    this.drawOverlays();
+    // Counters glide when they march, and jump when the map does.
+    this.panes.counters.classList.add("sl-still");
+    this.drawCounters();
+    this.panes.counters.getBoundingClientRect();
+    this.panes.counters.classList.remove("sl-still");
+  }
+
+  show(frame, changed) {
+    this.frame = frame;
+    if (changed.tiles) return this.redraw();
+    if (changed.overlays || changed.activity || changed.pointing) this.drawOverlays();
+    if (changed.counters || changed.markers || changed.selected || changed.controls) this.drawCounters();
+  }
+
+  drawOverlays() {
+    const { overlays, activity, pointing } = this.frame;
+    this.printer.overlays(this.pen("under"), this.pen("over"), [...overlays, ...activity, ...pointing.shapes]);
+  }
+
+  drawCounters() {
+    const [[x, y], scale] = [this.origin(), this.scale];
+    const place = (cell) => this.geometry.centre(cell).map((n, axis) => n * scale + (axis ? y : x));
+    this.counters.draw(this.frame, place, this.hexPx);
+  }
+}

@@ -1,0 +1,179 @@
+"""A real JupyterLab in a real browser, for the tests and the benchmarks."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+from lab.ui.launch import prepare
+
+SCREEN = {"width": 1366, "height": 768}
+_COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+expect.set_options(timeout=30_000)
+
+
+def find_chromium():
+    """SCENARIO_LAB_BROWSER, or else a Chromium or Chrome on the path or where its installer puts it."""
+    windows = [os.environ.get(name) for name in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")]
+    candidates = [
+        os.environ.get("SCENARIO_LAB_BROWSER"),
+        *map(shutil.which, _COMMANDS),
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        "/Applications/Chromium.app/Contents/MacOS/Chromium",
+        *(Path(root, "Google/Chrome/Application/chrome.exe") for root in windows if root),
+    ]
+    return next((str(path) for path in candidates if path and Path(path).is_file()), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def jupyter_lab(folder):
+    """JupyterLab as `scenario-lab` starts it. Yields its address and token."""
+    token, private = secrets.token_hex(16), folder / ".private"
+    folders = {f"JUPYTER_{name}_DIR": str(private / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+    environment = {**os.environ, **folders, "IPYTHONDIR": str(private / "ipython"), "JUPYTER_TOKEN": token}
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        *prepare(folder),
+        "--no-browser",
+        "--expose-app-in-browser",
+    ]
+    with (folder / ".log").open("w") as log:
+        server = subprocess.Popen([*command, "--port=18888"], env=environment, stdout=log, stderr=log)
+        try:
+            yield _address(private / "RUNTIME", folder / ".log"), token
+        finally:
+            server.terminate()
+            server.wait(30)
+
+
+def _address(runtime, log):
+    for _ in range(600):
+        for file in runtime.glob("jpserver-*.json"):
+            if text := file.read_text():
+                return json.loads(text)["url"]
+        time.sleep(0.1)
+    raise TimeoutError(log.read_text())
+
+
+class Notebook:
+    """A notebook open in a page of its own. Page errors and outside requests are collected in `faults`."""
+
+    def __init__(self, browser, server, folder, name, cells=None):
+        self.url, self.token = server
+        if cells is not None:
+            kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+            book = nbformat.v4.new_notebook(
+                cells=[nbformat.v4.new_code_cell(c) for c in cells], metadata=kernel
+            )
+            nbformat.write(book, folder / name)
+        self.faults = []
+        self.page = browser.new_context(viewport=SCREEN).new_page()
+        self.page.on("pageerror", lambda error: self.faults.append(f"{error}\n{error.stack}"))
+        self.page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._refuse)
+        self.page.goto(f"{self.url}doc/tree/{name}?token={self.token}")
+        self.wait_for_kernel()
+
+    def _refuse(self, route):
+        self.faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    def wait_for_kernel(self):
+        status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+        self.page.wait_for_function(f"{status} === 'idle'", timeout=90_000)
+
+    def command(self, name):
+        self.page.evaluate("async (name) => { await jupyterapp.commands.execute(name) }", name)
+
+    def run_cell(self, index):
+        self.page.evaluate("(i) => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", index)
+        self.command("notebook:run-cell")
+
+    def python(self, expression):
+        """The value of an expression in the kernel, as JSON data."""
+        reply = self.page.evaluate(
+            """async (value) => {
+              const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+              const reply = await kernel.requestExecute({code: '', silent: true, user_expressions: {value}}).done;
+              return reply.content.user_expressions.value;
+            }""",
+            f"__import__('json').dumps({expression}).encode().hex()",
+        )
+        assert reply["status"] == "ok", reply
+        return json.loads(bytes.fromhex(reply["data"]["text/plain"].strip("'")))
+
+    def lab(self, index=0):
+        return LabPage(self.page, self.page.locator(".sl-lab").nth(index))
+
+    def close(self):
+        self.page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.context.close()
+
+
+class LabPage:
+    """One lab on a page, worked with the mouse as a user would."""
+
+    def __init__(self, page, root):
+        self.page, self.root = page, root
+        expect(root.locator(".sl-clock")).not_to_be_empty(timeout=90_000)
+        root.scroll_into_view_if_needed()
+
+    def __call__(self, selector):
+        return self.root.locator(selector)
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def counter(self, unit_id):
+        return self(f'.sl-counter[data-units~="{unit_id}"]')
+
+    @property
+    def time(self):
+        return int(self.root.get_attribute("data-time"))
+
+    def point(self, where):
+        """Where a hex is on the screen."""
+        return self.root.evaluate(
+            """({table}, [col, row]) => {
+              const centre = table.latLng(table.geometry.centre(col * table.geometry.rows + row));
+              const [at, box] = [table.map.latLngToContainerPoint(centre), table.map.getContainer().getBoundingClientRect()];
+              return [box.x + at.x, box.y + at.y];
+            }""",
+            list(where),
+        )
+
+    def click_hex(self, where):
+        self.page.mouse.click(*self.point(where))
+
+    def drag(self, unit_id, where):
+        self.counter(unit_id).hover()
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point(where), steps=8)
+        self.page.mouse.up()
+
+    def look_at(self, lon, lat, zoom):
+        self.root.evaluate(
+            "({table}, [at, z]) => { table.map.setView(at, z, {animate: false}) }", [[lat, lon], zoom]
+        )
+
+    def pixels(self, layer):
+        return self(f'canvas[data-layer="{layer}"]').evaluate("(canvas) => canvas.toDataURL()")
