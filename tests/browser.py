@@ -19,7 +19,7 @@ from lab.ui.launch import prepare
 SCREEN = {"width": 1366, "height": 768}
 _COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 def find_chromium():
@@ -113,7 +113,8 @@ class Notebook:
         reply = self.page.evaluate(
             """async (value) => {
               const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
-              const reply = await kernel.requestExecute({code: '', silent: true, user_expressions: {value}}).done;
+              const request = {code: '', silent: true, user_expressions: {value}};
+              const reply = await kernel.requestExecute(request).done;
               return reply.content.user_expressions.value;
             }""",
             f"__import__('json').dumps({expression}).encode().hex()",
@@ -155,7 +156,8 @@ class LabPage:
         return self.root.evaluate(
             """({table}, [col, row]) => {
               const centre = table.latLng(table.geometry.centre(col * table.geometry.rows + row));
-              const [at, box] = [table.map.latLngToContainerPoint(centre), table.map.getContainer().getBoundingClientRect()];
+              const at = table.map.latLngToContainerPoint(centre);
+              const box = table.map.getContainer().getBoundingClientRect();
               return [box.x + at.x, box.y + at.y];
             }""",
             list(where),

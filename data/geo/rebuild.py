@@ -24,7 +24,10 @@ from rasterio.windows import from_bounds
 HERE = Path(__file__).parent
 MANIFEST = json.loads((HERE / "manifest.json").read_text(encoding="utf-8"))
 
-MAIN_LINE = (17770, 17781, 17862, 17874, 17892, 17997, 18054, 18081, 18107, 18116, 18182, 18213, 18246, 18276, 18323, 18373)  # fmt: skip  # noqa: E501
+MAIN_LINE = (
+    17770, 17781, 17862, 17874, 17892, 17997, 18054, 18081,
+    18107, 18116, 18182, 18213, 18246, 18276, 18323, 18373,
+)  # fmt: skip
 RAIL_OF_1905 = {
     **dict.fromkeys(MAIN_LINE, "Main line"),
     **dict.fromkeys((18106, 18039), "Fushun branch"),

@@ -158,6 +158,11 @@ class Grid:
         col, row = divmod(np.arange(self.size), self.rows)
         return {"north": row, "south": self.rows - 1 - row, "west": col, "east": self.cols - 1 - col}[edge]
 
+    def depth(self, edge: Edge) -> Floats:
+        """Grows away from an edge. Unlike `edge_distance`, it knows that odd columns sit further south."""
+        east, north = self.centres.T
+        return np.asarray({"north": -north, "south": north, "west": east, "east": -east}[edge])
+
     def line(self, a: int, b: int) -> list[int]:
         """The cells from `a` to `b`, each next to the one before and as straight as the board allows."""
         start, span = self.centres[a], self.centres[b] - self.centres[a]

@@ -20,6 +20,8 @@ from lab.core.state_codec import StateCodec
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
+_FOLLOW_HEXES = 3
+
 
 class View:
     """A snapshot: it does not follow the game. `side` is None for the umpire."""
@@ -142,7 +144,23 @@ class View:
                 own[order_type.argument] = grid.hex(end)
                 if via:
                     own["via"] = [grid.hex(stop) for stop in via]
-        return [Order(unit.id, kind, **own) for unit, own in zip(able, shared, strict=True)]
+        orders = [Order(unit.id, kind, **own) for unit, own in zip(able, shared, strict=True)]
+        if order_type and order_type.on_enemy and order_type.waypoints:
+            target = self.board.grid.cell(shared[0][str(order_type.argument)])
+            orders += self._following([unit for unit in units if unit not in able], target)
+        return orders
+
+    def _following(self, units: Sequence[Piece], target: int) -> list[Order]:
+        """Bring the leaders and guns of an attacking group up behind it."""
+        grid, orders = self.board.grid, []
+        for march in (t for t in self.rules.order_types if t.drag == "route"):
+            for unit in units:
+                way = [] if unit.at is None else grid.line(target, unit.at)
+                if unit.kind in march.kinds and len(way) > _FOLLOW_HEXES + 2:
+                    orders.append(
+                        Order(unit.id, march.name, **{str(march.argument): grid.hex(way[_FOLLOW_HEXES])})
+                    )
+        return orders
 
     def to_dict(self) -> dict[str, Any]:
         """All that this view knows, as JSON data."""

@@ -57,7 +57,9 @@ def _board_sheet(board: Board) -> dict[str, Any]:
     }
     for feature in board.features:
         if style := _line_style(feature):
-            lines.setdefault(style, []).append(feature.points)
+            lines.setdefault(style, []).append(
+                _zigzag(feature, grid.hex_km) if style == "trench" else feature.points
+            )
     order = {name: i for i, name in enumerate(_LINE_ORDER)}
     digits = max(2, math.ceil(-math.log10(grid.hex_km / 100)))
     return {
@@ -98,6 +100,14 @@ def _line_style(feature: Feature) -> str | None:
         guessed = f"{role} {feature.status}"
         return guessed if guessed in styles.STYLES else role
     return "outline" if feature.role in ("town", "annotation") else None
+
+
+def _zigzag(trench: Feature, hex_km: float) -> Any:
+    line = shapely.LineString(trench.points * 2 if len(trench.points) == 1 else trench.points)
+    stations = np.linspace(0, line.length, 2 + min(int(line.length / hex_km * 6), 10_000))
+    points = shapely.get_coordinates(shapely.line_interpolate_point(line, stations))
+    across = np.gradient(points, axis=0)[:, ::-1] * (1, -1)
+    return points + 0.42 * across * (-1) ** np.arange(len(points))[:, None]
 
 
 def _signs(board: Board) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """The map's inks. A style is a list of passes, painted in order, that any painter can follow.
 
-A pass may have `fill`, `stroke`, `alpha`, `width` and `dash` (in pixels), `hatch` (an angle), `arrow`, and
+A pass may have `fill`, `stroke`, `alpha`, `width` and `dash` (in pixels), `hatch` (an angle), `arrow`,
+`inside` (stroke only within the area), `smooth`, `butt` (square dashes), `on_rail`, `dial`, and
 `from_px` (the hex size on screen from which it shows). The colour "side" is that of the shape's side.
 A sign is a style whose passes have a `path`, in SVG syntax, within a box of about ±10.
 """
@@ -72,10 +73,7 @@ STYLES: dict[str, Style] = {
         {"stroke": "#b07aa8", "alpha": 0.35, "width": 7},
         {"stroke": "#5e3a5a", "width": 1.4, "dash": [9, 4, 1, 4]},
     ],
-    "trench": [
-        {"stroke": "#6d4a35", "width": 1.3},
-        {"stroke": "#6d4a35", "width": 4, "dash": [3, 4], "butt": True},
-    ],
+    "trench": [{"stroke": "#7a3f2a", "alpha": 0.85, "width": 1.3}],
     "outline": [{"stroke": "#5b4a3e", "width": 1.8}],
     "bridge": [
         {"path": "M-7-4H7V4H-7Z", "fill": PAPER},
@@ -93,19 +91,18 @@ STYLES: dict[str, Style] = {
     # Overlays. Each has a line or a texture of its own, so none depends on colour.
     "zone": [{"fill": "side", "alpha": 0.13}, {"stroke": "side", "alpha": 0.6, "width": 1}],
     "supplied": [
-        {"fill": "#1f9e7a", "alpha": 0.07},
-        {"stroke": "#1f9e7a", "alpha": 0.2, "width": 6},
+        {"stroke": "#1f9e7a", "alpha": 0.2, "width": 16, "inside": True},
         {"stroke": "#0b7a5c", "alpha": 0.9, "width": 1.4, "dash": [0.1, 4]},
     ],
-    "fog": [{"fill": "#4a5361", "alpha": 0.2}],
+    "fog": [{"fill": "#6a6070", "alpha": 0.17}, {"stroke": "#6a6070", "alpha": 0.3, "width": 0.8}],
     "radius": [
         {"fill": "side", "alpha": 0.05},
         {"stroke": "side", "alpha": 0.9, "width": 1.8, "dash": [7, 5]},
     ],
     "halo": [{"fill": "side", "alpha": 0.45, "hatch": 45}, {"stroke": "side", "alpha": 0.6, "width": 0.8}],
     "deployment": [{"fill": "side", "alpha": 0.1}, {"stroke": "side", "width": 2, "dash": [2, 5]}],
-    "live": [{"stroke": "#14b886", "alpha": 0.5, "width": 7, "on_rail": True}],
-    "dead": [{"stroke": "#7d7468", "alpha": 0.55, "width": 7, "dash": [3, 5], "butt": True, "on_rail": True}],
+    "live": [{"stroke": "#14b886", "alpha": 0.55, "width": 9, "on_rail": True}],
+    "dead": [{"stroke": "#8d8478", "alpha": 0.4, "width": 9, "dash": [2, 4], "butt": True, "on_rail": True}],
     "cut": [
         {"path": _CROSS, "stroke": "#ffffff", "width": 7.5},
         {"path": _CROSS, "stroke": _RED, "width": 4},
@@ -134,10 +131,10 @@ STYLES: dict[str, Style] = {
 # Signs that sit above the counters, and the corner of the counter at which each does.
 PINNED = {
     "timer": (0.55, -0.55),
-    "burst": (-0.6, -0.5),
+    "burst": (0.68, 0.5),
     "cut": (0, 0),
     "waypoint": (0, 0),
-    "objective": (0, -0.85),
+    "objective": (-0.55, -0.62),
 }
 
 LABELS: dict[str, dict[str, Any]] = {

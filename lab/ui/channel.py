@@ -13,6 +13,9 @@ import traitlets
 _WEB = Path(__file__).with_name("web")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 _ANSWER_SECONDS = 2
+# A round trip idles for about 40 ms on TCP's delayed acknowledgements, which a few frames under way cover.
+# Many more would queue ahead of the browser and delay Pause.
+_FRAMES_IN_FLIGHT = 4
 # While a cell is running, the kernel hears no answers. Frames then go out at this pace.
 _UNANSWERED_SECONDS = 0.15
 
@@ -49,7 +52,7 @@ class Channel(anywidget.AnyWidget):
         super().__init__(map_id=map_id)
         self._sheet, self._frame, self._receive = sheet, frame, receive
         self._sent: dict[str, Any] = {}
-        self._serial = 0
+        self._serial = self._painted = 0
         self._sent_at = 0.0
         self._watched = False
         self._stale = False
@@ -62,10 +65,15 @@ class Channel(anywidget.AnyWidget):
             self.start_over()
         elif message["do"] != "painted":
             self._receive(message)
-        elif message["serial"] == self._serial:
+        else:
+            self._painted = max(self._painted, message["serial"])
             self._answered.set()
-            if self._stale:
+            if self._stale and self._has_room:
                 self._send_frame()
+
+    @property
+    def _has_room(self) -> bool:
+        return self._serial - self._painted < _FRAMES_IN_FLIGHT
 
     def start_over(self) -> None:
         """Send everything: a page has opened, or the game is another one."""
@@ -75,21 +83,23 @@ class Channel(anywidget.AnyWidget):
             self._send_frame()
 
     def refresh(self) -> None:
-        """Send a frame now or, if one has only just gone, when that is painted."""
-        if self._answered.is_set() or time.monotonic() - self._sent_at > _UNANSWERED_SECONDS:
+        """Send a frame now or, if the browser is behind, when it has caught up."""
+        if self._has_room or time.monotonic() - self._sent_at > _UNANSWERED_SECONDS:
             self._send_frame()
         else:
             self._stale = True
 
     async def paint(self) -> bool:
-        """Send a frame and wait for the browser. False if none answers."""
+        """Send a frame, and wait until the browser can take another. False if none answers."""
         self._send_frame()
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
-                await self._answered.wait()
+                while not self._has_room:
+                    self._answered.clear()
+                    await self._answered.wait()
         except TimeoutError:
             return False
-        return True
+        return self._watched
 
     def _send_frame(self) -> None:
         if not self._watched:
@@ -106,5 +116,4 @@ class Channel(anywidget.AnyWidget):
             changed["log"] = [entry["key"] if entry["key"] in held else entry for entry in changed["log"]]
         self._sent, self._stale, self._sent_at = frame, False, time.monotonic()
         self._serial += 1
-        self._answered.clear()
         self.send({"frame": changed, "serial": self._serial})

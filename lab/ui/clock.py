@@ -13,7 +13,7 @@ _LONGEST_CATCH_UP_SECONDS = 0.5
 
 
 class Clock:
-    """One frame is in flight at a time. Frames queued ahead of the browser would delay Pause by seconds."""
+    """It steps, paints and waits for the browser in turn, so it never runs far ahead of the screen."""
 
     def __init__(self, desk: Desk, paint: Callable[[], Awaitable[bool]], stopped: Callable[[], None]) -> None:
         self._desk = desk
@@ -52,7 +52,7 @@ class Clock:
                     return
                 await asyncio.sleep(max(0, now + _SHORTEST_FRAME_SECONDS - time.monotonic()))
         except Exception as error:
-            # Nobody awaits this task, so a failing bot of the user's would otherwise stop the clock in silence.
+            # Nobody awaits this task, so a user's failing bot would stop the clock in silence.
             desk.say(f"The clock stopped. {type(error).__name__}: {error}", refusal=True)
         finally:
             if self._task is asyncio.current_task():

@@ -159,10 +159,10 @@ class Command:
         text, previews = self._previewed(self._orders(view, order_type, self.pointer))
         return f"{order_type.label}: {text}", shapes + previews
 
-    def panel(self, view: View) -> dict[str, Any]:
+    def panel(self, view: View) -> dict[str, Any] | None:
         units = self.units(view)
         if not units:
-            return inspector.briefing(view) if self.cell is None else inspector.of_hex(view, self.cell)
+            return None if self.cell is None else inspector.of_hex(view, self.cell)
         spec = self._game.scenario.units.get(units[0].id) if view.commands(units[0]) else None
         stack = [other for other in view.pieces if other.at == units[0].at and len(units) == 1]
         return {

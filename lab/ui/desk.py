@@ -11,6 +11,7 @@ from lab.draw import frame
 from lab.draw.sheet import sheet
 from lab.draw.symbols import symbol
 from lab.ui.command import Command
+from lab.ui.inspector import briefing
 
 FASTEST = 60
 _LOG_LENGTH = 200
@@ -86,6 +87,7 @@ class Desk:
             "activity": frame.encode(view.rules.activity(view.known)),
             "pointing": {"shapes": frame.encode(pointing), "hint": hint},
             "selected": [unit.id for unit in self.command.units(view)],
+            "briefing": briefing(view),
             "panel": self.command.panel(view),
             "log": self._log_entries(view),
             "notice": self._notice,

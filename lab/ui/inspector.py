@@ -15,11 +15,7 @@ _NEAR_HEXES = 0.58
 def briefing(view: View) -> dict[str, Any]:
     setting = view.rules.setting
     orders = setting.sides[view.side].briefing if view.side else "As umpire you see and command both sides."
-    return {
-        "title": setting.name,
-        "text": "\n".join(filter(None, [setting.description, orders])),
-        "facts": [],
-    }
+    return {"title": setting.name, "text": "\n".join(filter(None, [setting.description, orders]))}
 
 
 def of_units(view: View, units: Sequence[Piece], note: str) -> dict[str, Any]:

@@ -53,9 +53,13 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
     def game(self) -> Game:
         return self.desk.game
 
+    async def painted(self) -> bool:
+        """Show the game as it is now, at the pace that the browser can take. False if no page answers."""
+        return await self._channel.paint()
+
     def _adopt(self, desk: Desk) -> None:
         self.desk = desk
-        self.clock = Clock(desk, lambda: self._channel.paint(), self._refresh)
+        self.clock = Clock(desk, self.painted, self._refresh)
         self._saved_at = self._progress()
         desk.game.listeners.append(self._game_changed)
 

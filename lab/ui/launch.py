@@ -51,4 +51,4 @@ def launch(folder: Path, *, port: int, browser: bool) -> None:
     from jupyterlab.labapp import LabApp
 
     arguments = [*prepare(folder), f"--port={port}", *([] if browser else ["--no-browser"])]
-    LabApp.launch_instance(arguments)
+    LabApp.launch_instance(arguments)  # type: ignore[no-untyped-call]

@@ -39,7 +39,7 @@ def show(subject: Game | Scenario | Board, side: str | None = None) -> Lab:
 
 def _running_cell() -> tuple[object, object]:
     """The cell's id, where the front end gives one, and what tells this run of it from the last."""
-    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+    shell: Any = get_ipython()
     request = shell.get_parent() if hasattr(shell, "get_parent") else None
     if not request:
         return None, object()

@@ -54,6 +54,8 @@ def _choose_target(at: Positions, gun: Unit, seen: Mask) -> int | None:
         attacks = any(state.units[unit_id].attacking is not None for unit_id in hostile[cell])
         return cell not in state.melees, not attacks, cell != gun.target, grid.distance(gun.at, cell), cell
 
+    if gun.target in hostile and gun.target in state.melees and not why_silent(at, gun, gun.target, seen):
+        return gun.target
     in_range = hostile.keys() & grid.disc(gun.at, reach).tolist()
     return min((cell for cell in in_range if seen[cell]), key=priority, default=None)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
+from lab.core.hexes import Mask
 from lab.core.orders import Order
 from lab.core.view import View
 from lab.rules.realtime.combat import assess
@@ -18,6 +19,7 @@ _THREAT = 14
 _LINE = 4
 _WORTHWHILE_ODDS = 2
 _GARRISON = 2
+_AHEAD_OF_GUNS = 2
 
 
 def general(view: View) -> list[Order]:
@@ -36,6 +38,7 @@ class _Staff:
         self.own = [unit for unit in units if unit.side == self.side]
         self.enemies = [unit for unit in units if unit.side != self.side]
         self.fighters = [unit for unit in self.own if unit.fights]
+        self.near_enemy: dict[int, Mask] = {}
         self.free = {unit.id: unit for unit in self.fighters}
         self.goals = self.ground.objectives[self.side]
         self.wards = self.ground.objectives[self.ground.enemy[self.side]]
@@ -73,7 +76,12 @@ class _Staff:
         return sorted(units, key=lambda unit: self.distance(unit.at, cell))
 
     def _enemy_within(self, cell: int, hexes: int) -> bool:
-        return any(self.distance(cell, other) <= hexes for other in self.at.hostile(self.side))
+        if hexes not in self.near_enemy:
+            self.near_enemy[hexes] = self.ground.grid.cover((enemy.at, hexes) for enemy in self.enemies)
+        return bool(self.near_enemy[hexes][cell])
+
+    def _strength_near(self, units: Sequence[Unit], cell: int, hexes: int) -> int:
+        return sum(unit.strength for unit in units if self.distance(unit.at, cell) <= hexes)
 
     def _hold(self) -> Iterator[Order]:
         """Stay on an objective, and keep a garrison on the enemy's."""
@@ -177,8 +185,8 @@ class _Staff:
             for enemy in self._nearest(ward, [unit for unit in self.enemies if unit.fights]):
                 gap = self.distance(enemy.at, ward)
                 # An enemy who faces friends at least as strong is being dealt with.
-                facing = sum(u.strength for u in self.fighters if self.distance(u.at, enemy.at) <= 2)
-                beside = sum(u.strength for u in self.enemies if self.distance(u.at, enemy.at) <= 1)
+                facing = self._strength_near(self.fighters, enemy.at, 2)
+                beside = self._strength_near(self.enemies, enemy.at, 1)
                 if gap > _THREAT or (facing >= beside and gap > 3):
                     continue
                 reserves = [unit for unit in self.free.values() if not self._enemy_within(unit.at, _LINE)]
@@ -192,15 +200,27 @@ class _Staff:
         supplied = trace(self.ground, self.known, self.side).area
         for unit in list(self.free.values()):
             goal = self._next_stop(unit)
-            if self.at.enemies_beside(self.side, unit.at) and unit.kind != "cavalry":
+            if goal is not None and self._should_wait(unit, goal):
                 yield from self._send(unit, unit.at)
             elif goal is not None and (unit.in_command or not self._enemy_within(unit.at, _LINE)):
                 if not unit.route or self.distance(unit.route[-1], goal) > 2:
                     yield from self._send(unit, goal)
-            elif self.wards and not unit.supplied and not supplied[unit.at] and not unit.route:
+            elif self.wards and not (supplied[unit.at] or unit.route or self._enemy_within(unit.at, _LINE)):
                 yield from self._send(unit, min(self.wards, key=lambda ward: self.distance(ward, unit.at)))
             elif unit.posture == "offensive":
                 yield Order(unit.id, "posture", posture="defensive")
+
+    def _should_wait(self, unit: Unit, goal: int) -> bool:
+        """Infantry keeps near its guns, and nobody walks into a stronger enemy."""
+        if self._strength_near(self.enemies, unit.at, _LINE) > self._strength_near(self.fighters, unit.at, 2):
+            return unit.kind != "cavalry" or goal not in truths(self.known.depots)
+        if goal in truths(self.known.depots):
+            return False
+        if self.at.enemies_beside(self.side, unit.at):
+            return True
+        guns = [gun for gun in self.own if gun.kind == "artillery" and gun.formation == unit.formation]
+        lead = min((self.distance(gun.at, goal) - self.distance(unit.at, goal) for gun in guns), default=0)
+        return lead > _AHEAD_OF_GUNS and any(gun.route for gun in guns)
 
     def _next_stop(self, unit: Unit) -> int | None:
         spoils = [cell for cell, depot in truths(self.known.depots).items() if depot.holder is None]
@@ -215,14 +235,15 @@ class _Staff:
             return following if passed else plan[nearest]
         if self.plans or (self.wards and not self.goals):
             return None
-        prey = self.goals or [enemy.at for enemy in self.enemies]
+        prey: list[int] = self.goals or [enemy.at for enemy in self.enemies]
         middle = self.ground.grid.cell((self.ground.grid.cols // 2, self.ground.grid.rows // 2))
-        return min(prey, key=lambda cell: self.distance(cell, unit.at), default=middle)
+        return min(prey or [middle], key=lambda cell: self.distance(cell, unit.at))
 
     def _charges(self, unit: Unit) -> list[Unit]:
         """The infantry and cavalry that a leader or a battery belongs with."""
         same = [other for other in self.fighters if other.formation == unit.formation]
-        return same or self._nearest(unit.at, self.fighters)[:6]
+        led = [other for other in same if unit.leader and other.leader == unit.leader]
+        return led or same or self._nearest(unit.at, self.fighters)[:6]
 
     def _safe_hex(self, near: int, radius: int) -> list[int]:
         disc = self.ground.grid.disc(near, radius).tolist()
@@ -234,6 +255,7 @@ class _Staff:
         others = [unit.at for unit in self.own if unit.kind == "hq" and unit.id < leader.id]
         charges = self._charges(leader)
         needy = [u for u in charges if all(self.distance(u.at, cell) >= radius for cell in others)] or charges
+        needy = [u for u in needy if u.kind == "infantry"] or needy
         if not needy:
             return
         middle = min(needy, key=lambda unit: sum(self.distance(unit.at, other.at) ** 2 for other in needy))
@@ -254,11 +276,16 @@ class _Staff:
         reach, charges = self.ground.side_params[self.side].artillery_range, self._charges(gun)
         if not charges:
             return
+        in_range = [enemy for enemy in self.enemies if self.distance(enemy.at, gun.at) <= reach]
+        goal = self._next_stop(gun) if gun.formation in self.plans else None
         if self._enemy_within(gun.at, 1):
             options = self._safe_hex(gun.at, 2)
             escort = self._nearest(gun.at, charges)[0].at
-        elif self._enemy_within(gun.at, reach):
+        elif any(self._strength_near(self.fighters, enemy.at, 3) for enemy in in_range):
             options, escort = [gun.at], gun.at
+        elif goal is not None and self._strength_near(charges, gun.at, _LINE) and not in_range:
+            # Guns set the pace of a march, so they take the road and do not wait to be left behind.
+            options, escort = [] if gun.route and self.distance(gun.route[-1], goal) <= 2 else [goal], goal
         else:
             foci = self.goals + self.wards
             escort = min(

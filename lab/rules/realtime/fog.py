@@ -72,7 +72,7 @@ def _watch_enemies(ground: Ground, state: Battle, side: str, seen: Mask) -> list
             ground.report(
                 state.time,
                 "sighting",
-                f"{u.name} is sighted at {ground.board.describe(u.at)}.",
+                f"Sighted at {ground.board.describe(u.at)}: {u.name}.",
                 u.at,
                 (side,),
                 unit=u.id,

@@ -100,7 +100,7 @@ def _evade(at: Positions) -> list[Report]:
             fall_back(at, unit.id, cell)
             state.change(unit.id, evades_from=state.time + ground.params.evade_seconds)
             left.add(unit.at)
-            text = f"{unit.name} evades an attack at {ground.board.describe(unit.at)}."
+            text = f"Cavalry evades an attack at {ground.board.describe(unit.at)}: {unit.name}."
             reports.append(ground.report(state.time, "evade", text, unit.at, ground.sides, unit=unit.id))
     for cell in sorted(left):
         advance(at, cell)

@@ -82,8 +82,13 @@ def _move(at: Positions, unit: Unit, args: Args) -> Preview:
             raise IllegalOrderError(
                 f"{unit.name} cannot march to {ground.board.describe(stop)}: that is water."
             )
-    end = wanted if wanted in at.hostile(unit.side) else _with_room(at, unit, wanted)
-    route = find_route(ground, known, unit, [*via, end])
+    roomy = _room_finder(at, unit)
+    if wanted in at.hostile(unit.side):
+        # Attackers spread round the enemy, and do not queue behind the first two.
+        end, crowded = wanted, [cell for cell in ground.grid.neighbours[wanted] if not roomy(cell)]
+    else:
+        end, crowded = _with_room(at, unit, wanted, roomy), []
+    route = find_route(ground, known, unit, [*via, end], crowded)
     progress = unit.progress if route and route[:1] == unit.route[:1] else 0.0
     unit = unit._replace(**{**halted(unit), "route": route, "progress": progress})
     steps, arrival = forecast(ground, known, unit)
@@ -102,23 +107,24 @@ def _move(at: Positions, unit: Unit, args: Args) -> Preview:
     return Preview(unit, text, route, arrival)
 
 
-def _with_room(at: Positions, unit: Unit, wanted: int) -> int:
-    """The hex nearest to `wanted` that friends, standing or bound there, will not have filled."""
+def _room_finder(at: Positions, unit: Unit) -> Callable[[int], bool]:
+    """Whether a hex will have room for a unit once its friends have finished their marches."""
+    hostile = at.hostile(unit.side)
     bound: dict[int, list[Unit]] = {}
     for friend in at.state.units.values():
         if friend.side == unit.side:
-            bound.setdefault(friend.route[-1] if friend.route else friend.at, []).append(friend)
-    hostile = at.hostile(unit.side)
+            way = (friend.at, *friend.route)
+            bound.setdefault(way[-2] if way[-1] in hostile else way[-1], []).append(friend)
+    return lambda cell: cell not in hostile and fits(at.ground, unit, bound.get(cell, ()))
 
-    def roomy(cell: int) -> bool:
-        return cell not in hostile and fits(at.ground, unit, bound.get(cell, ()))
 
+def _with_room(at: Positions, unit: Unit, wanted: int, roomy: Callable[[int], bool]) -> int:
     if roomy(wanted):
         return wanted
     beside = [cell for cell in at.ground.grid.neighbours[wanted] if roomy(cell) and not at.ground.water[cell]]
     if beside:
         return min(beside, key=lambda cell: at.ground.grid.distance(cell, unit.at))
-    path = nearest(at.ground, wanted, roomy, lambda cell: cell not in hostile)
+    path = nearest(at.ground, wanted, roomy, lambda cell: cell not in at.hostile(unit.side))
     return path[-1] if path else unit.at
 
 

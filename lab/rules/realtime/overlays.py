@@ -30,7 +30,7 @@ ACTIVITY_LEGEND = (
     ("attack", "Attack"),
     ("timer", "Seconds to the melee roll"),
     ("fire", "Artillery fire"),
-    ("burst", "Bombarded"),
+    ("burst", "Bombarded: % of combat lost"),
 )
 
 
@@ -74,7 +74,7 @@ def activity(ground: Ground, known: Battle) -> list[Shape]:
         ]
         for cell in sorted({barrage.at for barrage in known.barrages.values() if barrage.side != side}):
             share = shelling(ground, known, side, cell)
-            shapes.append(Mark("burst", cell, text=f"−{share:.0%}", share=share))
+            shapes.append(Mark("burst", cell, text=f"{share * 100:.0f}", share=share))
     seconds = ground.params.melee_seconds
     for cell, melee in sorted(known.melees.items()):
         left = str(max(0, seconds - melee.timer))

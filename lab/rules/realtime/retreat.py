@@ -7,10 +7,11 @@ from lab.rules.realtime.state import Unit
 from lab.rules.realtime.supply import trace
 
 
-def _rearward(at: Positions, side: str) -> Callable[[int], tuple[bool, float, int, int]]:
+def _rearward(at: Positions, side: str) -> Callable[[int], tuple[bool, float, float, int]]:
     """Ranks hexes to fall back to: clear of the enemy, then toward supply, then toward home."""
-    cost, from_home = trace(at.ground, at.state, side, any_range=True).cost, at.ground.from_home[side]
-    return lambda cell: (at.in_enemy_zoc(side, cell), round(cost[cell], 6), from_home[cell], cell)
+    cost = trace(at.ground, at.state, side, any_range=True).cost
+    depth = at.ground.grid.depth(at.ground.setting.sides[side].edge)
+    return lambda cell: (at.in_enemy_zoc(side, cell), round(cost[cell], 6), round(depth[cell], 6), cell)
 
 
 def _open_to(at: Positions, unit: Unit, cell: int) -> bool:

@@ -32,8 +32,10 @@ def seconds_to_cross(ground: Ground, unit: Unit, a: int, b: int, *, in_zoc: bool
     return params.seconds_per_hex * ground.cost(a, b) / speed
 
 
-def find_route(ground: Ground, known: Battle, unit: Unit, stops: Sequence[int]) -> tuple[int, ...]:
-    """The quickest way through `stops`, round known enemies and their ZOC."""
+def find_route(
+    ground: Ground, known: Battle, unit: Unit, stops: Sequence[int], crowded: Sequence[int]
+) -> tuple[int, ...]:
+    """The quickest way through `stops`, round known enemies, their ZOC and the `crowded` hexes."""
     enemy = ground.enemy[unit.side]
     costs = ground.costs.copy()
     if unit.kind != "cavalry":
@@ -48,6 +50,7 @@ def find_route(ground: Ground, known: Battle, unit: Unit, stops: Sequence[int]) 
             costs[contact] /= ground.params.zoc_speed
     hostile = {other.at for other in known.units.values() if other.side == enemy}
     costs[list(hostile - set(stops))] += _THROUGH_ENEMY
+    costs[list(crowded)] += _THROUGH_CONTACT
     graph = ground.graph(costs)
     route = [unit.at]
     for stop in stops:

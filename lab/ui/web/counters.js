@@ -121,7 +121,7 @@ export class Counters {
 
   dress(node, { units }, symbols, size, named) {
     const [top] = units;
-    node.dataset.hex = top.at;
+    if (node.dataset.hex !== String(top.at)) node.dataset.hex = top.at;
     keep(node, [units.map((u) => [u.id, u.strength, u.badges, u.seen]), size, named], () => {
       node.style.setProperty("--size", `${size}px`);
       node.style.setProperty("--side", this.sheet.sides[top.side].colour);

@@ -17,7 +17,7 @@ export function button(label, onclick, attributes = {}) {
 }
 
 export function setPressed(node, on) {
-  node.setAttribute("aria-pressed", String(Boolean(on)));
+  if (node.getAttribute("aria-pressed") !== String(Boolean(on))) node.setAttribute("aria-pressed", Boolean(on));
 }
 
 export function checkbox(label, onchange, attributes = {}) {
@@ -33,7 +33,7 @@ export function select(options, value, onchange, attributes = {}) {
 }
 
 export function factList(facts) {
-  return el("dl.facts", {}, facts.flatMap(([label, text]) => [el("dt", {}, label), el("dd", {}, text)]));
+  return el("div.facts", {}, facts.flatMap(([label, text]) => [el("span.term", {}, label), el("span", {}, text)]));
 }
 
 // Rebuilds a node only when what it shows has changed: a button replaced under the pointer loses its click.

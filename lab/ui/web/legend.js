@@ -9,7 +9,7 @@ function swatch(sheet, style) {
   const [side] = Object.keys(sheet.sides);
   const passes = pen.passes(style);
   if (passes.some((pass) => pass.path)) pen.sign([15, 9], style, 15, { side, share: 0.6 });
-  else if (passes.length && !passes.some((pass) => pass.fill)) pen.lines([[[2, 9], [28, 9]]], style, side);
+  else if (passes.length && !passes.some((pass) => pass.fill || pass.inside)) pen.lines([[[2, 9], [28, 9]]], style, side);
   else {
     const patch = new Path2D("M2 2H28V16H2Z");
     pen.paint(patch, { fill: sheet.paper, stroke: "#cfc5ad", width: 1 }, side, 1);

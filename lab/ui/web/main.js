@@ -6,6 +6,10 @@ import { sidebar } from "./sidebar.js";
 import { Table } from "./table.js";
 import { toolbar } from "./toolbar.js";
 
+const ONE_RUN_MS = 5000;
+// A board opens whole if its hexes are then this large, and otherwise on the forces.
+const WHOLE_BOARD_PX = 24;
+
 // ipyleaflet has no public way to its Leaflet map: it is the `obj` of a view of the Map's model.
 async function findMap(model, host, signal) {
   const mapModel = await model.widget_manager.get_model(model.get("map_id"));
@@ -35,7 +39,8 @@ function build(sheet, map, root, host, send) {
     if (first) {
       map.invalidateSize({ animate: false });
       const cells = [...frame.counters, ...sheet.sites.filter((site) => site.style === "objective")].map((thing) => thing.at);
-      table.fit(cells.filter((cell) => cell !== null));
+      table.fit([]);
+      if (table.hexPx < WHOLE_BOARD_PX) table.fit(cells.filter((cell) => cell !== null));
     }
     table.show(frame, flags);
     for (const part of parts) part.update(frame, flags);
@@ -66,14 +71,26 @@ async function start(model, host, signal) {
   const resizes = new ResizeObserver(() => map.getContainer().clientHeight && map.invalidateSize({ animate: false }));
   resizes.observe(map.getContainer());
 
-  function receive(message) {
-    if (message.sheet) {
+  // One frame to each refresh of the screen, answered when it has been shown.
+  async function paint({ sheet, frame, serial }) {
+    if (signal.aborted) return;
+    if (sheet) {
       page?.remove();
-      page = build(message.sheet, map, root, host, send);
+      page = build(sheet, map, root, host, send);
     } else if (page) {
-      page.paint(message.frame);
-      requestAnimationFrame(() => send({ do: "painted", serial: message.serial }));
+      page.paint(frame);
+      await new Promise(requestAnimationFrame);
+      // Each answer also makes JupyterLab redraw its kernel status, so one may stand for two frames.
+      const nextAnswers = serial < newest && serial % 2;
+      if (!signal.aborted && !nextAnswers) send({ do: "painted", serial });
     }
+  }
+  let painting = Promise.resolve();
+  let newest = 0;
+
+  function receive(message) {
+    newest = message.serial ?? newest;
+    painting = painting.then(() => paint(message)).catch(reportError);
   }
   model.on("msg:custom", receive);
   signal.addEventListener("abort", () => {
@@ -82,6 +99,9 @@ async function start(model, host, signal) {
     page?.remove();
   });
   send({ do: "ready" });
+  // "Run All" leaves the notebook at its last cell. The first lab of such a run is where the user wants to be.
+  if (performance.now() - (window.scenarioLabShownAt ?? -Infinity) > ONE_RUN_MS) root.scrollIntoView({ block: "center" });
+  window.scenarioLabShownAt = performance.now();
 }
 
 export default {

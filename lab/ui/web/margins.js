@@ -42,7 +42,7 @@ export function margins(sheet, send, table) {
   function update(frame, changed) {
     const { controls, status } = frame;
     for (const { name, node } of switches) setPressed(node, controls.overlays.includes(name));
-    for (const { side, node } of viewers) {
+    for (const { side, node } of changed.controls ? viewers : []) {
       setPressed(node, side === controls.side);
       node.title = controls.bots.includes(side) ? "A bot plays this side" : "";
     }
@@ -54,7 +54,7 @@ export function margins(sheet, send, table) {
     );
     if (changed.tiles) {
       ground.value = frame.tiles.name;
-      credits.title = credits.textContent = [frame.tiles.credit, ...sheet.credits, "Leaflet"].filter(Boolean).join(" · ");
+      credits.title = credits.textContent = [frame.tiles.credit, ...sheet.credits].filter(Boolean).join(" · ");
     }
     if (changed.notice) {
       notice.textContent = frame.notice.text;

@@ -66,7 +66,10 @@ export class Pen {
       Object.assign(c, { lineJoin: "round", lineCap: pass.butt ? "butt" : "round", lineWidth: pass.width * pixel });
       c.strokeStyle = this.colour(pass.stroke, side);
       c.setLineDash((pass.dash ?? []).map((length) => length * pixel));
+      c.save();
+      if (pass.inside) c.clip(path, "evenodd");
       c.stroke(path);
+      c.restore();
     }
     c.globalAlpha = 1;
   }

@@ -12,6 +12,10 @@ export function counterSize(hexPx) {
   return Math.round(clamp(hexPx * 0.8, 25, 46));
 }
 
+export function signSize(hexPx) {
+  return clamp(counterSize(hexPx) * 0.62, 19, 28);
+}
+
 export class Printer {
   constructor(sheet, geometry, onImage) {
     Object.assign(this, { sheet, geometry });
@@ -43,8 +47,17 @@ export class Printer {
     const grid = new Path2D();
     for (const cell of cells) polyline(grid, [0, 1, 2, 3].map((k) => this.geometry.corner(cell, k)));
     pen.shape(grid, "grid");
-    const weight = clamp(hexPx / 22, 0.7, 1.5);
-    for (const [style, path] of this.lines) pen.shape(path, style, null, weight);
+    c.restore();
+  }
+
+  // Lines, signs and names are printed over the overlays, which would dull them.
+  ink(pen) {
+    const { context: c, hexPx } = pen;
+    const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
+    pen.inWorld();
+    c.save();
+    c.clip(this.board);
+    for (const [style, path] of this.lines) pen.shape(path, style, null, clamp(hexPx / 22, 0.7, 1.3));
     c.restore();
     pen.inWorld();
     pen.paint(this.board, { stroke: "#4a4034", width: 1.4 }, null, 1 / pen.scale);
@@ -114,26 +127,21 @@ export class Printer {
     c.letterSpacing = "0px";
   }
 
-  // Areas and lines go under the counters, and the signs that must be seen go over them.
-  overlays(under, over, shapes) {
+  overlays(pen, shapes) {
     const kept = new Map();
-    const size = counterSize(under.hexPx);
-    for (const shape of [...this.sheet.sites.filter((site) => this.sheet.pinned[site.style]), ...shapes]) {
+    for (const shape of shapes) {
       if (shape.mask !== undefined) {
         kept.set(shape.mask, this.outlines.get(shape.mask) ?? this.trace(shape.mask));
-        under.shape(kept.get(shape.mask), shape.style, shape.side);
+        pen.shape(kept.get(shape.mask), shape.style, shape.side);
       } else if (shape.paths) {
         const onRail = this.sheet.styles[shape.style]?.[0].on_rail;
         const point = (cell) => {
           const rail = onRail && this.sheet.railPoints[cell];
           return rail ? this.geometry.project(...rail) : this.geometry.centre(cell);
         };
-        under.lines(shape.paths.map((cells) => cells.map(point)), shape.style, shape.side);
+        pen.lines(shape.paths.map((cells) => cells.map(point)), shape.style, shape.side);
       } else {
-        const [x, y] = this.onScreen(under, shape.at);
-        const corner = this.sheet.pinned[shape.style];
-        const spot = corner ? [x + corner[0] * size, y + corner[1] * size] : [x, y];
-        (corner ? over : under).sign(spot, shape.style, clamp(size * 0.62, 19, 28), shape);
+        pen.sign(this.onScreen(pen, shape.at), shape.style, signSize(pen.hexPx), shape);
       }
     }
     this.outlines = kept;

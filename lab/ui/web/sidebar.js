@@ -3,7 +3,8 @@ import { badge, symbolNode } from "./counters.js";
 import { button, checkbox, el, factList, keep, setPressed } from "./dom.js";
 
 function forces(sheet, send, table) {
-  const node = el("div.page.forces");
+  const [armies, brief] = [el("div"), el("div.brief")];
+  const node = el("div.page.forces", {}, armies, brief);
   const opened = new Set();
   const rows = new Map();
 
@@ -48,11 +49,12 @@ function forces(sheet, send, table) {
   function update(frame) {
     const sides = Object.keys(sheet.sides).sort((a, b) => (b === frame.controls.side) - (a === frame.controls.side));
     // A side at a time, so that an enemy coming into sight does not rebuild the rows being clicked.
-    keep(node, frame.controls.side, () => sides.map(() => el("div")));
+    keep(armies, frame.controls.side, () => sides.map(() => el("div")));
     sides.forEach((side, i) => {
       const ids = frame.counters.filter((unit) => unit.side === side).map((unit) => unit.id);
-      keep(node.children[i], ids, () => army(side, frame));
+      keep(armies.children[i], ids, () => army(side, frame));
     });
+    keep(brief, frame.briefing, () => [el("h3", {}, frame.briefing.title), el("p.briefing", {}, frame.briefing.text)]);
     const byId = new Map(frame.counters.map((unit) => [unit.id, unit]));
     for (const [line, { ids, marks }] of rows) {
       if (!node.contains(line)) {
@@ -98,19 +100,22 @@ function inspector(sheet, send) {
   const [head, orders, body] = [el("div.heading"), el("div.orders"), el("div")];
   const links = el("div.links");
 
+  const node = el("div.inspector", {}, head, orders, body, links);
+
   function update({ panel }) {
+    node.hidden = !panel;
+    if (!panel) return;
     head.style.setProperty("--side", sheet.sides[panel.side]?.colour ?? "#4a4034");
     keep(head, [panel.title, panel.subtitle], () => [
       el("div", {}, el("h3", {}, panel.title), el("span", {}, panel.subtitle)),
-      panel.subtitle && button("×", () => send({ do: "select", units: [] }), { "aria-label": "Deselect", title: "Deselect (Esc)" }),
+      button("×", () => send({ do: "select", units: [] }), { "aria-label": "Deselect", title: "Deselect (Esc)" }),
     ]);
     keep(orders, panel.buttons ?? [], () =>
       (panel.buttons ?? []).map(({ name, label, help, choice, on }) =>
         button(label, () => send({ do: "press", name, choice }), { title: help, "aria-pressed": String(on) }),
       ),
     );
-    keep(body, [panel.text, panel.facts, panel.note], () => [
-      panel.text && el("p.briefing", {}, panel.text),
+    keep(body, [panel.facts, panel.note], () => [
       factList(panel.facts),
       panel.note && el("p.note", {}, panel.note),
     ]);
@@ -119,7 +124,7 @@ function inspector(sheet, send) {
       Number.isInteger(panel.at) && button("Inspect its hex", () => send({ do: "select", units: [], at: panel.at })),
     ]);
   }
-  return { node: el("div.inspector", {}, head, orders, body, links), update };
+  return { node, update };
 }
 
 export function sidebar(sheet, send, table) {

@@ -3,10 +3,12 @@ import { Counters } from "./counters.js";
 import { el } from "./dom.js";
 import { Geometry } from "./geometry.js";
 import { Pen } from "./pen.js";
+import { drawPins } from "./pins.js";
 import { Printer } from "./printer.js";
 
 // The canvases reach this far past the edges, so that a short drag shows no blank.
-const MARGIN_PX = 120;
+const MARGIN_PX = 64;
+const GLIDE_FROM_MS = 70;
 const WEB_PX = 256;
 
 export class Table {
@@ -15,9 +17,9 @@ export class Table {
     this.geometry = new Geometry(sheet);
     this.printer = new Printer(sheet, this.geometry, () => this.redraw());
     // Users' own ipyleaflet layers lie at 400: above the ground and the overlays, below the counters.
-    this.panes = { ground: 250, under: 350, counters: 610, over: 620 };
+    this.panes = { ground: 250, under: 300, ink: 350, counters: 610, pins: 620 };
     for (const [name, level] of Object.entries(this.panes)) {
-      const node = el(name === "counters" ? "div.pane" : "canvas.pane", { "data-layer": name });
+      const node = el(level > 400 ? "div.pane" : "canvas.pane", { "data-layer": name });
       node.style.zIndex = level;
       this.panes[name] = map.getPane("mapPane").appendChild(node);
     }
@@ -90,6 +92,8 @@ export class Table {
     if (!this.frame) return;
     this.corner = this.map.containerPointToLayerPoint([0, 0]);
     this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name));
+    this.printer.ink(this.pen("ink"));
+    this.drawn = null;
     this.drawOverlays();
     // Counters glide when they march, and jump when the map does.
     this.panes.counters.classList.add("sl-still");
@@ -100,19 +104,34 @@ export class Table {
 
   show(frame, changed) {
     this.frame = frame;
+    // Gliding hides the gaps between slow frames. Between quick ones it only costs time.
+    const now = performance.now();
+    this.panes.counters.classList.toggle("sl-still", now - this.shownAt < GLIDE_FROM_MS);
+    this.shownAt = now;
     if (changed.tiles) return this.redraw();
-    if (changed.overlays || changed.activity || changed.pointing) this.drawOverlays();
+    if (changed.overlays || changed.activity || changed.pointing || changed.counters) this.drawOverlays();
     if (changed.counters || changed.markers || changed.selected || changed.controls) this.drawCounters();
   }
 
   drawOverlays() {
-    const { overlays, activity, pointing } = this.frame;
-    this.printer.overlays(this.pen("under"), this.pen("over"), [...overlays, ...activity, ...pointing.shapes]);
+    const { overlays, activity, pointing, counters } = this.frame;
+    const shapes = [...overlays, ...activity, ...pointing.shapes];
+    const isPin = (shape) => shape.style in this.sheet.pinned;
+    const flat = shapes.filter((shape) => !isPin(shape));
+    const drawn = JSON.stringify(flat);
+    if (drawn !== this.drawn) this.printer.overlays(this.pen("under"), flat);
+    this.drawn = drawn;
+    const pins = [...this.sheet.sites, ...shapes].filter(isPin);
+    drawPins(this.panes.pins, this.sheet, pins, this.placer(), this.hexPx, new Set(counters.map((unit) => unit.at)));
   }
 
   drawCounters() {
-    const [[x, y], scale] = [this.origin(), this.scale];
-    const place = (cell) => this.geometry.centre(cell).map((n, axis) => n * scale + (axis ? y : x));
-    this.counters.draw(this.frame, place, this.hexPx);
+    this.counters.draw(this.frame, this.placer(), this.hexPx);
+  }
+
+  // Takes a cell to its point among Leaflet's layers.
+  placer() {
+    const [origin, scale] = [this.origin(), this.scale];
+    return (cell) => this.geometry.centre(cell).map((n, axis) => n * scale + origin[axis]);
   }
 }

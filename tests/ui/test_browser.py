@@ -1,0 +1,189 @@
+import re
+
+from playwright.sync_api import expect
+
+START = """import lab
+game = lab.Game(lab.load_scenario('{}'), seed=1, bots=['russia'])
+shown = lab.show(game)
+shown"""
+
+
+def hex_of(notebook, unit_id):
+    return tuple(notebook.python(f"game.view().units.hex[{unit_id!r}]"))
+
+
+def changes(page, read, act):
+    before = read()
+    act()
+    for _ in range(100):
+        if read() != before:
+            return True
+        page.wait_for_timeout(100)
+    return False
+
+
+def test_a_player_places_orders_plays_pauses_and_switches_overlays_and_sides(open_notebook):
+    notebook = open_notebook("01-play.ipynb")
+    page = notebook.page
+    notebook.command("notebook:run-all-cells")
+    expect(page.locator(".sl-lab").first).to_be_in_viewport(ratio=0.95)
+    lab = notebook.lab(1)
+    expect(lab.root).to_be_in_viewport(ratio=1)
+
+    lab.drag("jp-2c", (20, 35))
+    expect(lab(".sl-refusal")).to_contain_text("outside its side's deployment zone")
+    lab.drag("jp-2c", (5, 58))
+    expect(lab(".sl-notice")).to_contain_text("Starts at 0558")
+    assert hex_of(notebook, "jp-2c") == (5, 58)
+
+    page.keyboard.down("Shift")
+    lab.click_hex((2, 52))
+    page.keyboard.up("Shift")
+    page.mouse.move(*lab.point((3, 40)))
+    expect(lab(".sl-hint")).to_contain_text(re.compile(r"Reaches 0340.*Arrival \d:\d\d"))
+    lab.click_hex((3, 40))
+    expect(lab(".sl-inspector")).to_contain_text("Bound for 0340")
+    assert [2, 52] in notebook.python("game.view().units.route['jp-2c']")
+
+    lab.button("+1 second").click()
+    expect(lab(".sl-clock")).to_have_text("0:01")
+    lab.root.get_by_label("Speed").select_option("30")
+    lab.button("Play").click()
+    expect(lab(".sl-date")).to_contain_text("21 February 1905")
+    lab.button("Pause").click()
+    expect(lab.button("Play")).to_be_visible()
+    paused_at = lab.time
+    page.wait_for_timeout(500)
+    assert lab.time == paused_at == notebook.python("game.time")
+    assert hex_of(notebook, "jp-2c") != (5, 58)
+
+    page.keyboard.press("Escape")
+    expect(lab(".sl-inspector")).to_be_hidden()
+    for overlay in ("ZOC", "Supply", "Fog", "Command", "Fort halos"):
+        assert changes(page, lambda: lab.pixels("under"), lab.button(overlay).click), overlay
+
+    expect(lab.counter("ru-kuropatkin")).to_have_count(0)
+    lab.button("Russia").click()
+    expect(lab.counter("ru-kuropatkin")).to_have_count(1)
+    expect(lab.counter("jp-oyama")).to_have_count(0)
+    lab.button("Umpire").click()
+    expect(lab.counter("jp-oyama")).to_have_count(1)
+
+    lab.click_hex(notebook.python("scenario.board.find('Dashiqiao')"))
+    expect(lab(".sl-inspector")).to_contain_text("Reconstructed, ±4 km")
+
+
+def test_an_army_attacks_and_the_log_explains_the_roll(open_notebook):
+    notebook = open_notebook("fight.ipynb", [START.format("tutorial")])
+    notebook.run_cell(0)
+    lab = notebook.lab()
+    lab.root.get_by_role("button", name=re.compile("^Second Army")).click()
+    expect(lab(".sl-inspector")).to_contain_text("8 units")
+    lab.button("Attack").click()
+    lab.click_hex(notebook.python("game.scenario.board.find('Sujiatun')"))
+    lab.root.get_by_label("contact").check()
+    lab.root.get_by_label("Speed").select_option("60")
+    lab.button("Play").click()
+    expect(lab(".sl-notice")).to_contain_text(re.compile("Paused.*[cC]ontact"))
+    lab.root.get_by_label("contact").uncheck()
+    lab.button("Next combat").click()
+    expect(lab(".sl-notice")).to_contain_text(re.compile("Paused.*rolls"))
+    lab.button("Log").click()
+    lab(".sl-combat summary").first.click()
+    expect(lab(".sl-combat[open] .sl-facts")).to_contain_text(
+        re.compile(r"1\.2 offensive posture.*Column.*on a d12")
+    )
+
+
+def test_a_counter_can_be_dragged_while_the_clock_runs(open_notebook):
+    notebook = open_notebook("drag.ipynb", [START.format("tutorial")])
+    notebook.run_cell(0)
+    lab = notebook.lab()
+    lab.button("Play").click()
+    expect(lab(".sl-setup")).to_be_hidden()
+    lab.drag("jp-1c", (3, 5))
+    expect(lab(".sl-inspector")).to_contain_text("Bound for 0305")
+
+
+def test_cells_update_the_map_and_a_rerun_or_a_reload_leaves_one_working_lab(open_notebook):
+    notebook = open_notebook(
+        "rerun.ipynb", [START.format("tutorial"), "game.order('jp-4', 'move', to=(10, 6))\ngame.step(61)"]
+    )
+    page, widgets = notebook.page, "len(__import__('ipywidgets').widgets.widget._instances)"
+    notebook.run_cell(0)
+    notebook.lab().button("Play").click()
+    expect(notebook.lab().button("Pause")).to_be_visible()
+    alive = notebook.python(f"[{widgets}, (old := game).time]")[0]
+    notebook.run_cell(0)
+    lab = notebook.lab()
+    expect(lab(".sl-clock")).to_have_text("0:00")
+    expect(page.locator(".sl-lab")).to_have_count(1)
+    stopped_at = notebook.python("old.time")
+
+    notebook.run_cell(1)
+    expect(lab(".sl-clock")).to_have_text("1:01")
+    expect(lab.counter("jp-4")).to_have_attribute("data-hex", str(10 * 15 + 6))
+    assert notebook.python(f"[{widgets}, old.time]") == [alive, stopped_at]
+
+    notebook.command("docmanager:save")
+    page.reload()
+    notebook.wait_for_kernel()
+    lab = notebook.lab()
+    lab.button("+1 second").click()
+    expect(lab(".sl-clock")).to_have_text("1:02")
+    expect(page.locator(".sl-lab")).to_have_count(1)
+
+
+def test_a_game_is_saved_replaced_and_opened_again_from_the_menu(open_notebook):
+    notebook = open_notebook("menu.ipynb", [START.format("tutorial")])
+    notebook.run_cell(0)
+    lab = notebook.lab()
+    lab.button("+1 second").click()
+    lab.button("Game…").click()
+    expect(lab(".sl-warning")).to_contain_text("not saved")
+    lab.root.get_by_label("Name").fill("моя игра")
+    lab.button("Save").click()
+    expect(lab(".sl-notice")).to_contain_text("Saved as моя игра.game.json")
+
+    lab.button("Game…").click()
+    lab.root.get_by_label("You play").select_option(label="Russia, against the bot")
+    lab.root.get_by_label("Combat table").select_option("d6")
+    lab.button("Start").click()
+    expect(lab.button("Russia")).to_have_attribute("aria-pressed", "true")
+    assert notebook.python("[list(shown.game.bots), shown.game.scenario.params['table']]") == [
+        ["japan"],
+        "d6",
+    ]
+
+    lab.button("Game…").click()
+    lab.button("Open").click()
+    expect(lab(".sl-clock")).to_have_text("0:01")
+
+
+def test_names_stay_text(open_notebook):
+    cell = """
+import lab
+name = '<img src=x onerror="throw 1"><b>&amp;'
+scenario = lab.Scenario(lab.Board.blank(8, 8), name=name, description=name)
+scenario.add_unit(name, side="blue", kind="infantry", at=(3, 3), formation=name, leader=name, note=name)
+scenario.add_objective((1, 1), attacker="blue", name=name)
+lab.show(scenario)"""
+    notebook = open_notebook("text.ipynb", [cell])
+    notebook.run_cell(0)
+    lab = notebook.lab()
+    lab(".sl-counter").click()
+    expect(lab(".sl-inspector h3")).to_have_text('<img src=x onerror="throw 1"><b>&amp;')
+    expect(lab(".sl-inspector .sl-note")).to_contain_text("<b>&amp;")
+    expect(lab("img")).to_have_count(0)
+
+
+def test_online_tiles_are_fetched_only_when_asked_for(open_notebook):
+    notebook = open_notebook("tiles.ipynb", [START.format("tutorial")])
+    notebook.run_cell(0)
+    lab = notebook.lab()
+    assert notebook.faults == []
+    # The page's route answers in place of the network, so nothing leaves this machine.
+    notebook.page.route("https://tile.openstreetmap.org/**", lambda route: route.fulfill(status=204))
+    with notebook.page.expect_request("https://tile.openstreetmap.org/**"):
+        lab.root.get_by_label("Background").select_option("OpenStreetMap")
+    expect(lab(".sl-credits")).to_contain_text("© OpenStreetMap contributors")
