@@ -20,6 +20,7 @@ import rasterio
 import shapely
 from rasterio.fill import fillnodata
 from rasterio.windows import from_bounds
+from valley_relief import valley_relief
 
 HERE = Path(__file__).parent
 MANIFEST = json.loads((HERE / "manifest.json").read_text(encoding="utf-8"))
@@ -33,6 +34,16 @@ RAIL_OF_1905 = {
     **dict.fromkeys((18106, 18039), "Fushun branch"),
     **dict.fromkeys((18230, 18229), "Yantai mine branch"),
 }
+SIBERIAN_LINE = (9392, 9536, 10588, 11019, 11852, 12279, 12205, 12249, 12185, 12703, 12800, 13087, 13766)
+RAIL_OF_1939 = {
+    **dict.fromkeys(SIBERIAN_LINE, "Line through Borzya, Manzhouli and Hailar"),
+    **dict.fromkeys((14299, 14341, 14642), "Line through Borzya, Manzhouli and Hailar"),
+    **dict.fromkeys((15578, 15515, 15406, 15220), "Arshan line"),
+}
+# The track beyond Arshan is later.
+UP_TO_ARSHAN = shapely.box(113, 45, 124, 52).difference(shapely.box(119, 47.176, 120.5, 48))
+MODERN_ALIGNMENT = "Natural Earth's modern alignment of a line that ran at the time"
+WDBII = "WDBII, a survey of the 1970s; the channel has shifted since the battle"
 PEKING_LINE = 18135
 FUSHUN_PIT = (123.82, 41.825, 123.93, 41.86)
 PIT_RIM_METRES = 70
@@ -105,18 +116,15 @@ def clip_modern(sources: Path, scratch: Path) -> None:
             frame = geonames(path)
         else:
             frame = gpd.read_file(path, bbox=tuple(bounds), columns=layer["columns"])
-        write_layer(frame.clip(bounds, sort=True).explode(ignore_index=True), HERE / name)
+        write_layer(frame.clip(bounds, sort=True), HERE / name)
 
 
 def cut_back_mukden() -> None:
     modern, then = HERE / "mukden" / "modern", HERE / "mukden" / "1905"
     rail = gpd.read_file(modern / "rail.geojson")
-    rail = rail.assign(
-        name=rail.rwdb_rr_id.map(RAIL_OF_1905),
-        status="surveyed",
-        source="Natural Earth's modern alignment of a line that ran in 1905",
-        uncertainty_km=1.0,
-    )[["rwdb_rr_id", "name", "status", "source", "uncertainty_km", "geometry"]]
+    rail = surveyed(
+        rail[["rwdb_rr_id", "geometry"]], MODERN_ALIGNMENT, 1.0, name=rail.rwdb_rr_id.map(RAIL_OF_1905)
+    )
     write_layer(rail[rail.name.notna()], then / "rail.geojson")
     # Neutral and joined to nothing, so it is drawn and carries no supply.
     peking = rail[rail.rwdb_rr_id == PEKING_LINE].assign(name="Peking line (neutral)", kind="rail")
@@ -126,12 +134,7 @@ def cut_back_mukden() -> None:
     north_west = shapely.Polygon(
         [(122.55, 41.25), (122.65, 41.30), (123.0, 41.9), (124.0, 42.3), (122.5, 42.5)]
     )
-    rivers = rivers.assign(
-        name=np.where(rivers.intersects(north_west), "Liao", "Hun"),
-        status="surveyed",
-        source="WDBII, a survey of the 1970s; the channel has shifted since 1905",
-        uncertainty_km=1.5,
-    )
+    rivers = surveyed(rivers, WDBII, 1.5, name=np.where(rivers.intersects(north_west), "Liao", "Hun"))
     write_layer(rivers, then / "rivers.geojson")
 
     with rasterio.open(modern / "elevation.tif") as raster:
@@ -150,8 +153,42 @@ def cut_back_mukden() -> None:
         write_raster(then / "landcover.tif", classes, raster.profile)
 
 
+def surveyed(frame: gpd.GeoDataFrame, source: str, uncertainty_km: float, **columns: Any) -> gpd.GeoDataFrame:
+    return frame.assign(**columns, status="surveyed", source=source, uncertainty_km=uncertainty_km)
+
+
+def cut_back_khalkhin_gol() -> None:
+    modern, then = HERE / "khalkhin_gol" / "modern", HERE / "khalkhin_gol" / "1939"
+    write_layer(
+        surveyed(gpd.read_file(modern / "rivers.geojson"), WDBII, 1.5, name="Khalkhin Gol"),
+        then / "rivers.geojson",
+    )
+    claim = "Today's border, from WDBII, standing in for the line that Mongolia claimed"
+    write_layer(
+        surveyed(gpd.read_file(modern / "border.geojson"), claim, 2, name="Border"), then / "border.geojson"
+    )
+    metres, transform = valley_relief(HERE / "khalkhin_gol")
+    write_raster(then / "elevation.tif", metres, {"crs": "EPSG:4326", "transform": transform})
+
+
+def cut_back_theatre() -> None:
+    modern, then = HERE / "khalkhin_gol_theatre" / "modern", HERE / "khalkhin_gol_theatre" / "1939"
+    rail = gpd.read_file(modern / "rail.geojson")
+    rail = surveyed(rail, MODERN_ALIGNMENT, 1, name=rail.rwdb_rr_id.map(RAIL_OF_1939))
+    write_layer(rail[rail.name.notna()].clip(UP_TO_ARSHAN, sort=True), then / "rail.geojson")
+    borders = surveyed(gpd.read_file(modern / "border.geojson"), "Today's border, from Natural Earth", 5)
+    # The Soviet-Mongolian border stopped nobody, so it is only drawn.
+    allied = borders.bounds.maxx < 117
+    write_layer(borders[~allied].assign(name="Frontier of Manchukuo"), then / "frontier.geojson")
+    write_layer(borders[allied].assign(kind="border"), then / "allied_border.geojson")
+    for name in ("rivers.geojson", "lakes.geojson"):
+        write_layer(surveyed(gpd.read_file(modern / name), "Natural Earth, today", 3), then / name)
+
+
 if __name__ == "__main__":
     if len(sys.argv) > 1:
         with tempfile.TemporaryDirectory() as folder:
             clip_modern(Path(sys.argv[1]), Path(folder))
     cut_back_mukden()
+    cut_back_khalkhin_gol()
+    cut_back_theatre()

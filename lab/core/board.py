@@ -18,7 +18,7 @@ from lab.core.hexes import COLUMN_PITCH, Grid, Hex, HexLike, Mask, link
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
-TERRAINS = ("clear", "hill", "forest", "marsh", "town", "water")
+TERRAINS = ("clear", "hill", "forest", "marsh", "town", "water", "dunes")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -149,6 +149,12 @@ class Board:
     def with_bridge(self, hex_pairs: Iterable[tuple[HexLike, HexLike]], name: str = "") -> Board:
         """Put a bridge on the hexside between each pair of neighbours."""
         return self._with_hexsides(hex_pairs, Hexside("bridge", name))
+
+    def with_border(self, hex_pairs: Iterable[tuple[HexLike, HexLike]], name: str = "") -> Board:
+        return self._with_hexsides(hex_pairs, Hexside("border", name))
+
+    def with_escarpment(self, hex_pairs: Iterable[tuple[HexLike, HexLike]], name: str = "") -> Board:
+        return self._with_hexsides(hex_pairs, Hexside("escarpment", name))
 
     def _way(self, hexes: Iterable[HexLike], role: str, name: str) -> tuple[set[Link], tuple[Feature, ...]]:
         stops = [self.grid.cell(where) for where in hexes]

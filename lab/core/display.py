@@ -44,7 +44,7 @@ Facts: TypeAlias = list[tuple[str, str]]
 class Meter(NamedTuple):
     label: str
     value: int
-    full: int
+    full: int | None
     side: str
 
 

@@ -43,9 +43,9 @@ class Game:
         self.seed = _whole(seed, "The seed")
         self.listeners: list[Callable[[], None]] = []
         self._dice = Dice(self.seed)
-        rules_type, setting = find_rules(scenario.rules), self.scenario.setting()
-        self.rules: RuleSet[Any] = rules_type(setting)
-        self._side_rules = {side: rules_type(setting) for side in scenario.sides}
+        rules_type = find_rules(scenario.rules)
+        self.rules: RuleSet[Any] = rules_type(self.scenario.setting())
+        self._side_rules = {side: rules_type(self.scenario.setting(side)) for side in scenario.sides}
         self.bots = self._chosen_bots(bots)
         self.history = history or History(rules_type.state_type())
         if history is None:
@@ -54,6 +54,11 @@ class Game:
     @property
     def time(self) -> int:
         return self.history.state.time
+
+    @property
+    def phase(self) -> str:
+        """The phase just resolved within a turn, or "" between steps."""
+        return self.history.state.phase
 
     @property
     def outcome(self) -> Outcome | None:
@@ -113,27 +118,37 @@ class Game:
         steps = _whole(steps, "The number of steps")
         if steps < 0:
             raise BadInputError("step goes forward only. Use seek to go back.")
-        until, history = self.time + steps, self.history
+        until = self.time + steps - bool(self.phase)
+        self._go_on(lambda: steps == 0 or (self.time >= until and not self.phase))
+
+    def step_phase(self) -> None:
+        """Go on by one phase of a turn or, where there are no phases, by one step."""
+        start = (self.time, self.phase)
+        self._go_on(lambda: (self.time, self.phase) != start)
+
+    def _go_on(self, arrived: Callable[[], bool]) -> None:
+        history, start = self.history, self.history.position
         try:
-            while self.time < until and not self.outcome:
+            while not arrived() and not self.outcome:
                 if history.at_end:
                     self._advance()
                 else:
                     history.forward()
             # Orders given at the moment reached belong to it, as they do in seek.
-            while steps and not history.at_end and self._next_is_order():
+            while history.position != start and not history.at_end and self._next_is_order():
                 history.forward()
         finally:
             self._changed()
 
     def run(self) -> Outcome | None:
         """Play to the end."""
-        self.step(max(1, self.rules.length - self.time))
+        self.step(self.rules.length - self.time + 1)
         return self.outcome
 
     def seek(self, time: int, phase: str = "", *, branch: str | None = None) -> None:
         """Go to a moment that has been played, in this branch or another."""
         branch = branch or self.branch
+        phase = "" if [phase] == list(self.rules.phases)[-1:] else phase
         self.history.go_to(self.history.position_of(_whole(time, "The time"), phase, branch), branch)
         self._changed()
 
@@ -144,7 +159,7 @@ class Game:
 
     def _next_is_order(self) -> bool:
         following = self.history.moments[self.history.position + 1]
-        return (following.time, following.phase) == (self.time, self.history.state.phase)
+        return (following.time, following.phase) == (self.time, self.phase)
 
     def _advance(self) -> None:
         # Work on a copy, so that an interrupt or a failing bot leaves the game as it was.

@@ -29,7 +29,7 @@ class OrderType(NamedTuple):
 
     `argument` names the one thing that it needs: one of `choices` if there are any, and otherwise a hex.
     A `drag` order is what dragging a counter does. An `on_enemy` order is what clicking an enemy does.
-    With `waypoints`, it also takes a list of hexes as `via`.
+    With `waypoints`, it also takes a list of hexes as `via`. An `optional` argument can be left out.
     """
 
     name: str
@@ -41,6 +41,8 @@ class OrderType(NamedTuple):
     drag: Literal["place", "route"] | None = None
     on_enemy: bool = False
     waypoints: bool = False
+    optional: bool = False
+    setup_only: bool = False
 
     def checked(self, order: Order, grid: Grid) -> Order:
         """The order with its hexes as `Hex`, or an error if it is malformed."""
@@ -48,7 +50,7 @@ class OrderType(NamedTuple):
         allowed = [*filter(None, [self.argument]), *(["via"] if self.waypoints else [])]
         for name in args.keys() - set(allowed):
             raise unknown(f"{self.name} option", name, allowed)
-        if self.argument is None:
+        if self.argument is None or (self.optional and not args):
             return order
         if self.argument not in args:
             wanted = " or ".join(map(repr, self.choices)) or "(col, row)"

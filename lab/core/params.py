@@ -47,7 +47,7 @@ def _declare(
     **limits: Any,
 ) -> Any:
     extra: dict[str, Any] = {"rule": rule, "given": is_given, "by_side": by_side, "names_side": names_side}
-    return Field(default, description=description, json_schema_extra=extra, **limits)
+    return Field(default, validate_default=True, description=description, json_schema_extra=extra, **limits)
 
 
 def describe_params(model: type[Params]) -> dict[str, ParamInfo]:
@@ -65,7 +65,7 @@ class Parameters(Mapping[str, Any]):
         self._model = model
         self._sides = sides
         self._infos = describe_params(model)
-        self._values = {name: info.default for name, info in self._infos.items()}
+        self._values = model().model_dump(mode="json")
 
     def _name_in(self, key: str) -> str:
         name, dot, side = str(key).partition(".")
@@ -85,9 +85,9 @@ class Parameters(Mapping[str, Any]):
         if isinstance(value, bool) and not isinstance(self._infos[name].default, bool):
             raise BadInputError(f"{key} cannot be {value!r}: it is not a switch.")
         try:
-            checked = getattr(self._model.model_validate({name: value}), name)
+            checked = self._model.model_validate({name: value}).model_dump(mode="json", include={name})[name]
         except ValidationError as error:
-            raise invalid(f"{key} cannot be {value!r}", error) from None
+            raise invalid(f"{key} cannot be {value!r:.60}", error) from None
         if self._infos[name].names_side and checked not in (None, *self._sides):
             raise unknown("side", checked, self._sides)
         self._values[key] = checked
@@ -108,7 +108,11 @@ class Parameters(Mapping[str, Any]):
     def resolved(self, side: str | None = None) -> Any:
         """The rule set's `Params`, as they apply to one side or to the game at large."""
         values = {name: self._values.get(f"{name}.{side}", self._values[name]) for name in self._infos}
-        return self._model.model_construct(**values)
+        try:
+            return self._model.model_validate(values)
+        except ValidationError as error:
+            # A table among the values can have been edited in place.
+            raise invalid("A parameter is wrong", error) from None
 
     def __repr__(self) -> str:
         return repr(self._values)

@@ -13,7 +13,7 @@ from lab.core.hexes import Mask
 from lab.core.orders import Order, OrderType, Preview
 from lab.core.params import Params
 from lab.core.setting import Setting, UnitSpec
-from lab.core.state import Event, Report, State
+from lab.core.state import Event, Piece, Report, State
 
 if TYPE_CHECKING:
     from lab.core.view import View
@@ -43,9 +43,12 @@ class RuleSet(ABC, Generic[S]):
     badge_names: ClassVar[tuple[str, ...]] = ()
     # The parameters offered when a game is started in the lab.
     variants: ClassVar[tuple[str, ...]] = ()
-    # What one step is called, and how many a second of play holds at 1×.
+    # What one step is called, and how many steps or phases a second of play holds at 1×.
     step_name: ClassVar[str] = "turn"
     steps_per_second: ClassVar[float] = 1
+    default_speed: ClassVar[int] = 1
+    # The phases of a step, with their labels. With phases, orders are secret and are given between steps.
+    phases: ClassVar[Mapping[str, str]] = {}
     # Kinds of event: those that are fights, and those that can pause the clock, with their labels.
     combat_events: ClassVar[tuple[str, ...]] = ()
     alerts: ClassVar[Mapping[str, str]] = {}
@@ -66,7 +69,10 @@ class RuleSet(ABC, Generic[S]):
 
     @abstractmethod
     def advance(self, state: S, dice: Dice) -> list[Report]:
-        """Change `state` by one phase or, where there are none, one step. A step ends in phase ""."""
+        """Change `state` by one phase or, where there are none, one step.
+
+        The time goes up with a step's first phase, and its last leaves `state.phase` empty.
+        """
 
     @abstractmethod
     def known(self, state: S, side: str) -> S:
@@ -97,12 +103,28 @@ class RuleSet(ABC, Generic[S]):
     def markers(self, known: S, viewer: str | None) -> list[Marker]:
         return []
 
-    def overlay(self, known: S, name: str, viewer: str | None) -> list[Shape]:
+    def overlay(self, known: S, name: str, viewer: str | None, selected: Sequence[Any]) -> list[Shape]:
         return []
 
-    def activity(self, known: S) -> list[Shape]:
-        """What is always drawn: routes, fights and fire."""
+    def activity(self, known: S, events: Sequence[Event]) -> list[Shape]:
+        """What is always drawn: routes, fights and fire. `events` are the viewer's, of this step."""
         return []
+
+    def options(self, known: S, unit: Any, order: str | None) -> list[Shape]:
+        """Where a unit can be sent with an order or, with none chosen, by a plain click."""
+        return []
+
+    def tokens(self, known: S) -> list[Piece]:
+        """Things that take orders and are not units, such as trenches to place."""
+        return []
+
+    def score_sheet(self, known: S) -> dict[str, dict[str, int]]:
+        """Each source of points, and what each side has from it."""
+        return {}
+
+    def stage(self, known: S) -> str:
+        """Where the game stands, as players read it."""
+        return self.clock(known.time)
 
     def meters(self, known: S) -> list[Meter]:
         return []
@@ -111,7 +133,7 @@ class RuleSet(ABC, Generic[S]):
         """The rule set's own columns of `view.units`."""
         return {}
 
-    def badges(self, unit: Any) -> list[str]:
+    def badges(self, known: S, unit: Any) -> list[str]:
         """The marks on a counter, as names in `lab.draw.styles.BADGES`."""
         return []
 

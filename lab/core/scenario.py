@@ -96,16 +96,31 @@ class Scenario:
         return unit
 
     def add_site(
-        self, kind: str, at: HexLike, *, side: str | None = None, name: str = "", note: str = ""
+        self,
+        kind: str,
+        at: HexLike,
+        *,
+        side: str | None = None,
+        name: str = "",
+        note: str = "",
+        toward: HexLike | None = None,
+        bars: Iterable[str] = (),
     ) -> None:
         """Add any kind of site that the rule set knows."""
         kinds = find_rules(self.rules).site_kinds
         if kind not in kinds:
             raise unknown("kind of site", kind, kinds)
-        if side is not None or kind in ("objective", "fort"):
+        if side is not None or kind in ("objective", "fort", "crossing"):
             self._check_side(side)
         values = {"kind": kind, "at": self._hex(at), "side": side, "name": name, "note": note}
-        self.sites.append(_build(Site, f"The {kind}", values))
+        across = {"toward": None if toward is None else self._hex(toward), "bars": bars}
+        self.sites.append(_build(Site, f"The {kind}", values | across))
+
+    def add_crossing(
+        self, a: HexLike, b: HexLike, *, side: str, bars: Iterable[str] = (), name: str = "", note: str = ""
+    ) -> None:
+        """A side's bridge between two hexes, which the enemy can destroy. It `bars` some kinds of unit."""
+        self.add_site("crossing", a, toward=b, side=side, bars=bars, name=name, note=note)
 
     def add_objective(self, at: HexLike, *, attacker: str, name: str = "", note: str = "") -> None:
         self.add_site("objective", at, side=attacker, name=name, note=note)
@@ -117,10 +132,13 @@ class Scenario:
         """A source of supply for the last side to occupy it; `side` holds it at the start."""
         self.add_site("depot", at, side=side, name=name, note=note)
 
-    def set_zone(self, side: str, hexes: Iterable[HexLike]) -> None:
-        """Where a side may place its units before the start. Without a zone it may use the whole board."""
+    def set_zone(self, side: str, hexes: Iterable[HexLike], name: str = "") -> None:
+        """Where a side may place its units before the start. Without a zone it may use the whole board.
+
+        A zone with a `name` is one that a unit's traits or a parameter refer to. Only its side knows it.
+        """
         self._check_side(side)
-        self.zones[side] = frozenset(self._hex(where) for where in hexes)
+        self.zones[f"{side}/{name}" if name else side] = frozenset(self._hex(where) for where in hexes)
 
     def set_plan(self, side: str, formation: str, waypoints: Iterable[HexLike]) -> None:
         """The line of advance that a bot gives a formation."""
@@ -144,7 +162,8 @@ class Scenario:
             return list(off_board.values())
         return find_rules(self.rules)(self.setting()).problems(list(self.units.values()))
 
-    def setting(self) -> Setting:
+    def setting(self, side: str | None = None) -> Setting:
+        """What is public and, of the zones, those that `side` or the umpire knows."""
         grid = self.board.grid
         return Setting(
             name=self.name,
@@ -152,11 +171,15 @@ class Scenario:
             board=self.board,
             sides=dict(self.sides),
             sites=tuple(self.sites),
-            zones={side: grid.mask(map(grid.cell, zone)) for side, zone in self.zones.items()},
+            zones={
+                key: grid.mask(map(grid.cell, zone))
+                for key, zone in self.zones.items()
+                if side in (None, key.partition("/")[0])
+            },
             calendar=self.calendar,
             start_time=self.start_time,
             params=self.params.resolved(),
-            side_params={side: self.params.resolved(side) for side in self.sides},
+            side_params={each: self.params.resolved(each) for each in self.sides},
         )
 
     def copy(self) -> Scenario:

@@ -88,8 +88,9 @@ def read_scenario(file: ScenarioFile) -> Scenario:
         scenario.add_unit(unit.id, **values, **unit.traits)  # type: ignore[arg-type]
     for site in file.sites:
         scenario.add_site(**site.model_dump())
-    for side, zone in file.zones.items():
-        scenario.set_zone(side, zone)
+    for key, zone in file.zones.items():
+        side, _, name = key.partition("/")
+        scenario.set_zone(side, zone, name)
     for side, plans in file.plans.items():
         for formation, waypoints in plans.items():
             scenario.set_plan(side, formation, waypoints)

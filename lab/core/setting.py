@@ -47,6 +47,9 @@ class Site(Record):
     side: str | None = None
     name: Name = ""
     note: str = ""
+    # A crossing lies on the hexside toward this hex, and these kinds of unit cannot use it.
+    toward: Hex | None = None
+    bars: tuple[str, ...] = ()
 
 
 class Calendar(Record):

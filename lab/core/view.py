@@ -91,12 +91,17 @@ class View:
         """Where a unit of `side` would be in supply, as far as this view knows."""
         return self.board.grid.hex_set(self.rules.supply(self.known, self._checked(side)))
 
+    def piece(self, piece_id: str) -> Piece | None:
+        """A unit or a token that this view knows."""
+        unit: Piece | None = self.known.units.get(piece_id)
+        return unit or next((token for token in self.rules.tokens(self.known) if token.id == piece_id), None)
+
     def commands(self, unit: Piece) -> bool:
         return self.side in (None, unit.side)
 
     def own(self, unit_id: str) -> Piece:
         """A unit that this view may order. An unseen enemy gets the same answer as no unit at all."""
-        unit: Piece | None = self.known.units.get(unit_id) if isinstance(unit_id, str) else None
+        unit = self.piece(unit_id) if isinstance(unit_id, str) else None
         if unit is None:
             raise unknown("living unit", unit_id, (unit.id for unit in self.pieces if self.commands(unit)))
         if not self.commands(unit):
@@ -114,10 +119,13 @@ class View:
         if self.outcome:
             raise IllegalOrderError("The game is over. Seek to an earlier time to try something else.")
         if unit.kind not in order_type.kinds:
-            able = " and ".join(order_type.kinds)
-            raise IllegalOrderError(f"{unit.name} cannot {order_type.label.lower()}: only {able} can.")
-        if order_type.drag == "place" and not self.setting_up:
-            raise IllegalOrderError("Units can be placed only before the clock starts. Order a move instead.")
+            *others, last = (kind.replace("_", " ") for kind in order_type.kinds)
+            able = f"{', '.join(others)} and {last}" if others else last
+            raise IllegalOrderError(f"{unit.name} cannot take the order {order_type.label}: only {able} can.")
+        if order_type.setup_only and not self.setting_up:
+            raise IllegalOrderError(f"{order_type.label} is possible only before the clock starts.")
+        if self.known.phase:
+            raise IllegalOrderError("This turn is being resolved. Finish it, and then give orders.")
         return order
 
     def preview(self, unit_id: str, kind: str, /, **args: Any) -> Preview:

@@ -1,14 +1,15 @@
 """One moment of a view, as JSON data for a painter."""
 
 import base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from lab.core.display import Area, Lines, Shape
-from lab.core.state import Event
+from lab.core.state import Event, Piece
 from lab.core.view import View
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -26,8 +27,15 @@ def encode(shapes: Iterable[Shape]) -> list[dict[str, Any]]:
     return encoded
 
 
-def overlays(view: View, names: Iterable[str]) -> list[dict[str, Any]]:
-    return encode(shape for name in names for shape in view.rules.overlay(view.known, name, view.side))
+def overlays(view: View, names: Iterable[str], selected: Sequence[Piece] = ()) -> list[dict[str, Any]]:
+    return encode(
+        shape for name in names for shape in view.rules.overlay(view.known, name, view.side, selected)
+    )
+
+
+def activity(view: View) -> list[dict[str, Any]]:
+    latest = list(takewhile(lambda event: event.time == view.time, reversed(view.events)))
+    return encode(view.rules.activity(view.known, latest[::-1]))
 
 
 def counters(view: View) -> list[dict[str, Any]]:
@@ -40,9 +48,9 @@ def counters(view: View) -> list[dict[str, Any]]:
             "formation": unit.formation,
             "at": unit.at,
             "strength": unit.strength,
-            "badges": view.rules.badges(unit),
+            "badges": view.rules.badges(view.known, unit),
         }
-        for unit in view.pieces
+        for unit in (*view.pieces, *view.rules.tokens(view.known))
     ]
 
 
@@ -73,5 +81,7 @@ def log_entry(view: View, event: Event) -> dict[str, Any]:
         "text": event.text,
         "at": view.board.grid.cell(event.hex) if event.hex else None,
         "combat": event.kind in view.rules.combat_events,
+        "dice": event.data.get("dice", ()),
+        "hitsOn": event.data.get("accuracy"),
         "working": view.rules.explain(event),
     }

@@ -17,7 +17,20 @@ from lab.draw.relief import contours, lattice, shaded
 
 _LATTICE_SIDE = 33
 # Lower ones are painted first.
-_LINE_ORDER = ("contour", "river hexside", "river", "border", "road", "trench", "outline", "rail")
+_LINE_ORDER = (
+    "contour",
+    "river hexside",
+    "escarpment hexside",
+    "border hexside",
+    "escarpment",
+    "river",
+    "border",
+    "road",
+    "trench",
+    "outline",
+    "rail",
+    "measure",
+)
 
 
 def sheet(setting: Setting) -> dict[str, Any]:
@@ -53,13 +66,15 @@ def _board_sheet(board: Board) -> dict[str, Any]:
     interval, contour_lines = contours(board)
     lines: dict[str, list[Any]] = {
         "contour": contour_lines,
-        "river hexside": [grid.side_ends(*pair) for pair in board.sides_of("river")],
+        **{
+            f"{kind} hexside": [grid.side_ends(*pair) for pair in board.sides_of(kind)]
+            for kind in ("river", "escarpment", "border")
+        },
     }
     for feature in board.features:
         if style := _line_style(feature):
-            lines.setdefault(style, []).append(
-                _zigzag(feature, grid.hex_km) if style == "trench" else feature.points
-            )
+            drawn = {"trench": _zigzag, "escarpment": _hachured}.get(style)
+            lines.setdefault(style, []).append(drawn(feature, board) if drawn else feature.points)
     order = {name: i for i, name in enumerate(_LINE_ORDER)}
     digits = max(2, math.ceil(-math.log10(grid.hex_km / 100)))
     return {
@@ -102,12 +117,27 @@ def _line_style(feature: Feature) -> str | None:
     return "outline" if feature.role in ("town", "annotation") else None
 
 
-def _zigzag(trench: Feature, hex_km: float) -> Any:
-    line = shapely.LineString(trench.points * 2 if len(trench.points) == 1 else trench.points)
-    stations = np.linspace(0, line.length, 2 + min(int(line.length / hex_km * 6), 10_000))
-    points = shapely.get_coordinates(shapely.line_interpolate_point(line, stations))
-    across = np.gradient(points, axis=0)[:, ::-1] * (1, -1)
+def _stations(feature: Feature, hex_km: float) -> tuple[Any, Any]:
+    """Six points to a hex along a line, and at each the direction across it, as long as their spacing."""
+    line = shapely.LineString(feature.points * 2 if len(feature.points) == 1 else feature.points)
+    along = np.linspace(0, line.length, 2 + min(int(line.length / hex_km * 6), 10_000))
+    points = shapely.get_coordinates(shapely.line_interpolate_point(line, along))
+    return points, np.gradient(points, axis=0)[:, ::-1] * (1, -1)
+
+
+def _zigzag(trench: Feature, board: Board) -> Any:
+    points, across = _stations(trench, board.hex_km)
     return points + 0.42 * across * (-1) ** np.arange(len(points))[:, None]
+
+
+def _hachured(escarpment: Feature, board: Board) -> Any:
+    """The line, with a tick down the slope at each station."""
+    points, across = _stations(escarpment, board.hex_km)
+    right, left = (
+        board.elevation[board.grid.cells_at(*(points + way * 5 * across).T)].mean() for way in (1, -1)
+    )
+    ticks = points + across * (1.3 if right <= left else -1.3)
+    return np.stack([points, ticks, points], axis=1).reshape(-1, 2)
 
 
 def _signs(board: Board) -> list[dict[str, Any]]:
@@ -123,10 +153,14 @@ def _signs(board: Board) -> list[dict[str, Any]]:
         )
     for feature in board.features:
         if feature.role in ("place", "annotation") and feature.shape == "point" and feature.kind != "region":
-            style = feature.kind if feature.kind in ("height", "pass") else "site"
+            style = {"height": "height", "summit": "height", "pass": "pass"}.get(feature.kind, "site")
             if board.terrain[board.grid.cells_at(*feature.points[0])] != TERRAINS.index("town"):
                 signs.append(
-                    {"style": style, "point": feature.points[0], "from_px": styles.LABELS[style]["from_px"]}
+                    {
+                        "style": style,
+                        "point": feature.points[0],
+                        "from_px": styles.LABELS.get(feature.kind, styles.LABELS["village"])["from_px"],
+                    }
                 )
     return signs + [{"style": "note", "point": note.point} for note in board.notes if note.point]
 
@@ -140,24 +174,25 @@ def _labels(board: Board) -> list[dict[str, Any]]:
         if feature.role in ("place", "annotation") and feature.shape == "point":
             kind = feature.kind if feature.kind in styles.LABELS else "village"
             labels.append({"text": feature.name, "style": kind, "point": feature.points[0]})
-        elif feature.role == "river":
+        elif feature.role == "river" or feature.kind == "measure":
             labels += _along(feature, board.hex_km)
     rank = list(styles.LABELS)
     return sorted(labels, key=lambda label: rank.index(str(label["style"])))
 
 
-def _along(river: Feature, hex_km: float) -> list[dict[str, Any]]:
-    """A river's name every 35 hexes or so, turned to follow it."""
-    if len(river.points) < 2:
+def _along(course: Feature, hex_km: float) -> list[dict[str, Any]]:
+    """A line's name, turned to follow it: a river's every 35 hexes or so, and a distance once."""
+    if len(course.points) < 2:
         return []
-    line, labels = shapely.LineString(river.points), []
-    count = round(line.length / (35 * hex_km) + 0.3)
+    line, labels = shapely.LineString(course.points), []
+    style = "river" if course.role == "river" else "measure"
+    count = round(line.length / (35 * hex_km) + 0.3) if style == "river" else 1
     for i in range(count):
         middle = line.length * (i + 0.5) / count
         (x0, y0), (x1, y1) = (line.interpolate(middle + step * hex_km).coords[0] for step in (-1.5, 1.5))
         angle = -math.atan((y1 - y0) / ((x1 - x0) or 1e-9))
         labels.append(
-            {"text": river.name, "style": "river", "point": ((x0 + x1) / 2, (y0 + y1) / 2), "angle": angle}
+            {"text": course.name, "style": style, "point": ((x0 + x1) / 2, (y0 + y1) / 2), "angle": angle}
         )
     return labels
 

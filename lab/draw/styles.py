@@ -1,7 +1,7 @@
 """The map's inks. A style is a list of passes, painted in order, that any painter can follow.
 
 A pass may have `fill`, `stroke`, `alpha`, `width` and `dash` (in pixels), `hatch` (an angle), `arrow`,
-`inside` (stroke only within the area), `smooth`, `butt` (square dashes), `on_rail`, `dial`, and
+`inside` (stroke only within the area), `smooth`, `butt` (square dashes), `on_rail`, `dial`, `scale`, and
 `from_px` (the hex size on screen from which it shows). The colour "side" is that of the shape's side.
 A sign is a style whose passes have a `path`, in SVG syntax, within a box of about ±10.
 """
@@ -27,6 +27,8 @@ _BASTIONS = "M-9-9L-3-6H3L9-9 6-3V3L9 9 3 6H-3L-9 9-6 3V-3Z"
 _BURST = "M0-11L2-5 8-8 5-2 11 0 5 2 8 8 2 5 0 11-2 5-8 8-5 2-11 0-5-2-8-8-2-5Z"
 _CROSS = "M-7-7L7 7M7-7L-7 7"
 _HOUSES = "M-8-6h6v5h-6zM1-8h5v7h-5zM-6 2h5v5h-5zM2 2h7v4h-7z"
+_DUNES = "M-9 0Q-4-6 1 0M0 7Q5 1 10 7M5-5h.1M8-2h.1M-6 5h.1M-3 8h.1M1-8h.1"
+_PLANE = "M0-10L1.6-3 10 1V3L1.4 2 1 7 4 9V10H-4V9L-1 7-1.4 2-10 3V1L-1.6-3Z"
 _TREES = "M-8 3a3.4 3.4 0 1 0 .1 0zM1-7a3.4 3.4 0 1 0 .1 0zM6 2a3.4 3.4 0 1 0 .1 0z"
 
 STYLES: dict[str, Style] = {
@@ -50,6 +52,8 @@ STYLES: dict[str, Style] = {
     "town": [{"fill": "#8d7b6c", "alpha": 0.2}],
     "town sign": [{"path": _HOUSES, "fill": "#5b4a3e", "alpha": 0.85}],
     "water": [{"fill": "#b3d3e0"}, {"stroke": WATER, "width": 1}],
+    "dunes": [{"fill": "#e9c46a", "alpha": 0.3}],
+    "dunes sign": [{"path": _DUNES, "stroke": "#a9772b", "alpha": 0.6, "width": 1.6, "from_px": 12}],
     # What is printed on the board.
     "contour": [{"stroke": BROWN, "alpha": 0.24, "width": 0.6, "from_px": 11}],
     "grid": [{"stroke": "#6b5b45", "alpha": 0.17, "width": 0.7, "from_px": 7}],
@@ -74,6 +78,10 @@ STYLES: dict[str, Style] = {
         {"stroke": "#5e3a5a", "width": 1.4, "dash": [9, 4, 1, 4]},
     ],
     "trench": [{"stroke": "#7a3f2a", "alpha": 0.85, "width": 1.3}],
+    "escarpment hexside": [{"stroke": "#b98f55", "alpha": 0.4, "width": 5, "from_px": 22}],
+    "escarpment": [{"stroke": "#6d4a27", "alpha": 0.9, "width": 1.2}],
+    "border hexside": [{"stroke": "#b07aa8", "alpha": 0.3, "width": 3, "from_px": 22}],
+    "measure": [{"stroke": PAPER, "alpha": 0.7, "width": 4}, {"stroke": INK, "width": 2, "dash": [0.1, 5]}],
     "outline": [{"stroke": "#5b4a3e", "width": 1.8}],
     "bridge": [
         {"path": "M-7-4H7V4H-7Z", "fill": PAPER},
@@ -94,6 +102,16 @@ STYLES: dict[str, Style] = {
         {"stroke": "#1f9e7a", "alpha": 0.2, "width": 16, "inside": True},
         {"stroke": "#0b7a5c", "alpha": 0.9, "width": 1.4, "dash": [0.1, 4]},
     ],
+    "reach": [
+        {"fill": "side", "alpha": 0.06},
+        {"stroke": "side", "alpha": 0.16, "width": 16, "inside": True},
+        {"stroke": "side", "alpha": 0.9, "width": 1.4, "dash": [0.1, 4]},
+    ],
+    "truck zone": [{"fill": "#0b7a5c", "alpha": 0.4, "hatch": -45}],
+    "fire zone": [{"fill": "side", "alpha": 0.09}, {"stroke": "side", "alpha": 0.7, "width": 1.2}],
+    "sector": [{"fill": "side", "alpha": 0.5, "hatch": 45}],
+    "sight": [{"fill": "#fff3a0", "alpha": 0.5}, {"stroke": "#9a7b00", "width": 1.6}],
+    "legal": [{"fill": "#ffffff", "alpha": 0.5}, {"stroke": INK, "alpha": 0.8, "width": 1.3, "dash": [4, 3]}],
     "fog": [{"fill": "#6a6070", "alpha": 0.17}, {"stroke": "#6a6070", "alpha": 0.3, "width": 0.8}],
     "radius": [
         {"fill": "side", "alpha": 0.05},
@@ -124,12 +142,29 @@ STYLES: dict[str, Style] = {
     "attack": [{"stroke": INK, "width": 6}, {"stroke": AMBER, "width": 3.5}],
     "burst": [{"path": _BURST, "fill": AMBER, "stroke": "#7a3d00", "width": 1.2}],
     "timer": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 1.2, "dial": "side"}],
+    "trail": [{"stroke": "side", "alpha": 0.35, "width": 5, "smooth": True}],
+    "aim": [
+        {"stroke": "#ffffff", "alpha": 0.7, "width": 4},
+        {"stroke": INK, "width": 1.6, "dash": [2, 4], "arrow": 9},
+    ],
+    "shot": [{"stroke": AMBER, "alpha": 0.9, "width": 4}, {"stroke": "side", "width": 1.5, "arrow": 8}],
+    "miss": [
+        {"path": _BURST, "fill": "#fffdf5", "stroke": "#7d7468", "width": 1, "alpha": 0.75, "scale": 0.6}
+    ],
+    "chance": [{"path": _DISC, "fill": "#fffdf5", "stroke": _RED, "width": 2}],
+    "plane": [{"path": _PLANE, "fill": "side", "stroke": "#ffffff", "width": 1}],
+    "dug": [{"path": "M-11 5h3v4h4v-4h4v4h4v-4h4v4h3", "stroke": "#5a3218", "width": 2}],
+    "flag": [{"path": "M9 6V-16L20-11 9-6", "fill": "side", "stroke": INK, "width": 1.2}],
     "waypoint": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 2}],
     "picked": [{"stroke": "#ffffff", "width": 4.5}, {"stroke": INK, "width": 2}],
 }
 
 # Signs that sit above the counters, and the corner of the counter at which each does.
 PINNED = {
+    "miss": (0.68, 0.5),
+    "chance": (0.55, -0.55),
+    "plane": (0, -0.8),
+    "flag": (-0.55, -0.62),
     "timer": (0.55, -0.55),
     "burst": (0.68, 0.5),
     "cut": (0, 0),
@@ -140,6 +175,8 @@ PINNED = {
 LABELS: dict[str, dict[str, Any]] = {
     "city": {"size": 16, "weight": 700, "caps": True, "colour": INK, "from_px": 0},
     "town": {"size": 13.5, "weight": 700, "colour": INK, "from_px": 0},
+    "measure": {"size": 12, "weight": 700, "colour": INK, "from_px": 0},
+    "summit": {"size": 12.5, "weight": 700, "italic": True, "colour": "#5a3a1a", "from_px": 0},
     "village": {"size": 11.5, "weight": 400, "colour": INK, "from_px": 9},
     "river": {"size": 13, "weight": 400, "italic": True, "colour": "#2b6b92", "from_px": 0},
     "height": {"size": 11, "weight": 400, "italic": True, "colour": "#6d4a27", "from_px": 18},
@@ -158,6 +195,17 @@ BADGES: dict[str, dict[str, str]] = {
     },
     "unsupplied": {"label": "Out of supply", "fill": "#ffffff", "ink": _RED, "path": "M-5-5L5 5M5-5L-5 5"},
     "uncommanded": {"label": "Out of command", "fill": INK, "ink": "#ffffff", "path": "M0-6V1M0 5.6V5.8"},
+    "hidden": {
+        "label": "Hidden",
+        "fill": "#3d6b4a",
+        "ink": "#ffffff",
+        "path": "M-6-2Q0 5 6-2M-4 3L-5 5M4 3L5 5",
+    },
+    "suppressed": {"label": "Suppressed", "fill": AMBER, "ink": INK, "path": "M-5-3L0 4 5-3"},
+    "entrenched": {"label": "Entrenched", "fill": "#7a4a28", "ink": "#ffffff", "path": "M-6-3H-3V3H3V-3H6"},
+    "held_back": {"label": "Held back", "fill": INK, "ink": "#ffffff", "path": "M-3-4V4M3-4V4"},
+    "ordered": {"label": "On a mission", "fill": "#0b7a5c", "ink": "#ffffff", "path": "M-5 0L-1 4 5-4"},
+    "rearming": {"label": "Rearming", "fill": "#ffffff", "ink": INK, "path": "M0-5V0L4 3"},
 }
 
 LEGEND = {
@@ -167,6 +215,8 @@ LEGEND = {
     "marsh": "Marsh",
     "town": "Town or village",
     "water": "Water",
+    "dunes": "Dunes",
+    "escarpment": "Escarpment",
     "river": "River",
     "river reconstructed": "River, reconstructed",
     "bridge": "Bridge",
@@ -175,6 +225,7 @@ LEGEND = {
     "rail": "Railway",
     "rail reconstructed": "Railway, reconstructed",
     "border": "Border",
+    "measure": "Distance",
     "trench": "Trenches, reconstructed",
     "fort": "Fort",
     "depot": "Depot",

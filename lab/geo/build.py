@@ -14,7 +14,7 @@ from lab.geo.area import Area, Item
 from lab.geo.terrain import IGBP, Raster, Sampler, classify, heights, relief, rise, share
 
 # Places of these kinds are only labels. Any other place is a settlement, and makes its hex a town.
-_LABEL_KINDS = ("height", "pass", "site", "region", "hamlet")
+_LABEL_KINDS = ("height", "summit", "pass", "site", "region", "hamlet")
 _MOST_WARNINGS = 10
 
 
@@ -28,6 +28,7 @@ def grid_layers(
     roads: Any = None,
     bridges: Any = None,
     borders: Any = None,
+    escarpments: Any = None,
     water: Any = None,
     landcover: Any = None,
     places: Any = None,
@@ -77,6 +78,7 @@ def grid_layers(
         "river": river_sides,
         "bridge": dict.fromkeys(implied, "") | named,
         "border": lines.crossed_hexsides(grid, courses(borders, "border")),
+        "escarpment": lines.crossed_hexsides(grid, courses(escarpments, "escarpment")),
     }
     hexsides: dict[Link, tuple[Hexside, ...]] = {}
     for kind, names in sides.items():

@@ -3,6 +3,7 @@
 import os
 import warnings
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import pandas as pd
 import pyogrio
 import shapely
 from geopandas import GeoDataFrame, GeoSeries
+from pydantic_core import from_json
 from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj import CRS
 from pyproj.exceptions import CRSError
@@ -103,7 +105,7 @@ def _read_with_gdal(source: Path, layer: str | None, encoding: str | None) -> di
         text = decode(source.read_bytes(), source.name, encoding).lstrip()
         if not text.startswith("{"):
             raise BadInputError(f"{source.name} is not GeoJSON, which starts with a brace.")
-        return {source.stem: pyogrio.read_dataframe(text.encode(), on_invalid="fix")}
+        return {source.stem: _read_geojson(text, source.name)}
     if suffix == ".zip":
         names = [m.filename for m in _members(source) if not m.filename.startswith("__MACOSX")]
         inside = [name for name in names if name.lower().endswith((".shp", ".gpkg", ".kml", ".geojson"))]
@@ -120,6 +122,17 @@ def _read_with_gdal(source: Path, layer: str | None, encoding: str | None) -> di
         frame = _read_part(dataset, name, encoding)
         parts[name if name not in parts else f"{name} {len(parts) + 1}"] = frame
     return parts
+
+
+def _read_geojson(text: str, name: str) -> GeoDataFrame:
+    frame = pyogrio.read_dataframe(text.encode(), on_invalid="fix")
+    # GDAL skips a feature with a misspelt type in silence. Parse again only if some may be missing.
+    if text.count('"geometry"') > len(frame):
+        with suppress(ValueError, AttributeError, TypeError):
+            for number, feature in enumerate(from_json(text).get("features", ()), 1):
+                if feature.get("type") != "Feature":
+                    raise BadInputError(f'{name}: feature {number} needs "type": "Feature", exactly so.')
+    return frame
 
 
 def _read_part(dataset: str, name: str, encoding: str | None) -> GeoDataFrame:
@@ -159,10 +172,11 @@ def _read_csv(source: Path, encoding: str | None) -> GeoDataFrame:
                 shapes.append(shapely.Point(coordinate(record[lon], "EW"), coordinate(record[lat], "NS")))
         except (ValueError, shapely.errors.GEOSException) as error:
             faults[line] = str(error)
-        records.append({key: value for key, value in record.items() if key not in ("", shape, lat, lon)})
+        records.append(record)
     if faults:
         raise bad_rows(source.name, faults)
-    return GeoDataFrame(records, geometry=shapes)
+    kept = [name for name in dict.fromkeys(header) if name not in ("", shape, lat, lon)]
+    return GeoDataFrame(pd.DataFrame(records, columns=kept), geometry=shapes)
 
 
 def clean(frame: GeoDataFrame, name: str, crs: Any = None) -> tuple[GeoDataFrame, list[str]]:
@@ -209,6 +223,9 @@ def _in_wgs84(frame: GeoDataFrame, name: str, crs: Any) -> GeoDataFrame:
             f"{name} has latitudes up to {tall:g}: latitude and longitude are swapped. Swap them back."
         )
     if system.is_geographic and (wide > 360 or tall > 90):
+        stray = (frame.bounds.abs() > (360, 90, 360, 90)).any(axis=1).to_numpy()
+        if not stray.all():
+            raise BadInputError(f"{name}: the coordinates of {_features(frame, stray)} are not degrees.")
         raise BadInputError(
             f"{name} has coordinates such as ({west:.0f}, {south:.0f}), which are not degrees, and no CRS "
             "that explains them. Read it with lab.read_layer(path, crs='EPSG:…')."

@@ -13,6 +13,7 @@ from lab.core.errors import BadInputError
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 50
 _MOST_FAULTS = 20
+_PLAIN_DIGITS = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _DEGREES = re.compile(
     rf"(?P<before>[NSEW])?\s*(?P<sign>[-+])?(?P<degrees>{_NUMBER})\s*[°º˚]?"
@@ -75,7 +76,7 @@ def read_table(path: Path, wanted: Collection[Collection[str]], encoding: str | 
 
 def coordinate(text: str, hemispheres: str) -> float:
     """`41.8`, `41,8` or `41°48′N` as a number. `hemispheres` is "NS" or "EW"."""
-    text = text.replace("−", "-").removeprefix("'")
+    text = text.translate(_PLAIN_DIGITS).removeprefix("'")
     if re.fullmatch(r"[-+]?\d*[.,]?\d+([eE][-+]?\d{1,2})?", text):
         return float(text.replace(",", "."))
     parts = _DEGREES.fullmatch(text) if len(text) < 50 else None

@@ -32,7 +32,7 @@ _LOWEST_METRES, _HIGHEST_METRES = -11_000, 9_000
 # MODIS land cover, in the IGBP legend. Water is 0 in MCD12C1 and 17 in MCD12Q1.
 IGBP = {"forest": (1, 2, 3, 4, 5), "marsh": (11,), "town": (13,), "water": (0, 17)}
 # Later ones win. A wooded hill is a hill, which slows more and gives sight.
-_PRECEDENCE = ("forest", "hill", "marsh", "clear", "water", "town")
+_PRECEDENCE = ("dunes", "forest", "hill", "marsh", "clear", "water", "town")
 
 
 class Sampler:

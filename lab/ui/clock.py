@@ -62,7 +62,7 @@ class Clock:
     def _step_and_stop(self, to_combat: bool) -> bool:
         desk = self._desk
         wanted = {*desk.alerts, *(desk.game.rules.combat_events if to_combat else ())}
-        event = next((event for event in desk.step() if event.kind in wanted), None)
+        event = next((event for event in desk.step_phase() if event.kind in wanted), None)
         if event:
             desk.say(f"Paused. {event.text}")
         return event is not None or desk.game.outcome is not None

@@ -34,22 +34,27 @@ class Command:
 
     def units(self, view: View) -> list[Piece]:
         """The selected units that the view still knows."""
-        return [view.known.units[unit_id] for unit_id in self.selected if unit_id in view.known.units]
+        return [piece for piece_id in self.selected if (piece := view.piece(piece_id))]
 
     def _commanded(self, view: View) -> list[Piece]:
-        return [] if view.outcome else [unit for unit in self.units(view) if view.commands(unit)]
+        return (
+            []
+            if view.outcome or view.known.phase
+            else [unit for unit in self.units(view) if view.commands(unit)]
+        )
 
     def _offered(self, view: View) -> list[OrderType]:
         kinds = {unit.kind for unit in self._commanded(view)}
         types = view.rules.order_types
-        return [t for t in types if not kinds.isdisjoint(t.kinds) and (view.setting_up or t.drag != "place")]
+        return [t for t in types if not kinds.isdisjoint(t.kinds) and (view.setting_up or not t.setup_only)]
 
     def _order_type(self, view: View, cell: int) -> OrderType | None:
         """The order that pointing at a hex stands for."""
         offered, units = self._offered(view), self._commanded(view)
         hostile = any(other.at == cell and other.side != units[0].side for other in view.pieces if units)
+        unplaced = all(unit.at is None for unit in units) and not self.tool
         choices = [
-            *(t for t in offered if t.drag == "place" and self.dragging),
+            *(t for t in offered if t.drag == "place" and (self.dragging or unplaced)),
             *(t for t in offered if t.name == self.tool),
             *(t for t in offered if t.on_enemy and hostile),
             *(t for t in offered if t.drag == "route"),
@@ -69,7 +74,7 @@ class Command:
         return self._game.view(units[0].side).spread([unit.id for unit in units], kind, **args)
 
     def click(self, view: View, cell: int, unit_id: str | None, *, shift: bool) -> None:
-        clicked = view.known.units.get(unit_id) if unit_id else None
+        clicked = view.piece(unit_id) if unit_id else None
         order_type = self._order_type(view, cell)
         choosing = clicked is not None and view.commands(clicked) and not self.tool and not self.waypoints
         if clicked is not None and (choosing or order_type is None):
@@ -96,18 +101,23 @@ class Command:
         if cell is None:
             raise IllegalOrderError("That is off the board.")
         if order_type is None:
-            raise IllegalOrderError("The game is over." if view.outcome else "That unit cannot be moved.")
+            raise IllegalOrderError("The game is over." if view.outcome else "That cannot be moved now.")
         self._give(self._orders(view, order_type, cell))
 
     def press(self, view: View, name: str, choice: str | None) -> None:
         """An order's button gives it at once or, if it needs a hex, waits for one."""
         order_type = next((t for t in self._offered(view) if t.name == name), None)
-        if order_type is None or (order_type.argument and not order_type.choices):
+        if order_type and order_type.optional and self.tool != name:
+            # The order stands as it is, and a click on the map may still refine it.
+            refused = self._give(self._spread(view, name, {}))
+            self.tool = None if refused else name
+        elif order_type is None or (order_type.argument and not order_type.choices):
             self.tool = None if self.tool == name else name
         else:
             self._give(self._spread(view, name, {order_type.argument: choice} if order_type.argument else {}))
 
-    def _give(self, orders: list[Order]) -> None:
+    def _give(self, orders: list[Order]) -> bool:
+        """Give orders and say what came of them. True if any was refused."""
         summary = self._previewed(orders)[0]
         refusals = self._game.give(orders)
         self.tool, self.waypoints, self.pointer = None, [], None
@@ -116,6 +126,7 @@ class Command:
             self._say(f"{next(iter(refusals.values()))}{others}", True)
         else:
             self._say(summary, False)
+        return bool(refusals)
 
     def _previewed(self, orders: list[Order]) -> tuple[str, list[Shape]]:
         """Always on the ordering side's knowledge, also for the umpire: that is what the order will use."""
@@ -143,13 +154,13 @@ class Command:
         shapes: list[Shape] = [
             Mark("waypoint", cell, text=str(i + 1)) for i, cell in enumerate(self.waypoints)
         ]
-        if (
-            view.setting_up
-            and units
-            and units[0].side in view.rules.setting.zones
-            and (self.dragging or self.tool == "place")
-        ):
-            shapes.append(Area("deployment", view.rules.setting.zones[units[0].side], units[0].side))
+        if len(units) == 1 or (units and self.dragging and view.setting_up):
+            placing = view.setting_up and not self.tool and (self.dragging or units[0].at is None)
+            can_place = any(order_type.name == "place" for order_type in self._offered(view))
+            known = view if view.side else self._game.view(units[0].side)
+            shapes += known.rules.options(
+                known.known, units[0], "place" if placing and can_place else self.tool
+            )
         picked = self.pointer if units else self.cell
         if picked is not None:
             shapes.append(Area("picked", grid.mask([picked])))
@@ -164,7 +175,7 @@ class Command:
         if not units:
             return None if self.cell is None else inspector.of_hex(view, self.cell)
         spec = self._game.scenario.units.get(units[0].id) if view.commands(units[0]) else None
-        stack = [other for other in view.pieces if other.at == units[0].at and len(units) == 1]
+        stack = [other for other in view.pieces if other.at == units[0].at is not None and len(units) == 1]
         return {
             **inspector.of_units(view, units, spec.note if spec else ""),
             "buttons": self._buttons(view),

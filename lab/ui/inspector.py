@@ -14,7 +14,7 @@ _NEAR_HEXES = 0.58
 
 def briefing(view: View) -> dict[str, Any]:
     setting = view.rules.setting
-    orders = setting.sides[view.side].briefing if view.side else "As umpire you see and command both sides."
+    orders = setting.sides[view.side].briefing if view.side else "As umpire you see and command both sides." * bool(view.pieces)
     return {"title": setting.name, "text": "\n".join(filter(None, [setting.description, orders]))}
 
 
@@ -32,7 +32,8 @@ def of_units(view: View, units: Sequence[Piece], note: str) -> dict[str, Any]:
             ],
         }
     what = f"{first.kind.replace('_', ' ')} {first.size}".strip()
-    facts = [("Strength", str(first.strength)), *view.rules.unit_facts(view.known, first, view.side)]
+    facts = [("Strength", str(first.strength))] * bool(first.strength)
+    facts += view.rules.unit_facts(view.known, first, view.side)
     if first.at is not None:
         facts.append(("At", f"{view.board.describe(first.at)}, {TERRAINS[view.board.terrain[first.at]]}"))
     if first.leader and first.leader != first.name:

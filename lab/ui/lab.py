@@ -25,12 +25,16 @@ TILES = {
 class Lab(ipywidgets.Box):  # type: ignore[misc]
     """`game` is the game on show. `map` is an `ipyleaflet.Map`, which takes layers of your own."""
 
-    def __init__(self, game: Game, side: str | None = None) -> None:
+    def __init__(self, game: Game, side: str | None = None, *, hot_seat: bool = False) -> None:
         self._tiles: Any = None
         self._menu: dict[str, Any] | None = None
-        self._adopt(Desk(game, side))
+        self._adopt(Desk(game, side, hot_seat=hot_seat))
         grid = game.scenario.board.grid
+        # The page swaps `style` for the other two, so a style of its own would be left open.
+        cursor = ipyleaflet.MapStyle()
         self.map = ipyleaflet.Map(
+            style=cursor,
+            default_style=cursor,
             layers=(),
             center=(grid.lat, grid.lon),
             zoom=9,
@@ -102,13 +106,19 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
         desk, command = self.desk, self.desk.command
         match message:
             case {"do": "play" | "next_combat" as action}:
+                desk.refuse_if_shared()
                 desk.say("")
                 self.clock.play(to_combat=action == "next_combat")
             case {"do": "pause"}:
                 self.clock.pause()
-            case {"do": "step"}:
+            case {"do": "step" | "phase" as action}:
+                desk.refuse_if_shared()
                 self.clock.pause()
-                desk.step()
+                (desk.game.step if action == "step" else desk.step_phase)()
+            case {"do": "hand_over"}:
+                desk.hand_over()
+            case {"do": "sit_down"} if desk.seats:
+                desk.seats.curtain = False
             case {"do": "speed", "speed": speed}:
                 desk.speed = min(max(1, speed), FASTEST)
             case {"do": "alert" | "overlay" as switch, "name": name, "on": on}:
@@ -140,18 +150,21 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
                 self._menu = shelf.menu(self.game, scenario)
                 return
             case {"do": "new", "scenario": scenario, "humans": humans, "seed": seed, "variants": variants}:
-                self._switch_to(shelf.start(self.game, scenario, humans, seed, variants))
+                self._switch_to(shelf.start(self.game, scenario, humans, seed, variants), message["hotSeat"])
             case {"do": "open", "name": name}:
-                self._switch_to(shelf.load(name))
+                game = shelf.load(name)
+                # Both players may be watching, so a game without bots opens behind the curtain.
+                self._switch_to(game, bool(game.rules.phases and not game.bots and not game.outcome))
             case {"do": "save", "name": name, "replace": replace}:
                 path = shelf.save(self.game, name, replace=replace)
                 self._saved_at = self._progress()
                 self.desk.say(f"Saved as {path.name}.")
         self._menu = None
 
-    def _switch_to(self, game: Game) -> None:
+    def _switch_to(self, game: Game, hot_seat: bool) -> None:
+        desk = Desk(game, hot_seat=hot_seat)
         self._release()
-        self._adopt(Desk(game))
+        self._adopt(desk)
         self._menu = None
         self._channel.start_over()
 
@@ -170,7 +183,7 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
             return
         self._release()
         self._show_tiles("")
-        styles = (self.map.style, self.map.default_style, self.map.dragging_style)
+        styles = (self.map.default_style, self.map.dragging_style)
         layouts = (self.layout, self.map.layout, self._channel.layout)
         super().close()
         for widget in (self._channel, self.map, *styles, *layouts):

@@ -43,6 +43,7 @@ def menu(game: Game, scenario_name: str = _PRESENT) -> dict[str, Any]:
             }
             for name in rules.variants
         ],
+        "hotSeat": bool(rules.phases),
         "seed": str(game.seed + 1),
         "saves": [path.name for path in saves],
         "saveAs": stem,

@@ -14,11 +14,11 @@ from lab.ui.lab import Lab
 _open: list[tuple[Lab, object, object]] = []
 
 
-def show(subject: Game | Scenario | Board, side: str | None = None) -> Lab:
+def show(subject: Game | Scenario | Board, side: str | None = None, *, hot_seat: bool = False) -> Lab:
     """The lab for a game, as `side` or "umpire" sees it. Leave it last in a cell, or pass it to `display`.
 
     By default it shows the one side that no bot plays, or else the umpire's view. A scenario opens as a new
-    game without bots, and a board as an empty one.
+    game without bots, and a board as an empty one. With `hot_seat`, two players take turns behind a curtain.
     """
     if isinstance(subject, Board):
         subject = Scenario(subject, name="Board", description="Click a hex to see what it holds.")
@@ -26,7 +26,7 @@ def show(subject: Game | Scenario | Board, side: str | None = None) -> Lab:
         subject = Game(subject)
     if not isinstance(subject, Game):
         raise BadInputError(f"lab.show takes a Game, a Scenario or a Board, not {type(subject).__name__}.")
-    shown = Lab(subject, side)
+    shown = Lab(subject, side, hot_seat=hot_seat)
     cell, run = _running_cell()
     for old, old_cell, old_run in list(_open):
         # Two labs on one game would be two clocks.

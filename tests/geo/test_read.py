@@ -139,3 +139,12 @@ def test_an_archive_is_measured_unpacked(tmp_path, monkeypatch):
         archive.writestr("a.shp", bytes(2 * 10**6))
     with pytest.raises(lab.LabError, match="more than 1 MB"):
         lab.read_layer(tmp_path / "a.zip")
+
+
+def test_a_feature_that_gdal_would_skip_or_a_stray_row_is_named(tmp_path):
+    (tmp_path / "a.geojson").write_text(PLACES.to_json().replace('"Feature"', '"feature"', 1))
+    with pytest.raises(lab.LabError, match="feature 1 needs"):
+        lab.read_layer(tmp_path / "a.geojson")
+    (tmp_path / "a.csv").write_text("name,lat,lon\na,４１．８,123\nb,61,124\nTotal,102.8,247\n", "utf-8")
+    with pytest.raises(lab.LabError, match="feature 3 are not degrees"):
+        lab.read_layer(tmp_path / "a.csv")

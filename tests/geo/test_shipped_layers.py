@@ -40,6 +40,17 @@ def test_the_script_rebuilds_the_cut_back_layers(tmp_path):
             assert lab.read_layer(copy / name).equals(lab.read_layer(GEO / name))
 
 
+def test_the_khalkhin_gol_runs_on_its_valley_floor_below_the_western_plateau():
+    river = lab.read_layer(GEO / "khalkhin_gol/1939/rivers.geojson").clip((118.4, 47.68, 118.8, 47.8))
+    course = river.get_coordinates().to_numpy()
+    with rasterio.open(GEO / "khalkhin_gol/1939/elevation.tif") as raster:
+        water, east, west = (
+            np.concatenate(list(raster.sample(np.add(course, (shift, 0))))) for shift in (0, 0.012, -0.04)
+        )
+    assert abs(east - water).max() < 8
+    assert (west - water).min() > 45
+
+
 def test_the_modern_pit_at_fushun_is_filled():
     with rasterio.open(GEO / "mukden/1905/elevation.tif") as raster:
         assert next(raster.sample([(123.864, 41.844)]))[0] >= 60

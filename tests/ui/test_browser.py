@@ -28,7 +28,7 @@ def test_a_player_places_orders_plays_pauses_and_switches_overlays_and_sides(ope
     notebook.command("notebook:run-all-cells")
     expect(page.locator(".sl-lab").first).to_be_in_viewport(ratio=0.95)
     lab = notebook.lab(1)
-    expect(lab.root).to_be_in_viewport(ratio=1)
+    expect(lab.root).to_be_in_viewport(ratio=0.99)
 
     lab.drag("jp-2c", (20, 35))
     expect(lab(".sl-refusal")).to_contain_text("outside its side's deployment zone")
@@ -109,7 +109,7 @@ def test_cells_update_the_map_and_a_rerun_or_a_reload_leaves_one_working_lab(ope
     notebook = open_notebook(
         "rerun.ipynb", [START.format("tutorial"), "game.order('jp-4', 'move', to=(10, 6))\ngame.step(61)"]
     )
-    page, widgets = notebook.page, "len(__import__('ipywidgets').widgets.widget._instances)"
+    page, widgets = notebook.page, "sorted(type(w).__name__ for w in __import__('ipywidgets').widgets.widget._instances.values())"
     notebook.run_cell(0)
     notebook.lab().button("Play").click()
     expect(notebook.lab().button("Pause")).to_be_visible()

@@ -2,9 +2,10 @@
 
 from lab.core.hexes import Mask
 from lab.core.setting import UMPIRE
+from lab.core.sightings import watch
 from lab.core.state import Report
 from lab.rules.realtime.ground import Ground
-from lab.rules.realtime.state import Barrage, Battle, Fact, Sighting, Unit, fact_key, truths
+from lab.rules.realtime.state import Barrage, Battle, Fact, Unit, fact_key, truths
 
 
 def sight_of(ground: Ground, unit: Unit) -> int:
@@ -32,54 +33,18 @@ def update_knowledge(ground: Ground, state: Battle) -> list[Report]:
     reports = []
     for side in ground.sides:
         seen = visible(ground, state, side)
-        reports += _watch_enemies(ground, state, side, seen)
+        reports += _watch(ground, state, side, seen)
         for cell in _learn(ground, state.cuts, side, seen):
             if not any(unit.at == cell and unit.side == side for unit in state.units.values()):
                 text = f"The rail is found cut at {ground.board.describe(cell)}."
-                reports.append(_privately(ground.report(state.time, "rail_cut", text, cell, (side,))))
+                reports.append(ground.news(state.time, "rail_cut", text, cell, side))
         _learn(ground, state.depots, side, seen)
-    # Units fall only in melee, where the enemy sees it.
-    for key in [key for key, sighting in state.sightings.items() if sighting.unit not in state.units]:
-        del state.sightings[key]
     return reports
 
 
-def _privately(report: Report) -> Report:
-    """Not for the umpire, who has the event itself and needs no news of it."""
-    return report._replace(to=tuple(side for side in report.to if side != UMPIRE))
-
-
-def _watch_enemies(ground: Ground, state: Battle, side: str, seen: Mask) -> list[Report]:
-    found, setting_up = [], state.time == ground.setting.start_time
-    for unit in state.units.values():
-        if unit.side == side:
-            continue
-        key = fact_key(side, unit.id)
-        last = state.sightings.get(key)
-        if seen.item(unit.at):
-            if last is None or last.at != unit.at or last.lost_at is not None:
-                state.sightings[key] = Sighting(
-                    side, unit.id, unit.side, unit.kind, unit.name, unit.strength, unit.at, None
-                )
-            if last is None and not setting_up:
-                found.append(unit)
-        elif last and setting_up:
-            del state.sightings[key]
-        elif last and last.lost_at is None:
-            state.sightings[key] = last._replace(lost_at=state.time - 1)
-    return [
-        _privately(
-            ground.report(
-                state.time,
-                "sighting",
-                f"Sighted at {ground.board.describe(u.at)}: {u.name}.",
-                u.at,
-                (side,),
-                unit=u.id,
-            )
-        )
-        for u in sorted(found)
-    ]
+def _watch(ground: Ground, state: Battle, side: str, seen: Mask) -> list[Report]:
+    enemies = [unit for unit in state.units.values() if unit.side != side]
+    return watch(ground, state, side, enemies, lambda unit: seen.item(unit.at), state.time - 1)
 
 
 def _learn(ground: Ground, facts: dict[str, Fact], side: str, seen: Mask) -> list[int]:

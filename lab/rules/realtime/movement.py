@@ -5,7 +5,7 @@ import heapq
 from lab.core.dice import Dice
 from lab.core.state import Report
 from lab.rules.realtime.positions import Positions
-from lab.rules.realtime.routes import ROUNDING, nearest, seconds_to_cross, stops_on_contact
+from lab.rules.realtime.routes import ROUNDING, seconds_to_cross, stops_on_contact
 from lab.rules.realtime.state import Unit
 
 _TIE_DIE = 2**32
@@ -90,6 +90,6 @@ def _send_on(at: Positions, unit: Unit) -> None:
             return True
         return cell not in at.hostile(unit.side) and not at.in_enemy_zoc(unit.side, cell)
 
-    path = nearest(at.ground, unit.at, lambda cell: at.has_room(unit, cell), passable)
+    path = at.ground.nearest(unit.at, lambda cell: at.has_room(unit, cell), passable)
     if path:
         at.state.halt(unit.id, route=tuple(path))

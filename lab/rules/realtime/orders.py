@@ -10,13 +10,19 @@ from lab.rules.realtime.combat import assess
 from lab.rules.realtime.fog import visible
 from lab.rules.realtime.melee import attackers_of, why_not_attacking
 from lab.rules.realtime.positions import Positions, fits
-from lab.rules.realtime.routes import find_route, forecast, nearest
+from lab.rules.realtime.routes import find_route, forecast
 from lab.rules.realtime.state import FIGHTERS, Unit, halted, truths
 
 KINDS = (*FIGHTERS, "artillery", "hq")
 ORDER_TYPES = (
     OrderType(
-        "place", "Place", "Put it on a hex of your zone before the clock starts", KINDS, "at", drag="place"
+        "place",
+        "Place",
+        "Put it on a hex of your zone before the clock starts",
+        KINDS,
+        "at",
+        drag="place",
+        setup_only=True,
     ),
     OrderType("move", "Move", "March by the quickest known way", KINDS, "to", drag="route", waypoints=True),
     OrderType(
@@ -124,7 +130,7 @@ def _with_room(at: Positions, unit: Unit, wanted: int, roomy: Callable[[int], bo
     beside = [cell for cell in at.ground.grid.neighbours[wanted] if roomy(cell) and not at.ground.water[cell]]
     if beside:
         return min(beside, key=lambda cell: at.ground.grid.distance(cell, unit.at))
-    path = nearest(at.ground, wanted, roomy, lambda cell: cell not in at.hostile(unit.side))
+    path = at.ground.nearest(wanted, roomy, lambda cell: cell not in at.hostile(unit.side))
     return path[-1] if path else unit.at
 
 

@@ -15,6 +15,7 @@ OVERLAY_TYPES = (
         "Supply",
         (
             ("supplied", "Supplied area"),
+            ("reach", "Supplied area, as umpire"),
             ("live", "Live rail"),
             ("dead", "Dead rail"),
             ("cut", "Sabotaged rail"),
@@ -54,7 +55,10 @@ def _supply(ground: Ground, known: Battle, sides: tuple[str, ...]) -> list[Shape
         traced = trace(ground, known, side)
         live = {pair for pair in ground.board.rail_links if traced.live_rail.issuperset(pair)}
         dead -= live
-        shapes += [Area("supplied", traced.area, side), Lines("live", sorted(live), side)]
+        shapes += [
+            Area("supplied" if len(sides) == 1 else "reach", traced.area, side),
+            Lines("live", sorted(live), side),
+        ]
     return [*shapes, Lines("dead", sorted(dead)), *(Mark("cut", cell) for cell in sorted(truths(known.cuts)))]
 
 

@@ -35,6 +35,7 @@ class RealTimeParams(Params):
     marsh_speed: float = ours(0.5, "M6", "Speed into marsh", **_FACTOR)
     river_speed: float = ours(0.25, "M6", "Speed across an unbridged river", **_FACTOR)
     frozen_rivers: bool = ours(False, "M6", "Frozen rivers: no river penalty to moving or attacking")
+    closed_borders: bool = ours(False, "M6", "Neither units nor supply cross a border")
 
     zoc_speed: float = given(0.1, "M7", "Speed of an attacker leaving enemy ZOC", **_FACTOR)
 
@@ -68,6 +69,7 @@ class RealTimeParams(Params):
     repulse_seconds: int = ours(60, "M13", "Seconds that repulsed attackers cannot attack", ge=0, le=100_000)
 
     wagon_range: float = ours(12, "M15", "Reach of supply, in clear hexes", by_side=True, **_HEXES)
+    edge_supply: bool = ours(True, "M15", "Wagons can start from the whole of the own edge")
     supply_seconds: int = ours(5, "M15", "Seconds between traces of supply", **_SECONDS)
 
     sabotage_seconds: int = ours(10, "M16", "Seconds to cut rail", **_SECONDS)

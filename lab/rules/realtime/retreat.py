@@ -1,6 +1,7 @@
 """M3 and M13: falling back, and advancing into the hex that was left."""
 
 from collections.abc import Callable
+from math import isfinite
 
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import Unit
@@ -15,13 +16,15 @@ def _rearward(at: Positions, side: str) -> Callable[[int], tuple[bool, float, fl
 
 
 def _open_to(at: Positions, unit: Unit, cell: int) -> bool:
-    if at.ground.water[cell] or cell in at.hostile(unit.side):
+    if cell in at.hostile(unit.side):
         return False
     return unit.kind == "cavalry" or cell in at.stacks[unit.side] or not at.in_enemy_zoc(unit.side, cell)
 
 
 def _next_ring(at: Positions, unit: Unit, ring: set[int], passed: set[int]) -> set[int]:
-    around = {n for cell in ring for n in at.ground.grid.neighbours[cell]} - passed
+    around = {
+        n for cell in ring for n in at.ground.grid.neighbours[cell] if isfinite(at.ground.cost(cell, n))
+    } - passed
     passed |= around
     return {cell for cell in around if _open_to(at, unit, cell)}
 
@@ -58,7 +61,7 @@ def advance(at: Positions, cell: int) -> list[Unit]:
     advanced = []
     ordered = [unit for unit in at.state.units.values() if unit.attacking == cell and cell in unit.route]
     for unit in sorted(ordered, key=lambda unit: (-unit.strength, unit.id)):
-        beside = at.ground.grid.distance(unit.at, cell) == 1
+        beside = at.ground.grid.distance(unit.at, cell) == 1 and isfinite(at.ground.cost(unit.at, cell))
         if beside and cell not in at.hostile(unit.side) and at.has_room(unit, cell):
             at.move(unit.id, cell)
             rest = unit.route[unit.route.index(cell) + 1 :]

@@ -1,11 +1,7 @@
 """Speeds (M2 to M8), and routes planned on what a side knows."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Sequence
-
-import numpy as np
-from scipy.sparse.csgraph import dijkstra
+from collections.abc import Sequence
 
 from lab.core.errors import IllegalOrderError
 from lab.rules.realtime.ground import Ground
@@ -51,22 +47,10 @@ def find_route(
     hostile = {other.at for other in known.units.values() if other.side == enemy}
     costs[list(hostile - set(stops))] += _THROUGH_ENEMY
     costs[list(crowded)] += _THROUGH_CONTACT
-    graph = ground.graph(costs)
-    route = [unit.at]
-    for stop in stops:
-        start = route[-1]
-        # Most routes cost about their length, and a bounded search is several times quicker.
-        for limit in (3.0 * ground.grid.distance(start, stop) + 12, np.inf):
-            reach, previous = dijkstra(graph, indices=start, return_predecessors=True, limit=limit)
-            if np.isfinite(reach[stop]):
-                break
-        else:
-            raise IllegalOrderError(f"{unit.name} has no way over land to {ground.board.describe(stop)}.")
-        leg = [stop]
-        while leg[-1] != start:
-            leg.append(int(previous[leg[-1]]))
-        route += leg[-2::-1]
-    return tuple(route[1:])
+    route = ground.cheapest(costs, unit.at, stops)
+    if route is None:
+        raise IllegalOrderError(f"{unit.name} has no way over land to {ground.board.describe(stops[-1])}.")
+    return route
 
 
 def forecast(ground: Ground, known: Battle, unit: Unit) -> tuple[int, int]:
@@ -82,23 +66,3 @@ def forecast(ground: Ground, known: Battle, unit: Unit) -> tuple[int, int]:
         seconds += left * seconds_to_cross(ground, unit, here, cell, in_zoc=contact[here], covered=in_command)
         here, left, steps = cell, 1.0, steps + 1
     return steps, known.time + math.ceil(seconds - ROUNDING)
-
-
-def nearest(
-    ground: Ground, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool]
-) -> list[int] | None:
-    """The shortest path from `start`, itself left out, to a wanted hex."""
-    came_from, queue = {start: start}, deque([start])
-    while queue:
-        cell = queue.popleft()
-        if wanted(cell):
-            path = []
-            while cell != start:
-                path.append(cell)
-                cell = came_from[cell]
-            return path[::-1]
-        for n in ground.grid.neighbours[cell]:
-            if n not in came_from and not ground.water[n] and passable(n):
-                came_from[n] = cell
-                queue.append(n)
-    return None

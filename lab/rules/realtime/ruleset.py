@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from lab.core.dice import Dice
-from lab.core.display import Facts, Marker, Meter, Problem, Shape
+from lab.core.display import Area, Facts, Marker, Meter, Problem, Shape
 from lab.core.hexes import Mask
 from lab.core.orders import Order, Preview
 from lab.core.ruleset import Bot, RuleSet
 from lab.core.setting import Setting, UnitSpec
+from lab.core.sightings import markers
 from lab.core.state import Event, Report
 from lab.rules.realtime import facts, fog, melee, orders, overlays, resolution, setup, supply, victory
 from lab.rules.realtime.artillery import bombard
@@ -17,7 +18,6 @@ from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.movement import make_room, march
 from lab.rules.realtime.params import RealTimeParams
 from lab.rules.realtime.positions import Positions, update_command, zoc
-from lab.rules.realtime.routes import nearest
 from lab.rules.realtime.state import Battle, Traits, Unit
 
 
@@ -34,6 +34,7 @@ class RealTime(RuleSet[Battle]):
     badge_names = ("offensive", "unsupplied", "uncommanded")
     variants = ("fog", "frozen_rivers", "table")
     step_name = "second"
+    default_speed = 5
     combat_events = ("melee",)
     alerts: ClassVar[Mapping[str, str]] = {"contact": "contact", "supply_lost": "lost supply"}
     bots: ClassVar[Mapping[str, Bot]] = {"general": general}
@@ -88,11 +89,9 @@ class RealTime(RuleSet[Battle]):
             return []
         # A refusal would betray an unseen enemy for free, so the unit lands beside him, in sight.
         at = Positions(self.ground, state)
-        path = nearest(
-            self.ground,
+        path = self.ground.nearest(
             unit.at,
             lambda cell: cell not in at.hostile(unit.side) and at.has_room(unit, cell),
-            lambda cell: True,
         )
         if path is not None:
             state.units[unit.id] = unit._replace(at=path[-1]) if path else unit
@@ -112,17 +111,22 @@ class RealTime(RuleSet[Battle]):
         return supply.trace(self.ground, known, side).area
 
     def markers(self, known: Battle, viewer: str | None) -> list[Marker]:
-        return sorted(
-            Marker(s.unit, s.side, s.kind, s.name, s.strength, s.at, s.lost_at)
-            for s in known.sightings.values()
-            if s.knower == viewer and s.lost_at is not None
-        )
+        return markers(known.sightings, viewer)
 
-    def overlay(self, known: Battle, name: str, viewer: str | None) -> list[Shape]:
+    def overlay(self, known: Battle, name: str, viewer: str | None, selected: Sequence[Unit]) -> list[Shape]:
         return overlays.overlay(self.ground, known, name, viewer)
 
-    def activity(self, known: Battle) -> list[Shape]:
+    def activity(self, known: Battle, events: Sequence[Event]) -> list[Shape]:
         return overlays.activity(self.ground, known)
+
+    def options(self, known: Battle, unit: Unit, order: str | None) -> list[Shape]:
+        zone = self.setting.zones.get(unit.side)
+        if order == "place" and zone is not None:
+            return [Area("deployment", zone, unit.side)]
+        if order == "bombard":
+            in_range = self.ground.grid.cover([(unit.at, self.ground.side_params[unit.side].artillery_range)])
+            return [Area("legal", in_range & self.visible(known, unit.side))]
+        return []
 
     def meters(self, known: Battle) -> list[Meter]:
         meters = []
@@ -132,6 +136,9 @@ class RealTime(RuleSet[Battle]):
                 label = f"{names[0] if len(names) == 1 and names[0] else 'Objective'} held"
                 meters.append(Meter(label, known.tallies[side].held, self.ground.params.hold_seconds, side))
         return meters
+
+    def score_sheet(self, known: Battle) -> dict[str, dict[str, int]]:
+        return {"Enemy strength destroyed": {side: tally.score for side, tally in known.tallies.items()}}
 
     def columns(self, unit: Unit) -> dict[str, Any]:
         to_hex = self.ground.grid.hex
@@ -146,7 +153,7 @@ class RealTime(RuleSet[Battle]):
             "attacking": None if unit.attacking is None else to_hex(unit.attacking),
         }
 
-    def badges(self, unit: Unit) -> list[str]:
+    def badges(self, known: Battle, unit: Unit) -> list[str]:
         return facts.badges(unit)
 
     def unit_facts(self, known: Battle, unit: Unit, viewer: str | None) -> Facts:

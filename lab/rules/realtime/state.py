@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from lab.core.features import Record
 from lab.core.setting import UMPIRE
+from lab.core.sightings import Sighting
 from lab.core.state import Cell, SideId, State
 
 Kind: TypeAlias = Literal["infantry", "cavalry", "artillery", "hq"]
@@ -68,19 +69,6 @@ class Fact(NamedTuple):
     knower: str
     at: Cell
     holder: SideId | None = None
-
-
-class Sighting(NamedTuple):
-    """An enemy as `knower` last saw it. `lost_at` is None while it is in sight."""
-
-    knower: SideId
-    unit: str
-    side: SideId
-    kind: Kind
-    name: str
-    strength: int
-    at: Cell
-    lost_at: int | None
 
 
 class Tally(NamedTuple):

@@ -32,7 +32,8 @@ def trace(ground: Ground, state: Battle, side: str, *, any_range: bool = False) 
     live = _live_rail(ground, side, hostile | threatened | ground.grid.mask(truths(state.cuts)))
     blocked = hostile | (threatened & ~friendly) | ground.water
     depots = [depot.at for depot in truths(state.depots).values() if depot.holder == side]
-    sources = np.flatnonzero((ground.grid.mask([*live, *depots]) | (ground.from_home[side] == 0)) & ~blocked)
+    edge = (ground.from_home[side] == 0) & ground.params.edge_supply
+    sources = np.flatnonzero((ground.grid.mask([*live, *depots]) | edge) & ~blocked)
     limit = np.inf if any_range else ground.side_params[side].wagon_range + ROUNDING
 
     def wagons() -> Floats:

@@ -35,5 +35,4 @@ def count(ground: Ground, state: Battle, held_throughout: set[str]) -> list[Repo
     else:
         return reports
     state.outcome = Outcome(winner, reason, {side: state.tallies[side].score for side in ground.sides})
-    text = f"{reason}. {f'{sides[winner].name} wins' if winner else 'The game is drawn'}."
-    return [*reports, ground.report(state.time, "outcome", text, None, ground.sides, winner=winner)]
+    return [*reports, ground.verdict(state.time, winner, reason)]

@@ -94,7 +94,10 @@ export class Counters {
     const size = counterSize(hexPx);
     const chosen = new Set(selected);
     const rank = (unit) => (chosen.has(unit.id) ? 1e6 : 0) + unit.strength;
-    const onBoard = counters.filter((unit) => unit.at !== null).sort((a, b) => rank(b) - rank(a));
+    // A token under a unit would only thicken the stack. It is reached from the order of battle.
+    const manned = new Set(counters.filter((unit) => unit.strength).map((unit) => unit.at));
+    const shown = (unit) => unit.at !== null && (unit.strength || chosen.has(unit.id) || !manned.has(unit.at) || hexPx >= FAN_FROM_PX);
+    const onBoard = counters.filter(shown).sort((a, b) => rank(b) - rank(a));
     let stacks = stacked(onBoard, place, size, hexPx);
     const taken = parted(stacks, Math.min(size, hexPx > size ? 1 : size));
     if (hexPx >= FAN_FROM_PX) stacks = fanned(stacks, hexPx);
@@ -131,13 +134,13 @@ export class Counters {
       node.dataset.units = units.map((unit) => unit.id).join(" ");
       if (top.seen) {
         node.title = units.map((unit) => `${unit.name}, last seen at ${unit.seen} ${unit.date}`).join("\n");
-        return [symbolNode(symbols, top.symbol), el("b.strength", {}, top.seen)];
+        return [symbolNode(symbols, top.symbol), el("b.strength", {}, top.seen.replace(/^(\D)\D* /, "$1"))];
       }
       node.title = units.map((unit) => `${unit.name} (${unit.strength})`).join("\n");
       const badges = Object.keys(this.sheet.badges).filter((name) => units.some((unit) => unit.badges.includes(name)));
       return [
         symbolNode(symbols, top.symbol),
-        el("b.strength", {}, units.reduce((sum, unit) => sum + unit.strength, 0)),
+        el("b.strength", {}, units.reduce((sum, unit) => sum + unit.strength, 0) || ""),
         el("span.badges", {}, badges.map((name) => badge(this.sheet, name))),
         named && el("span.name", {}, top.name + (units.length > 1 ? ` +${units.length - 1}` : "")),
       ];

@@ -1,4 +1,5 @@
 // The lab's page: finds the Leaflet map, builds the controls round it, and paints each frame.
+import { curtain } from "./curtain.js";
 import { margins } from "./margins.js";
 import { gameMenu } from "./menu.js";
 import { followPointer } from "./pointer.js";
@@ -27,23 +28,26 @@ function build(sheet, map, root, host, send) {
   const life = new AbortController();
   const table = new Table(map, sheet);
   const edges = margins(sheet, send, table);
-  const parts = [toolbar(sheet, send, root), edges, sidebar(sheet, send, table), gameMenu(send)];
+  const parts = [toolbar(sheet, send, root), edges, sidebar(sheet, send, table), curtain(send), gameMenu(send)];
   host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
-  followPointer(table, edges.hint, send, life.signal);
+  followPointer(root, table, edges.hint, send, life.signal);
   const frame = {};
 
   function paint(changed) {
-    const first = !frame.status;
+    // Where the last player was looking is a secret too.
+    const first = !frame.status || "curtain" in changed;
     Object.assign(frame, changed);
     const flags = Object.fromEntries(Object.entries(changed).map(([part, value]) => [part, value || true]));
     if (first) {
       map.invalidateSize({ animate: false });
-      const cells = [...frame.counters, ...sheet.sites.filter((site) => site.style === "objective")].map((thing) => thing.at);
+      const goals = sheet.sites.filter((site) => site.style === "objective");
+      const forces = frame.counters.filter((unit) => unit.at !== null);
       table.fit([]);
-      if (table.hexPx < WHOLE_BOARD_PX) table.fit(cells.filter((cell) => cell !== null));
+      if (forces.length && table.hexPx < WHOLE_BOARD_PX) table.fit([...forces, ...(goals.length === 1 ? goals : [])].map(({ at }) => at));
     }
     table.show(frame, flags);
     for (const part of parts) part.update(frame, flags);
+    root.classList.toggle("sl-map-only", sheet.mapOnly);
     root.dataset.time = frame.status.time;
   }
 

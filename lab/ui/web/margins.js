@@ -1,6 +1,7 @@
 // What lies over the map's edges: switches, zoom, legend, scale, credits and notices.
 import { button, el, keep, select, setPressed } from "./dom.js";
 import { legend } from "./legend.js";
+import { tray } from "./tray.js";
 
 const NOTICE_MS = 7000;
 
@@ -36,7 +37,8 @@ export function margins(sheet, send, table) {
   );
   const [hint, credits, notice] = [el("div.hint"), el("div.credits"), el("div.notice", { role: "status" })];
   const [setup, outcome] = [el("div.setup"), el("div.outcome")];
-  const node = el("div.margins", {}, zoom, setup, outcome, key, credits, notice, hint);
+  const reserve = tray(table);
+  const node = el("div.margins", {}, zoom, reserve.node, setup, outcome, key, credits, notice, hint);
   let fade = null;
 
   function update(frame, changed) {
@@ -44,8 +46,10 @@ export function margins(sheet, send, table) {
     for (const { name, node } of switches) setPressed(node, controls.overlays.includes(name));
     for (const { side, node } of changed.controls ? viewers : []) {
       setPressed(node, side === controls.side);
+      node.hidden = controls.shared && side !== controls.side;
       node.title = controls.bots.includes(side) ? "A bot plays this side" : "";
     }
+    if (changed.counters || changed.selected || changed.controls) reserve.update(frame);
     hint.textContent = frame.pointing.hint;
     const placing = status.settingUp && frame.counters.length > 0;
     setup.textContent = placing ? "Set-up: drag a counter to place it. To give a route, click it and then the map." : "";

@@ -7,11 +7,14 @@ function field(label, control) {
 
 function newGame(menu, send) {
   const sides = menu.sides.map(([side]) => side);
-  const roles = [...menu.sides.map(([side, name]) => [[side], `${name}, against the bot`]), [sides, "Both sides"], [[], "Neither: watch the bots"]];
+  const roles = [...menu.sides.map(([side, name]) => [[side], `${name}, against the bot`]), ...(menu.hotSeat ? [[sides, "Two players at one screen", true]] : []), [sides, "Both sides, as umpire"], [[], "Neither: watch the bots"]];
   const role = select(roles.map(([, label], i) => [i, label]), 0, () => {});
   const seed = el("input", { value: menu.seed, inputmode: "numeric" });
   const variants = Object.fromEntries(menu.variants.map(({ name, value }) => [name, value]));
-  const start = () => send({ do: "new", scenario: menu.scenario, humans: roles[role.value][0], seed: seed.value, variants });
+  function start() {
+    const [humans, , hotSeat = false] = roles[role.value];
+    send({ do: "new", scenario: menu.scenario, humans, hotSeat, seed: seed.value, variants });
+  }
   return el(
     "section",
     {},

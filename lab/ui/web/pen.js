@@ -111,6 +111,7 @@ export class Pen {
     if (!this.shows([x, y])) return;
     this.place(x, y, size / 20, angle);
     for (const pass of this.passes(style)) {
+      if (pass.scale) this.place(x, y, (size / 20) * pass.scale, angle);
       this.paint((pass.shape ??= new Path2D(pass.path)), pass, side, 1);
       if (!pass.dial) continue;
       const dial = new Path2D();

@@ -4,7 +4,7 @@ import { el, keep } from "./dom.js";
 import { Pen } from "./pen.js";
 import { counterSize, signSize } from "./printer.js";
 
-const BOX_PX = 40;
+const BOX_PX = 60;
 
 export function drawPins(pane, sheet, marks, place, hexPx, occupied) {
   while (pane.children.length > marks.length) pane.lastChild.remove();

@@ -2,7 +2,7 @@
 
 const DRAG_PX = 5;
 
-export function followPointer(table, hint, send, signal) {
+export function followPointer(root, table, hint, send, signal) {
   const { map, counters } = table;
   const container = map.getContainer();
   const listen = (target, type, handler) => target.addEventListener(type, handler, { signal, capture: true });
@@ -20,9 +20,9 @@ export function followPointer(table, hint, send, signal) {
     return node.units.find((unit) => unit.id === (index < 0 || !next ? node.units[0].id : ids[(index + 1) % ids.length]));
   }
 
-  listen(container, "pointerdown", (event) => {
-    if (event.button !== 0 || event.target.closest(".leaflet-control")) return;
+  listen(root, "pointerdown", (event) => {
     const node = event.target.closest(".sl-counter");
+    if (event.button !== 0 || event.target.closest(".leaflet-control") || !(node || container.contains(event.target))) return;
     press = { x: event.clientX, y: event.clientY, node, moved: false };
     if (node?.classList.contains("sl-own")) {
       map.dragging.disable();
@@ -41,7 +41,8 @@ export function followPointer(table, hint, send, signal) {
       if (counters.held) send({ do: "grab", unit: unitOf(press.node, false).id });
     }
     if (press?.moved && counters.held) {
-      const { x, y } = map.mouseEventToLayerPoint(event);
+      const inTray = !container.contains(press.node);
+      const { x, y } = inTray ? { x: event.clientX - press.x, y: event.clientY - press.y } : map.mouseEventToLayerPoint(event);
       press.node.classList.add("sl-held");
       press.node.style.transform = `translate(${x}px, ${y}px)`;
       point(table.cellUnder(event));
@@ -59,6 +60,8 @@ export function followPointer(table, hint, send, signal) {
     press = counters.held = pointed = null;
     map.dragging.enable();
     node?.classList.remove("sl-held");
+    const inTray = node && !container.contains(node);
+    if (inTray) node.style.transform = "";
     if (event.type === "pointercancel") {
       if (moved && held) send({ do: "select", units: table.frame.selected });
     } else if (moved && held) {
@@ -66,6 +69,8 @@ export function followPointer(table, hint, send, signal) {
       const enemy = under.find((other) => other.matches(".sl-counter") && other.units[0].side !== node.units[0].side);
       const at = enemy?.units[0].at ?? table.cellUnder(event);
       send({ do: "drop", at: under.includes(container) ? at : null });
+    } else if (inTray) {
+      send({ do: "select", units: [node.units[0].id] });
     } else if (!moved) {
       const unit = node ? unitOf(node, !event.shiftKey) : null;
       const at = unit?.at ?? table.cellUnder(event);

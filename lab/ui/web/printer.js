@@ -109,8 +109,8 @@ export class Printer {
       c.font = `${style.italic ? "italic " : ""}${style.weight} ${size}px ${SERIF}`;
       c.letterSpacing = style.caps || label.style === "river" ? "1.5px" : "0px";
       const half = c.measureText(text).width / 2;
-      const aside = half + (label.style === "city" ? Math.max(gap, 17) : gap);
-      const fixed = label.style === "river" || label.style === "region";
+      const aside = half + (["city", "summit"].includes(label.style) ? Math.max(gap, 17) : gap);
+      const fixed = label.angle !== undefined || label.style === "region";
       const spots = fixed ? [[0, 0]] : [[aside, 0], [-aside, 0], [0, gap + size / 2], [0, -gap - size / 2]];
       const free = ([dx, dy]) => taken.every((t) => Math.abs(t.x - x - dx) > t.half + half + 3 || Math.abs(t.y - y - dy) > size + 1);
       const spot = spots.find(free);
@@ -120,7 +120,7 @@ export class Printer {
       Object.assign(c, { textAlign: "center", textBaseline: "middle", lineWidth: 3, lineJoin: "round" });
       Object.assign(c, { strokeStyle: `${this.sheet.paper}d8`, fillStyle: style.colour });
       c.setLineDash([]);
-      const lift = label.style === "river" ? -10 : 0;
+      const lift = label.angle === undefined ? 0 : -10;
       c.strokeText(text, 0, lift);
       c.fillText(text, 0, lift);
     }

@@ -64,7 +64,7 @@ function forces(sheet, send, table) {
       const units = ids.map((id) => byId.get(id));
       const badges = sheet.badgeNames.filter((name) => units.some((unit) => unit.badges.includes(name)));
       const strength = units.reduce((sum, unit) => sum + unit.strength, 0);
-      keep(marks, [badges, strength], () => [...badges.map((name) => badge(sheet, name)), el("b", {}, strength)]);
+      keep(marks, [badges, strength], () => [...badges.map((name) => badge(sheet, name)), el("b", {}, strength || "")]);
       setPressed(line, ids.every((id) => frame.selected.includes(id)));
     }
   }
@@ -76,8 +76,9 @@ function log(table) {
   const filter = checkbox("Combat only", (on) => list.classList.toggle("sl-combat-only", on));
   let entries = new Map();
 
-  function entry({ clock, text, at, combat, working }) {
-    const line = [el("time", {}, clock), el("span", {}, text)];
+  function entry({ clock, text, at, combat, working, dice, hitsOn }) {
+    const thrown = dice.map((die) => el(die <= hitsOn ? "i.die.hit" : "i.die", {}, die));
+    const line = [el("time", {}, clock), el("span", {}, text, " ", thrown)];
     const node = working.length
       ? el("details.entry", {}, el("summary", {}, line), factList(working))
       : el("div.entry", {}, el("div", {}, line));
@@ -127,8 +128,24 @@ function inspector(sheet, send) {
   return { node, update };
 }
 
+function score(sheet) {
+  const node = el("div.page");
+  const sides = Object.keys(sheet.sides);
+  const row = (tag, label, values) => el("div.tally", {}, el(tag, {}, label), values.map((value) => el(tag, {}, value)));
+
+  function update({ status: { scoreSheet } }) {
+    const sources = Object.entries(scoreSheet);
+    keep(node, scoreSheet, () => [
+      row("b", "Points for", sides.map((side) => sheet.sides[side].name)),
+      ...sources.map(([label, points]) => row("span", label, sides.map((side) => points[side]))),
+      row("b", "Total", sides.map((side) => sources.reduce((sum, [, points]) => sum + points[side], 0))),
+    ]);
+  }
+  return { node, update };
+}
+
 export function sidebar(sheet, send, table) {
-  const pages = { Forces: forces(sheet, send, table), Log: log(table) };
+  const pages = { Forces: forces(sheet, send, table), Log: log(table), Score: score(sheet) };
   const detail = inspector(sheet, send);
   const tabs = Object.keys(pages).map((name) => button(name, () => open(name)));
 
@@ -139,11 +156,16 @@ export function sidebar(sheet, send, table) {
     });
   }
   open("Forces");
+  let resolving = false;
 
   function update(frame, changed) {
     if (changed.counters || changed.selected || changed.controls) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
     if (changed.panel) detail.update(frame);
+    if (changed.status) pages.Score.update(frame);
+    // The dice of a turn that is resolved by phases are in the log.
+    if (frame.status.phase && !resolving) open("Log");
+    resolving = Boolean(frame.status.phase);
   }
-  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), pages.Forces.node, pages.Log.node, detail.node), update };
+  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), pages.Forces.node, pages.Log.node, pages.Score.node, detail.node), update };
 }

@@ -7,10 +7,13 @@ export function toolbar(sheet, send, root) {
   let running = false;
   const play = button("Play", () => send({ do: running ? "pause" : "play" }), { title: "Space" });
   play.classList.add("sl-play");
+  const phased = Object.keys(sheet.phases).length > 0;
   const steps = [
-    button(`+1 ${sheet.stepName}`, () => send({ do: "step" })),
-    button("Next combat", () => send({ do: "next_combat" })),
+    button(phased ? `Resolve ${sheet.stepName}` : `+1 ${sheet.stepName}`, () => send({ do: "step" })),
+    phased ? button("Next phase", () => send({ do: "phase" })) : button("Next combat", () => send({ do: "next_combat" })),
   ];
+  const handOver = button("End orders", () => send({ do: "hand_over" }));
+  handOver.classList.add("sl-primary");
   const speeds = SPEEDS.filter((n) => n <= sheet.fastest).map((n) => [n, `${n}×`]);
   const speed = select(speeds, 1, (n) => send({ do: "speed", speed: Number(n) }), { "aria-label": "Speed" });
   const alerts = Object.entries(sheet.alerts).map(([name, label]) => ({
@@ -22,7 +25,7 @@ export function toolbar(sheet, send, root) {
   const node = el(
     "div.toolbar",
     {},
-    el("div.group", {}, play, steps, speed),
+    el("div.group", {}, play, steps, speed, handOver),
     alerts.length > 0 && el("div.alerts", { role: "group", "aria-label": "Pause on" }, el("span", {}, "Pause on"), alerts.map((a) => a.node)),
     el("div.time", {}, el("div", {}, clock, limit), date),
     meters,
@@ -30,6 +33,7 @@ export function toolbar(sheet, send, root) {
   );
 
   function meter({ label, value, full, side }) {
+    if (!full) return el("div.points", { style: `color: ${sheet.sides[side].colour}` }, el("b", {}, value), label);
     const bar = el("i");
     Object.assign(bar.style, { width: `${Math.min(100, (100 * value) / full)}%`, background: sheet.sides[side].colour });
     return el("div.meter", {}, el("span", {}, label, el("b", {}, `${value} / ${full}`)), el("div.bar", {}, bar));
@@ -42,9 +46,12 @@ export function toolbar(sheet, send, root) {
     for (const control of [play, ...steps]) control.disabled = Boolean(status.outcome);
     if (changed.controls) {
       speed.value = controls.speed;
+      for (const control of [play, ...steps, speed, node.querySelector(".sl-alerts")]) control?.toggleAttribute("hidden", controls.shared);
+      handOver.hidden = !controls.shared;
       for (const { name, input } of alerts) input.checked = controls.alerts.includes(name);
     }
-    [clock.textContent, limit.textContent, date.textContent] = [status.clock, ` of ${status.limit}`, status.date];
+    const phase = phased && !status.outcome ? ` · ${sheet.phases[status.phase] ?? "Orders"}` : "";
+    [clock.textContent, limit.textContent, date.textContent] = [status.clock, ` of ${status.limit}${phase}`, status.date];
     keep(meters, status.meters, () => status.meters.map(meter));
   }
   return { node, update };

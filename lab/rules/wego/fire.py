@@ -1,0 +1,116 @@
+"""The phases of ground fire, with K6 and K7 against crossings."""
+
+from lab.core.dice import Dice
+from lab.core.setting import UMPIRE
+from lab.core.sightings import in_sight
+from lab.core.state import Report
+from lab.rules.wego.fog import reveal
+from lab.rules.wego.ground import Ground
+from lab.rules.wego.scoring import damage_crossing
+from lab.rules.wego.shots import Shot, Way, aim, best_shot, dice_of, reach
+from lab.rules.wego.state import Turn, Unit
+from lab.rules.wego.volley import throw, volley
+
+
+def enemies_seen(state: Turn, side: str, cell: int | None) -> list[Unit]:
+    there = [unit for unit in state.units.values() if unit.at == cell and unit.side != side]
+    return [unit for unit in there if in_sight(state.sightings, side, unit.id)]
+
+
+def shot_at_hex(ground: Ground, state: Turn, way: Way, firer: Unit, cell: int) -> Shot | None:
+    """At the best target in sight there. Guns and aircraft that see none fire blind."""
+    shot = best_shot(ground, way, firer, enemies_seen(state, firer.side, cell))
+    return shot or (None if way in ("fire", "suppress", "assault") else aim(ground, way, firer, None, cell))
+
+
+def _shots(ground: Ground, state: Turn, order: str, way: Way) -> list[Shot]:
+    firers = [unit for unit in state.ground_units() if unit.order == order]
+    return [s for u in firers if u.target is not None and (s := shot_at_hex(ground, state, way, u, u.target))]
+
+
+def suppressive_fire(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
+    return volley(ground, state, dice, _shots(ground, state, "suppress", "suppress"))
+
+
+def direct_and_indirect_fire(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
+    shots = _shots(ground, state, "fire", "fire") + _shots(ground, state, "bombard", "indirect")
+    reports = attack_crossings(
+        ground, state, dice, [u for u in state.ground_units() if u.order == "shell_crossing"]
+    )
+    return reports + volley(ground, state, dice, shots)
+
+
+def crossing_shot(ground: Ground, gun: Unit, key: str) -> Shot | None:
+    """K7: direct fire on a crossing, if the gun can reach either end of it."""
+    ends = [cell for cell in ground.crossings[key][0] if gun.at is not None and cell in reach(ground, gun)]
+    if not ends:
+        return None
+    cell, card = min(ends, key=lambda end: ground.grid.distance(gun.cell, end)), ground.card(gun)
+    count, words = dice_of(ground, gun, card.soft, "a crossing")
+    accuracy, defence = (
+        card.accuracy[ground.grid.distance(gun.cell, cell) - 1],
+        ground.params.crossing_defence,
+    )
+    working = (("Dice", words), ("Hits on", f"{accuracy} or less (K7)"), ("Defence", str(defence)))
+    return Shot("fire", gun, None, cell, count, accuracy, defence, working)
+
+
+def bombing_hits(ground: Ground, order: str, thrown: list[int]) -> bool:
+    """K6: two dice, summed or, in the variant, each read alone."""
+    return (sum if ground.params.bombing_dice == "summed" else min)(thrown) <= bombing_limit(ground, order)
+
+
+def bombing_limit(ground: Ground, order: str) -> int:
+    return ground.params.low_bombing if order == "bomb_low" else ground.params.high_bombing
+
+
+def bombing_chance(ground: Ground, order: str) -> float:
+    return sum(bombing_hits(ground, order, [a, b]) for a in range(1, 7) for b in range(1, 7)) / 36
+
+
+def attack_crossings(ground: Ground, state: Turn, dice: Dice, attackers: list[Unit]) -> list[Report]:
+    reports, damage = [], dict.fromkeys(ground.crossings, 0)
+    for unit in attackers:
+        key = None if unit.target is None else ground.enemy_crossing(state, unit.side, unit.target)
+        if key is None:
+            continue
+        reveal(state, unit.id)
+        if shot := crossing_shot(ground, unit, key):
+            state.change(unit.id, fired=state.time)
+            thrown, chance, working = (
+                throw(dice, state.time, "K7", unit, shot.dice),
+                shot.chance,
+                shot.working,
+            )
+            loss = max(0, sum(die <= shot.accuracy for die in thrown) - shot.defence)
+        else:
+            thrown, chance = throw(dice, state.time, "K6", unit, 2), bombing_chance(ground, unit.order)
+            working = (
+                (
+                    "Hits on",
+                    f"{bombing_limit(ground, unit.order)} or less, two dice {ground.params.bombing_dice} (K6)",
+                ),
+            )
+            loss = ground.params.crossing_strength * bombing_hits(ground, unit.order, thrown)
+        damage[key] += loss
+        data = {
+            "side": unit.side,
+            "dice": thrown,
+            "loss": loss,
+            "chance": round(chance, 4),
+            "working": [list(row) for row in working],
+        }
+        rest = f"attacks the {ground.crossing_name(key)}: {'a hit' if loss else 'no effect'}."
+        origin = {"unit": unit.id, "from": None if unit.at is None else ground.grid.label(unit.at)}
+        told = ground.report(
+            state.time, "fire", f"{unit.name} {rest}", unit.target, ground.sides, **data, **origin
+        )
+        enemy = ground.enemy[unit.side]
+        if shot or unit.at is None or in_sight(state.sightings, enemy, unit.id):
+            reports.append(told)
+        else:
+            felt = ground.news(state.time, "fire", f"An unseen enemy {rest}", unit.target, enemy, **data)
+            reports += [told._replace(to=(unit.side, UMPIRE)), felt]
+    return reports + [
+        r for key, hits in sorted(damage.items()) if hits for r in damage_crossing(ground, state, key, hits)
+    ]

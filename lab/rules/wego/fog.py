@@ -1,0 +1,134 @@
+"""K9 and K16: what each side sees, who is found, and what a side therefore knows."""
+
+from lab.core.sightings import in_sight, watch
+from lab.core.state import Report
+from lab.rules.wego.ground import Ground
+from lab.rules.wego.state import Turn, Unit
+
+
+def sees(ground: Ground, unit: Unit) -> frozenset[int]:
+    return ground.sight.within(unit.cell, ground.card(unit).sight)
+
+
+def visible(ground: Ground, state: Turn, side: str) -> set[int]:
+    if not ground.params.fog:
+        return set(range(ground.grid.size))
+    seen = set[int]().union(
+        *(sees(ground, u) for u in state.units.values() if u.side == side and u.at is not None)
+    )
+    for scouting in state.scouting.values():
+        if scouting.side == side:
+            seen.update(ground.grid.disc(scouting.at, scouting.radius).tolist())
+    return seen
+
+
+def reveal(state: Turn, unit_id: str) -> None:
+    """Invisibility that is lost does not return, and nor does the right to creep."""
+    state.change(unit_id, hidden=False, creeps=False)
+
+
+def update_knowledge(ground: Ground, state: Turn) -> list[Report]:
+    setting_up = state.time == ground.setting.start_time
+    if setting_up and ground.setting.zones and ground.params.fog:
+        return []  # K8: deployment is secret.
+    reports, units = [], state.ground_units()
+    occupied = {side: {unit.at for unit in units if unit.side == side} for side in ground.sides}
+    for unit in units:
+        if (
+            unit.hidden
+            and not setting_up
+            and not occupied[ground.enemy[unit.side]].isdisjoint(ground.grid.neighbours[unit.cell])
+        ):
+            reveal(state, unit.id)
+            text = f"{unit.name} is found at {ground.board.describe(unit.cell)} by an enemy next to it."
+            reports.append(ground.report(state.time, "found", text, unit.at, ground.sides, unit=unit.id))
+    for side in ground.sides:
+        reports += _watch(ground, state, side)
+    if not setting_up:
+        for scout in [unit for unit in units if unit.advance]:
+            in_view = sees(ground, scout)
+            enemies = [u for u in units if u.at in in_view and in_sight(state.sightings, scout.side, u.id)]
+            reports += release(ground, state, scout, enemies)
+    return reports
+
+
+def _watch(ground: Ground, state: Turn, side: str) -> list[Report]:
+    seen = visible(ground, state, side)
+
+    def shows(unit: Unit) -> bool:
+        # A unit that has fired shows until the enemy has had his turn to answer.
+        answered = state.phase in ("move", "fortitude", "demolition", "")
+        if (
+            not ground.params.fog
+            or unit.fired == state.time
+            or (unit.fired == state.time - 1 and not answered)
+        ):
+            return True
+        # Nobody can hide from eyes that are already on him.
+        return unit.at in seen and (not unit.hidden or in_sight(state.sightings, side, unit.id))
+
+    enemies = [unit for unit in state.units.values() if unit.side != side and unit.at is not None]
+    return watch(ground, state, side, enemies, shows, state.time)
+
+
+def release(ground: Ground, state: Turn, scout: Unit, enemies: list[Unit]) -> list[Report]:
+    """K16: an advance unit has seen these enemies, or been fired on by them."""
+    name = ground.side_params[scout.side].release_zone
+    zone = ground.zone(scout.side, name) if name else None
+    found = [enemy for enemy in enemies if enemy.at is not None and (zone is None or zone[enemy.at])]
+    waiting = [u for u in state.units.values() if u.side == scout.side and (u.held_back or u.advance)]
+    if not found or not any(unit.held_back for unit in waiting):
+        return []
+    for unit in waiting:
+        state.change(unit.id, held_back=False, advance=())
+    text = f"{scout.name} has found the enemy: the main bodies may now move (K16)."
+    return [ground.report(state.time, "released", text, scout.at, (scout.side,), unit=scout.id)]
+
+
+def replace_advance(ground: Ground, state: Turn, lost: Unit) -> list[Report]:
+    """K16: when the last advance unit falls, the nearest unit of such a type takes its place."""
+    friends = state.ground_units(lost.side)
+    heirs = [unit for unit in friends if unit.card in lost.advance]
+    if not heirs or any(unit.advance for unit in friends) or not any(unit.held_back for unit in friends):
+        return []
+    heir = min(heirs, key=lambda unit: ground.grid.distance(unit.cell, lost.cell))
+    state.change(heir.id, advance=lost.advance, held_back=False)
+    text = f"{heir.name} takes over as the advance unit (K16)."
+    return [ground.report(state.time, "advance", text, heir.at, (lost.side,), unit=heir.id)]
+
+
+def known(ground: Ground, state: Turn, side: str) -> Turn:
+    """Each entry is chosen for being known. Crossings, victory points and the score are public."""
+    mine = Turn(time=state.time, phase=state.phase, outcome=state.outcome)
+    mine.crossings, mine.holdings, mine.scores = (
+        dict(state.crossings),
+        dict(state.holdings),
+        dict(state.scores),
+    )
+    mine.trenches = {key: trench for key, trench in state.trenches.items() if trench.side == side}
+    mine.scouting = {key: scouting for key, scouting in state.scouting.items() if scouting.side == side}
+    mine.sightings = {key: sighting for key, sighting in state.sightings.items() if sighting.knower == side}
+    for unit in state.units.values():
+        if unit.side == side:
+            mine.units[unit.id] = unit
+        elif not ground.params.fog or in_sight(mine.sightings, side, unit.id):
+            mine.units[unit.id] = _as_seen(unit)
+    return mine
+
+
+def _as_seen(unit: Unit) -> Unit:
+    return Unit(
+        unit.id,
+        unit.side,
+        unit.kind,
+        unit.card,
+        unit.at,
+        unit.strength,
+        unit.name,
+        unit.formation,
+        unit.leader,
+        unit.size,
+        unit.entrenched,
+        unit.suppressed,
+        unit.main,
+    )

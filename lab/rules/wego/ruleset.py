@@ -1,0 +1,184 @@
+"""The order of a turn's phases, and the rules' face to the lab."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from lab.core.dice import Dice
+from lab.core.display import Facts, Marker, Meter, Problem, Shape
+from lab.core.hexes import Mask
+from lab.core.orders import Order, Preview
+from lab.core.ruleset import Bot, RuleSet
+from lab.core.setting import Setting, UnitSpec
+from lab.core.sightings import markers
+from lab.core.state import Event, Piece, Report
+from lab.rules.wego import air, facts, fire, fog, morale, movement, orders, overlays, scoring, setup
+from lab.rules.wego.assault import assault
+from lab.rules.wego.bot import commander
+from lab.rules.wego.cards import KINDS
+from lab.rules.wego.ground import Ground
+from lab.rules.wego.params import WeGoParams
+from lab.rules.wego.standing import supply_zone, update_standing
+from lab.rules.wego.state import Traits, Trench, Turn, Unit
+
+
+def _open_turn(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
+    if state.time == ground.setting.start_time + 1:
+        setup.settle(ground, state, dice)
+        update_standing(ground, state)
+    for unit in list(state.units.values()):
+        primed = unit.order == "defend" and scoring.can_demolish(ground, state, unit) is not None
+        hidden = unit.hidden or unit.order == "ambush"
+        state.change(unit.id, trail=(), shaken=False, reacted=False, primed=primed, hidden=hidden)
+    return morale.rally(ground, state, dice)
+
+
+def _close_turn(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
+    movement.clear_orders(state)
+    return scoring.score_turn(ground, state)
+
+
+_PHASES = {
+    "defend": ("Defend and ambush", _open_turn),
+    "suppress": ("Suppressive fire", fire.suppressive_fire),
+    "fire": ("Fire", fire.direct_and_indirect_fire),
+    "air": ("Air", air.fly),
+    "assault": ("Assault", assault),
+    "move": ("Movement", movement.move),
+    "fortitude": ("Fortitude", morale.try_the_shaken),
+    "demolition": ("Demolition", lambda ground, state, dice: scoring.demolish(ground, state)),
+    "score": ("Score", _close_turn),
+}
+
+
+class WeGo(RuleSet[Turn]):
+    name = "wego"
+    state_type = Turn
+    params_type = WeGoParams
+    traits_type = Traits
+    kinds = KINDS
+    site_kinds = ("objective", "crossing")
+    order_types = orders.ORDER_TYPES
+    overlay_types = overlays.OVERLAY_TYPES
+    activity_legend = overlays.ACTIVITY_LEGEND
+    badge_names = facts.BADGES
+    variants = ("fog", "bombing_dice")
+    default_speed = 2
+    phases: ClassVar[Mapping[str, str]] = {name: label for name, (label, _) in _PHASES.items()}
+    combat_events = ("fire",)
+    alerts: ClassVar[Mapping[str, str]] = {"sighting": "sighting", "destroyed": "kill"}
+    bots: ClassVar[Mapping[str, Bot]] = {"commander": commander}
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.ground = Ground(setting)
+
+    @property
+    def length(self) -> int:
+        return self.ground.params.turns
+
+    def problems(self, units: Sequence[UnitSpec]) -> list[Problem]:
+        return setup.problems(self.ground, units)
+
+    def start(self, units: Sequence[UnitSpec]) -> Turn:
+        state = setup.deploy(self.ground, units)
+        self._take_stock(state)
+        return state
+
+    def advance(self, state: Turn, dice: Dice) -> list[Report]:
+        names = list(_PHASES)
+        name = names[names.index(state.phase) + 1 if state.phase else 0]
+        state.time += not state.phase
+        state.phase = "" if name == names[-1] else name
+        reports = _PHASES[name][1](self.ground, state, dice)
+        # Whatever changes a unit's standing or sight is also reported, bar movement and the turn's opening.
+        if reports or name in ("defend", "air", "assault", "move"):
+            reports += self._take_stock(state) + scoring.update_holdings(self.ground, state)
+        return [report._replace(event=report.event._replace(phase=name)) for report in reports]
+
+    def _take_stock(self, state: Turn) -> list[Report]:
+        update_standing(self.ground, state)
+        return fog.update_knowledge(self.ground, state)
+
+    def known(self, state: Turn, side: str) -> Turn:
+        return fog.known(self.ground, state, side)
+
+    def preview(self, known: Turn, order: Order) -> Preview:
+        return orders.preview(self.ground, known, order)
+
+    def obey(self, state: Turn, order: Order, preview: Preview) -> list[Report]:
+        if isinstance(preview.unit, Trench):
+            state.trenches[order.unit] = preview.unit
+        else:
+            state.units[order.unit] = preview.unit
+        if order.kind not in ("place", "lift"):
+            return []
+        state.sightings.clear()
+        return self._take_stock(state)
+
+    def tokens(self, known: Turn) -> list[Piece]:
+        return [*sorted(known.trenches.values())] if known.time == self.setting.start_time else []
+
+    def visible(self, known: Turn, side: str) -> Mask:
+        return self.ground.grid.mask(fog.visible(self.ground, known, side))
+
+    def zoc(self, known: Turn, side: str) -> Mask:
+        return overlays.fire_zone(self.ground, known, side)
+
+    def supply(self, known: Turn, side: str) -> Mask:
+        return supply_zone(self.ground, known, side, "supply") | supply_zone(
+            self.ground, known, side, "truck"
+        )
+
+    def markers(self, known: Turn, viewer: str | None) -> list[Marker]:
+        return markers(known.sightings, viewer)
+
+    def overlay(self, known: Turn, name: str, viewer: str | None, selected: Sequence[Unit]) -> list[Shape]:
+        return overlays.overlay(self.ground, known, name, viewer, selected)
+
+    def activity(self, known: Turn, events: Sequence[Event]) -> list[Shape]:
+        return overlays.activity(self.ground, known, events)
+
+    def options(self, known: Turn, unit: Unit | Trench, order: str | None) -> list[Shape]:
+        return overlays.options(self.ground, known, unit, order)
+
+    def meters(self, known: Turn) -> list[Meter]:
+        return [
+            Meter(side.name, sum(known.scores[key]), None, key) for key, side in self.setting.sides.items()
+        ]
+
+    def score_sheet(self, known: Turn) -> dict[str, dict[str, int]]:
+        return {
+            label: {side: getattr(score, source) for side, score in known.scores.items()}
+            for source, label in scoring.SOURCES.items()
+        }
+
+    def columns(self, unit: Unit) -> dict[str, Any]:
+        to_hex = self.ground.grid.hex
+        return {
+            "card": unit.card,
+            "supplied": unit.supply and unit.supply == "full",
+            "supply": unit.supply,
+            "hidden": unit.hidden,
+            "suppressed": unit.suppressed is not None,
+            "entrenched": unit.entrenched,
+            "held_back": unit.held_back,
+            "order": unit.order,
+            "facing": unit.facing,
+            "route": [to_hex(cell) for cell in unit.route],
+            "target": None if unit.target is None else to_hex(unit.target),
+        }
+
+    def badges(self, known: Turn, unit: Unit | Trench) -> list[str]:
+        return facts.badges(known, unit)
+
+    def unit_facts(self, known: Turn, unit: Unit | Trench, viewer: str | None) -> Facts:
+        return facts.unit_facts(self.ground, known, unit, viewer)
+
+    def hex_facts(self, known: Turn, cell: int) -> Facts:
+        return facts.hex_facts(self.ground, known, cell)
+
+    def explain(self, event: Event) -> Facts:
+        return facts.explain(event)
+
+    def stage(self, known: Turn) -> str:
+        return self.clock(known.time + (not known.phase and not known.outcome))

@@ -1,0 +1,159 @@
+"""The records of a game in simultaneous turns."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+
+from pydantic import Field
+
+from lab.core.features import Record
+from lab.core.sightings import Sighting
+from lab.core.state import Cell, SideId, State
+from lab.rules.wego.cards import Kind
+
+Direction: TypeAlias = Annotated[int, Field(ge=0, le=5)]
+Supply: TypeAlias = Literal["full", "truck", "none"]
+COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
+
+
+class Traits(Record):
+    """A unit's part in a scenario's special rules."""
+
+    # Its card, if not that of its kind, and the named zone in which it deploys.
+    card: str = ""
+    zone: str = ""
+    facing: Direction | None = None
+    main: bool = False  # K3: the main headquarters
+    hidden: bool = False  # K9
+    held_back: bool = False  # K16
+    advance: bool = False  # K16
+    creeps: bool = False  # K17
+    auxiliary: bool = False  # K18: gets no national bonus
+
+
+class Unit(NamedTuple):
+    """An enemy's record holds only what can be seen of it: `supply` and `facing` are None there."""
+
+    id: str
+    side: SideId
+    kind: Kind
+    card: str
+    at: Cell | None
+    strength: int
+    name: str = ""
+    formation: str = ""
+    leader: str = ""
+    size: str = ""
+    entrenched: bool = False
+    # The turn in which it was suppressed.
+    suppressed: int | None = None
+    main: bool = False
+    hidden: bool = False
+    held_back: bool = False
+    # Set on an advance unit: the cards of the units that can take its place.
+    advance: tuple[str, ...] = ()
+    creeps: bool = False
+    auxiliary: bool = False
+    zone: str = ""
+    # Where it goes back to if it is lifted during set-up and not placed again.
+    home: Cell | None = None
+    supply: Supply | None = None
+    facing: Direction | None = None
+    # With no order a unit defends. Only a move outlasts its turn.
+    order: str = ""
+    target: Cell | None = None
+    route: tuple[Cell, ...] = ()
+    # The turn in which it last fired directly, and the first in which an aircraft can fly again.
+    fired: int | None = None
+    ready: int = 0
+    # These hold for the present turn: the hexes passed, whether it owes a test, has used its sector fire,
+    # and began the turn able to demolish.
+    trail: tuple[Cell, ...] = ()
+    shaken: bool = False
+    reacted: bool = False
+    primed: bool = False
+
+    @property
+    def cell(self) -> int:
+        """The hex of a unit that is on the board."""
+        assert self.at is not None
+        return self.at
+
+    @property
+    def defending(self) -> bool:
+        return self.suppressed is None and self.order in ("", "defend", "ambush", "hold_fire")
+
+
+class Trench(NamedTuple):
+    id: str
+    side: SideId
+    kind: Literal["trench", "tank_trench"]
+    at: Cell | None
+    name: str
+    formation: str = "Trenches"
+    leader: str = ""
+    size: str = ""
+    strength: int = 0
+
+
+class Crossing(NamedTuple):
+    """Keyed by the numbers of its two hexes. It is destroyed at strength 0."""
+
+    strength: int
+
+
+class Holding(NamedTuple):
+    """Keyed by attacker and hex number: a victory point that its attacker holds."""
+
+    side: SideId
+
+
+class Scouting(NamedTuple):
+    """What an aircraft has seen, until the next air phase."""
+
+    side: SideId
+    at: Cell
+    radius: int
+
+
+class Score(NamedTuple):
+    ground: int = 0
+    final_ground: int = 0
+    crossing: int = 0
+    headquarters: int = 0
+    tanks: int = 0
+    aircraft: int = 0
+    long_range: int = 0
+
+
+@dataclass
+class Turn(State):
+    units: dict[str, Unit] = field(default_factory=dict)
+    trenches: dict[str, Trench] = field(default_factory=dict)
+    crossings: dict[str, Crossing] = field(default_factory=dict)
+    holdings: dict[str, Holding] = field(default_factory=dict)
+    scouting: dict[str, Scouting] = field(default_factory=dict)
+    sightings: dict[str, Sighting] = field(default_factory=dict)
+    scores: dict[SideId, Score] = field(default_factory=dict)
+
+    def change(self, unit_id: str, **fields: Any) -> Unit:
+        unit = self.units[unit_id]
+        if any(getattr(unit, name) != value for name, value in fields.items()):
+            unit = self.units[unit_id] = unit._replace(**fields)
+        return unit
+
+    def ground_units(self, side: str | None = None) -> list[Unit]:
+        """By id, so that no rule depends on the order in which a scenario lists them."""
+        return sorted(u for u in self.units.values() if u.at is not None and side in (None, u.side))
+
+    def stacks(self, side: str) -> dict[int, list[Unit]]:
+        stacks: dict[int, list[Unit]] = {}
+        for unit in self.ground_units(side):
+            stacks.setdefault(unit.cell, []).append(unit)
+        return stacks
+
+    def award(self, side: str, source: str, points: int) -> None:
+        score = self.scores[side]
+        self.scores[side] = score._replace(**{source: getattr(score, source) + points})
+
+
+NO_ORDER: dict[str, Any] = {"order": "", "target": None, "route": ()}
