@@ -7,6 +7,7 @@ from pathlib import Path
 from lab.core.params import describe_params
 from lab.core.registry import find_rules
 from lab.rules.realtime.table import TABLES
+from lab.rules.wego.cards import standard_cards
 
 DOCS = Path(__file__).parent
 _BLOCK = re.compile(r"(<!-- table: (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -18,6 +19,8 @@ def markdown(header: list[str], rows: list[list[object]]) -> str:
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, dict):
+        return "see above"
     long = isinstance(value, float) and len(repr(value)) > 8
     return str(Fraction(str(value)).limit_denominator(100) if long else value)
 
@@ -41,8 +44,27 @@ def combat(name: str) -> str:
     return markdown([name, *TABLES[name]], [[face, *row] for face, row in enumerate(rows, 1)])
 
 
+def cards(_: str) -> str:
+    rows: list[list[object]] = [
+        [
+            name,
+            *(card[key] for key in ("strength", "speed", "sight", "defence", "fortitude")),
+            " / ".join(str(card[key]) for key in ("soft", "armour", "air")),
+            " / ".join(map(str, card["accuracy"])),
+            ", ".join(
+                f"{key.replace('_', ' ')} {card[key]}"
+                for key in ("close_armour", "indirect_range")
+                if key in card
+            ),
+        ]
+        for name, card in standard_cards().items()
+    ]
+    header = ["Card", "Strength", "Speed", "Sight", "Defence", "Fortitude"]
+    return markdown([*header, "Dice: soft / armour / air", "Accuracy by range", "Also"], rows)
+
+
 def updated(text: str) -> str:
-    makers = {"parameters": parameters, "combat": combat}
+    makers = {"parameters": parameters, "combat": combat, "cards": cards}
     return _BLOCK.sub(lambda block: block[1] + makers[block[2]](block[3]) + block[4], text)
 
 

@@ -18,12 +18,13 @@ def run(*arguments):
     )
 
 
-def test_play_runs_bot_against_bot_to_a_result_with_progress(tmp_path):
-    done = run("play", "mukden", "--seed", "1", "--save", str(tmp_path / "a.json"))
+@pytest.mark.parametrize(("name", "length"), [("mukden", 1260), ("bain-tsagan", 23)])
+def test_play_runs_bot_against_bot_to_a_result_with_progress(tmp_path, name, length):
+    done = run("play", name, "--seed", "1", "--save", str(tmp_path / "a.json"))
     outcome = lab.load_game(tmp_path / "a.json").outcome
     assert done.stdout.startswith(f"{outcome.winner.capitalize()} wins at")
     assert min(outcome.score.values()) > 0
-    assert re.search(r"\d+/1260", done.stderr)
+    assert re.search(rf"\d+/{length}", done.stderr)
 
 
 def test_a_mistake_gets_a_message_and_no_traceback():

@@ -1,6 +1,6 @@
 """The relief of the Khalkhin Gol valley, reconstructed.
 
-The only survey to hand has cells of 3 km, which miss the escarpment and put the valley floor beside the river.
+The survey has cells of 3 km, which miss the escarpment and put the valley floor beside the river.
 So its uplands are kept, and the landforms of the period layers are cut into them.
 """
 

@@ -30,7 +30,8 @@ def symbol(kind: str, size: str) -> str:
     from milsymbol import Symbol  # Its tables take a second to load.
 
     is_hq = kind == "hq"
-    code = f"1003100{2 if is_hq else 0}{_ECHELONS.get(size, '00')}{_ENTITIES.get(kind, '000000')}00{_MODIFIERS.get(kind, '00')}"
+    entity, modifier = _ENTITIES.get(kind, "000000"), _MODIFIERS.get(kind, "00")
+    code = f"1003100{2 if is_hq else 0}{_ECHELONS.get(size, '00')}{entity}00{modifier}"
     drawing = re.sub(r"</?svg[^>]*>", "", Symbol(code).as_svg()).replace(_FRIENDLY_FILL, "#fffaf0")
     # Heavier lines survive a 24-pixel counter. The size marks lie on the card, so they are white.
     drawing = re.sub(r'stroke-width="\d+"', 'stroke-width="8"', drawing)

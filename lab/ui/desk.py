@@ -67,7 +67,7 @@ class Desk:
         self.say("")
 
     def step_phase(self) -> list[Event]:
-        """On by a step or, in a turn, to the next phase with something to show. Returns the viewer's events."""
+        """On by a step, or to the next phase with something to show. Returns the viewer's events."""
         viewer, history = self.side or UMPIRE, self.game.history
         before, places = len(history.events.get(viewer, ())), self._places()
         self.game.step_phase()

@@ -14,7 +14,11 @@ _NEAR_HEXES = 0.58
 
 def briefing(view: View) -> dict[str, Any]:
     setting = view.rules.setting
-    orders = setting.sides[view.side].briefing if view.side else "As umpire you see and command both sides." * bool(view.pieces)
+    orders = (
+        setting.sides[view.side].briefing
+        if view.side
+        else "As umpire you see and command both sides." * bool(view.pieces)
+    )
     return {"title": setting.name, "text": "\n".join(filter(None, [setting.description, orders]))}
 
 

@@ -35,6 +35,14 @@ def test_the_version_1_samples_open():
     assert game.run() is not None
 
 
+def test_the_version_1_save_in_the_middle_of_a_turn_opens():
+    game = lab.load_game(SAMPLES / "v1-wego.game.json")
+    assert game.view("soviet").to_dict() == json.loads(
+        (SAMPLES / "v1-wego.view.json").read_text(encoding="utf-8")
+    )
+    assert (game.phase, game.run() is not None) == ("air", True)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_by_a_windows_editor_opens(tutorial, tmp_path, encoding):
     path = tutorial.save(tmp_path / "a.json")

@@ -109,7 +109,10 @@ def test_cells_update_the_map_and_a_rerun_or_a_reload_leaves_one_working_lab(ope
     notebook = open_notebook(
         "rerun.ipynb", [START.format("tutorial"), "game.order('jp-4', 'move', to=(10, 6))\ngame.step(61)"]
     )
-    page, widgets = notebook.page, "sorted(type(w).__name__ for w in __import__('ipywidgets').widgets.widget._instances.values())"
+    page, widgets = (
+        notebook.page,
+        "sorted(type(w).__name__ for w in __import__('ipywidgets').widgets.widget._instances.values())",
+    )
     notebook.run_cell(0)
     notebook.lab().button("Play").click()
     expect(notebook.lab().button("Pause")).to_be_visible()

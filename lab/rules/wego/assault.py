@@ -17,7 +17,7 @@ def _assaulting(ground: Ground, state: Turn) -> list[Unit]:
 
 
 def assault(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
-    """Units that are defending throw first. Then all others throw together, and the cleared hexes are entered."""
+    """Defending units throw first, and then all others together. Cleared hexes are entered."""
     reports = []
     for first in (True, False):
         attackers, shots = _assaulting(ground, state), []

@@ -43,7 +43,9 @@ class _Staff:
         self.goals += [c for c in self.wards if holding_key(ground, enemy, c) in self.known.holdings]
         ends = [cell for pair, _ in ground.crossings.values() for cell in pair]
         self.bridge_ends = [cell for cell in ends if ground.enemy_crossing(self.known, self.side, cell)]
-        self.plans: dict[str, list[int]] = {name: [ground.grid.cell(h) for h in plan] for name, plan in view.plans.items()}
+        self.plans: dict[str, list[int]] = {
+            name: [ground.grid.cell(h) for h in plan] for name, plan in view.plans.items()
+        }
         # The strength that each enemy hex is already expected to lose, so that fire is spread.
         self.dealt = dict.fromkeys(self.hostile, 0.0)
         self.garrisoned: set[int] = set()

@@ -84,11 +84,12 @@ def attack_crossings(ground: Ground, state: Turn, dice: Dice, attackers: list[Un
             )
             loss = max(0, sum(die <= shot.accuracy for die in thrown) - shot.defence)
         else:
+            reading = "summed" if ground.params.bombing_dice == "summed" else "on either die"
             thrown, chance = throw(dice, state.time, "K6", unit, 2), bombing_chance(ground, unit.order)
             working = (
                 (
                     "Hits on",
-                    f"{bombing_limit(ground, unit.order)} or less, two dice {ground.params.bombing_dice} (K6)",
+                    f"{bombing_limit(ground, unit.order)} or less, {reading} (K6)",
                 ),
             )
             loss = ground.params.crossing_strength * bombing_hits(ground, unit.order, thrown)

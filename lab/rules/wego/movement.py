@@ -135,13 +135,16 @@ def _wanted_steps(
 def _flight_step(
     ground: Ground, state: Turn, dice: Dice, unit: Unit, friends: dict[int, list[Unit]], impulse: int
 ) -> int | None:
-    enemies = known_enemies(state, unit.side)
+    # It keeps running from those whom it has only just lost from sight.
+    threats = [
+        s.at for s in state.sightings.values() if s.knower == unit.side and s.lost_at in (None, state.time)
+    ]
     later_flight = unit.suppressed is not None and state.time > unit.suppressed + 1
-    if not enemies or (later_flight and not under_fire(ground, enemies, unit.cell)):
+    if not threats or (later_flight and not under_fire(ground, known_enemies(state, unit.side), unit.cell)):
         return None
 
     def gap(cell: int) -> int:
-        return min(ground.grid.distance(cell, enemy.cell) for enemy in enemies)
+        return min(ground.grid.distance(cell, threat) for threat in threats)
 
     def open_step(cell: int) -> bool:
         cost, ford = ground.step(state, unit, unit.cell, cell)

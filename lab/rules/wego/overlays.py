@@ -133,7 +133,15 @@ def activity(ground: Ground, known: Turn, events: Sequence[Event]) -> list[Shape
         shapes += [
             Lines("trail", [unit.trail for unit in own if unit.trail], side),
             Lines("route", [(unit.cell, *unit.route) for unit in own if unit.route], side),
-            Lines("aim", [(u.at, u.target) for u in own if u.at is not None and u.target is not None and not known.phase], side),
+            Lines(
+                "aim",
+                [
+                    (u.at, u.target)
+                    for u in own
+                    if u.at is not None and u.target is not None and not known.phase
+                ],
+                side,
+            ),
             *(Mark("plane", u.target, side) for u in own if u.at is None and u.target is not None),
         ]
     return shapes + _fire_lines(ground, known, events)

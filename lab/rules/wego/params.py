@@ -68,7 +68,8 @@ class WeGoParams(Params):
     cover_metres: float = ours(25, "Base", "Height of dunes, forest and towns", ge=0, le=1000)
     hill_metres: float = ours(30, "Base", "Height that a hill adds to its hex", ge=0, le=1000)
     suppress_bonus: int = ours(1, "Base", "Accuracy added to suppressive fire", **_PIP)
-    observed_accuracy: int = ours(2, "Base", "Accuracy of indirect fire on a target that a friend sees", **_PIP
+    observed_accuracy: int = ours(
+        2, "Base", "Accuracy of indirect fire on a target that a friend sees", **_PIP
     )
     blind_accuracy: int = ours(
         1, "Base", "Accuracy of guns and aircraft on a hex with no enemy in sight", **_PIP

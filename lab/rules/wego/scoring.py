@@ -83,7 +83,7 @@ def update_holdings(ground: Ground, state: Turn) -> list[Report]:
             else:
                 del state.holdings[key]
             verb = "takes" if side == attacker else "retakes"
-            text = f"{ground.setting.sides[side].name} {verb} the victory point at {ground.board.describe(cell)}."
+            text = f"{ground.setting.sides[side].name} {verb} the objective at {ground.board.describe(cell)}."
             reports.append(ground.report(state.time, "objective", text, cell, ground.sides, side=side))
     return reports
 

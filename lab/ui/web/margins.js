@@ -52,7 +52,7 @@ export function margins(sheet, send, table) {
     if (changed.counters || changed.selected || changed.controls) reserve.update(frame);
     hint.textContent = frame.pointing.hint;
     const placing = status.settingUp && frame.counters.length > 0;
-    setup.textContent = placing ? "Set-up: drag a counter to place it. To give a route, click it and then the map." : "";
+    setup.textContent = placing ? "Set-up: drag a counter to place it. To give an order, click it and then the map." : "";
     keep(outcome, status.outcome, () =>
       status.outcome && [el("h3", {}, status.outcome.title), el("p", {}, `${status.outcome.reason}. Score: ${status.outcome.score}.`)],
     );

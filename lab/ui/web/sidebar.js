@@ -105,7 +105,7 @@ function inspector(sheet, send) {
 
   function update({ panel }) {
     node.hidden = !panel;
-    if (!panel) return;
+    if (!panel) return node.childNodes.forEach((part) => keep(part, null, () => null));
     head.style.setProperty("--side", sheet.sides[panel.side]?.colour ?? "#4a4034");
     keep(head, [panel.title, panel.subtitle], () => [
       el("div", {}, el("h3", {}, panel.title), el("span", {}, panel.subtitle)),

@@ -11,7 +11,8 @@ function squadrons(aircraft) {
 }
 
 export function tray(table) {
-  const node = el("div.tray", { role: "group", "aria-label": "Off the map" });
+  const shelves = el("div");
+  const node = el("details.tray", { open: true }, el("summary", {}, "Off the map"), shelves);
 
   function update({ counters, controls, selected, symbols }) {
     const own = counters.filter((unit) => unit.at === null && [unit.side, "umpire"].includes(controls.side));
@@ -25,7 +26,8 @@ export function tray(table) {
       table.counters.dress(chip, { units: [unit] }, symbols, SIZE_PX, false);
       return chip;
     }
-    keep(node, own, () =>
+    node.hidden = own.length === 0;
+    keep(shelves, own, () =>
       groups.map(([title, units]) => units.length > 0 && el("section", {}, el("h4", {}, title), el("div", {}, units.slice(0, MOST_SHOWN).map(counter)))),
     );
     // Not a rebuild: picking a counter up selects it, and it must survive the drag.

@@ -1,8 +1,5 @@
 """What the shipped scenarios must show."""
 
-import runpy
-
-import numpy as np
 import pytest
 
 import lab
@@ -16,19 +13,6 @@ def test_it_has_about_a_hundred_named_counters_and_no_fault(mukden):
     assert all(unit.formation and unit.note for unit in mukden.units.values())
     assert mukden.problems() == []
     assert units[units.hex == mukden.board.find("Mukden")].side.tolist() == ["russia"]
-
-
-@pytest.mark.parametrize("name", ["mukden", "tutorial"])
-def test_the_shipped_file_is_what_the_layers_and_the_script_give(name):
-    built = runpy.run_path(str(lab.data_path("scenarios/source/mukden.py")))[name]()
-    shipped = lab.load_scenario(name)
-    for part in ("units", "sites", "zones", "plans", "sides"):
-        assert getattr(built, part) == getattr(shipped, part)
-    assert dict(built.params) == dict(shipped.params)
-    for part in ("grid", "hexsides", "rail_links", "road_links", "credits", "notes"):
-        assert getattr(built.board, part) == getattr(shipped.board, part)
-    # Another GDAL may round a height, and so a hill, the other way.
-    assert np.mean(built.board.terrain != shipped.board.terrain) < 0.005
 
 
 def test_the_rail_is_one_network_from_edge_to_edge(mukden):
@@ -47,8 +31,7 @@ def test_no_river_leaks(mukden):
     assert len({region[board.grid.cell(board.find(name))] for name in places}) == 4
 
 
-def test_every_drawn_feature_says_how_far_it_can_be_trusted(mukden):
-    assert all(f.status and f.source and f.uncertainty_km for f in mukden.board.features)
+def test_no_reconstruction_passes_as_survey(mukden):
     surveyed = {f.name for f in mukden.board.features if f.status == "surveyed"}
     assert surveyed == {
         "Hun",

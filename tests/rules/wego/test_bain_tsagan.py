@@ -1,0 +1,100 @@
+import math
+from collections import Counter
+from datetime import datetime
+
+import pytest
+
+import lab
+from lab.rules.wego import scoring
+from tests.geo.banks import regions
+
+
+@pytest.fixture
+def battle():
+    return lab.load_scenario("bain-tsagan")
+
+
+def test_k4_the_forces_are_those_that_the_points_imply(battle):
+    count = Counter((unit.side, unit.kind) for unit in battle.units.values())
+    kinds = ("tank", "aircraft", "long_range_artillery")
+    assert [[count[side, kind] for kind in kinds] for side in ("soviet", "japan")] == [
+        [31, 13, 5],
+        [11, 7, 2],
+    ]
+    assert battle.problems() == []
+
+
+@pytest.mark.parametrize(("side", "highest"), [("japan", 305), ("soviet", 257)])
+def test_k1_to_k4_the_highest_totals(battle, side, highest):
+    game = lab.Game(battle)
+    ground, state = game.rules.ground, game.view().known
+    for unit in [unit for unit in state.units.values() if unit.side != side]:
+        scoring.count_kill(ground, state, state.units.pop(unit.id))
+    for key, (_, site) in ground.crossings.items():
+        scoring.damage_crossing(ground, state, key, 99 * (site.side != side))
+    troops = [unit.id for unit in state.units.values() if unit.kind == "infantry"]
+    for unit_id, cell in zip(troops, ground.objectives[side], strict=False):
+        state.change(unit_id, at=cell)
+    while not state.outcome:
+        state.time += 1
+        scoring.score_turn(ground, state)
+    assert state.outcome.score[side] == highest
+
+
+def test_every_ground_formation_has_one_supply_unit_and_starts_in_its_zone(battle):
+    ground_units = [unit for unit in battle.units.values() if unit.kind != "aircraft"]
+    trains = Counter(unit.formation for unit in ground_units if unit.kind == "supply")
+    assert trains == dict.fromkeys({unit.formation for unit in ground_units}, 1)
+    assert all(unit.at in battle.zones[f"{unit.side}/{unit.traits['zone']}"] for unit in ground_units)
+    assert lab.Game(battle).view().units.supplied.mean() > 0.9
+
+
+def test_the_river_makes_two_banks_with_two_bridges_and_the_west_is_hidden_and_dug_in(battle):
+    board, region = battle.board, regions(battle.board)
+    assert len(set(region)) == 2
+    assert sorted(board.bridges().query("name != ''").name) == ["Japanese pontoon bridge", "Soviet bridge"]
+    view = lab.Game(battle).view()
+    west = region[board.grid.cell(board.find("Bain Tsagan"))]
+    japanese = [unit for unit in view.pieces if unit.side == "japan" and unit.at is not None]
+    assert all(unit.hidden == (region[unit.at] == west) for unit in japanese)
+    diggers = sum(unit.hidden and unit.kind in ("infantry", "artillery") for unit in japanese)
+    trenches = Counter((trench.side, trench.kind) for trench in view.known.trenches.values())
+    assert trenches == {
+        ("japan", "trench"): math.ceil(diggers / 2),
+        ("soviet", "trench"): 7,
+        ("soviet", "tank_trench"): 1,
+    }
+
+
+def test_k13_k15_k16_on_the_real_ground(battle):
+    game, find = lab.Game(battle), battle.board.find
+    view, soviet = game.view("japan"), game.view("soviet")
+    pontoon, bridge = (
+        {battle.board.grid.cell(h) for h in (s.at, s.toward)} for s in battle.sites if s.kind == "crossing"
+    )
+    assert pontoon <= set(view.preview("jp-tk-1", "move", to=(8, 10)).route)
+    assert bridge <= set(view.preview("jp-3t-1", "move", to=(8, 10)).route)
+    assert pontoon & set(soviet.preview("su-7adv", "move", to=find("Fui height")).route)
+    for unit_id, reason in (("su-149-1", "K15"), ("su-11a-1", "K16")):
+        with pytest.raises(lab.IllegalOrderError, match=reason):
+            soviet.preview(unit_id, "move", to=(battle.board.cols - 1, 0))
+    assert sorted(unit.card for unit in soviet.pieces if unit.advance) == ["BA-10", "BT-5"]
+
+
+def test_bots_play_3_july_to_a_result(battle):
+    game = lab.Game(battle, 1, ["japan", "soviet"])
+    assert min(game.run().score.values()) > 20
+    assert (game.time, game.view().date) == (23, datetime(1939, 7, 3, 20, 2))
+
+
+def test_on_the_theatre_map_only_japanese_supply_comes_near_the_battlefield():
+    theatre = lab.load_scenario("khalkhin-gol-theatre")
+    board, view = theatre.board, lab.Game(theatre).view()
+    field = board.hex_at(lon=118.596, lat=47.696)
+    short = {
+        side: min(board.distance(field, h) for h in view.supply(side)) * board.hex_km
+        for side in theatre.sides
+    }
+    assert short["japan"] <= 30
+    assert short["soviet"] > 180
+    assert board.find("Bain-Tumen") not in {*board.rail().a, *board.rail().b}

@@ -1,0 +1,123 @@
+import pytest
+
+import lab
+from lab.rules.wego.fire import bombing_chance
+from tests.rules.realtime.field import river_south_of
+from tests.rules.wego.steppe import BLANK, loaded, score, steppe, turn, unit
+
+
+def test_k1_k2_a_point_a_turn_and_twenty_at_the_end_for_the_last_side_to_stand_there():
+    scenario = steppe(("b", "tank", (4, 14)))
+    scenario.add_objective((4, 8), attacker="blue")
+    game = turn(loaded(scenario), ("b", "move", (4, 0)))
+    outcome = game.run()
+    assert (game.time, outcome.winner, outcome.score) == (23, "blue", {"blue": 22 + 20, "red": 0})
+
+
+def test_k2_trains_take_nothing_a_point_can_be_retaken_and_equal_scores_draw():
+    for kind, points in (("truck", 0), ("tank", 2)):
+        scenario = steppe(("b", kind, (4, 9)), ("r", "infantry", (10, 8)))
+        scenario.add_objective((4, 8), attacker="blue")
+        game = loaded(scenario)
+        game.order("b", "move", to=(0, 14), via=[(4, 8)])
+        outcome = turn(game, ("r", "move", (4, 8))).run()
+        assert (outcome.score["blue"], outcome.winner) == (points, "blue" if points else None)
+
+
+@pytest.mark.parametrize(
+    ("kind", "traits", "points"),
+    [
+        ("tank", {}, 2),
+        ("armoured_car", {}, 0),
+        ("long_range_artillery", {}, 1),
+        ("hq", {}, 0),
+        ("hq", {"main": True}, 20),
+    ],
+)
+def test_k3_k4_what_a_kill_scores(kind, traits, points):
+    game = loaded(steppe(("b", "tank", (4, 10)), ("r", kind, (4, 8), {"strength": 1, **traits})), fire=1)
+    assert "r" not in turn(game, ("b", "fire", (4, 8))).view().units.index
+    assert score(game, "blue") == points
+
+
+def bridged(*units, **params):
+    scenario = steppe(*units, board=river_south_of(9, BLANK), **params)
+    scenario.add_crossing((4, 10), (4, 9), side="red")
+    return scenario
+
+
+def test_k3_k5_an_explicit_defend_in_the_turn_after_arriving_demolishes():
+    game = turn(loaded(bridged(("b", "infantry", (4, 11)), ("r", "tank", (4, 2)))), ("b", "move", (4, 10)))
+    assert score(turn(game), "blue") == 0
+    assert score(turn(game, ("b", "defend", None)), "blue") == 20
+    with pytest.raises(lab.IllegalOrderError, match="K13"):
+        game.order("r", "move", to=(4, 14))
+
+
+@pytest.mark.parametrize(
+    ("kind", "guard", "guard_goes", "points"),
+    [
+        ("cavalry", (4, 2), (4, 3), 20),
+        ("tank", (4, 2), (4, 3), 0),
+        ("infantry", (4, 9), (4, 6), 0),
+        ("infantry", (4, 7), (4, 9), 0),
+    ],
+)
+def test_k5_the_conditions_must_hold_at_the_start_and_at_the_end(kind, guard, guard_goes, points):
+    game = loaded(bridged(("b", kind, (4, 10)), ("r", "infantry", guard)))
+    assert score(turn(game, ("b", "defend", None), ("r", "move", guard_goes)), "blue") == points
+
+
+def test_k5_a_suppressed_enemy_does_not_prevent_it():
+    game = loaded(
+        bridged(("b", "infantry", (4, 10)), ("r", "long_range_artillery", (4, 9))), suppress=1, K18=6
+    )
+    turn(game, ("b", "suppress", (4, 9)))
+    assert score(turn(game, ("b", "defend", None)), "blue") == 20
+
+
+@pytest.mark.parametrize(
+    ("kind", "order", "hit", "miss"),
+    [
+        ("aircraft", "bomb_low", [1, 3], [1, 4]),
+        ("aircraft", "bomb_high", [1, 1], [1, 2]),
+        ("long_range_artillery", "shell_crossing", [1, 1], [1, 2]),
+    ],
+)
+def test_k6_two_dice_summed_and_no_correction(kind, order, hit, miss):
+    scenario = bridged(("b", kind, (4, 20)), ("b2", "tank", (4, 11)))
+    assert [score(turn(loaded(scenario, K6=dice), ("b", order, (4, 9))), "blue") for dice in (hit, miss)] == [
+        20,
+        0,
+    ]
+
+
+@pytest.mark.parametrize(("reading", "low", "high"), [("summed", 1 / 6, 1 / 36), ("each", 8 / 9, 5 / 9)])
+def test_k6_the_chances_under_each_reading(reading, low, high):
+    ground = lab.Game(bridged(bombing_dice=reading)).rules.ground
+    assert [bombing_chance(ground, order) for order in ("bomb_low", "bomb_high")] == pytest.approx(
+        [low, high]
+    )
+
+
+def test_k7_direct_fire_wears_a_crossing_down():
+    game = loaded(bridged(("b", "artillery", (4, 12))), K7=[1, 1, 1, 6, 6])
+    assert [score(turn(game, ("b", "shell_crossing", (4, 10))), "blue") for _ in range(2)] == [0, 20]
+
+
+def test_k8_deployment_is_secret_and_within_zones_and_an_unplaced_unit_is_put_back():
+    scenario = steppe(
+        ("b", "tank", (4, 10), {"zone": "front"}),
+        ("b2", "tank", None, {"zone": "front"}),
+        ("r", "tank", (4, 8)),
+    )
+    scenario.set_zone("blue", [(4, 10), (5, 10)], "front")
+    game = lab.Game(scenario)
+    assert "r" not in game.view("blue").units.index
+    assert game.view("red").rules.setting.zones == {}
+    with pytest.raises(lab.IllegalOrderError, match="K8"):
+        game.order("b", "place", at=(6, 10))
+    game.order("b", "lift")
+    game.step()
+    assert (unit(game, "b").hex, unit(game, "b2").hex) == ((4, 10), (5, 10))
+    assert "r" in game.view("blue").units.index

@@ -1,0 +1,84 @@
+import re
+
+from playwright.sync_api import expect
+
+START = """import lab
+game = lab.Game(lab.load_scenario('bain-tsagan'), seed=1, bots={})
+lab.show(game, hot_seat={})"""
+
+
+def field(notebook, unit_id, column):
+    return notebook.python(
+        f"game.view().units.{column}.tolist()[list(game.view().units.index).index({unit_id!r})]"
+    )
+
+
+def test_from_set_up_through_a_resolved_turn(open_notebook):
+    notebook = open_notebook("turns.ipynb", [START.format(["soviet"], False)])
+    notebook.run_cell(0)
+    lab, page = notebook.lab(), notebook.page
+    lab.look_at(118.57, 47.81, 12)
+    expect(lab('[data-units^="su-"]')).to_have_count(0)
+
+    lab.drag("jp-rec", (8, 10))
+    expect(lab(".sl-refusal")).to_contain_text("outside its deployment zone")
+    lab.button("Pick up").click()
+    expect(lab(".sl-tray")).to_contain_text("Left to place: 1")
+    lab.drag("jp-rec", (25, 8))
+    expect(lab(".sl-notice")).to_contain_text("Starts at 2508")
+    lab.click_hex((27, 8))
+    expect(lab(".sl-inspector")).to_contain_text("Move to 2708, arriving in turn 1")
+
+    lab.root.get_by_role("button", name="Trenches", exact=True).click()
+    lab.button("Pick up").click()
+    expect(lab(".sl-tray")).to_contain_text("Left to place: 13")
+    page.keyboard.press("Escape")
+    trench = lab('.sl-tray [data-units="japan/trench 1"]')
+    trench.hover()
+    page.mouse.down()
+    page.mouse.move(*lab.point(field(notebook, "jp-23e", "hex")), steps=8)
+    page.mouse.up()
+    expect(lab(".sl-tray")).to_contain_text("Left to place: 12")
+    assert notebook.python("int(game.view('japan').units.entrenched.sum())") == 1
+
+    lab.counter("jp-23lr-1").click()
+    lab.button("Defend").click()
+    where = field(notebook, "jp-23lr-1", "hex")
+    lab.click_hex((where[0], where[1] - 2))
+    expect(lab(".sl-notice")).to_contain_text("Covers the north")
+
+    lab.counter("jp-hb").click()
+    lab.button("Scout").click()
+    lab.click_hex((10, 16))
+    expect(lab.counter("jp-hb").locator('[data-badge="ordered"]')).to_be_visible()
+
+    lab.button("Next phase").click()
+    expect(lab(".sl-limit")).not_to_contain_text("Orders")
+    lab.button("Resolve turn").click()
+    expect(lab(".sl-clock")).to_have_text("Turn 2")
+    assert field(notebook, "jp-rec", "hex") == [27, 8]
+    expect(lab(".sl-entries")).to_contain_text("scouts over 1016")
+    expect(lab(".sl-die").first).to_be_attached()
+
+    lab.root.get_by_label("Speed").select_option("20")
+    lab.button("Play").click()
+    expect(lab(".sl-clock")).to_have_text(re.compile("Turn ([4-9]|1.)"))
+    lab.button("Pause").click()
+    lab.button("Score").click()
+    expect(lab(".sl-tally").last).to_contain_text("Total")
+
+
+def test_the_curtain_shows_nothing_of_either_side(open_notebook):
+    notebook = open_notebook("curtain.ipynb", [START.format([], True)])
+    notebook.run_cell(0)
+    lab = notebook.lab()
+    for side, own, other in (("Japan", "jp-", "su-"), ("Soviet", "su-", "jp-")):
+        expect(lab(".sl-curtain")).to_contain_text(f"{side} to give orders")
+        assert not re.search("jp-|su-|Regiment|Brigade", lab.root.inner_html())
+        lab.button(f"Show the {side} map").click()
+        expect(lab(f'[data-units^="{own}"]').first).to_be_visible()
+        expect(lab(f'[data-units^="{other}"]')).to_have_count(0)
+        expect(lab.button("Umpire")).to_be_hidden()
+        lab(".sl-tray .sl-counter").first.click()
+        lab.button("End orders").click()
+    expect(lab(".sl-curtain")).to_contain_text("Turn 2")
