@@ -105,6 +105,19 @@ def pause_seconds(lab: Any) -> float:
     )
 
 
+def seek_seconds(lab: Any, stop: int) -> float:
+    """From moving the slider until the page shows that moment."""
+    script = """async (root, stop) => {
+      const [slider, began] = [root.querySelector("[type=range]"), performance.now()];
+      slider.value = stop;
+      slider.dispatchEvent(new Event("change"));
+      while (Number(root.dataset.time) !== stop) await new Promise(requestAnimationFrame);
+      return (performance.now() - began) / 1000;
+    }"""
+    time.sleep(0.3)
+    return float(lab.root.evaluate(script, stop))
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, jupyter_lab(Path(name)) as server, chromium() as browser:
         notebook = Notebook(browser, server, Path(name), "benchmark.ipynb", [RECORD, LAB, PLAIN])
@@ -118,6 +131,7 @@ def main() -> None:
         notebook.run_cell(1)
         lab = notebook.lab()
         ours = frames(notebook, LAB_FRAMES, received)
+        seeks = [seek_seconds(lab, stop * 337 % 700) for stop in range(1, 21)]
         notebook.python(f"[game.seek({START}), game.order('jp-oyama', 'halt')]")
         pauses = [pause_seconds(lab) for _ in range(8)]
         notebook.run_cell(2)
@@ -127,6 +141,7 @@ def main() -> None:
         plain = frames(notebook, PLAIN_FRAMES, received)
     for label, (rate, size) in (("Scenario Lab", ours), ("Plain ipyleaflet", plain)):
         print(f"{label:17} {rate:5.1f} frames/s {size:8.1f} kB a frame")
+    print(f"Seek: median {statistics.median(seeks):.3f} s, slowest {max(seeks):.3f} s of {len(seeks)}")
     print(f"Ratio {ours[0] / plain[0]:.1f}×")
     print(f"Pause: median {statistics.median(pauses):.2f} s, slowest {max(pauses):.2f} s of {len(pauses)}")
 

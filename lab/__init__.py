@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from lab.core.game import Game as Game
     from lab.core.game_file import load_game as load_game
     from lab.core.hexes import Hex as Hex
+    from lab.core.lesson import Lesson as Lesson
+    from lab.core.lesson import load_lesson as load_lesson
     from lab.core.orders import Order as Order
     from lab.core.registry import register_rules as register_rules
     from lab.core.ruleset import RuleSet as RuleSet
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from lab.core.scenario_file import load_scenario as load_scenario
     from lab.core.shipped import data_path as data_path
     from lab.core.view import View as View
+    from lab.export.formats import export_game as export_game
     from lab.geo.read import read_layer as read_layer
     from lab.ui.show import show as show
 
@@ -37,6 +40,9 @@ _HOMES = {
     "data_path": "core.shipped",
     "load_game": "core.game_file",
     "load_scenario": "core.scenario_file",
+    "Lesson": "core.lesson",
+    "load_lesson": "core.lesson",
+    "export_game": "export.formats",
     "read_layer": "geo.read",
     "register_rules": "core.registry",
     "show": "ui.show",

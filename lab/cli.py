@@ -10,16 +10,18 @@ from tqdm import tqdm
 from lab.core.errors import LabError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+Folder = Annotated[Path, typer.Option(help="Where your notebooks and saves live.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The first port to try.")]
+Browser = Annotated[bool, typer.Option(help="Open a browser.")]
+HOME = Path("~/ScenarioLab")
 
 
 @app.callback(invoke_without_command=True)
 def open_lab(
     context: typer.Context,
-    folder: Annotated[Path, typer.Option(help="Where your notebooks and saves live.")] = Path(
-        "~/ScenarioLab"
-    ),
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The first port to try.")] = 8888,
-    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+    folder: Folder = HOME,
+    port: Port = 8888,
+    browser: Browser = True,
 ) -> None:
     """A wargame laboratory. With no command, opens JupyterLab on the first notebook."""
     if context.invoked_subcommand is None:
@@ -54,6 +56,35 @@ def play(
     )
     if save:
         print(f"Saved as {game.save(save)}.")
+
+
+@app.command("app")
+def classroom(folder: Folder = HOME, port: Port = 8866, browser: Browser = True) -> None:
+    """Serve the lab with no code showing, on its start page."""
+    from lab.ui.launch import serve_app
+
+    serve_app(folder.expanduser(), port=port, browser=browser)
+
+
+@app.command()
+def export(
+    source: Annotated[str, typer.Argument(help="A saved game, a lesson file or a shipped lesson's name.")],
+    target: Annotated[
+        Path,
+        typer.Argument(help="Ends in .html, .report.html, .png, .svg, .pdf, .gif, .gpkg, .geojson or .csv."),
+    ],
+    side: Annotated[str | None, typer.Option(help="Hold only what this side knew.")] = None,
+) -> None:
+    """Export a game or a lesson."""
+    from lab.core.files import kind_of
+    from lab.core.game_file import load_game
+    from lab.core.lesson import load_lesson, shipped_lessons
+    from lab.export.formats import export_game
+
+    is_lesson = source in shipped_lessons() or kind_of(source) == "lesson"
+    print(
+        f"Wrote {export_game(load_lesson(source) if is_lesson else load_game(source, bots={}), target, side)}."
+    )
 
 
 def main() -> None:

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -75,6 +77,56 @@ def _address(runtime, log):
     raise TimeoutError(log.read_text())
 
 
+def watched_page(browser):
+    """A new page, and the list in which its errors and outside requests collect."""
+    page, faults = browser.new_context(viewport=SCREEN).new_page(), []
+
+    def refuse(route):
+        faults.append(f"outside request: {route.request.url}")
+        route.abort()
+
+    page.on("pageerror", lambda error: faults.append(f"{error}\n{error.stack}"))
+    page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+    return page, faults
+
+
+@contextmanager
+def served(folder, *command):
+    """`scenario-lab` as a user starts it. Yields the address that it prints, with its token."""
+    arguments = [
+        sys.executable,
+        "-m",
+        "lab.cli",
+        *command,
+        "--folder",
+        str(folder / "my lab"),
+        "--port",
+        "18988",
+        "--no-browser",
+    ]
+    private = {f"JUPYTER_{name}_DIR": str(folder / name) for name in ("CONFIG", "RUNTIME")}
+    log = folder / "log"
+    with (
+        log.open("w") as file,
+        subprocess.Popen(arguments, stdout=file, stderr=file, env={**os.environ, **private}) as server,
+    ):
+        try:
+            yield _listening(log)
+        finally:
+            server.terminate()
+
+
+def _listening(log):
+    for _ in range(600):
+        if found := re.search(r"http://127.0.0.1:(\d+)\S*\?token=\w+", log.read_text(errors="replace")):
+            # The address is logged a moment before the socket listens.
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", int(found[1]))) == 0:
+                    return found[0]
+        time.sleep(0.1)
+    raise TimeoutError(log.read_text(errors="replace"))
+
+
 class Notebook:
     """A notebook open in a page of its own. Page errors and outside requests are collected in `faults`."""
 
@@ -86,16 +138,9 @@ class Notebook:
                 cells=[nbformat.v4.new_code_cell(c) for c in cells], metadata=kernel
             )
             nbformat.write(book, folder / name)
-        self.faults = []
-        self.page = browser.new_context(viewport=SCREEN).new_page()
-        self.page.on("pageerror", lambda error: self.faults.append(f"{error}\n{error.stack}"))
-        self.page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._refuse)
+        self.page, self.faults = watched_page(browser)
         self.page.goto(f"{self.url}doc/tree/{name}?token={self.token}")
         self.wait_for_kernel()
-
-    def _refuse(self, route):
-        self.faults.append(f"outside request: {route.request.url}")
-        route.abort()
 
     def wait_for_kernel(self):
         status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
@@ -135,7 +180,7 @@ class LabPage:
 
     def __init__(self, page, root):
         self.page, self.root = page, root
-        expect(root.locator(".sl-clock")).not_to_be_empty(timeout=90_000)
+        expect(root.locator(".sl-toolbar")).to_be_attached(timeout=90_000)
         root.scroll_into_view_if_needed()
 
     def __call__(self, selector):

@@ -1,8 +1,6 @@
 import re
-import socket
 import subprocess
 import sys
-import time
 import urllib.error
 import urllib.request
 
@@ -10,6 +8,7 @@ import pytest
 
 import lab
 from lab.ui.launch import copy_notebooks
+from tests.browser import served
 
 
 def run(*arguments):
@@ -41,38 +40,22 @@ def test_notebooks_are_copied_and_never_overwritten(tmp_path):
     assert (first.name, first.read_text()) == ("01-play.ipynb", "mine")
 
 
-def test_alone_it_serves_the_first_notebook_on_loopback_behind_a_token(tmp_path, monkeypatch):
-    for name in ("CONFIG", "RUNTIME"):
-        monkeypatch.setenv(f"JUPYTER_{name}_DIR", str(tmp_path / name))
-    command = [
-        sys.executable,
-        "-m",
-        "lab.cli",
-        "--folder",
-        str(tmp_path / "my lab"),
-        "--port",
-        "18988",
-        "--no-browser",
-    ]
+def test_alone_it_serves_the_first_notebook_on_loopback_behind_a_token(tmp_path):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as server:
-        try:
-            found = next(
-                filter(
-                    None,
-                    (re.search(r"(http://127.0.0.1:\d+)(\S+)\?(token=\w+)", line) for line in server.stderr),
-                )
-            )
-            address, page, token = found.groups()
-            # The address is logged a moment before the socket listens.
-            for _ in range(100):
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", int(address.rpartition(":")[2]))) == 0:
-                        break
-                time.sleep(0.1)
-            assert page == "/doc/tree/01-play.ipynb"
-            assert direct.open(f"{address}/api/contents/01-play.ipynb?{token}").status == 200
-            with pytest.raises(urllib.error.HTTPError, match="403"):
-                direct.open(f"{address}/api/contents/01-play.ipynb")
-        finally:
-            server.terminate()
+    with served(tmp_path) as url:
+        assert "/doc/tree/01-play.ipynb?" in url
+        contents = url.replace("/doc/tree/", "/api/contents/")
+        assert direct.open(contents).status == 200
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            direct.open(contents.partition("?")[0])
+
+
+def test_export_writes_a_game_as_a_side(tutorial, tmp_path):
+    game = lab.Game(tutorial, 1, ["japan", "russia"])
+    game.step(150)
+    save = str(game.save(tmp_path / "a.json"))
+    assert run("export", save, str(tmp_path / "a.csv"), "--side", "russia").returncode == 0
+    assert (tmp_path / "a.csv").read_bytes() == lab.export_game(
+        game, tmp_path / "b.csv", "russia"
+    ).read_bytes()
+    assert "End it in one of" in run("export", save, str(tmp_path / "a.doc")).stderr

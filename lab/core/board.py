@@ -208,5 +208,10 @@ class Board:
 
         return hexside_frame(self, "bridge")
 
+    def _repr_png_(self) -> bytes:
+        from lab.draw.portrait import png
+
+        return png(self)
+
     def __repr__(self) -> str:
         return f"<Board of {self.cols} × {self.rows} hexes, {self.hex_km:g} km across>"

@@ -68,3 +68,27 @@ class Problem(NamedTuple):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Prospect(NamedTuple):
+    """An attack before it is made. `chances` gives each result's chance within 1, 3 or 6 rounds."""
+
+    summary: str
+    column: str
+    chances: dict[int, dict[str, float]]
+    advice: list[str]
+
+
+class Table(NamedTuple):
+    """What a combat was read from, with the (row, column) of its result."""
+
+    header: list[str]
+    rows: list[list[str]]
+    lit: tuple[int, int] | None
+    likelihood: str
+
+
+class Answer(NamedTuple):
+    question: str
+    text: str
+    shapes: list[Shape]

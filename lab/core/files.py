@@ -16,7 +16,7 @@ from lab.core.limits import MAX_FILE_BYTES
 
 VERSION = 1
 _PREFIX = "scenario-lab/"
-_OPENERS = {"scenario": "lab.load_scenario", "game": "lab.load_game"}
+_OPENERS = {"scenario": "lab.load_scenario", "game": "lab.load_game", "lesson": "lab.load_lesson"}
 
 
 def as_path(path: object) -> Path:
@@ -26,12 +26,17 @@ def as_path(path: object) -> Path:
 
 
 def write_file(path: str | os.PathLike[str], kind: str, body: dict[str, Any]) -> Path:
-    """The old file stays whole until the new one is."""
     target = as_path(path)
     text = _laid_out({"format": _PREFIX + kind, "version": VERSION, **body}, 0) + "\n"
     content = text.encode("utf-8", errors="replace")
     if len(content) > MAX_FILE_BYTES:
         raise BadInputError(f"{target.name} would pass the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    return write_bytes(target, content)
+
+
+def write_bytes(path: str | os.PathLike[str], content: bytes) -> Path:
+    """The old file stays whole until the new one is."""
+    target = as_path(path)
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
         with draft.open("xb") as file:
@@ -59,7 +64,19 @@ def reading(path: str | os.PathLike[str], kind: str) -> Iterator[dict[str, Any]]
         raise BadInputError(f"Cannot open {source.name}. {error}") from None
 
 
-def _body(source: Path, kind: str) -> dict[str, Any]:
+def kind_of(path: str | os.PathLike[str]) -> str:
+    """Whether a file holds a scenario, a game or a lesson."""
+    source = as_path(path)
+    try:
+        kind = _parsed(source)[0].removeprefix(_PREFIX)
+    except LabError as error:
+        raise BadInputError(f"Cannot open {source.name}. {error}") from None
+    if kind not in _OPENERS:
+        raise BadInputError(f"{source.name} is not a Scenario Lab scenario, game or lesson.")
+    return kind
+
+
+def _parsed(source: Path) -> tuple[str, Any]:
     try:
         with source.open("rb") as file:
             if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
@@ -73,7 +90,11 @@ def _body(source: Path, kind: str) -> dict[str, Any]:
         raise BadInputError("It is not UTF-8 text. If you edited it, save it again as UTF-8.") from None
     except ValueError as error:
         raise BadInputError(f"It is cut off, damaged or not JSON: {error}.") from None
-    found = str(body.pop("format", "")) if isinstance(body, dict) else ""
+    return str(body.pop("format", "")) if isinstance(body, dict) else "", body
+
+
+def _body(source: Path, kind: str) -> dict[str, Any]:
+    found, body = _parsed(source)
     if found != _PREFIX + kind:
         other = found.removeprefix(_PREFIX)
         if other in _OPENERS:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from lab.core.dice import Dice
+from lab.core.edits import PREFIX, apply_edit
 from lab.core.errors import BadInputError, IllegalOrderError, unknown
-from lab.core.history import History
+from lab.core.history import Bookmark, History
 from lab.core.orders import Order, Preview
 from lab.core.registry import find_rules
 from lab.core.ruleset import Bot, RuleSet
@@ -72,9 +73,53 @@ class Game:
     def branches(self) -> list[str]:
         return list(self.history.branches)
 
+    @property
+    def bookmarks(self) -> list[Bookmark]:
+        return self.history.bookmarks
+
+    @property
+    def player(self) -> str | None:
+        """The one side that a person plays, if there is just one."""
+        humans = [side for side in self.scenario.sides if side not in self.bots]
+        return (
+            self.scenario.mission.side if self.scenario.mission else humans[0] if len(humans) == 1 else None
+        )
+
     def view(self, side: str | None = None) -> View:
         """What a side knows now. Without a side, the umpire's view of everything."""
         return self._view(self.history.state, None if side == UMPIRE else side)
+
+    def view_at(self, position: int, side: str | None = None, branch: str | None = None) -> View:
+        """A view of a recorded moment, by its place in a branch, without seeking to it."""
+        branch = branch or self.branch
+        view = self._view(self.history.state_at(position, branch), side)
+        moments = self.history.branches[branch].moments[: position + 1]
+        view.events = [event for moment in moments for event, to in moment.reports if (side or UMPIRE) in to]
+        return view
+
+    def bookmark(self, note: str = "", side: str | None = None) -> None:
+        """Mark this moment. A bookmark made as a side goes into that side's exports."""
+        mark = Bookmark(
+            str(note), self.view(side).side, self.branch, self.history.position, self.time, self.phase
+        )
+        self.history.bookmarks.append(mark)
+        self._changed()
+
+    def rename_branch(self, name: str) -> None:
+        self.history.rename(name)
+        self._changed()
+
+    def edit(self, kind: str, unit_id: str = "", /, **args: Any) -> None:
+        """As umpire, `move` a unit `to` a hex, `add` or `remove` one, or `cut` the rail `at` a hex.
+
+        The first edit of a run starts a branch, so the game as it was is kept.
+        """
+        history, state = self.history, self.history.state.copy()
+        order, reports = apply_edit(self.scenario, self.rules, state, kind, unit_id, args)
+        if not (history.at_end and any(o.kind.startswith(PREFIX) for o in history.moments[-1].orders)):
+            history.fork(f"edit at {self.rules.clock(self.time)}")
+        history.record(state, reports, [order])
+        self._changed()
 
     def order(self, unit_id: str, kind: str, /, **args: Any) -> None:
         """Give an order, or raise the reason for refusing it. An order given in the past starts a branch."""
@@ -174,11 +219,17 @@ class Game:
                         raise BadInputError(
                             f"The bot of {side} gave {order!r}. A bot returns lab.Order objects."
                         )
+                    if self._is_players(view, order):
+                        continue
                     # A bot's illegal order is refused like anyone's, and the game goes on.
                     with suppress(IllegalOrderError):
                         self._obey(state, self._view(state, side), order, given, reports)
         reports += self.rules.advance(state, self._dice)
         self.history.record(state, reports, given)
+
+    def _is_players(self, view: View, order: Order) -> bool:
+        mission, unit = self.scenario.mission, view.piece(order.unit)
+        return bool(mission and unit and (unit.side, unit.formation) == (mission.side, mission.formation))
 
     def _obey(
         self, state: State, view: View, order: Order, given: list[Order], reports: list[Report]
@@ -216,6 +267,11 @@ class Game:
     def _changed(self) -> None:
         for listener in list(self.listeners):
             listener()
+
+    def _repr_png_(self) -> bytes:
+        from lab.draw.portrait import png
+
+        return png(self)
 
     def __repr__(self) -> str:
         return f"<Game of {self.scenario.name!r} at {self.rules.clock(self.time)}>"

@@ -12,7 +12,7 @@ from lab.core.errors import BadInputError, LabWarning
 from lab.core.features import Record
 from lab.core.files import reading, write_file
 from lab.core.game import Game
-from lab.core.history import MAIN, History, Moment
+from lab.core.history import Bookmark, History, Moment
 from lab.core.orders import Order
 from lab.core.registry import find_rules
 from lab.core.ruleset import Bot, RuleSet
@@ -58,12 +58,20 @@ class _Branch(Record):
     moments: list[_Moment] = Field(min_length=1)
 
 
+class _Bookmark(Record):
+    note: str
+    side: str | None
+    branch: str
+    position: int = Field(ge=0)
+
+
 class _GameFile(Record):
     seed: int
     # None stands for a bot of the user's own: a file holds no code.
     bots: dict[str, str | None]
     branch: str
     position: int = Field(ge=0)
+    bookmarks: tuple[_Bookmark, ...] = ()
     scenario: ScenarioFile
     branches: dict[str, _Branch] = Field(min_length=1, max_length=1000)
 
@@ -85,6 +93,9 @@ def save_game(game: Game, path: str | os.PathLike[str]) -> Path:
         },
         "branch": game.branch,
         "position": game.history.position,
+        "bookmarks": [
+            {name: getattr(mark, name) for name in _Bookmark.model_fields} for mark in game.bookmarks
+        ],
         "scenario": write_scenario(game.scenario),
         "branches": branches,
     }
@@ -120,10 +131,9 @@ def load_game(path: str | os.PathLike[str], *, bots: Mapping[str, Bot | str] | N
 
 def _read_history(file: _GameFile, rules: RuleSet[Any]) -> History:
     history, codec = History(rules.state_type()), StateCodec(rules)
-    if next(iter(file.branches)) != MAIN:
-        raise BadInputError(f"Its first branch should be {MAIN!r}.")
-    for name, branch in file.branches.items():
-        if name != MAIN:
+    history.rename(next(iter(file.branches)))
+    for number, (name, branch) in enumerate(file.branches.items()):
+        if number:
             parent = history.branches.get(branch.parent or "")
             if parent is None or not 0 < branch.shared <= len(parent.moments):
                 raise BadInputError(f"Branch {name!r} starts from a moment that the file does not hold.")
@@ -139,7 +149,12 @@ def _read_history(file: _GameFile, rules: RuleSet[Any]) -> History:
             orders = tuple(Order(order.unit, order.kind, **order.args) for order in moment.orders)
             changes = codec.read(moment.changes, history.state)
             history.append(Moment(moment.time, moment.phase, outcome, changes, reports, orders))
-    if file.branch not in history.branches or file.position >= len(history.branches[file.branch].moments):
-        raise BadInputError("It was saved at a moment that it does not hold.")
+    for mark in (*file.bookmarks, _Bookmark(note="", side=None, branch=file.branch, position=file.position)):
+        held = mark.branch in history.branches and mark.position < len(history.branches[mark.branch].moments)
+        if not held or mark.side not in (None, *rules.setting.sides):
+            raise BadInputError("It was saved or bookmarked at a moment that it does not hold.")
+    for mark in file.bookmarks:
+        marked = history.branches[mark.branch].moments[mark.position]
+        history.bookmarks.append(Bookmark(**mark.model_dump(), time=marked.time, phase=marked.phase))
     history.go_to(file.position, file.branch)
     return history

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lab.core.errors import BadInputError, unknown
 from lab.core.orders import Order
@@ -23,6 +24,10 @@ class Moment:
     orders: tuple[Order, ...] = ()
     checkpoint: State | None = None
 
+    def apply_to(self, state: State) -> None:
+        state.apply(self.changes)
+        state.time, state.phase, state.outcome = self.time, self.phase, self.outcome
+
 
 @dataclass
 class Branch:
@@ -33,12 +38,24 @@ class Branch:
     shared: int = 0
 
 
+class Bookmark(NamedTuple):
+    """A noted moment. `side` is the view in which it was made, and None the umpire's."""
+
+    note: str
+    side: str | None
+    branch: str
+    position: int
+    time: int
+    phase: str
+
+
 class History:
     """The branches, and a cursor: `state` and `events` are those at moment `position` of `branch`."""
 
     def __init__(self, blank: State) -> None:
         self._blank = blank
         self.branches = {MAIN: Branch()}
+        self.bookmarks: list[Bookmark] = []
         self.branch = MAIN
         self.position = -1
         self.state = blank.copy()
@@ -56,16 +73,31 @@ class History:
         """Make `state`, a changed copy of the present one, the next moment. In the past, that branches."""
         changes = state.changes_since(self.state)
         if not self.at_end:
-            name = f"branch {len(self.branches) + 1}"
-            while name in self.branches:
-                name += "′"
-            self.fork(name)
+            self.fork(f"branch {len(self.branches) + 1}")
         self.append(Moment(state.time, state.phase, state.outcome, changes, tuple(reports), tuple(orders)))
 
     def fork(self, name: str) -> None:
+        while name in self.branches:
+            name += "′"
         shared = self.position + 1
         self.branches[name] = Branch(self.moments[:shared], self.branch, shared)
         self.branch = name
+
+    def rename(self, name: str) -> None:
+        """Rename the present branch."""
+        if (
+            not isinstance(name, str)
+            or not 0 < len(name.strip()) <= 60
+            or name in self.branches.keys() - {self.branch}
+        ):
+            raise BadInputError("A branch needs a name of its own, of up to 60 characters.")
+        old, self.branch = self.branch, name
+        self.branches = {name if key == old else key: branch for key, branch in self.branches.items()}
+        for branch in self.branches.values():
+            branch.parent = name if branch.parent == old else branch.parent
+        self.bookmarks = [
+            mark._replace(branch=name) if mark.branch == old else mark for mark in self.bookmarks
+        ]
 
     def append(self, moment: Moment) -> None:
         self.moments.append(moment)
@@ -76,19 +108,21 @@ class History:
     def forward(self) -> None:
         self.position += 1
         moment = self.moments[self.position]
-        self._apply(moment)
+        moment.apply_to(self.state)
         self._deliver(moment)
 
+    def state_at(self, position: int, branch: str) -> State:
+        moments, first = self.branches[branch].moments, position - position % _CHECKPOINT_EVERY
+        state = (moments[first].checkpoint or self._blank).copy()
+        for moment in moments[first + 1 : position + 1]:
+            moment.apply_to(state)
+        return state
+
     def go_to(self, position: int, branch: str | None = None) -> None:
-        self.branch = branch or self.branch
-        first = position - position % _CHECKPOINT_EVERY
-        self.state = (self.moments[first].checkpoint or self._blank).copy()
-        for moment in self.moments[first + 1 : position + 1]:
-            self._apply(moment)
-        self.events = {}
+        self.branch, self.position = branch or self.branch, position
+        self.state, self.events = self.state_at(position, self.branch), {}
         for moment in self.moments[: position + 1]:
             self._deliver(moment)
-        self.position = position
 
     def position_of(self, time: int, phase: str, branch: str) -> int:
         """The last moment of a branch at that time and phase, so orders given then are included."""
@@ -108,10 +142,6 @@ class History:
             phases.append(moments[position].phase)
             position -= 1
         raise unknown("phase", phase, filter(None, reversed(phases)))
-
-    def _apply(self, moment: Moment) -> None:
-        self.state.apply(moment.changes)
-        self.state.time, self.state.phase, self.state.outcome = moment.time, moment.phase, moment.outcome
 
     def _deliver(self, moment: Moment) -> None:
         for event, audience in moment.reports:

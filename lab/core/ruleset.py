@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from lab.core.dice import Dice
-from lab.core.display import Facts, Marker, Meter, OverlayType, Problem, Shape
+from lab.core.display import Answer, Facts, Marker, Meter, OverlayType, Problem, Prospect, Shape, Table
+from lab.core.errors import IllegalOrderError
 from lab.core.features import Record
 from lab.core.hexes import Mask
 from lab.core.orders import Order, OrderType, Preview
@@ -49,9 +50,15 @@ class RuleSet(ABC, Generic[S]):
     default_speed: ClassVar[int] = 1
     # The phases of a step, with their labels. With phases, orders are secret and are given between steps.
     phases: ClassVar[Mapping[str, str]] = {}
-    # Kinds of event: those that are fights, and those that can pause the clock, with their labels.
+    # Kinds of event: fights, turning points, and those that can pause the clock, with their labels.
     combat_events: ClassVar[tuple[str, ...]] = ()
+    key_events: ClassVar[tuple[str, ...]] = ("outcome",)
     alerts: ClassVar[Mapping[str, str]] = {}
+    # Combats on one hex are one engagement if at most this many steps apart.
+    engagement_gap: ClassVar[int] = 1
+    # For lessons: the kinds that hold a formation's line, and the parameter that ends a game.
+    front_line_kinds: ClassVar[tuple[str, ...]] = ()
+    length_param: ClassVar[str] = ""
     # The first bot is the default. Bots think once every `bot_interval` steps.
     bots: ClassVar[Mapping[str, Bot]] = {}
     bot_interval: ClassVar[int] = 1
@@ -85,6 +92,18 @@ class RuleSet(ABC, Generic[S]):
     def obey(self, state: S, order: Order, preview: Preview) -> list[Report]:
         """Carry an accepted order into the true state."""
         state.units[order.unit] = preview.unit
+        return []
+
+    def put(self, state: S, unit: Any, cell: int) -> None:
+        """The umpire sets a unit down, unless it cannot stand there."""
+        state.units[unit.id] = unit._replace(at=cell)
+
+    def toggle_cut(self, state: S, cell: int) -> None:
+        """The umpire cuts the rail in a hex, or mends it."""
+        raise IllegalOrderError("Rail plays no part in these rules.")
+
+    def take_stock(self, state: S) -> list[Report]:
+        """After an edit, bring supply, sight and the like up to date."""
         return []
 
     def problems(self, units: Sequence[UnitSpec]) -> list[Problem]:
@@ -145,6 +164,24 @@ class RuleSet(ABC, Generic[S]):
 
     def explain(self, event: Event) -> Facts:
         """The working behind an event: each modifier, the odds and the dice."""
+        return []
+
+    def glossary(self, event: Event) -> Facts:
+        """The rules behind a combat's working, in plain words."""
+        return []
+
+    def table(self, event: Event) -> Table:
+        return Table([], [], None, "")
+
+    def bystanders(self, known: S, event: Event, viewer: str | None) -> Facts:
+        """The neighbours that did not count in a combat, and why. `known` is from just before it."""
+        return []
+
+    def prospect(self, known: S, units: Sequence[Any], cell: int) -> Prospect:
+        raise IllegalOrderError("These rules give no odds.")
+
+    def answers(self, known: S, unit: Any, events: Sequence[Event]) -> list[Answer]:
+        """What can be asked of one of the viewer's own units just now."""
         return []
 
     def clock(self, time: int) -> str:

@@ -18,6 +18,7 @@ from lab.core.features import Record
 from lab.core.hexes import Hex, HexLike
 from lab.core.limits import MAX_UNITS
 from lab.core.params import Parameters
+from lab.core.placements import Mission
 from lab.core.registry import find_rules
 from lab.core.setting import UMPIRE, Calendar, Setting, Side, Site, UnitSpec
 
@@ -54,6 +55,7 @@ class Scenario:
         self.plans: dict[str, dict[str, tuple[Hex, ...]]] = {}
         self.calendar: Calendar | None = None
         self.start_time = 0
+        self.mission: Mission | None = None
 
     def add_unit(
         self,
@@ -142,11 +144,22 @@ class Scenario:
 
     def set_plan(self, side: str, formation: str, waypoints: Iterable[HexLike]) -> None:
         """The line of advance that a bot gives a formation."""
+        self._check_formation(side, formation)
+        self.plans.setdefault(side, {})[formation] = tuple(self._hex(where) for where in waypoints)
+
+    def set_mission(self, mission: Mission) -> None:
+        """Give the player one formation and a goal. Bots leave it alone, and there is no set-up."""
+        self._check_formation(mission.side, mission.formation)
+        self.board.hex_at(lon=mission.target[0], lat=mission.target[1])
+        for placement in mission.record:
+            self._check_side(placement.side)
+        self.mission = mission
+
+    def _check_formation(self, side: str, formation: str) -> None:
         self._check_side(side)
         formations = {unit.formation for unit in self.units.values() if unit.side == side}
         if formation not in formations:
             raise unknown(f"formation of {side} called", formation, sorted(formations))
-        self.plans.setdefault(side, {})[formation] = tuple(self._hex(where) for where in waypoints)
 
     def problems(self) -> list[Problem]:
         """Every fault that would stop a game from starting."""
@@ -172,18 +185,20 @@ class Scenario:
             sides=dict(self.sides),
             sites=tuple(self.sites),
             zones={
-                key: grid.mask(map(grid.cell, zone))
+                key: grid.mask(col * grid.rows + row for col, row in zone)
                 for key, zone in self.zones.items()
                 if side in (None, key.partition("/")[0])
             },
             calendar=self.calendar,
             start_time=self.start_time,
+            mission=self.mission,
             params=self.params.resolved(),
             side_params={each: self.params.resolved(each) for each in self.sides},
         )
 
     def copy(self) -> Scenario:
-        return copy.deepcopy(self, {id(self.board): self.board})
+        immutable = (self.board, *self.zones.values(), *self.sites)
+        return copy.deepcopy(self, {id(part): part for part in immutable})
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         from lab.core.scenario_file import save_scenario
@@ -196,6 +211,11 @@ class Scenario:
 
     def _hex(self, where: HexLike) -> Hex:
         return self.board.grid.hex(self.board.grid.cell(where))
+
+    def _repr_png_(self) -> bytes:
+        from lab.draw.portrait import png
+
+        return png(self)
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}: {self.rules} rules, {len(self.units)} units>"

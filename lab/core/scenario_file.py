@@ -11,6 +11,7 @@ from lab.core.errors import BadInputError
 from lab.core.features import Record
 from lab.core.files import as_path, reading, write_file
 from lab.core.limits import MAX_UNITS
+from lab.core.placements import Mission
 from lab.core.scenario import Scenario
 from lab.core.setting import Calendar, Side, Site, UnitSpec
 from lab.core.shipped import data_path
@@ -23,6 +24,7 @@ class ScenarioFile(Record):
     sides: dict[str, Side]
     calendar: Calendar | None = None
     start_time: int = Field(0, ge=0, le=10**6)
+    mission: Mission | None = None
     params: dict[str, JsonValue]
     units: list[UnitSpec] = Field(max_length=MAX_UNITS)
     sites: list[Site]
@@ -60,6 +62,7 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
         "sides": {side: record.model_dump() for side, record in scenario.sides.items()},
         "calendar": scenario.calendar.model_dump(mode="json") if scenario.calendar else None,
         "start_time": scenario.start_time,
+        "mission": scenario.mission.model_dump() if scenario.mission else None,
         "params": dict(scenario.params),
         "units": [unit.model_dump(exclude_defaults=True) for unit in scenario.units.values()],
         "sites": [site.model_dump(exclude_defaults=True) for site in scenario.sites],
@@ -94,4 +97,6 @@ def read_scenario(file: ScenarioFile) -> Scenario:
     for side, plans in file.plans.items():
         for formation, waypoints in plans.items():
             scenario.set_plan(side, formation, waypoints)
+    if file.mission:
+        scenario.set_mission(file.mission)
     return scenario

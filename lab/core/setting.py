@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue, StringConstraints
 from lab.core.board import Board
 from lab.core.features import Record
 from lab.core.hexes import Edge, Hex, Mask
+from lab.core.placements import Mission
 
 UMPIRE = "umpire"
 Name = Annotated[str, StringConstraints(max_length=200)]
@@ -78,5 +79,6 @@ class Setting:
     zones: Mapping[str, Mask]
     calendar: Calendar | None
     start_time: int
+    mission: Mission | None
     params: Any
     side_params: Mapping[str, Any]

@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from lab.core.board import Board
-from lab.core.display import Marker
+from lab.core.display import Answer, Marker, Prospect
 from lab.core.errors import BadInputError, IllegalOrderError, unknown
-from lab.core.hexes import Hex
+from lab.core.hexes import Hex, HexLike
 from lab.core.orders import Order, Preview, abreast
 from lab.core.ruleset import RuleSet
 from lab.core.state import Event, Outcome, Piece, State
@@ -59,7 +59,8 @@ class View:
 
     @property
     def setting_up(self) -> bool:
-        return self.time == self.rules.setting.start_time and not self.known.phase
+        setting = self.rules.setting
+        return self.time == setting.start_time and not self.known.phase and not setting.mission
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -131,6 +132,18 @@ class View:
     def preview(self, unit_id: str, kind: str, /, **args: Any) -> Preview:
         """What an order would do, without giving it."""
         return self.rules.preview(self.known, self.check(Order(unit_id, kind, **args)))
+
+    def odds(self, unit_ids: Sequence[str], target: HexLike) -> Prospect:
+        """The chances of an attack by these units, from what this view knows."""
+        units = [self.own(unit_id) for unit_id in ([unit_ids] if isinstance(unit_ids, str) else unit_ids)]
+        return self.rules.prospect(
+            self.known, [u for u in units if u.id in self.known.units], self.board.grid.cell(target)
+        )
+
+    def why(self, unit_id: str) -> list[Answer]:
+        """Why one of its own units is not attacking, firing or arriving, or is out of supply or the like."""
+        unit = self.own(unit_id)
+        return self.rules.answers(self.known, unit, self.events) if unit.id in self.known.units else []
 
     def spread(self, unit_ids: Sequence[str], kind: str, /, **args: Any) -> list[Order]:
         """One order for each unit of a group that can take it.
@@ -206,6 +219,11 @@ class View:
         if not isinstance(side, str) or side not in self.rules.setting.sides:
             raise unknown("side", side, self.rules.setting.sides)
         return side
+
+    def _repr_png_(self) -> bytes:
+        from lab.draw.portrait import png
+
+        return png(self)
 
     def __repr__(self) -> str:
         return f"<View of {self.side or 'the umpire'} at {self.rules.clock(self.time)}>"

@@ -11,6 +11,7 @@ import numpy as np
 from lab.core.display import Area, Lines, Shape
 from lab.core.state import Event, Piece
 from lab.core.view import View
+from lab.draw.symbols import symbol
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
@@ -25,6 +26,61 @@ def encode(shapes: Iterable[Shape]) -> list[dict[str, Any]]:
         if not isinstance(shape, Lines) or shape.paths:
             encoded.append(entry)
     return encoded
+
+
+def courses(style: str, lines: Iterable[Any], side: str | None) -> dict[str, Any]:
+    """Lines that run through points of the board's plane, and not from hex to hex."""
+    return {"style": style, "side": side, "courses": [np.round(line, 3).tolist() for line in lines]}
+
+
+def symbols(counters: Iterable[dict[str, Any]]) -> dict[str, str]:
+    return {key: symbol(*key.split("/")) for key in sorted({counter["symbol"] for counter in counters})}
+
+
+def scene(view: View, names: Iterable[str], selected: Sequence[Piece] = ()) -> dict[str, Any]:
+    """The parts of a frame that the live lab, a replay and a print all share."""
+    units, lost = counters(view), markers(view)
+    return {
+        "status": status(view),
+        "briefing": briefing(view),
+        "symbols": symbols(units + lost),
+        "counters": units,
+        "markers": lost,
+        "overlays": overlays(view, names, selected),
+        "activity": activity(view),
+    }
+
+
+def briefing(view: View) -> dict[str, Any]:
+    setting = view.rules.setting
+    parts = [setting.description, setting.sides[view.side].briefing if view.side else ""]
+    if setting.mission:
+        parts = [
+            f"You command: {setting.mission.formation}.",
+            setting.mission.briefing,
+            f"Goal: {setting.mission.goal}",
+        ]
+    return {"title": setting.name, "text": "\n".join(filter(None, parts))}
+
+
+def status(view: View) -> dict[str, Any]:
+    sides, outcome = view.rules.setting.sides, view.outcome
+    return {
+        "time": view.time,
+        "clock": view.rules.stage(view.known),
+        "limit": view.rules.clock(view.rules.length).split()[-1],
+        "phase": view.known.phase,
+        "scoreSheet": view.rules.score_sheet(view.known),
+        "date": date_text(view.date) if view.date else "",
+        "settingUp": view.setting_up,
+        "meters": [meter._asdict() for meter in view.rules.meters(view.known)],
+        "outcome": outcome
+        and {
+            "title": f"{sides[outcome.winner].name} wins" if outcome.winner else "A draw",
+            "reason": outcome.reason,
+            "score": ", ".join(f"{sides[side].name} {points}" for side, points in outcome.score.items()),
+        },
+    }
 
 
 def overlays(view: View, names: Iterable[str], selected: Sequence[Piece] = ()) -> list[dict[str, Any]]:
@@ -75,8 +131,9 @@ def date_text(date: datetime) -> str:
     return f"{date.day} {_MONTHS[date.month - 1]} {date.year}, {date.hour:02}:{date.minute:02}"
 
 
-def log_entry(view: View, event: Event) -> dict[str, Any]:
+def log_entry(view: View, index: int, event: Event) -> dict[str, Any]:
     return {
+        "index": index,
         "clock": view.rules.clock(event.time),
         "text": event.text,
         "at": view.board.grid.cell(event.hex) if event.hex else None,

@@ -11,7 +11,7 @@ import shapely
 
 from lab.core.board import TERRAINS, Board
 from lab.core.features import Feature
-from lab.core.setting import Setting
+from lab.core.ruleset import RuleSet
 from lab.draw import styles
 from lab.draw.relief import contours, lattice, shaded
 
@@ -33,7 +33,8 @@ _LINE_ORDER = (
 )
 
 
-def sheet(setting: Setting) -> dict[str, Any]:
+def rules_sheet(rules: RuleSet[Any]) -> dict[str, Any]:
+    setting = rules.setting
     printed, grid = _board_sheet(setting.board), setting.board.grid
     sites = [
         {"style": site.kind, "at": grid.cell(site.at), "side": site.side}
@@ -51,6 +52,12 @@ def sheet(setting: Setting) -> dict[str, Any]:
         "sites": sites,
         "sides": {side: {"name": s.name, "colour": s.colour} for side, s in setting.sides.items()},
         "legend": [(style, label) for style, label in styles.LEGEND.items() if style in used],
+        "overlayTypes": [overlay._asdict() for overlay in rules.overlay_types],
+        "activityLegend": rules.activity_legend,
+        "badgeNames": rules.badge_names,
+        "alerts": dict(rules.alerts),
+        "phases": dict(rules.phases),
+        "stepName": rules.step_name,
         "paper": styles.PAPER,
         "styles": styles.STYLES,
         "pinned": styles.PINNED,

@@ -156,6 +156,26 @@ STYLES: dict[str, Style] = {
     "dug": [{"path": "M-11 5h3v4h4v-4h4v4h4v-4h4v4h3", "stroke": "#5a3218", "width": 2}],
     "flag": [{"path": "M9 6V-16L20-11 9-6", "fill": "side", "stroke": INK, "width": 1.2}],
     "waypoint": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 2}],
+    "front": [
+        {"stroke": PAPER, "alpha": 0.8, "width": 11, "smooth": True},
+        {"stroke": "side", "width": 7, "smooth": True},
+    ],
+    "advance": [
+        {"stroke": PAPER, "alpha": 0.7, "width": 7, "smooth": True},
+        {
+            "stroke": "side",
+            "alpha": 0.8,
+            "width": 4,
+            "dash": [10, 7],
+            "butt": True,
+            "arrow": 19,
+            "smooth": True,
+        },
+    ],
+    "record": [{"stroke": "side", "alpha": 0.55, "width": 9, "dash": [12, 8], "butt": True, "smooth": True}],
+    "goal": [{"fill": AMBER, "alpha": 0.25}, {"stroke": "#8a5a00", "width": 2.5, "dash": [8, 4]}],
+    "elsewhere": [{"stroke": "side", "alpha": 0.8, "width": 1.4, "dash": [1, 4]}],
+    "unseen": [{"fill": AMBER, "alpha": 0.9}, {"stroke": AMBER, "width": 20}, {"stroke": INK, "width": 1}],
     "picked": [{"stroke": "#ffffff", "width": 4.5}, {"stroke": INK, "width": 2}],
 }
 

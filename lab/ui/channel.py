@@ -1,17 +1,15 @@
 """The widget that carries frames to the browser, and its messages back."""
 
 import asyncio
-import re
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
 
-_WEB = Path(__file__).with_name("web")
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+from lab.web import bundle, stylesheet
+
 _ANSWER_SECONDS = 2
 # A round trip idles for about 40 ms on TCP's delayed acknowledgements, which a few frames under way cover.
 # Many more would queue ahead of the browser and delay Pause.
@@ -20,26 +18,11 @@ _FRAMES_IN_FLIGHT = 4
 _UNANSWERED_SECONDS = 0.15
 
 
-def bundle(entry: str) -> str:
-    """A module and those that it imports as one, because a widget takes a single module."""
-    sources: dict[str, str] = {}
-
-    def add(name: str) -> None:
-        source = (_WEB / name).read_text(encoding="utf-8")
-        for imported in _IMPORT.findall(source):
-            if imported not in sources:
-                add(imported)
-        sources[name] = _IMPORT.sub("", source)
-
-    add(entry)
-    return "\n".join(sources.values())
-
-
 class Channel(anywidget.AnyWidget):
     """One message holds counters, overlays and panels, so none is ever a tick behind another."""
 
     _esm = bundle("main.js")
-    _css = "\n".join(path.read_text(encoding="utf-8") for path in sorted(_WEB.glob("*.css")))
+    _css = stylesheet()
     map_id = traitlets.Unicode().tag(sync=True)
 
     def __init__(
@@ -59,12 +42,12 @@ class Channel(anywidget.AnyWidget):
         self._answered = asyncio.Event()
         self.on_msg(self._on_message)
 
-    def _on_message(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+    def _on_message(self, _widget: Any, message: dict[str, Any], buffers: list[Any]) -> None:
         if message["do"] == "ready":
             self._watched = True
             self.start_over()
         elif message["do"] != "painted":
-            self._receive(message)
+            self._receive({**message, "bytes": b"".join(buffers)} if buffers else message)
         else:
             self._painted = max(self._painted, message["serial"])
             self._answered.set()
@@ -81,6 +64,9 @@ class Channel(anywidget.AnyWidget):
             self._sent = {}
             self.send({"sheet": self._sheet()})
             self._send_frame()
+
+    def download(self, name: str, content: bytes) -> None:
+        self.send({"download": name}, [content])
 
     def refresh(self) -> None:
         """Send a frame now or, if the browser is behind, when it has caught up."""

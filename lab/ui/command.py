@@ -1,14 +1,16 @@
 """Turning clicks and drags on the map into selections and orders."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from lab.core.display import Area, Lines, Mark, Shape
+from lab.core.display import Answer, Area, Lines, Mark, Shape
 from lab.core.errors import IllegalOrderError, LabError
 from lab.core.game import Game
 from lab.core.orders import Order, OrderType
 from lab.core.state import Piece
 from lab.core.view import View
+from lab.draw import frame
 from lab.ui import inspector
 
 # A larger group is previewed by its first units, which keeps the pointer quick.
@@ -27,9 +29,13 @@ class Command:
         self.waypoints: list[int] = []
         self.pointer: int | None = None
         self.dragging = False
+        self.question: str | None = None
+        # In a mission, the one formation that the student commands.
+        self.only: str | None = None
 
     def select(self, unit_ids: Sequence[str], cell: int | None = None) -> None:
         self.selected, self.cell = list(unit_ids), cell
+        self.question = None
         self.tool, self.waypoints, self.pointer, self.dragging = None, [], None, False
 
     def units(self, view: View) -> list[Piece]:
@@ -40,7 +46,11 @@ class Command:
         return (
             []
             if view.outcome or view.known.phase
-            else [unit for unit in self.units(view) if view.commands(unit)]
+            else [
+                unit
+                for unit in self.units(view)
+                if view.commands(unit) and self.only in (None, unit.formation)
+            ]
         )
 
     def _offered(self, view: View) -> list[OrderType]:
@@ -101,7 +111,7 @@ class Command:
         if cell is None:
             raise IllegalOrderError("That is off the board.")
         if order_type is None:
-            raise IllegalOrderError("The game is over." if view.outcome else "That cannot be moved now.")
+            raise IllegalOrderError("The game is over." if view.outcome else "That is not yours to move now.")
         self._give(self._orders(view, order_type, cell))
 
     def press(self, view: View, name: str, choice: str | None) -> None:
@@ -148,8 +158,26 @@ class Command:
             text += f" Arrival {first}" + f" to {last}" * (first != last) + "."
         return text, [Lines("preview", paths)]
 
-    def pointing(self, view: View) -> tuple[str, list[Shape]]:
-        """The words by the pointer, and the shapes that go with the selection."""
+    def _answers(self, view: View) -> dict[str, Answer]:
+        units = self.units(view)
+        own = len(units) == 1 and view.commands(units[0])
+        return {answer.question: answer for answer in view.why(units[0].id)} if own else {}
+
+    def pointing(self, view: View) -> dict[str, Any]:
+        """The words and odds by the pointer, and the shapes that go with the selection."""
+        hint, shapes = self._hint_and_shapes(view)
+        answer, units, odds = self._answers(view).get(self.question or ""), self._commanded(view), None
+        if (
+            units
+            and self.pointer is not None
+            and self.tool in (None, *(t.name for t in self._offered(view) if t.on_enemy))
+        ):
+            with suppress(LabError):
+                own = self._game.view(units[0].side)
+                odds = own.odds([unit.id for unit in units], view.board.grid.hex(self.pointer))._asdict()
+        return {"hint": hint, "odds": odds, "shapes": frame.encode(answer.shapes if answer else shapes)}
+
+    def _hint_and_shapes(self, view: View) -> tuple[str, list[Shape]]:
         grid, units = view.board.grid, self._commanded(view)
         shapes: list[Shape] = [
             Mark("waypoint", cell, text=str(i + 1)) for i, cell in enumerate(self.waypoints)
@@ -176,7 +204,11 @@ class Command:
             return None if self.cell is None else inspector.of_hex(view, self.cell)
         spec = self._game.scenario.units.get(units[0].id) if view.commands(units[0]) else None
         stack = [other for other in view.pieces if other.at == units[0].at is not None and len(units) == 1]
+        answers = self._answers(view)
         return {
+            "questions": list(answers),
+            "question": self.question,
+            "answer": answers[self.question].text if self.question in answers else "",
             **inspector.of_units(view, units, spec.note if spec else ""),
             "buttons": self._buttons(view),
             "stack": [(other.id, other.name) for other in stack if other.id != units[0].id],

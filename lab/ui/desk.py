@@ -2,17 +2,19 @@
 
 from typing import Any
 
+from lab.core.debrief import debrief
+from lab.core.display import Area
 from lab.core.errors import IllegalOrderError, unknown
 from lab.core.game import Game
 from lab.core.setting import UMPIRE
 from lab.core.state import Event
 from lab.core.view import View
 from lab.draw import frame
-from lab.draw.sheet import sheet
-from lab.draw.symbols import symbol
+from lab.draw.sheet import rules_sheet
+from lab.draw.slides import fronts
 from lab.ui.command import Command
 from lab.ui.hot_seat import HotSeat
-from lab.ui.inspector import briefing
+from lab.ui.notice import Notice
 
 FASTEST = 60
 _LOG_LENGTH = 200
@@ -21,18 +23,15 @@ _LOG_LENGTH = 200
 class Desk:
     def __init__(self, game: Game, side: str | None = None, *, hot_seat: bool = False) -> None:
         self.game = game
-        humans = [name for name in game.scenario.sides if name not in game.bots]
         self.side: str | None = None
         self.overlays = {overlay.name for overlay in game.rules.overlay_types if overlay.on}
         self.alerts: set[str] = set()
         self.speed = game.rules.default_speed
+        self.say = Notice()
         self.command = Command(game, self.say)
-        self._notice: dict[str, Any] = {"text": "", "refusal": False, "serial": 0}
         self._log: tuple[object, list[dict[str, Any]]] = (None, [])
         self.seats = HotSeat(game) if hot_seat else None
-        self._look_as(
-            self.seats.player if self.seats else side or (humans[0] if len(humans) == 1 else UMPIRE)
-        )
+        self._look_as(self.seats.player if self.seats else side or game.player or UMPIRE)
 
     @property
     def shared(self) -> bool:
@@ -51,9 +50,6 @@ class Desk:
     def view(self) -> View:
         return self.game.view(self.side)
 
-    def say(self, text: str, refusal: bool = False) -> None:
-        self._notice = {"text": text, "refusal": refusal, "serial": self._notice["serial"] + 1}
-
     def look_as(self, side: str) -> None:
         self.refuse_if_shared()
         self._look_as(side)
@@ -62,6 +58,8 @@ class Desk:
         if side != UMPIRE and side not in self.game.scenario.sides:
             raise unknown("side", side, [*self.game.scenario.sides, UMPIRE])
         self.side = None if side == UMPIRE else side
+        mission = self.game.scenario.mission
+        self.command.only = mission.formation if mission and self.side else None
         # The last selection and the last message were the other side's.
         self.command.select([])
         self.say("")
@@ -79,16 +77,10 @@ class Desk:
         return [piece.at for piece in self.view().pieces] if self.game.rules.phases else []
 
     def sheet(self) -> dict[str, Any]:
-        rules = self.game.rules
         return {
-            **sheet(rules.setting),
-            "overlayTypes": [overlay._asdict() for overlay in rules.overlay_types],
-            "activityLegend": rules.activity_legend,
-            "badgeNames": rules.badge_names,
-            "alerts": dict(rules.alerts),
+            **rules_sheet(self.game.rules),
+            "mode": "game",
             "mapOnly": not self.game.scenario.units,
-            "phases": dict(rules.phases),
-            "stepName": rules.step_name,
             "fastest": FASTEST,
         }
 
@@ -97,27 +89,39 @@ class Desk:
         view = self.view()
         if self.seats and self.seats.curtain:
             return self._curtain(view)
-        hint, pointing = self.command.pointing(view)
-        counters, markers = frame.counters(view), frame.markers(view)
         names = [overlay.name for overlay in view.rules.overlay_types if overlay.name in self.overlays]
         return {
-            "status": self._status(view),
+            **self._with_mission(view, frame.scene(view, names, self.command.units(view))),
             "curtain": None,
             "controls": self._controls(names),
-            "symbols": {
-                key: symbol(*key.split("/")) for key in sorted({c["symbol"] for c in counters + markers})
-            },
-            "counters": counters,
-            "markers": markers,
-            "overlays": frame.overlays(view, names, self.command.units(view)),
-            "activity": frame.activity(view),
-            "pointing": {"shapes": frame.encode(pointing), "hint": hint},
+            "pointing": self.command.pointing(view),
             "selected": [unit.id for unit in self.command.units(view)],
-            "briefing": briefing(view),
             "panel": self.command.panel(view),
             "log": self._log_entries(view),
-            "notice": self._notice,
+            "notice": self.say.data,
         }
+
+    def _with_mission(self, view: View, scene: dict[str, Any]) -> dict[str, Any]:
+        """The goal area and, at the end, the debrief with the historical positions."""
+        mission, board = self.game.scenario.mission, view.board
+        if mission is None:
+            return scene
+        target = board.grid.cell(board.hex_at(lon=mission.target[0], lat=mission.target[1]))
+        own = [
+            c["at"] for c in scene["counters"] if c["formation"] == mission.formation and c["at"] is not None
+        ]
+        scene["focus"] = [target, *own]
+        scene["overlays"] += frame.encode([Area("goal", board.grid.cover([(target, mission.radius)]))])
+        if view.outcome:
+            achieved, lines = debrief(
+                mission, self.game.view_at(0, mission.side), self.game.view(mission.side)
+            )
+            scene["status"]["outcome"] = {
+                "title": "Goal achieved" if achieved else "Goal missed",
+                "lines": lines,
+            }
+            scene["activity"] += fronts(board, mission.record, "record")
+        return scene
 
     def _controls(self, overlays: list[str]) -> dict[str, Any]:
         return {
@@ -134,32 +138,13 @@ class Desk:
         return {
             **{part: [] for part in ("counters", "markers", "overlays", "activity", "selected", "log")},
             "curtain": view.rules.setting.sides[str(self.side)].name,
-            "status": self._status(view),
+            "status": frame.status(view),
             "controls": self._controls([]),
             "symbols": {},
             "pointing": {"shapes": [], "hint": ""},
             "briefing": {"title": "", "text": ""},
             "panel": None,
-            "notice": self._notice,
-        }
-
-    def _status(self, view: View) -> dict[str, Any]:
-        sides, outcome = view.rules.setting.sides, view.outcome
-        return {
-            "time": view.time,
-            "clock": view.rules.stage(view.known),
-            "limit": view.rules.clock(view.rules.length).split()[-1],
-            "phase": view.known.phase,
-            "scoreSheet": view.rules.score_sheet(view.known),
-            "date": frame.date_text(view.date) if view.date else "",
-            "settingUp": view.setting_up,
-            "meters": [meter._asdict() for meter in view.rules.meters(view.known)],
-            "outcome": outcome
-            and {
-                "title": f"{sides[outcome.winner].name} wins" if outcome.winner else "A draw",
-                "reason": outcome.reason,
-                "score": ", ".join(f"{sides[side].name} {points}" for side, points in outcome.score.items()),
-            },
+            "notice": self.say.data,
         }
 
     def _log_entries(self, view: View) -> list[dict[str, Any]]:
@@ -167,7 +152,7 @@ class Desk:
         if self._log[0] != state:
             first = max(0, len(view.events) - _LOG_LENGTH)
             entries = [
-                {"key": f"{self.side}/{self.game.branch}/{i}", **frame.log_entry(view, event)}
+                {"key": f"{self.side}/{self.game.branch}/{i}", **frame.log_entry(view, i, event)}
                 for i, event in enumerate(view.events[first:], first)
             ]
             self._log = (state, entries)

@@ -12,16 +12,6 @@ from lab.core.view import View
 _NEAR_HEXES = 0.58
 
 
-def briefing(view: View) -> dict[str, Any]:
-    setting = view.rules.setting
-    orders = (
-        setting.sides[view.side].briefing
-        if view.side
-        else "As umpire you see and command both sides." * bool(view.pieces)
-    )
-    return {"title": setting.name, "text": "\n".join(filter(None, [setting.description, orders]))}
-
-
 def of_units(view: View, units: Sequence[Piece], note: str) -> dict[str, Any]:
     sides, first = view.rules.setting.sides, units[0]
     if len(units) > 1:

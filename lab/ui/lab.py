@@ -1,16 +1,22 @@
-"""The lab: a Leaflet map, and the controls around it."""
+"""The lab: a Leaflet map, and whichever game or lesson is on show."""
 
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import ipyleaflet
 import ipywidgets
 
-from lab.core.errors import LabError
+from lab.core.errors import BadInputError, LabError
 from lab.core.game import Game
+from lab.core.lesson import Lesson, load_lesson
+from lab.core.limits import MAX_FILE_BYTES
+from lab.export.formats import FORMATS, exported
 from lab.ui import shelf
 from lab.ui.channel import Channel
-from lab.ui.clock import Clock
-from lab.ui.desk import FASTEST, Desk
+from lab.ui.desk import Desk
+from lab.ui.game_screen import GameScreen
+from lab.ui.lesson_screen import LessonScreen
 
 # Fetched only while the user has one of them switched on.
 TILES = {
@@ -23,21 +29,29 @@ TILES = {
 
 
 class Lab(ipywidgets.Box):  # type: ignore[misc]
-    """`game` is the game on show. `map` is an `ipyleaflet.Map`, which takes layers of your own."""
+    """`game` or `lesson` is what is on show. `map` is an `ipyleaflet.Map`, which takes layers of your own."""
 
-    def __init__(self, game: Game, side: str | None = None, *, hot_seat: bool = False) -> None:
+    def __init__(
+        self,
+        subject: Game | Lesson,
+        side: str | None = None,
+        *,
+        hot_seat: bool = False,
+        at_home: bool = False,
+    ) -> None:
         self._tiles: Any = None
         self._menu: dict[str, Any] | None = None
-        self._adopt(Desk(game, side, hot_seat=hot_seat))
-        grid = game.scenario.board.grid
+        self._home = shelf.home() if at_home else None
+        self._upload = bytearray()
+        self._screen = self._screen_for(subject, side, hot_seat)
+        # The lesson from which the game on show was started, or the game from which the lesson was made.
+        self._behind: GameScreen | LessonScreen | None = None
         # The page swaps `style` for the other two, so a style of its own would be left open.
         cursor = ipyleaflet.MapStyle()
         self.map = ipyleaflet.Map(
             style=cursor,
             default_style=cursor,
             layers=(),
-            center=(grid.lat, grid.lon),
-            zoom=9,
             min_zoom=2,
             max_zoom=20,
             zoom_snap=0.25,
@@ -54,119 +68,146 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
         self.add_class("sl-lab")
 
     @property
-    def game(self) -> Game:
-        return self.desk.game
+    def game(self) -> Game | None:
+        return self._screen.game if isinstance(self._screen, GameScreen) else None
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self._screen.lesson if isinstance(self._screen, LessonScreen) else None
+
+    @property
+    def _subject(self) -> Game | Lesson:
+        return self._screen.game if isinstance(self._screen, GameScreen) else self._screen.lesson
 
     async def painted(self) -> bool:
         """Show the game as it is now, at the pace that the browser can take. False if no page answers."""
         return await self._channel.paint()
 
-    def _adopt(self, desk: Desk) -> None:
-        self.desk = desk
-        self.clock = Clock(desk, self.painted, self._refresh)
-        self._saved_at = self._progress()
-        desk.game.listeners.append(self._game_changed)
-
-    def _release(self) -> None:
-        self.clock.pause()
-        if self._game_changed in self.game.listeners:
-            self.game.listeners.remove(self._game_changed)
-
-    def _progress(self) -> int:
-        return sum(len(branch.moments) for branch in self.game.history.branches.values())
-
-    def _game_changed(self) -> None:
-        if not self.clock.running:
-            self._refresh()
-
     def _refresh(self) -> None:
         self._channel.refresh()
 
+    def _screen_for(
+        self, subject: Game | Lesson, side: str | None, hot_seat: bool
+    ) -> GameScreen | LessonScreen:
+        if isinstance(subject, Lesson):
+            return LessonScreen(subject)
+        return GameScreen(Desk(subject, side, hot_seat=hot_seat), self.painted, self._refresh)
+
     def _sheet(self) -> dict[str, Any]:
-        return {**self.desk.sheet(), "tiles": list(TILES)}
+        suffixes = list(FORMATS) if self.game else [".html"]
+        return {
+            **self._screen.sheet(),
+            "tiles": list(TILES),
+            "exports": [(s, FORMATS[s][0]) for s in suffixes],
+        }
 
     def _frame(self) -> dict[str, Any]:
         tiles = self._tiles.name if self._tiles else ""
+        unsaved = {"unsaved": any(screen.unsaved for screen in (self._screen, self._behind) if screen)}
         return {
-            **self.desk.frame(),
-            "running": self.clock.running,
+            **self._screen.frame(),
             "tiles": {"name": tiles, "credit": TILES[tiles][1] if tiles else ""},
-            "menu": self._menu and {**self._menu, "unsaved": self._progress() != self._saved_at},
+            "menu": self._menu and self._menu | unsaved,
+            "home": self._home and self._home | unsaved,
+            "back": self._behind and ("Back to the game" if self.lesson else "Back to the lesson"),
         }
 
     def handle(self, message: dict[str, Any]) -> None:
         """Do what a control asks. A mistake becomes a notice on the map."""
+        before = self._showing()
         try:
             self._act(message)
         except LabError as error:
-            self.desk.say(str(error), refusal=True)
-        self._refresh()
+            self._screen.say(str(error), refusal=True)
+        if before == self._showing():
+            self._refresh()
+        else:
+            self._channel.start_over()
+
+    def _showing(self) -> object:
+        return self._screen, self._screen.step.map if isinstance(self._screen, LessonScreen) else None
 
     def _act(self, message: dict[str, Any]) -> None:
-        desk, command = self.desk, self.desk.command
+        screen = self._screen
         match message:
-            case {"do": "play" | "next_combat" as action}:
-                desk.refuse_if_shared()
-                desk.say("")
-                self.clock.play(to_combat=action == "next_combat")
-            case {"do": "pause"}:
-                self.clock.pause()
-            case {"do": "step" | "phase" as action}:
-                desk.refuse_if_shared()
-                self.clock.pause()
-                (desk.game.step if action == "step" else desk.step_phase)()
-            case {"do": "hand_over"}:
-                desk.hand_over()
-            case {"do": "sit_down"} if desk.seats:
-                desk.seats.curtain = False
-            case {"do": "speed", "speed": speed}:
-                desk.speed = min(max(1, speed), FASTEST)
-            case {"do": "alert" | "overlay" as switch, "name": name, "on": on}:
-                switches = desk.alerts if switch == "alert" else desk.overlays
-                (switches.add if on else switches.discard)(name)
-            case {"do": "look_as", "side": side}:
-                desk.look_as(side)
-            case {"do": "select", "units": units}:
-                command.select(units, message.get("at"))
-            case {"do": "click", "at": cell, "unit": unit, "shift": shift}:
-                command.click(desk.view(), cell, unit, shift=shift)
-            case {"do": "point", "at": cell}:
-                command.pointer = cell
-            case {"do": "grab", "unit": unit}:
-                command.grab(unit)
-            case {"do": "drop", "at": cell}:
-                command.drop(desk.view(), cell)
-            case {"do": "press", "name": name}:
-                command.press(desk.view(), name, message.get("choice"))
             case {"do": "tiles", "name": name}:
                 self._show_tiles(name)
-            case _:
-                self._act_on_menu(message)
-
-    def _act_on_menu(self, message: dict[str, Any]) -> None:
-        match message:
             case {"do": "menu", "scenario": scenario}:
-                self.clock.pause()
-                self._menu = shelf.menu(self.game, scenario)
-                return
-            case {"do": "new", "scenario": scenario, "humans": humans, "seed": seed, "variants": variants}:
-                self._switch_to(shelf.start(self.game, scenario, humans, seed, variants), message["hotSeat"])
+                screen.act({"do": "pause"})
+                self._menu, self._home = shelf.menu(self._subject, scenario), None
+            case {"do": "home"}:
+                screen.act({"do": "pause"})
+                self._menu, self._home = None, shelf.home()
+            case {"do": "close_menu"}:
+                self._menu = self._home = None
+            case {"do": "new", "scenario": name, "humans": humans, "seed": seed, "variants": variants}:
+                self._switch_to(shelf.start(self._subject, name, humans, seed, variants), message["hotSeat"])
+            case {"do": "lesson", "name": name}:
+                self._switch_to(load_lesson(name))
             case {"do": "open", "name": name}:
-                game = shelf.load(name)
-                # Both players may be watching, so a game without bots opens behind the curtain.
-                self._switch_to(game, bool(game.rules.phases and not game.bots and not game.outcome))
+                self._open(shelf.saved_path(name))
+            case {"do": "upload", "name": name, "first": first, "last": last}:
+                self._receive(name, message.get("bytes", b""), first, last)
             case {"do": "save", "name": name, "replace": replace}:
-                path = shelf.save(self.game, name, replace=replace)
-                self._saved_at = self._progress()
-                self.desk.say(f"Saved as {path.name}.")
+                path = shelf.save(self._subject, name, replace=replace)
+                screen.mark_saved()
+                screen.say(f"Saved as {path.name}.")
+                self._menu = None
+            case {"do": "export", "suffix": suffix}:
+                self._export(suffix)
+            case {"do": "take_command"} if isinstance(screen, LessonScreen):
+                self._switch_to(screen.lesson.take_command(screen.index), keep=True)
+            case {"do": "make_lesson"} if isinstance(screen, GameScreen):
+                screen.desk.refuse_if_shared()
+                self._switch_to(Lesson.from_game(screen.game), keep=True)
+                self._screen.act({"do": "edit", "on": True})
+            case {"do": "back"} if self._behind:
+                screen.act({"do": "pause"})
+                # Nothing is thrown away: the same button leads back again.
+                self._screen, self._behind = self._behind, screen
+            case _:
+                screen.act(message)
+
+    def _export(self, suffix: str) -> None:
+        screen, side = self._screen, None
+        if isinstance(screen, GameScreen):
+            side = screen.desk.side
+        name = "-".join(filter(None, [shelf.stem(self._subject), side])) + suffix
+        self._channel.download(name, exported(self._subject, name, side))
+        screen.say(f"Exported {name}" + f", with only what {side} knew" * bool(side) + ".")
         self._menu = None
 
-    def _switch_to(self, game: Game, hot_seat: bool) -> None:
-        desk = Desk(game, hot_seat=hot_seat)
-        self._release()
-        self._adopt(desk)
-        self._menu = None
-        self._channel.start_over()
+    def _receive(self, name: str, piece: bytes, first: bool, last: bool) -> None:
+        """A file comes in pieces, because Jupyter drops a message of more than 10 MB."""
+        if first:
+            self._upload.clear()
+        if len(self._upload) + len(piece) > MAX_FILE_BYTES:
+            raise BadInputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+        self._upload += piece
+        if last:
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder) / shelf.safe_name(name)
+                path.write_bytes(self._upload)
+                self._upload.clear()
+                self._open(path)
+
+    def _open(self, path: Path) -> None:
+        subject = shelf.load(path)
+        # Both players may be watching, so a game of turns without bots opens behind the curtain.
+        shared = (
+            isinstance(subject, Game)
+            and bool(subject.rules.phases)
+            and not subject.bots
+            and not subject.outcome
+        )
+        self._switch_to(subject, shared)
+
+    def _switch_to(self, subject: Game | Lesson, hot_seat: bool = False, *, keep: bool = False) -> None:
+        old, self._screen = self._screen, self._screen_for(subject, None, hot_seat)
+        old.act({"do": "pause"})
+        for screen in filter(None, (self._behind, None if keep else old)):
+            screen.release()
+        self._behind, self._menu, self._home = old if keep else None, None, None
 
     def _show_tiles(self, name: str) -> None:
         if self._tiles:
@@ -181,7 +222,8 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
         """Stop the clock and free every widget: they live until they are closed."""
         if getattr(self, "comm", None) is None:
             return
-        self._release()
+        for screen in filter(None, (self._screen, self._behind)):
+            screen.release()
         self._show_tiles("")
         styles = (self.map.default_style, self.map.dragging_style)
         layouts = (self.layout, self.map.layout, self._channel.layout)

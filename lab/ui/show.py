@@ -7,26 +7,39 @@ from IPython.core.getipython import get_ipython
 from lab.core.board import Board
 from lab.core.errors import BadInputError
 from lab.core.game import Game
+from lab.core.lesson import Lesson
 from lab.core.scenario import Scenario
+from lab.core.scenario_file import load_scenario
 from lab.ui.lab import Lab
 
 # Each open lab, with the cell and the run of it that made it.
 _open: list[tuple[Lab, object, object]] = []
 
 
-def show(subject: Game | Scenario | Board, side: str | None = None, *, hot_seat: bool = False) -> Lab:
-    """The lab for a game, as `side` or "umpire" sees it. Leave it last in a cell, or pass it to `display`.
+def show(
+    subject: Game | Lesson | Scenario | Board | None = None,
+    side: str | None = None,
+    *,
+    hot_seat: bool = False,
+) -> Lab:
+    """The lab for a game or a lesson or, with neither, its start page. Leave it last in a cell.
 
-    By default it shows the one side that no bot plays, or else the umpire's view. A scenario opens as a new
-    game without bots, and a board as an empty one. With `hot_seat`, two players take turns behind a curtain.
+    A game shows as `side` or "umpire" sees it: by default the one side that a person plays, or else the
+    umpire. With `hot_seat`, two players take turns behind a curtain. A scenario opens as a new game without
+    bots, and a board as an empty one.
     """
+    at_home = subject is None
+    if subject is None:
+        subject = load_scenario("mukden").board
     if isinstance(subject, Board):
         subject = Scenario(subject, name="Board", description="Click a hex to see what it holds.")
     if isinstance(subject, Scenario):
         subject = Game(subject)
-    if not isinstance(subject, Game):
-        raise BadInputError(f"lab.show takes a Game, a Scenario or a Board, not {type(subject).__name__}.")
-    shown = Lab(subject, side, hot_seat=hot_seat)
+    if not isinstance(subject, Game | Lesson):
+        raise BadInputError(
+            f"lab.show takes a Game, Lesson, Scenario or Board, not {type(subject).__name__}."
+        )
+    shown = Lab(subject, side, hot_seat=hot_seat, at_home=at_home)
     cell, run = _running_cell()
     for old, old_cell, old_run in list(_open):
         # Two labs on one game would be two clocks.

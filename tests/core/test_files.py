@@ -35,6 +35,12 @@ def test_the_version_1_samples_open():
     assert game.run() is not None
 
 
+def test_the_version_1_lesson_opens_and_starts_its_game():
+    lesson = lab.load_lesson(SAMPLES / "v1.lesson.json")
+    assert [step.title for step in lesson.steps] == ["The approach", "The junction"]
+    assert lesson.take_command(0).run() is not None
+
+
 def test_the_version_1_save_in_the_middle_of_a_turn_opens():
     game = lab.load_game(SAMPLES / "v1-wego.game.json")
     assert game.view("soviet").to_dict() == json.loads(

@@ -89,10 +89,11 @@ def test_an_army_attacks_and_the_log_explains_the_roll(open_notebook):
     lab.button("Next combat").click()
     expect(lab(".sl-notice")).to_contain_text(re.compile("Paused.*rolls"))
     lab.button("Log").click()
-    lab(".sl-combat summary").first.click()
-    expect(lab(".sl-combat[open] .sl-facts")).to_contain_text(
-        re.compile(r"1\.2 offensive posture.*Column.*on a d12")
+    lab.button("Why?").first.click()
+    expect(lab(".sl-fight")).to_contain_text(
+        re.compile(r"1\.2 offensive posture.*Column.*on a d12.*of 12 faces")
     )
+    expect(lab(".sl-lit")).to_have_count(1)
 
 
 def test_a_counter_can_be_dragged_while_the_clock_runs(open_notebook):

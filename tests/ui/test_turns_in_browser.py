@@ -52,12 +52,12 @@ def test_from_set_up_through_a_resolved_turn(open_notebook):
     lab.click_hex((10, 16))
     expect(lab.counter("jp-hb").locator('[data-badge="ordered"]')).to_be_visible()
 
+    assert field(notebook, "jp-hb", "target") == [10, 16]
     lab.button("Next phase").click()
     expect(lab(".sl-limit")).not_to_contain_text("Orders")
     lab.button("Resolve turn").click()
     expect(lab(".sl-clock")).to_have_text("Turn 2")
     assert field(notebook, "jp-rec", "hex") == [27, 8]
-    expect(lab(".sl-entries")).to_contain_text("scouts over 1016")
     expect(lab(".sl-die").first).to_be_attached()
 
     lab.root.get_by_label("Speed").select_option("20")

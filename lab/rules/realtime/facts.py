@@ -39,7 +39,7 @@ def unit_facts(at: Positions, unit: Unit, viewer: str | None) -> Facts:
         facts = [
             ("Doing", _doing(at, unit)),
             *facts,
-            ("Supply", _supply(at, unit)),
+            ("Supply", supply_words(at, unit)),
             ("Command", "Covered by a leader" if unit.in_command else led),
             ("Sight", f"{sight_of(ground, unit)} hexes"),
         ]
@@ -80,7 +80,7 @@ def _doing(at: Positions, unit: Unit) -> str:
     return ". ".join(parts) or "Holding"
 
 
-def _supply(at: Positions, unit: Unit) -> str:
+def supply_words(at: Positions, unit: Unit) -> str:
     if unit.supplied:
         return "In supply"
     cost = trace(at.ground, at.state, unit.side, any_range=True).cost[unit.at]

@@ -53,6 +53,12 @@ def attackers_of(at: Positions, cell: int) -> list[Unit]:
     )
 
 
+def drop_lost_targets(at: Positions) -> None:
+    for unit in at.state.units.values():
+        if unit.attacking is not None and unit.attacking not in at.enemies_beside(unit.side, unit.at):
+            at.state.change(unit.id, attacking=None)
+
+
 def pinned(at: Positions) -> set[str]:
     return {
         unit_id

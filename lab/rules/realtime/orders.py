@@ -66,13 +66,17 @@ def _place(at: Positions, unit: Unit, args: Args) -> Preview:
     refusal = f"{unit.name} cannot start at {ground.board.describe(cell)}"
     if zone is not None and not zone[cell] and cell != unit.at:
         raise IllegalOrderError(f"{refusal}: that is outside its side's deployment zone.")
-    if ground.water[cell]:
-        raise IllegalOrderError(f"{refusal}: that is water.")
-    if cell in at.hostile(unit.side):
-        raise IllegalOrderError(f"{refusal}: the enemy stands there.")
-    if not at.has_room(unit, cell):
-        raise IllegalOrderError(f"{refusal}: {stacking_rule(at)}.")
+    if reason := why_not_there(at, unit, cell):
+        raise IllegalOrderError(f"{refusal}: {reason}.")
     return Preview(unit._replace(at=cell, **halted(unit)), f"Starts at {ground.board.describe(cell)}.")
+
+
+def why_not_there(at: Positions, unit: Unit, cell: int) -> str | None:
+    if at.ground.water[cell]:
+        return "that is water"
+    if cell in at.hostile(unit.side):
+        return "the enemy stands there"
+    return None if at.has_room(unit, cell) else stacking_rule(at)
 
 
 def stacking_rule(at: Positions) -> str:

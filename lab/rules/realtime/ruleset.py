@@ -4,21 +4,33 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from lab.core.dice import Dice
-from lab.core.display import Area, Facts, Marker, Meter, Problem, Shape
+from lab.core.display import Answer, Area, Facts, Marker, Meter, Problem, Prospect, Shape, Table
+from lab.core.errors import IllegalOrderError
 from lab.core.hexes import Mask
 from lab.core.orders import Order, Preview
 from lab.core.ruleset import Bot, RuleSet
 from lab.core.setting import Setting, UnitSpec
 from lab.core.sightings import markers
 from lab.core.state import Event, Report
-from lab.rules.realtime import facts, fog, melee, orders, overlays, resolution, setup, supply, victory
+from lab.rules.realtime import (
+    facts,
+    fog,
+    melee,
+    orders,
+    overlays,
+    reasons,
+    resolution,
+    setup,
+    supply,
+    victory,
+)
 from lab.rules.realtime.artillery import bombard
 from lab.rules.realtime.bot import general
 from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.movement import make_room, march
 from lab.rules.realtime.params import RealTimeParams
 from lab.rules.realtime.positions import Positions, update_command, zoc
-from lab.rules.realtime.state import Battle, Traits, Unit
+from lab.rules.realtime.state import FIGHTERS, Battle, Traits, Unit, halted
 
 
 class RealTime(RuleSet[Battle]):
@@ -36,6 +48,10 @@ class RealTime(RuleSet[Battle]):
     step_name = "second"
     default_speed = 5
     combat_events = ("melee",)
+    key_events = ("objective", "outcome", "sabotage", "repair", "depot", "rail_cut")
+    engagement_gap = 45
+    front_line_kinds = FIGHTERS
+    length_param = "time_limit"
     alerts: ClassVar[Mapping[str, str]] = {"contact": "contact", "supply_lost": "lost supply"}
     bots: ClassVar[Mapping[str, Bot]] = {"general": general}
     bot_interval = 10
@@ -53,7 +69,7 @@ class RealTime(RuleSet[Battle]):
 
     def start(self, units: Sequence[UnitSpec]) -> Battle:
         state = setup.deploy(self.ground, units)
-        self._after_edit(state)
+        self.take_stock(state)
         return state
 
     def advance(self, state: Battle, dice: Dice) -> list[Report]:
@@ -95,9 +111,20 @@ class RealTime(RuleSet[Battle]):
         )
         if path is not None:
             state.units[unit.id] = unit._replace(at=path[-1]) if path else unit
-        return self._after_edit(state)
+        return self.take_stock(state)
 
-    def _after_edit(self, state: Battle) -> list[Report]:
+    def put(self, state: Battle, unit: Unit, cell: int) -> None:
+        if reason := orders.why_not_there(Positions(self.ground, state), unit, cell):
+            raise IllegalOrderError(
+                f"{unit.name} cannot stand at {self.ground.board.describe(cell)}: {reason}."
+            )
+        state.units[unit.id] = unit._replace(at=cell, attacking=None, **halted(unit))
+
+    def toggle_cut(self, state: Battle, cell: int) -> None:
+        supply.toggle_cut(self.ground, state, cell)
+
+    def take_stock(self, state: Battle) -> list[Report]:
+        melee.drop_lost_targets(Positions(self.ground, state))
         update_command(self.ground, state)
         return supply.update_supply(self.ground, state) + fog.update_knowledge(self.ground, state)
 
@@ -164,6 +191,21 @@ class RealTime(RuleSet[Battle]):
 
     def explain(self, event: Event) -> Facts:
         return facts.explain(event)
+
+    def glossary(self, event: Event) -> Facts:
+        return reasons.glossary(event)
+
+    def table(self, event: Event) -> Table:
+        return reasons.table_of(event)
+
+    def bystanders(self, known: Battle, event: Event, viewer: str | None) -> Facts:
+        return reasons.bystanders(Positions(self.ground, known), event, viewer)
+
+    def prospect(self, known: Battle, units: Sequence[Unit], cell: int) -> Prospect:
+        return reasons.prospect(Positions(self.ground, known), units, cell)
+
+    def answers(self, known: Battle, unit: Unit, events: Sequence[Event]) -> list[Answer]:
+        return reasons.answers(Positions(self.ground, known), unit, events)
 
     def clock(self, time: int) -> str:
         return facts.clock(time)

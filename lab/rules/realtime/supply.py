@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
+from lab.core.errors import IllegalOrderError
 from lab.core.hexes import Floats, Mask
 from lab.core.setting import UMPIRE
 from lab.core.state import Report
@@ -88,6 +89,14 @@ def update_depots(ground: Ground, state: Battle) -> list[Report]:
     return reports
 
 
+def toggle_cut(ground: Ground, state: Battle, cell: int) -> None:
+    if cell not in ground.rail:
+        raise IllegalOrderError(f"There is no railway at {ground.board.describe(cell)}.")
+    key = fact_key(UMPIRE, ground.grid.label(cell))
+    if state.cuts.pop(key, None) is None:
+        state.cuts[key] = Fact(UMPIRE, cell)
+
+
 def work_on_rail(ground: Ground, state: Battle) -> list[Report]:
     reports = []
     for unit in sorted(unit for unit in state.units.values() if unit.task in ("sabotage", "repair")):
@@ -98,10 +107,7 @@ def work_on_rail(ground: Ground, state: Battle) -> list[Report]:
             state.change(unit.id, work=unit.work + 1)
         else:
             state.halt(unit.id)
-            if cutting:
-                state.cuts[key] = Fact(UMPIRE, unit.at)
-            else:
-                del state.cuts[key]
+            toggle_cut(ground, state, unit.at)
             verb = "cuts" if cutting else "repairs"
             text = f"{unit.name} {verb} the rail at {ground.board.describe(unit.at)}."
             reports.append(ground.report(state.time, unit.task, text, unit.at, (unit.side,), unit=unit.id))

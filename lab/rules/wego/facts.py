@@ -43,7 +43,7 @@ def unit_facts(ground: Ground, known: Turn, unit: Unit | Trench, viewer: str | N
         return [("Gives", f"+{ground.params.trench_bonus} defence to one {takes} unit (K10)")]
     card, facts = ground.card(unit), []
     if viewer in (None, unit.side):
-        facts.append(("Order", _order(ground, known, unit)))
+        facts.append(("Order", order_words(ground, known, unit)))
         if unit.at is not None:
             facts += [
                 ("Supply", _SUPPLY[unit.supply or "none"]),
@@ -69,7 +69,7 @@ def unit_facts(ground: Ground, known: Turn, unit: Unit | Trench, viewer: str | N
     return facts
 
 
-def _order(ground: Ground, known: Turn, unit: Unit) -> str:
+def order_words(ground: Ground, known: Turn, unit: Unit) -> str:
     describe = ground.board.describe
     if unit.suppressed is not None:
         return "None: it flees, and recovers out of the enemy's reach or by a test (K19-K21)"

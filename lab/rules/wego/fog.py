@@ -29,7 +29,7 @@ def reveal(state: Turn, unit_id: str) -> None:
 
 def update_knowledge(ground: Ground, state: Turn) -> list[Report]:
     setting_up = state.time == ground.setting.start_time
-    if setting_up and ground.setting.zones and ground.params.fog:
+    if setting_up and ground.setting.zones and ground.params.fog and not ground.setting.mission:
         return []  # K8: deployment is secret.
     reports, units = [], state.ground_units()
     occupied = {side: {unit.at for unit in units if unit.side == side} for side in ground.sides}

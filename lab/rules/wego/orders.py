@@ -114,15 +114,19 @@ def _place(ground: Ground, known: Turn, piece: Any, cells: list[int]) -> Preview
     )
     if zone is not None and not zone[cell]:
         raise IllegalOrderError(f"{refusal}: that is outside its deployment zone (K8).")
+    if reason := why_not_there(ground, known, piece, cell):
+        raise IllegalOrderError(f"{refusal}: {reason}.")
+    placed = piece._replace(at=cell, **({} if isinstance(piece, Trench) else NO_ORDER))
+    return Preview(placed, f"Starts at {ground.board.describe(cell)}.")
+
+
+def why_not_there(ground: Ground, state: Turn, piece: Unit | Trench, cell: int) -> str | None:
     if ground.water[cell]:
-        raise IllegalOrderError(f"{refusal}: that is water.")
-    if any(enemy.at == cell for enemy in known_enemies(known, piece.side)):
-        raise IllegalOrderError(f"{refusal}: the enemy stands there.")
-    if isinstance(piece, Unit):
-        if not ground.fits(piece, known.stacks(piece.side).get(cell, ())):
-            raise IllegalOrderError(f"{refusal}: {ground.stacking_rule}.")
-        piece = piece._replace(**NO_ORDER)
-    return Preview(piece._replace(at=cell), f"Starts at {ground.board.describe(cell)}.")
+        return "that is water"
+    if cell in state.stacks(ground.enemy[piece.side]):
+        return "the enemy stands there"
+    roomy = isinstance(piece, Trench) or ground.fits(piece, state.stacks(piece.side).get(cell, ()))
+    return None if roomy else ground.stacking_rule
 
 
 def _move(ground: Ground, known: Turn, unit: Unit, cells: list[int]) -> Preview:

@@ -4,21 +4,22 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from lab.core.dice import Dice
-from lab.core.display import Facts, Marker, Meter, Problem, Shape
+from lab.core.display import Answer, Facts, Marker, Meter, Problem, Prospect, Shape, Table
+from lab.core.errors import IllegalOrderError
 from lab.core.hexes import Mask
 from lab.core.orders import Order, Preview
 from lab.core.ruleset import Bot, RuleSet
 from lab.core.setting import Setting, UnitSpec
 from lab.core.sightings import markers
 from lab.core.state import Event, Piece, Report
-from lab.rules.wego import air, facts, fire, fog, morale, movement, orders, overlays, scoring, setup
+from lab.rules.wego import air, facts, fire, fog, morale, movement, orders, overlays, reasons, scoring, setup
 from lab.rules.wego.assault import assault
 from lab.rules.wego.bot import commander
-from lab.rules.wego.cards import KINDS
+from lab.rules.wego.cards import ASSAULTERS, KINDS
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.params import WeGoParams
 from lab.rules.wego.standing import supply_zone, update_standing
-from lab.rules.wego.state import Traits, Trench, Turn, Unit
+from lab.rules.wego.state import NO_ORDER, Traits, Trench, Turn, Unit
 
 
 def _open_turn(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
@@ -65,6 +66,9 @@ class WeGo(RuleSet[Turn]):
     default_speed = 2
     phases: ClassVar[Mapping[str, str]] = {name: label for name, (label, _) in _PHASES.items()}
     combat_events = ("fire",)
+    key_events = ("objective", "outcome", "released", "crossing_destroyed")
+    front_line_kinds = ASSAULTERS
+    length_param = "turns"
     alerts: ClassVar[Mapping[str, str]] = {"sighting": "sighting", "destroyed": "kill"}
     bots: ClassVar[Mapping[str, Bot]] = {"commander": commander}
 
@@ -81,7 +85,7 @@ class WeGo(RuleSet[Turn]):
 
     def start(self, units: Sequence[UnitSpec]) -> Turn:
         state = setup.deploy(self.ground, units)
-        self._take_stock(state)
+        self.take_stock(state)
         return state
 
     def advance(self, state: Turn, dice: Dice) -> list[Report]:
@@ -92,10 +96,20 @@ class WeGo(RuleSet[Turn]):
         reports = _PHASES[name][1](self.ground, state, dice)
         # Whatever changes a unit's standing or sight is also reported, bar movement and the turn's opening.
         if reports or name in ("defend", "air", "assault", "move"):
-            reports += self._take_stock(state) + scoring.update_holdings(self.ground, state)
+            reports += self.take_stock(state) + scoring.update_holdings(self.ground, state)
         return [report._replace(event=report.event._replace(phase=name)) for report in reports]
 
-    def _take_stock(self, state: Turn) -> list[Report]:
+    def put(self, state: Turn, unit: Unit, cell: int) -> None:
+        if unit.kind == "aircraft":
+            state.units[unit.id] = unit
+        elif reason := orders.why_not_there(self.ground, state, unit, cell):
+            raise IllegalOrderError(
+                f"{unit.name} cannot stand at {self.ground.board.describe(cell)}: {reason}."
+            )
+        else:
+            state.units[unit.id] = unit._replace(at=cell, trail=(), **NO_ORDER)
+
+    def take_stock(self, state: Turn) -> list[Report]:
         update_standing(self.ground, state)
         return fog.update_knowledge(self.ground, state)
 
@@ -113,10 +127,14 @@ class WeGo(RuleSet[Turn]):
         if order.kind not in ("place", "lift"):
             return []
         state.sightings.clear()
-        return self._take_stock(state)
+        return self.take_stock(state)
 
     def tokens(self, known: Turn) -> list[Piece]:
-        return [*sorted(known.trenches.values())] if known.time == self.setting.start_time else []
+        return (
+            [*sorted(known.trenches.values())]
+            if known.time == self.setting.start_time and not self.setting.mission
+            else []
+        )
 
     def visible(self, known: Turn, side: str) -> Mask:
         return self.ground.grid.mask(fog.visible(self.ground, known, side))
@@ -179,6 +197,21 @@ class WeGo(RuleSet[Turn]):
 
     def explain(self, event: Event) -> Facts:
         return facts.explain(event)
+
+    def glossary(self, event: Event) -> Facts:
+        return reasons.GLOSSARY if "hits" in event.data else []
+
+    def table(self, event: Event) -> Table:
+        return reasons.table_of(event)
+
+    def bystanders(self, known: Turn, event: Event, viewer: str | None) -> Facts:
+        return reasons.bystanders(self.ground, known, event, viewer)
+
+    def prospect(self, known: Turn, units: Sequence[Unit], cell: int) -> Prospect:
+        return reasons.prospect(self.ground, known, units, cell)
+
+    def answers(self, known: Turn, unit: Unit, events: Sequence[Event]) -> list[Answer]:
+        return reasons.answers(self.ground, known, unit, events)
 
     def stage(self, known: Turn) -> str:
         return self.clock(known.time + (not known.phase and not known.outcome))

@@ -1,6 +1,7 @@
 // Clicks and drags on the map.
 
 const DRAG_PX = 5;
+const FIGHT_SIGNS = ["timer", "burst", "miss"];
 
 export function followPointer(root, table, hint, send, signal) {
   const { map, counters } = table;
@@ -34,8 +35,8 @@ export function followPointer(root, table, hint, send, signal) {
     const over = container.contains(event.target);
     if (!over && !press) return point(null);
     const box = container.getBoundingClientRect();
-    hint.style.left = `${Math.max(4, Math.min(event.clientX - box.left + 18, box.width - 260))}px`;
-    hint.style.top = `${Math.min(event.clientY - box.top + 22, box.height - 56)}px`;
+    hint.style.left = `${Math.max(4, Math.min(event.clientX - box.left + 18, box.width - 296))}px`;
+    hint.style.top = `${Math.min(event.clientY - box.top + 22, box.height - Math.max(56, hint.offsetHeight + 4))}px`;
     if (press && !press.moved && Math.hypot(event.clientX - press.x, event.clientY - press.y) > DRAG_PX) {
       press.moved = true;
       if (counters.held) send({ do: "grab", unit: unitOf(press.node, false).id });
@@ -51,6 +52,22 @@ export function followPointer(root, table, hint, send, signal) {
       const idle = !table.frame?.selected.length || node?.classList.contains("sl-own");
       point(idle ? null : (node?.units[0].at ?? table.cellUnder(event)));
     }
+  });
+
+  function fightUnder({ clientX, clientY }) {
+    const near = (box) => Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY) < 9;
+    const pin = [...table.panes.pins.children].find((sign) => FIGHT_SIGNS.includes(sign.dataset.sign) && near(sign.getBoundingClientRect()));
+    return pin && Number(pin.dataset.hex);
+  }
+
+  // From the keyboard, the arrows pan the map and Enter clicks the hex at its centre.
+  function centre() {
+    const box = container.getBoundingClientRect();
+    return table.cellUnder({ clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 });
+  }
+  listen(container, "keyup", (event) => event.key.startsWith("Arrow") && setTimeout(() => point(centre()), 300));
+  listen(container, "keydown", (event) => {
+    if (event.key === "Enter" && centre() !== null) send({ do: "click", at: centre(), unit: null, shift: event.shiftKey });
   });
 
   function release(event) {
@@ -69,6 +86,8 @@ export function followPointer(root, table, hint, send, signal) {
       const enemy = under.find((other) => other.matches(".sl-counter") && other.units[0].side !== node.units[0].side);
       const at = enemy?.units[0].at ?? table.cellUnder(event);
       send({ do: "drop", at: under.includes(container) ? at : null });
+    } else if (!moved && fightUnder(event) !== undefined && !table.frame.selected.length) {
+      send({ do: "fight_at", at: fightUnder(event) });
     } else if (inTray) {
       send({ do: "select", units: [node.units[0].id] });
     } else if (!moved) {

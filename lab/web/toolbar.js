@@ -21,6 +21,7 @@ export function toolbar(sheet, send, root) {
     ...checkbox(label, (on) => send({ do: "alert", name, on })),
   }));
   const [clock, limit, date, meters] = [el("b.clock"), el("span.limit"), el("span.date"), el("div.meters")];
+  const leave = el("span");
   const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
   const node = el(
     "div.toolbar",
@@ -29,7 +30,7 @@ export function toolbar(sheet, send, root) {
     alerts.length > 0 && el("div.alerts", { role: "group", "aria-label": "Pause on" }, el("span", {}, "Pause on"), alerts.map((a) => a.node)),
     el("div.time", {}, el("div", {}, clock, limit), date),
     meters,
-    el("div.group", {}, button("Game…", () => send({ do: "menu", scenario: "" })), button("Full screen", fullScreen)),
+    el("div.group", {}, el("div.group.live", {}, leave, button("Game…", () => send({ do: "menu", scenario: "" }))), button("Full screen", fullScreen)),
   );
 
   function meter({ label, value, full, side }) {
@@ -39,7 +40,8 @@ export function toolbar(sheet, send, root) {
     return el("div.meter", {}, el("span", {}, label, el("b", {}, `${value} / ${full}`)), el("div.bar", {}, bar));
   }
 
-  function update({ status, controls, running: now }, changed) {
+  function update({ status, controls, running: now, back }, changed) {
+    keep(leave, back ?? null, () => (back ? button(back, () => send({ do: "back" })) : button("Home", () => send({ do: "home" }))));
     running = now;
     keep(play, running, () => (running ? "Pause" : "Play"));
     setPressed(play, running);

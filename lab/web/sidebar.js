@@ -1,6 +1,7 @@
 // The order of battle, the log and the inspector.
 import { badge, symbolNode } from "./counters.js";
 import { button, checkbox, el, factList, keep, setPressed } from "./dom.js";
+import { review } from "./review.js";
 
 function forces(sheet, send, table) {
   const [armies, brief] = [el("div"), el("div.brief")];
@@ -71,17 +72,16 @@ function forces(sheet, send, table) {
   return { node, update };
 }
 
-function log(table) {
+function log(table, send) {
   const list = el("div.entries");
   const filter = checkbox("Combat only", (on) => list.classList.toggle("sl-combat-only", on));
   let entries = new Map();
 
-  function entry({ clock, text, at, combat, working, dice, hitsOn }) {
+  function entry({ index, clock, text, at, combat, working, dice, hitsOn }) {
     const thrown = dice.map((die) => el(die <= hitsOn ? "i.die.hit" : "i.die", {}, die));
-    const line = [el("time", {}, clock), el("span", {}, text, " ", thrown)];
-    const node = working.length
-      ? el("details.entry", {}, el("summary", {}, line), factList(working))
-      : el("div.entry", {}, el("div", {}, line));
+    const more = combat && el("button.more", { type: "button", onclick: () => send({ do: "engagement", index }) }, "Why?");
+    const title = working.map((fact) => fact.join(": ")).join("\n");
+    const node = el("div.entry", { title }, el("div", {}, el("time", {}, clock), el("span", {}, text, " ", thrown, more)));
     node.classList.toggle("sl-combat", combat);
     if (at !== null) node.addEventListener("click", () => table.reveal(at));
     return node;
@@ -99,9 +99,9 @@ function log(table) {
 
 function inspector(sheet, send) {
   const [head, orders, body] = [el("div.heading"), el("div.orders"), el("div")];
-  const links = el("div.links");
+  const [links, asking] = [el("div.links"), el("div")];
 
-  const node = el("div.inspector", {}, head, orders, body, links);
+  const node = el("div.inspector", {}, head, orders, asking, body, links);
 
   function update({ panel }) {
     node.hidden = !panel;
@@ -116,6 +116,11 @@ function inspector(sheet, send) {
         button(label, () => send({ do: "press", name, choice }), { title: help, "aria-pressed": String(on) }),
       ),
     );
+    const ask = (question) => button(question, () => send({ do: "why", question }), { "aria-pressed": String(question === panel.question) });
+    keep(asking, [panel.questions, panel.question, panel.answer], () => [
+      el("div.orders", {}, (panel.questions ?? []).map(ask)),
+      panel.answer && el("p.answer", {}, panel.answer),
+    ]);
     keep(body, [panel.facts, panel.note], () => [
       factList(panel.facts),
       panel.note && el("p.note", {}, panel.note),
@@ -145,9 +150,9 @@ function score(sheet) {
 }
 
 export function sidebar(sheet, send, table) {
-  const pages = { Forces: forces(sheet, send, table), Log: log(table), Score: score(sheet) };
+  const pages = { Forces: forces(sheet, send, table), Log: log(table, send), Score: score(sheet), Review: review(sheet, send) };
   const detail = inspector(sheet, send);
-  const tabs = Object.keys(pages).map((name) => button(name, () => open(name)));
+  const tabs = Object.keys(pages).map((name) => button(name, () => [open(name), send({ do: "chart", on: name === "Review" })]));
 
   function open(chosen) {
     Object.entries(pages).forEach(([name, page], i) => {
@@ -162,10 +167,11 @@ export function sidebar(sheet, send, table) {
     if (changed.counters || changed.selected || changed.controls) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
     if (changed.panel) detail.update(frame);
+    if (changed.branches || changed.bookmarks || changed.charts || changed.umpire) pages.Review.update(frame);
     if (changed.status) pages.Score.update(frame);
     // The dice of a turn that is resolved by phases are in the log.
     if (frame.status.phase && !resolving) open("Log");
     resolving = Boolean(frame.status.phase);
   }
-  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), pages.Forces.node, pages.Log.node, pages.Score.node, detail.node), update };
+  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), pages.Forces.node, pages.Log.node, pages.Score.node, pages.Review.node, detail.node), update };
 }

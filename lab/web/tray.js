@@ -15,7 +15,7 @@ export function tray(table) {
   const node = el("details.tray", { open: true }, el("summary", {}, "Off the map"), shelves);
 
   function update({ counters, controls, selected, symbols }) {
-    const own = counters.filter((unit) => unit.at === null && [unit.side, "umpire"].includes(controls.side));
+    const own = counters.filter((unit) => unit.at === null && [unit.side, "umpire"].includes(controls.side) && !controls.watching);
     const flies = (unit) => unit.symbol.startsWith("aircraft");
     const unplaced = own.filter((unit) => !flies(unit));
     const groups = [[`Left to place: ${unplaced.length}`, unplaced], ...squadrons(own.filter(flies))];

@@ -133,6 +133,8 @@ export class Printer {
       if (shape.mask !== undefined) {
         kept.set(shape.mask, this.outlines.get(shape.mask) ?? this.trace(shape.mask));
         pen.shape(kept.get(shape.mask), shape.style, shape.side);
+      } else if (shape.courses) {
+        pen.lines(shape.courses.map((line) => line.map((xy) => this.geometry.project(...xy))), shape.style, shape.side);
       } else if (shape.paths) {
         const onRail = this.sheet.styles[shape.style]?.[0].on_rail;
         const point = (cell) => {

@@ -61,16 +61,27 @@ export class Table {
     return this.geometry.cellAt(...this.geometry.fromWeb(x / WEB_PX, y / WEB_PX));
   }
 
-  fit(cells) {
+  fit(cells, mostHexPx = 44) {
     const corners = cells.length ? cells.map((cell) => this.geometry.centre(cell)) : [[0, 0], [1000, this.geometry.height]];
-    const closest = Math.log2(44 / (this.geometry.hexWorld * this.geometry.unit * WEB_PX));
+    const closest = Math.log2(mostHexPx / (this.geometry.hexWorld * this.geometry.unit * WEB_PX));
     const padding = cells.length ? [26, 44] : [6, 6];
     this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding, maxZoom: closest, animate: false });
   }
 
   reveal(cell) {
     const where = this.latLng(this.geometry.centre(cell));
-    if (!this.map.getBounds().pad(-0.08).contains(where)) this.map.panTo(where);
+    const [{ x, y }, size] = [this.map.latLngToContainerPoint(where), this.map.getSize()];
+    if (Math.min(x, y, size.x - x, size.y - y) < 40) this.map.panTo(where);
+  }
+
+  // A camera is two opposite corners on the web map.
+  frameBox(corners) {
+    this.map.fitBounds(corners.map((corner) => this.latLng(this.geometry.fromWeb(...corner))), { padding: [0, 0], animate: false });
+  }
+
+  corners() {
+    const bounds = this.map.getBounds();
+    return [bounds.getSouthWest(), bounds.getNorthEast()].map((corner) => this.map.project(corner, 0)).map(({ x, y }) => [x / WEB_PX, y / WEB_PX]);
   }
 
   pen(name) {
@@ -109,13 +120,13 @@ export class Table {
     this.panes.counters.classList.toggle("sl-still", now - this.shownAt < GLIDE_FROM_MS);
     this.shownAt = now;
     if (changed.tiles) return this.redraw();
-    if (changed.overlays || changed.activity || changed.pointing || changed.counters) this.drawOverlays();
-    if (changed.counters || changed.markers || changed.selected || changed.controls) this.drawCounters();
+    if (changed.overlays || changed.activity || changed.pointing || changed.counters || changed.ghosts) this.drawOverlays();
+    if (changed.counters || changed.markers || changed.selected || changed.controls || changed.ghosts) this.drawCounters();
   }
 
   drawOverlays() {
-    const { overlays, activity, pointing, counters } = this.frame;
-    const shapes = [...overlays, ...activity, ...pointing.shapes];
+    const { overlays, activity, pointing, counters, ghosts } = this.frame;
+    const shapes = [...overlays, ...(ghosts?.shapes ?? []), ...activity, ...pointing.shapes];
     const isPin = (shape) => shape.style in this.sheet.pinned;
     const flat = shapes.filter((shape) => !isPin(shape));
     const drawn = JSON.stringify(flat);

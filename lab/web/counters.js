@@ -46,7 +46,7 @@ function stacked(units, place, size, hexPx) {
   for (const unit of units) {
     const [x, y] = place(unit.at);
     const away = (stack) => Math.hypot(stack.x - x, stack.y - y);
-    const [home] = buckets.near(x, y).filter((s) => s.units[0].side === unit.side).sort((a, b) => away(a) - away(b));
+    const [home] = buckets.near(x, y).filter((s) => s.units[0].side === unit.side && !unit.banner).sort((a, b) => away(a) - away(b));
     if (home) home.units.push(unit);
     else buckets.add(stacks[stacks.push({ x, y, units: [unit] }) - 1]);
   }
@@ -90,18 +90,19 @@ export class Counters {
   }
 
   // `place` takes a cell to a point of the pane.
-  draw({ counters, markers, symbols, selected, controls }, place, hexPx) {
+  draw({ counters, markers, symbols: own, selected, controls, ghosts: beside }, place, hexPx) {
+    const symbols = { ...own, ...beside?.symbols };
     const size = counterSize(hexPx);
     const chosen = new Set(selected);
     const rank = (unit) => (chosen.has(unit.id) ? 1e6 : 0) + unit.strength;
     // A token under a unit would only thicken the stack. It is reached from the order of battle.
     const manned = new Set(counters.filter((unit) => unit.strength).map((unit) => unit.at));
-    const shown = (unit) => unit.at !== null && (unit.strength || chosen.has(unit.id) || !manned.has(unit.at) || hexPx >= FAN_FROM_PX);
+    const shown = (unit) => unit.at !== null && (unit.strength || unit.banner || chosen.has(unit.id) || !manned.has(unit.at) || hexPx >= FAN_FROM_PX);
     const onBoard = counters.filter(shown).sort((a, b) => rank(b) - rank(a));
     let stacks = stacked(onBoard, place, size, hexPx);
     const taken = parted(stacks, Math.min(size, hexPx > size ? 1 : size));
     if (hexPx >= FAN_FROM_PX) stacks = fanned(stacks, hexPx);
-    const ghosts = stacked(markers, place, size, hexPx).filter((ghost) => !taken.near(ghost.x, ghost.y).length);
+    const ghosts = stacked([...markers, ...(beside?.counters ?? [])], place, size, hexPx).filter((ghost) => !taken.near(ghost.x, ghost.y).length);
     const unused = new Set(this.nodes.keys());
     for (const stack of [...ghosts, ...stacks]) {
       const [top] = stack.units;
@@ -111,8 +112,8 @@ export class Counters {
       const node = this.nodes.get(key);
       node.units = stack.units;
       node.classList.toggle("sl-selected", !top.seen && chosen.has(top.id));
-      node.classList.toggle("sl-own", !top.seen && [top.side, "umpire"].includes(controls.side));
-      this.dress(node, stack, symbols, stack.size ?? size, hexPx >= NAMES_FROM_PX && !stack.size);
+      node.classList.toggle("sl-own", !top.seen && !controls.watching && [top.side, "umpire"].includes(controls.side));
+      this.dress(node, stack, symbols, stack.size ?? size, top.banner || (hexPx >= NAMES_FROM_PX && !stack.size));
       if (node !== this.held) node.style.transform = `translate(${stack.x.toFixed(1)}px, ${stack.y.toFixed(1)}px)`;
     }
     for (const key of unused) {
@@ -130,10 +131,11 @@ export class Counters {
       node.style.setProperty("--side", this.sheet.sides[top.side].colour);
       // The second side's counters have round corners, so that the sides differ in more than colour.
       node.classList.toggle("sl-round", Object.keys(this.sheet.sides).indexOf(top.side) === 1);
+      node.classList.toggle("sl-banner", Boolean(top.banner));
       node.dataset.depth = Math.min(units.length, 3);
       node.dataset.units = units.map((unit) => unit.id).join(" ");
       if (top.seen) {
-        node.title = units.map((unit) => `${unit.name}, last seen at ${unit.seen} ${unit.date}`).join("\n");
+        node.title = units.map((unit) => `${unit.name}, ${unit.about ?? `last seen at ${unit.seen} ${unit.date}`}`).join("\n");
         return [symbolNode(symbols, top.symbol), el("b.strength", {}, top.seen.replace(/^(\D)\D* /, "$1"))];
       }
       node.title = units.map((unit) => `${unit.name} (${unit.strength})`).join("\n");

@@ -1,9 +1,16 @@
 // What lies over the map's edges: switches, zoom, legend, scale, credits and notices.
 import { button, el, keep, select, setPressed } from "./dom.js";
+import { grid } from "./engagement.js";
 import { legend } from "./legend.js";
 import { tray } from "./tray.js";
 
 const NOTICE_MS = 7000;
+
+function odds({ summary, chances, advice }) {
+  const results = Object.keys(Object.values(chances)[0]);
+  const rows = Object.entries(chances).map(([rounds, row]) => [rounds, ...results.map((name) => `${Math.round(100 * row[name])}%`)]);
+  return el("div", {}, el("b", {}, summary), grid(["Rounds", ...results], rows), advice.join(" "));
+}
 
 export function margins(sheet, send, table) {
   const isOn = (node) => node.getAttribute("aria-pressed") === "true";
@@ -47,15 +54,17 @@ export function margins(sheet, send, table) {
     for (const { side, node } of changed.controls ? viewers : []) {
       setPressed(node, side === controls.side);
       node.hidden = controls.shared && side !== controls.side;
-      node.title = controls.bots.includes(side) ? "A bot plays this side" : "";
+      node.title = controls.bots?.includes(side) ? "A bot plays this side" : "";
     }
     if (changed.counters || changed.selected || changed.controls) reserve.update(frame);
-    hint.textContent = frame.pointing.hint;
+    keep(hint, [frame.pointing.hint, frame.pointing.odds], () => [frame.pointing.hint, frame.pointing.odds && odds(frame.pointing.odds)]);
     const placing = status.settingUp && frame.counters.length > 0;
     setup.textContent = placing ? "Set-up: drag a counter to place it. To give an order, click it and then the map." : "";
-    keep(outcome, status.outcome, () =>
-      status.outcome && [el("h3", {}, status.outcome.title), el("p", {}, `${status.outcome.reason}. Score: ${status.outcome.score}.`)],
-    );
+    keep(outcome, status.outcome ?? null, () => {
+      if (!status.outcome) return null;
+      const { title, reason, score, lines = [`${reason}. Score: ${score}.`] } = status.outcome;
+      return [el("h3", {}, title), ...lines.map((line) => el("p", {}, line)), button("See the map", () => outcome.replaceChildren())];
+    });
     if (changed.tiles) {
       ground.value = frame.tiles.name;
       credits.title = credits.textContent = [frame.tiles.credit, ...sheet.credits].filter(Boolean).join(" · ");

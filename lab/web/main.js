@@ -1,15 +1,10 @@
 // The lab's page: finds the Leaflet map, builds the controls round it, and paints each frame.
-import { curtain } from "./curtain.js";
-import { margins } from "./margins.js";
+import { el } from "./dom.js";
+import { home } from "./home.js";
 import { gameMenu } from "./menu.js";
-import { followPointer } from "./pointer.js";
-import { sidebar } from "./sidebar.js";
-import { Table } from "./table.js";
-import { toolbar } from "./toolbar.js";
+import { buildPage } from "./page.js";
 
 const ONE_RUN_MS = 5000;
-// A board opens whole if its hexes are then this large, and otherwise on the forces.
-const WHOLE_BOARD_PX = 24;
 
 // ipyleaflet has no public way to its Leaflet map: it is the `obj` of a view of the Map's model.
 async function findMap(model, host, signal) {
@@ -24,50 +19,16 @@ async function findMap(model, host, signal) {
   return [];
 }
 
-function build(sheet, map, root, host, send) {
-  const life = new AbortController();
-  const table = new Table(map, sheet);
-  const edges = margins(sheet, send, table);
-  const parts = [toolbar(sheet, send, root), edges, sidebar(sheet, send, table), curtain(send), gameMenu(send)];
-  host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
-  followPointer(root, table, edges.hint, send, life.signal);
-  const frame = {};
-
-  function paint(changed) {
-    // Where the last player was looking is a secret too.
-    const first = !frame.status || "curtain" in changed;
-    Object.assign(frame, changed);
-    const flags = Object.fromEntries(Object.entries(changed).map(([part, value]) => [part, value || true]));
-    if (first) {
-      map.invalidateSize({ animate: false });
-      const goals = sheet.sites.filter((site) => site.style === "objective");
-      const forces = frame.counters.filter((unit) => unit.at !== null);
-      table.fit([]);
-      if (forces.length && table.hexPx < WHOLE_BOARD_PX) table.fit([...forces, ...(goals.length === 1 ? goals : [])].map(({ at }) => at));
-    }
-    table.show(frame, flags);
-    for (const part of parts) part.update(frame, flags);
-    root.classList.toggle("sl-map-only", sheet.mapOnly);
-    root.dataset.time = frame.status.time;
-  }
-
-  function onKey(event) {
-    if (event.key === "Escape") send(frame.menu ? { do: "close_menu" } : { do: "select", units: [] });
-    else if (event.key === " " && !event.target.closest("button, input, select, summary")) send({ do: frame.running ? "pause" : "play" });
-    else return;
-    event.preventDefault();
-    event.stopPropagation();
-  }
-  root.addEventListener("keydown", onKey, { signal: life.signal, capture: true });
-  life.signal.addEventListener("abort", () => table.remove());
-  root.table = table;
-  return { paint, remove: () => life.abort() };
+function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 async function start(model, host, signal) {
   const [map, root] = await findMap(model, host, signal);
   if (!map) return;
-  const send = (message) => model.send(message);
+  const send = (message, buffers) => model.send(message, undefined, buffers);
   let page = null;
   // JupyterLab would take the lab's keys for its own commands.
   root.dataset.lmSuppressShortcuts = "true";
@@ -80,7 +41,7 @@ async function start(model, host, signal) {
     if (signal.aborted) return;
     if (sheet) {
       page?.remove();
-      page = build(sheet, map, root, host, send);
+      page = buildPage(sheet, map, root, host, send, [gameMenu(sheet, send), home(send)]);
     } else if (page) {
       page.paint(frame);
       await new Promise(requestAnimationFrame);
@@ -92,7 +53,8 @@ async function start(model, host, signal) {
   let painting = Promise.resolve();
   let newest = 0;
 
-  function receive(message) {
+  function receive(message, buffers) {
+    if (message.download) return download(message.download, buffers[0]);
     newest = message.serial ?? newest;
     painting = painting.then(() => paint(message)).catch(reportError);
   }

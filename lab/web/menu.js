@@ -1,5 +1,6 @@
 // The Game menu.
 import { button, checkbox, el, keep, select } from "./dom.js";
+import { fileOpener } from "./home.js";
 
 function field(label, control) {
   return el("label.field", {}, el("span", {}, label), control);
@@ -30,26 +31,33 @@ function newGame(menu, send) {
   );
 }
 
-function files(menu, send) {
-  const exists = () => menu.saves.includes(`${name.value.trim().replace(/\.game\.json$/, "")}.game.json`);
+function files(sheet, menu, send) {
+  const suffix = `.${menu.kind}.json`;
+  const exists = () => menu.saves.includes(name.value.trim().replace(suffix, "") + suffix);
   const relabel = () => (save.textContent = exists() ? "Replace" : "Save");
   const name = el("input", { value: menu.saveAs, oninput: relabel });
   const save = button("Save", () => send({ do: "save", name: name.value, replace: exists() }));
   relabel();
-  const saved = select(menu.saves.map((file) => [file, file]), menu.saves[0], () => {});
+  const format = select(sheet.exports, ".html", () => {}, { "aria-label": "Format" });
+  const exporting = button("Export", () => {
+    exporting.textContent = "Working…";
+    send({ do: "export", suffix: format.value });
+  });
   return el(
     "section",
     {},
-    el("h4", {}, "Save this game"),
+    el("h4", {}, `Save this ${menu.kind}`),
     field("Name", name),
     save,
-    el("h4", {}, "Open a saved game"),
-    menu.saves.length ? [field("File", saved), button("Open", () => send({ do: "open", name: saved.value }))] : el("p", {}, "There is none yet."),
+    el("h4", {}, menu.kind === "game" ? "Export what the present view knows" : "Export for students"),
+    el("div.noting", {}, format, exporting),
+    el("h4", {}, "Open"),
+    fileOpener(menu.saves, send),
     el("p.note", {}, `Saves are kept in ${menu.folder}`),
   );
 }
 
-export function gameMenu(send) {
+export function gameMenu(sheet, send) {
   const node = el("div.veil");
 
   function update({ menu }) {
@@ -58,9 +66,9 @@ export function gameMenu(send) {
       el(
         "div.menu",
         { role: "dialog", "aria-label": "Game" },
-        el("div.heading", {}, el("h3", {}, "Game"), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
-        menu.unsaved && el("p.warning", {}, "This game is not saved. Starting or opening another puts it away."),
-        el("div.columns", {}, newGame(menu, send), files(menu, send)),
+        el("div.heading", {}, el("h3", {}, menu.kind === "game" ? "Game" : "Lesson"), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
+        menu.unsaved && el("p.warning", {}, "This is not saved. Starting or opening something else puts it away."),
+        el("div.columns", {}, newGame(menu, send), files(sheet, menu, send)),
       ),
     );
   }

@@ -14,7 +14,7 @@ export function drawPins(pane, sheet, marks, place, hexPx, occupied) {
     const corner = occupied.has(mark.at) ? sheet.pinned[mark.style] : [0, 0];
     const [x, y] = place(mark.at).map((n, axis) => Math.round(n + corner[axis] * counterSize(hexPx) - BOX_PX / 2));
     canvas.style.transform = `translate(${x}px, ${y}px)`;
-    canvas.dataset.sign = mark.style;
+    Object.assign(canvas.dataset, { sign: mark.style, hex: mark.at });
     keep(canvas, [mark, hexPx], () => {
       const pen = new Pen(canvas, sheet, { width: BOX_PX, height: BOX_PX, scale: 1, left: 0, top: 0, hexPx });
       pen.sign([BOX_PX / 2, BOX_PX / 2], mark.style, signSize(hexPx), mark);

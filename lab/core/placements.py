@@ -1,0 +1,40 @@
+"""Where formations stood on a date, and a student's mission among them."""
+
+from typing import Annotated, TypeAlias
+
+from pydantic import Field
+
+from lab.core.features import Record
+
+LonLat: TypeAlias = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-85, le=85)]]
+Course: TypeAlias = Annotated[tuple[LonLat, ...], Field(min_length=1, max_length=200)]
+
+
+class Placement(Record):
+    """A formation along a line, or at a point. `units` names the scenario's formations or unit ids in it."""
+
+    name: str
+    side: str
+    line: Course
+    units: tuple[str, ...] = ()
+    kind: str = "infantry"
+    size: str = ""
+    strength: int | None = Field(None, ge=1, le=1000)
+    # A garrison or the like, which takes the field in a game and would only clutter the lesson's map.
+    drawn: bool = True
+
+
+class Mission(Record):
+    """The student commands one formation, and must end with `share` of it within `radius` hexes of `target`."""
+
+    side: str
+    formation: str
+    briefing: str
+    goal: str
+    target: LonLat
+    radius: int = Field(ge=0, le=500)
+    share: float = Field(1 / 3, gt=0, le=1)
+    # What really happened by the end, for the debrief.
+    record_date: str = ""
+    record_text: str = ""
+    record: tuple[Placement, ...] = ()

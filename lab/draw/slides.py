@@ -1,0 +1,89 @@
+"""A lesson's steps as frames."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from markdown_it import MarkdownIt
+
+from lab.core.board import Board
+from lab.core.game import Game
+from lab.core.lesson import Lesson
+from lab.core.muster import along
+from lab.core.placements import Placement
+from lab.core.registry import find_rules
+from lab.draw import frame
+from lab.draw.relief import to_mercator
+from lab.draw.sheet import rules_sheet
+
+# A teacher's text stays text, and a picture would be fetched from outside.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
+# These need a side's eyes or a selected unit, and the record has neither.
+_NOT_IN_LESSONS = ("fog", "sight")
+
+
+def fronts(board: Board, placements: Sequence[Placement], style: str) -> list[dict[str, Any]]:
+    drawn = [p for p in placements if p.drawn and len(p.line) > 1]
+    return [frame.courses(style, [board.grid.to_plane(p.line)], p.side) for p in drawn]
+
+
+def formation_counters(board: Board, placements: Sequence[Placement]) -> list[dict[str, Any]]:
+    counters = []
+    for number, placement in enumerate(p for p in placements if p.drawn):
+        middle = along(board.grid.to_plane(placement.line), np.array([0.5]))[0]
+        counters.append(
+            {
+                "id": f"{number} {placement.name}",
+                "side": placement.side,
+                "symbol": f"{placement.kind.replace('/', '')}/{placement.size.replace('/', '')}",
+                "name": placement.name,
+                "at": int(np.hypot(*(board.grid.centres - middle).T).argmin()),
+                "strength": placement.strength or 0,
+                "badges": [],
+                "banner": placement.strength is None,
+            }
+        )
+    return counters
+
+
+def slide_sheet(lesson: Lesson, key: str) -> dict[str, Any]:
+    scenario = lesson.maps[key]
+    sheet = rules_sheet(find_rules(scenario.rules)(scenario.setting()))
+    overlays = [overlay for overlay in sheet["overlayTypes"] if overlay["name"] not in _NOT_IN_LESSONS]
+    legend = (("front", "A formation's front"), ("advance", "Movement"))
+    return {**sheet, "mode": "lesson", "overlayTypes": overlays, "activityLegend": legend, "badgeNames": ()}
+
+
+def slide(lesson: Lesson, index: int) -> dict[str, Any]:
+    """`layers` holds every overlay by name: what the rules make of those positions."""
+    step = lesson.steps[index]
+    scenario = lesson.scenario_at(index)
+    board, view = scenario.board, Game(scenario).view()
+    counters = formation_counters(board, step.formations)
+    arrows = [
+        frame.courses("advance", [board.grid.to_plane(arrow.line)], arrow.side) for arrow in step.arrows
+    ]
+    depots = [shape for shape in frame.activity(view) if shape["style"] == "depot"]
+    names = [overlay.name for overlay in view.rules.overlay_types if overlay.name not in _NOT_IN_LESSONS]
+    first, last = index == 0, index == len(lesson.steps) - 1
+    return {
+        "counters": counters,
+        "symbols": frame.symbols(counters),
+        "activity": [*depots, *fronts(board, step.formations, "front"), *arrows],
+        "layers": {name: frame.overlays(view, [name]) for name in names},
+        "lesson": {
+            "index": index,
+            "name": lesson.title,
+            "steps": [f"{other.date}: {other.title}" for other in lesson.steps],
+            "record": "From a game, not history" if lesson.simulated else "The historical record",
+            "camera": step.camera and to_mercator(board.grid, board.grid.to_plane(step.camera)).tolist(),
+            **step.model_dump(
+                include={"date", "title", "map", "overlays", "sources", "uncertain", "rules_note"}
+            ),
+            **{part: _MARKDOWN.render(getattr(step, part)) for part in ("text", "question", "answer")},
+            "argument": lesson.argument if first or last else "",
+            "provenance": lesson.provenance,
+            "reading": lesson.further_reading if last else (),
+            "command": step.command and step.command.mission.formation,
+        },
+    }

@@ -1,0 +1,99 @@
+"""A game's past as one viewer knows it: stops, marks, engagements and charts."""
+
+from bisect import bisect_left
+from typing import Any
+
+from lab.core.game import Game
+from lab.core.setting import UMPIRE
+from lab.core.state import Event
+
+_CHART_POINTS = 60
+
+
+def stop_of(game: Game, time: int, phase: str) -> int:
+    """Numbers the moments that a slider can show: each step or, in a turn, each phase."""
+    names = list(game.rules.phases) or [""]
+    return time * len(names) - (len(names) - 1 - names.index(phase) if phase in names else 0)
+
+
+def moment_of(game: Game, stop: int) -> tuple[int, str]:
+    names = list(game.rules.phases) or [""]
+    time = -(-stop // len(names))
+    return time, names[(stop - 1) % len(names)] if stop % len(names) else ""
+
+
+def span(game: Game, branch: str) -> tuple[int, int]:
+    first, last = (game.history.branches[branch].moments[end] for end in (0, -1))
+    return stop_of(game, first.time, first.phase), stop_of(game, last.time, last.phase)
+
+
+def branch_events(game: Game, side: str | None) -> list[Event]:
+    """The viewer's events in the whole branch, those after the cursor included."""
+    return [
+        event for moment in game.history.moments for event, to in moment.reports if (side or UMPIRE) in to
+    ]
+
+
+def marks(game: Game, events: list[Event]) -> list[tuple[int, str]]:
+    """The stops with a fight or a key event."""
+    kinds = dict.fromkeys(game.rules.combat_events, "combat") | dict.fromkeys(game.rules.key_events, "key")
+    return sorted({(stop_of(game, e.time, e.phase), kinds[e.kind]) for e in events if e.kind in kinds})
+
+
+def rounds_of(game: Game, events: list[Event], index: int) -> list[int]:
+    """One fight: the combats on one hex that follow each other without a break."""
+    rules, runs = game.rules, [[]]  # type: ignore[var-annotated]
+    for i, event in enumerate(events):
+        if event.kind in rules.combat_events and event.hex == events[index].hex:
+            if runs[-1] and event.time - events[runs[-1][-1]].time > rules.engagement_gap:
+                runs.append([])
+            runs[-1].append(i)
+    return next(run for run in runs if index in run)
+
+
+def round_details(game: Game, side: str | None, event: Event) -> dict[str, Any]:
+    rules, moments = game.rules, game.history.moments
+    stop = stop_of(game, event.time, event.phase)
+    position = bisect_left(moments, stop, key=lambda moment: stop_of(game, moment.time, moment.phase))
+    before = game.view_at(max(0, position - 1), side)
+    return {
+        "stop": stop,
+        "clock": rules.clock(event.time),
+        "text": event.text,
+        "working": rules.explain(event),
+        "glossary": rules.glossary(event),
+        "bystanders": before.rules.bystanders(before.known, event, side),
+        "table": rules.table(event)._asdict(),
+    }
+
+
+def engagement_title(game: Game, event: Event) -> str:
+    board = game.scenario.board
+    return (
+        f"The fight at {board.describe(board.grid.cell(event.hex))}" if event.hex else "The fight in the air"
+    )
+
+
+def series(game: Game, side: str | None, branch: str) -> dict[str, dict[str, list[tuple[int, int]]]]:
+    """By measure and side, (time, value) through a branch. A side has only its own strength and supply."""
+    moments = game.history.branches[branch].moments
+    ends = list({moment.time: i for i, moment in enumerate(moments) if not moment.phase}.values())
+    own = [side] if side else list(game.scenario.sides)
+    found: dict[str, dict[str, list[tuple[int, int]]]] = {
+        "Strength": {},
+        "Strength in supply": {},
+        "Score": {},
+    }
+    for position in sorted({*ends[:: -(-len(ends) // _CHART_POINTS)], ends[-1]}):
+        view = game.view_at(position, side, branch)
+        for each in own:
+            units = [unit for unit in view.pieces if unit.side == each]
+            fed = [unit for unit in units if view.rules.columns(unit).get("supplied", True)]
+            found["Strength"].setdefault(each, []).append((view.time, sum(unit.strength for unit in units)))
+            found["Strength in supply"].setdefault(each, []).append(
+                (view.time, sum(unit.strength for unit in fed))
+            )
+        for each in game.scenario.sides:
+            points = sum(row[each] for row in view.rules.score_sheet(view.known).values())
+            found["Score"].setdefault(each, []).append((view.time, points))
+    return found

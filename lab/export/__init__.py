@@ -1,0 +1,1 @@
+"""Taking a game or a lesson away: replays, pictures, reports and data."""

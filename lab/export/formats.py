@@ -1,0 +1,78 @@
+"""Choosing an export by its suffix."""
+
+import io
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from lab.core.errors import BadInputError
+from lab.core.files import as_path, write_bytes
+from lab.core.game import Game
+from lab.core.lesson import Lesson
+from lab.draw.portrait import portrait, pose
+from lab.export import replay, tables
+from lab.export.report import report
+
+_PRINT_DPI, _GIF_DPI, _GIF_FRAMES = 200, 60, 24
+
+
+def _map(kind: str, game: Game, side: str | None) -> bytes:
+    return portrait(game.view(side)).render(kind, _PRINT_DPI)
+
+
+def _animation(game: Game, side: str | None) -> bytes:
+    ends = list(
+        {moment.time: i for i, moment in enumerate(game.history.moments) if not moment.phase}.values()
+    )
+    chosen = dict.fromkeys(ends[round(i)] for i in np.linspace(0, len(ends) - 1, _GIF_FRAMES))
+    picture, buffer = portrait(game.view_at(ends[-1], side)), io.BytesIO()
+    images = [
+        Image.open(io.BytesIO(pose(picture, game.view_at(i, side)).render("png", _GIF_DPI))).convert("RGB")
+        for i in chosen
+    ]
+    images[0].save(
+        buffer,
+        "GIF",
+        save_all=True,
+        append_images=images[1:],
+        duration=[600] * (len(images) - 1) + [3000],
+        loop=0,
+    )
+    return buffer.getvalue()
+
+
+# The longer suffix comes first.
+FORMATS: dict[str, tuple[str, Callable[[Game, str | None], bytes]]] = {
+    ".report.html": ("After-action report", report),
+    ".html": ("Replay, in one HTML file", replay.of_game),
+    **{f".{kind}": (f"Map, {kind.upper()}", partial(_map, kind)) for kind in ("png", "svg", "pdf")},
+    ".gif": ("Animated GIF", _animation),
+    ".gpkg": ("Units and tracks, GeoPackage", tables.geopackage),
+    ".geojson": ("Units and tracks, GeoJSON", tables.geojson),
+    ".csv": ("Events, CSV", tables.events_csv),
+}
+
+
+def exported(subject: Game | Lesson, name: str, side: str | None) -> bytes:
+    suffix = next((suffix for suffix in FORMATS if f".{name.lower()}".endswith(suffix)), None)
+    if isinstance(subject, Lesson):
+        if suffix != ".html" or side:
+            raise BadInputError("A lesson exports as one .html file, and not as a side.")
+        return replay.of_lesson(subject)
+    if not isinstance(subject, Game):
+        raise BadInputError(f"export_game takes a Game or a Lesson, not {type(subject).__name__}.")
+    if suffix is None:
+        raise BadInputError(f"Cannot tell a format from {name!r}. End it in one of: {', '.join(FORMATS)}.")
+    return FORMATS[suffix][1](subject, subject.view(side).side)
+
+
+def export_game(game: Game | Lesson, path: str | os.PathLike[str], side: str | None = None) -> Path:
+    """Export a game's present branch, as the umpire or holding only what `side` knew. The suffix picks the format.
+
+    A map and the units show the present moment. A lesson exports as `.html`.
+    """
+    return write_bytes(path, exported(game, as_path(path).name, side))

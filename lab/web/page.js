@@ -1,0 +1,77 @@
+// One sheet's page: the map table with its controls. The live lab and the exported replay both build it.
+import { curtain } from "./curtain.js";
+import { engagement } from "./engagement.js";
+import { lessonPanel } from "./lesson.js";
+import { margins } from "./margins.js";
+import { followPointer } from "./pointer.js";
+import { sidebar } from "./sidebar.js";
+import { Table } from "./table.js";
+import { timeline } from "./timeline.js";
+import { toolbar } from "./toolbar.js";
+
+// A board opens whole if its hexes are then this large, and otherwise on the forces.
+const WHOLE_BOARD_PX = 24;
+
+function blankFrame() {
+  const pointing = { shapes: [], hint: "" };
+  return { markers: [], selected: [], pointing, tiles: { name: "" }, notice: { text: "" }, status: {}, ghosts: null };
+}
+
+function aimCamera(table, frame) {
+  table.map.invalidateSize({ animate: false });
+  if (frame.lesson?.camera) return table.frameBox(frame.lesson.camera);
+  if (frame.focus) return table.fit(frame.focus, 26);
+  const goals = table.sheet.sites.filter((site) => site.style === "objective");
+  const forces = frame.counters.filter((unit) => unit.at !== null);
+  table.fit([]);
+  if (forces.length && table.hexPx < WHOLE_BOARD_PX) table.fit([...forces, ...(goals.length === 1 ? goals : [])].map(({ at }) => at));
+}
+
+// `dialogs` are further parts, which only the live lab has.
+export function buildPage(sheet, map, root, host, send, dialogs = []) {
+  const life = new AbortController();
+  const table = new Table(map, sheet);
+  const edges = margins(sheet, send, table);
+  const teaching = sheet.mode === "lesson";
+  const slider = teaching ? null : timeline(sheet, send);
+  const own = teaching
+    ? [lessonPanel(send, table, root)]
+    : [toolbar(sheet, send, root), slider, sidebar(sheet, send, table), engagement(send), curtain(send)];
+  const parts = [edges, ...own, ...dialogs];
+  host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
+  root.classList.toggle("sl-teaching", teaching);
+  root.classList.toggle("sl-map-only", Boolean(sheet.mapOnly));
+  if (!teaching) followPointer(root, table, edges.hint, send, life.signal);
+  const frame = blankFrame();
+
+  function paint(changed) {
+    // Where the last player was looking is a secret too, so the curtain resets the camera.
+    const moves = !frame.counters || "curtain" in changed || (changed.lesson && changed.lesson.index !== frame.lesson?.index);
+    const first = !frame.counters;
+    Object.assign(frame, changed);
+    const flags = Object.fromEntries(Object.entries(first ? frame : changed).map(([part, value]) => [part, value || true]));
+    if (moves) aimCamera(table, frame);
+    table.show(frame, flags);
+    for (const part of parts) part.update(frame, flags);
+    root.dataset.time = frame.status.time;
+  }
+
+  function onKey(event) {
+    const typing = event.target.closest?.("input, textarea, select");
+    const step = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[event.key];
+    const panning = event.key.startsWith("Arrow") && !teaching && map.getContainer().contains(event.target);
+    if (event.key === "Escape") {
+      send(frame.menu || frame.home ? { do: "close_menu" } : frame.engagement ? { do: "engagement", index: null } : { do: "select", units: [] });
+    } else if (typing || frame.menu || frame.home) return;
+    else if (step && !panning) teaching ? send({ do: "go", by: step }) : slider.move(step);
+    else if (event.key === " " && !teaching && !event.target.closest?.("button, summary")) send({ do: frame.running ? "pause" : "play" });
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  // On a page of its own, the keys work wherever the focus is.
+  (root.classList.contains("sl-app") ? document : root).addEventListener("keydown", onKey, { signal: life.signal, capture: true });
+  life.signal.addEventListener("abort", () => table.remove());
+  root.table = table;
+  return { paint, remove: () => life.abort() };
+}

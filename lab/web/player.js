@@ -1,0 +1,95 @@
+// The exported replay: it answers the page's controls from recorded frames, in place of a kernel.
+import { FlatMap } from "./flat_map.js";
+import { bytes } from "./geometry.js";
+import { buildPage } from "./page.js";
+
+const FRAME_MS = 1000;
+
+async function unpacked(base64) {
+  const stream = new Blob([bytes(base64)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+function replay(data, root) {
+  const map = new FlatMap(root.querySelector(".leaflet-widgets"));
+  const last = data.frames.length - 1;
+  const state = { index: 0, overlays: null, selected: [], fight: null, speed: 5, timer: null };
+  let [page, sheetKey, logged, sent] = [null, null, new Set(), {}];
+
+  function gameParts(frame) {
+    const entries = data.log.filter((entry) => entry.stop <= frame.stop).slice(-200);
+    const log = entries.map((entry) => (logged.has(entry.key) ? entry.key : entry));
+    logged = new Set(entries.map((entry) => entry.key));
+    const units = frame.counters.filter((unit) => state.selected.includes(unit.id));
+    const facts = units.map((unit) => [unit.name, `Strength ${unit.strength}`]);
+    const [title, rounds] = data.fights[state.fight] ?? [];
+    return {
+      log,
+      selected: state.selected,
+      panel: units.length ? { title: units[0].formation || units[0].name, side: units[0].side, facts } : null,
+      running: state.timer !== null,
+      timeline: { span: [data.frames[0].stop, data.frames[last].stop], at: frame.stop },
+      engagement: rounds ? { title, index: state.fight, rounds: rounds.map((i) => [i, data.rounds[i].clock]), round: data.rounds[state.fight] } : null,
+      marks: data.marks,
+      charts: data.charts,
+      bookmarks: data.bookmarks,
+    };
+  }
+
+  function show() {
+    const frame = data.frames[state.index];
+    const key = frame.lesson?.map ?? "game";
+    const sheet = { tiles: [], fastest: 60, ...data.sheets[key] };
+    if (key !== sheetKey) {
+      page?.remove();
+      [page, sheetKey, sent] = [buildPage(sheet, map, root, root.querySelector(".sl-host"), act), key, {}];
+    }
+    state.overlays ??= new Set(frame.lesson?.overlays ?? sheet.overlayTypes.filter((type) => type.on).map((type) => type.name));
+    const overlays = Object.keys(frame.layers).filter((name) => state.overlays.has(name));
+    const controls = { side: data.side, overlays, bots: [], alerts: [], speed: state.speed, shared: false, watching: true };
+    const parts = { ...frame, controls, overlays: overlays.flatMap((name) => frame.layers[name]), ...(frame.lesson ? {} : gameParts(frame)) };
+    page.paint(Object.fromEntries(Object.entries(parts).filter(([part, value]) => sent[part] !== value)));
+    sent = parts;
+  }
+
+  function run(on) {
+    clearInterval(state.timer);
+    // At 1×, a frame shows for about as long as the time that it stands for.
+    const each = data.sheets.game && Object.keys(data.sheets.game.phases).length ? FRAME_MS : 4 * FRAME_MS;
+    state.timer = on && state.index < last ? setInterval(() => act({ do: "tick" }), each / state.speed) : null;
+  }
+
+  function seek(stop) {
+    const forward = stop > data.frames[state.index].stop;
+    const index = forward ? data.frames.findIndex((frame) => frame.stop >= stop) : data.frames.findLastIndex((frame) => frame.stop <= stop);
+    state.index = index < 0 ? (forward ? last : 0) : index;
+    run(false);
+  }
+
+  function act(message) {
+    const here = data.frames[state.index];
+    const after = (wanted) => data.frames.slice(state.index + 1).find(wanted)?.stop ?? Infinity;
+    const actions = {
+      go: () => Object.assign(state, { index: Math.min(last, Math.max(0, message.index ?? state.index + message.by)), overlays: null }),
+      seek: () => seek(message.stop),
+      step: () => seek(after((frame) => !frame.status.phase)),
+      phase: () => seek(here.stop + 1),
+      next_combat: () => seek(data.marks.find(([stop, kind]) => stop > here.stop && kind === "combat")?.[0] ?? Infinity),
+      play: () => run(true),
+      pause: () => run(false),
+      tick: () => ++state.index === last && run(false),
+      speed: () => [(state.speed = message.speed), run(state.timer !== null)],
+      overlay: () => state.overlays[message.on ? "add" : "delete"](message.name),
+      select: () => (state.selected = message.units),
+      click: () => (state.selected = message.unit ? [message.unit] : []),
+      engagement: () => (state.fight = message.index),
+      fight_at: () => (state.fight = data.log.findLast((e) => e.combat && e.at === message.at && e.stop <= here.stop)?.index),
+    };
+    if (!(message.do in actions)) return;
+    actions[message.do]();
+    show();
+  }
+  show();
+}
+
+replay(await unpacked(document.getElementById("replay").textContent), document.querySelector(".sl-lab"));

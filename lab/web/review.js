@@ -1,0 +1,91 @@
+// The Review tab: bookmarks, comparisons, charts and the umpire's tools.
+import { button, el, keep, select } from "./dom.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+function svg(tag, attributes, ...children) {
+  const node = document.createElementNS(SVG, tag);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  node.append(...children);
+  return node;
+}
+
+// The second branch is dashed, and each line is named at its end.
+function chart(sheet, measure, branches) {
+  const lines = branches.flatMap((series, i) => Object.entries(series[measure]).map(([side, points]) => ({ side, points, i })));
+  const all = lines.flatMap((line) => line.points);
+  const [start, end, top] = [Math.min(...all.map((p) => p[0])), Math.max(...all.map((p) => p[0])), Math.max(1, ...all.map((p) => p[1]))];
+  const place = ([time, value]) => [4 + (200 * (time - start)) / (end - start || 1), 56 - (48 * value) / top];
+  const drawn = lines.flatMap(({ side, points, i }) => {
+    const [colour, [x, y]] = [sheet.sides[side].colour, place(points.at(-1))];
+    const line = { points: points.map(place).join(" "), fill: "none", stroke: colour, "stroke-width": 1.8, "stroke-dasharray": i ? "4 3" : "none" };
+    const label = i ? [] : [svg("text", { x: x + 3, y: y + 3, fill: colour, "font-size": 9 }, `${sheet.sides[side].name} ${points.at(-1)[1]}`)];
+    return [svg("polyline", line), ...label];
+  });
+  const axis = svg("path", { d: "M4 6V56H204", fill: "none", stroke: "#b9ad92" });
+  return [el("h4", {}, measure), svg("svg", { viewBox: "0 0 270 60", role: "img", "aria-label": measure }, axis, ...drawn)];
+}
+
+function umpireTools(sheet, state, send) {
+  const set = (change) => send({ do: "umpire", ...state, ...change });
+  const tools = [["move", "Move"], ["remove", "Remove"], ...(sheet.cutsRail ? [["cut", "Cut rail"]] : []), ["add", "Add"]];
+  const toggle = ([tool, label]) => button(label, () => set({ tool: state.tool === tool ? null : tool }), { "aria-pressed": String(state.tool === tool) });
+  return [
+    el("h4", {}, "Umpire's edits, in a new branch"),
+    el(
+      "div.orders",
+      {},
+      tools.map(toggle),
+      state.tool === "add" && [
+        select(Object.entries(sheet.sides).map(([side, s]) => [side, s.name]), state.side, (side) => set({ side }), { "aria-label": "Side" }),
+        select(sheet.kinds.map((kind) => [kind, kind.replaceAll("_", " ")]), state.kind, (kind) => set({ kind }), { "aria-label": "Kind" }),
+      ],
+    ),
+  ];
+}
+
+function comparison(sheet, { names, present, other, knower, knowers }, send) {
+  const choices = [
+    ["Nothing", null, null],
+    ...names.filter((name) => name !== present).map((name) => [`Branch: ${name}`, name, null]),
+    ...knowers.map((side) => [`What ${sheet.sides[side].name} knew`, null, side]),
+  ];
+  const chosen = choices.findIndex(([, branch, side]) => branch === other && side === knower);
+  const choose = (i) => send({ do: "compare", branch: choices[i][1], knower: choices[i][2] });
+  const name = el("input", { value: present, onchange: () => send({ do: "rename", name: name.value }) });
+  const key = other ? "Pale counters and dashed lines are the other branch." : knower && "Ringed units were unseen. Pale counters are where they were last seen.";
+  return [
+    el("label.field", {}, el("span", {}, "This branch"), name),
+    el("label.field", {}, el("span", {}, "Compare"), select(choices.map(([label], i) => [i, label]), Math.max(0, chosen), choose)),
+    key && el("p.note", {}, key),
+  ];
+}
+
+export function review(sheet, send) {
+  const [tools, compare, marks, charts] = [el("div"), el("div.stack"), el("div"), el("div")];
+  const note = el("input", { placeholder: "A note for this moment", "aria-label": "Note" });
+  const add = (event) => {
+    event.preventDefault();
+    send({ do: "bookmark", note: note.value });
+    note.value = "";
+  };
+  const form = el("form.noting", { onsubmit: add }, note, button("Bookmark", add));
+  const node = el("div.page.review", {}, tools, compare, form, marks, charts);
+
+  function bookmark({ index, stop, clock, note: text }) {
+    const go = () => send(index === undefined ? { do: "seek", stop } : { do: "go_to_bookmark", index });
+    const drop = index !== undefined && button("×", () => send({ do: "drop_bookmark", index }), { "aria-label": "Remove bookmark" });
+    return el("div.noting", {}, el("button.row", { type: "button", onclick: go, title: text }, el("b", {}, clock), el("span", {}, text)), drop);
+  }
+
+  function update(frame) {
+    form.hidden = !frame.branches;
+    keep(tools, frame.umpire ?? null, () => frame.umpire && umpireTools(sheet, frame.umpire, send));
+    keep(compare, frame.branches ?? null, () => frame.branches && comparison(sheet, frame.branches, send));
+    const teach = frame.branches && frame.bookmarks.length > 0 && button("Make a lesson from these", () => send({ do: "make_lesson" }));
+    keep(marks, frame.bookmarks, () => [...frame.bookmarks.map(bookmark), teach]);
+    const branches = Object.values(frame.charts);
+    keep(charts, frame.charts, () => Object.keys(branches[0] ?? {}).flatMap((measure) => chart(sheet, measure, branches)));
+  }
+  return { node, update };
+}
