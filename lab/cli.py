@@ -71,7 +71,7 @@ def export(
     source: Annotated[str, typer.Argument(help="A saved game, a lesson file or a shipped lesson's name.")],
     target: Annotated[
         Path,
-        typer.Argument(help="Ends in .html, .report.html, .png, .svg, .pdf, .gif, .gpkg, .geojson or .csv."),
+        typer.Argument(help="Ends in html, report.html, png, svg, pdf, gif, gpkg, geojson or csv."),
     ],
     side: Annotated[str | None, typer.Option(help="Hold only what this side knew.")] = None,
 ) -> None:
@@ -82,9 +82,8 @@ def export(
     from lab.export.formats import export_game
 
     is_lesson = source in shipped_lessons() or kind_of(source) == "lesson"
-    print(
-        f"Wrote {export_game(load_lesson(source) if is_lesson else load_game(source, bots={}), target, side)}."
-    )
+    subject = load_lesson(source) if is_lesson else load_game(source, bots={})
+    print(f"Wrote {export_game(subject, target, side)}.")
 
 
 def main() -> None:

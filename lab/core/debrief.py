@@ -35,6 +35,6 @@ def debrief(mission: Mission, start: View, end: View) -> Debrief:
         centre = np.average(grid.centres[[cell for cell, _ in cells]], axis=0, weights=[s for _, s in cells])
         km = np.hypot(*(along(grid.to_plane(recorded[0].line), np.linspace(0, 1, 21)) - centre).T).min()
         lines.append(
-            f"You ended {km:.0f} km from where it really stood ({mission.record_date}), which is drawn dashed."
+            f"You ended {km:.0f} km from where it really stood ({mission.record_date}), drawn dashed."
         )
     return Debrief(arrived >= mission.share * whole, [*lines, *filter(None, [mission.record_text])])

@@ -21,7 +21,7 @@ def along(line: Floats, shares: Floats) -> Floats:
 
 
 def muster(original: Scenario, placements: Sequence[Placement], lapsed: Sequence[str]) -> Scenario:
-    """Front-line units are spread along each line, and the rest stand behind it. Unlisted units are left out."""
+    """Front-line units are spread along each line, with the rest behind. Unlisted units are left out."""
     scenario, rules = original.copy(), find_rules(original.rules)
     field, grid = Field(original.setting()), original.board.grid
     # A unit named by id goes with that placement, and not with the rest of its formation.

@@ -25,7 +25,7 @@ class Placement(Record):
 
 
 class Mission(Record):
-    """The student commands one formation, and must end with `share` of it within `radius` hexes of `target`."""
+    """The student must end with `share` of one formation within `radius` hexes of `target`."""
 
     side: str
     formation: str

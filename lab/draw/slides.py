@@ -51,7 +51,17 @@ def slide_sheet(lesson: Lesson, key: str) -> dict[str, Any]:
     sheet = rules_sheet(find_rules(scenario.rules)(scenario.setting()))
     overlays = [overlay for overlay in sheet["overlayTypes"] if overlay["name"] not in _NOT_IN_LESSONS]
     legend = (("front", "A formation's front"), ("advance", "Movement"))
-    return {**sheet, "mode": "lesson", "overlayTypes": overlays, "activityLegend": legend, "badgeNames": ()}
+    goals = [site for site in sheet["sites"] if site["style"] == "objective"]
+    # Victory points are the game's invention. A single objective marks what the battle was about.
+    sites = [site for site in sheet["sites"] if len(goals) == 1 or site not in goals]
+    return {
+        **sheet,
+        "mode": "lesson",
+        "sites": sites,
+        "overlayTypes": overlays,
+        "activityLegend": legend,
+        "badgeNames": (),
+    }
 
 
 def slide(lesson: Lesson, index: int) -> dict[str, Any]:

@@ -103,10 +103,10 @@ STYLES: dict[str, Style] = {
         {"stroke": "#0b7a5c", "alpha": 0.9, "width": 1.4, "dash": [0.1, 4]},
     ],
     "reach": [
-        {"fill": "side", "alpha": 0.06},
         {"stroke": "side", "alpha": 0.16, "width": 16, "inside": True},
         {"stroke": "side", "alpha": 0.9, "width": 1.4, "dash": [0.1, 4]},
     ],
+    "hinterland": [{"fill": "side", "alpha": 0.2}],
     "truck zone": [{"fill": "#0b7a5c", "alpha": 0.4, "hatch": -45}],
     "fire zone": [{"fill": "side", "alpha": 0.09}, {"stroke": "side", "alpha": 0.7, "width": 1.2}],
     "sector": [{"fill": "side", "alpha": 0.5, "hatch": 45}],

@@ -71,8 +71,8 @@ def exported(subject: Game | Lesson, name: str, side: str | None) -> bytes:
 
 
 def export_game(game: Game | Lesson, path: str | os.PathLike[str], side: str | None = None) -> Path:
-    """Export a game's present branch, as the umpire or holding only what `side` knew. The suffix picks the format.
+    """Export a game's present branch, as the umpire or holding only what `side` knew.
 
-    A map and the units show the present moment. A lesson exports as `.html`.
+    The suffix picks the format. A map and the units show the present moment. A lesson exports as `.html`.
     """
     return write_bytes(path, exported(game, as_path(path).name, side))

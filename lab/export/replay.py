@@ -22,7 +22,8 @@ _PAGE = """<!doctype html>
 <meta http-equiv="Content-Security-Policy"
  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>{title}</title><style>body {{ margin: 0; }} {css}</style>
-<div class="sl-lab jupyter-widgets sl-app sl-replay"><div class="leaflet-widgets"></div><div class="sl-host"></div></div>
+<div class="sl-lab jupyter-widgets sl-app sl-replay">
+<div class="leaflet-widgets"></div><div class="sl-host"></div></div>
 <script id="replay" type="application/gzip">{data}</script>
 <script type="module">{script}</script></html>
 """
@@ -45,7 +46,7 @@ def of_lesson(lesson: Lesson) -> bytes:
 
 
 def of_game(game: Game, side: str | None) -> bytes:
-    """Shows every combat and key event, and evenly spaced moments between: fewer if the file would be too large."""
+    """Every combat and key event, and even steps between: fewer, if the file would be too large."""
     events = timeline.branch_events(game, side)
     marks, (first, last) = timeline.marks(game, events), timeline.span(game, game.branch)
     start = game.view_at(0, side)

@@ -10,9 +10,13 @@ from lab.core.game import Game
 from lab.draw import frame, timeline
 from lab.draw.portrait import portrait
 
-_STYLE = """body { max-width: 60em; margin: 2em auto; padding: 0 1em; color: #2f2a24; font: 16px/1.45 Georgia, serif; }
-img { max-width: 100%; } table { border-collapse: collapse; } td, th { padding: 2px 14px 2px 0; text-align: left; }
-tr { border-bottom: 1px solid #d6ccb4; } td:first-child { white-space: nowrap; vertical-align: top; }"""
+_STYLE = """
+body { max-width: 60em; margin: 2em auto; padding: 0 1em; color: #2f2a24; font: 16px/1.45 Georgia, serif; }
+img { max-width: 100%; }
+table { border-collapse: collapse; }
+tr { border-bottom: 1px solid #d6ccb4; }
+td, th { padding: 2px 14px 2px 0; text-align: left; vertical-align: top; }
+"""
 
 
 def _image(content: bytes, description: str) -> str:

@@ -185,10 +185,9 @@ class Command:
         if len(units) == 1 or (units and self.dragging and view.setting_up):
             placing = view.setting_up and not self.tool and (self.dragging or units[0].at is None)
             can_place = any(order_type.name == "place" for order_type in self._offered(view))
+            tool = self.tool if self.tool in [t.name for t in self._offered(view)] else None
             known = view if view.side else self._game.view(units[0].side)
-            shapes += known.rules.options(
-                known.known, units[0], "place" if placing and can_place else self.tool
-            )
+            shapes += known.rules.options(known.known, units[0], "place" if placing and can_place else tool)
         picked = self.pointer if units else self.cell
         if picked is not None:
             shapes.append(Area("picked", grid.mask([picked])))

@@ -102,7 +102,12 @@ export class Counters {
     let stacks = stacked(onBoard, place, size, hexPx);
     const taken = parted(stacks, Math.min(size, hexPx > size ? 1 : size));
     if (hexPx >= FAN_FROM_PX) stacks = fanned(stacks, hexPx);
-    const ghosts = stacked([...markers, ...(beside?.counters ?? [])], place, size, hexPx).filter((ghost) => !taken.near(ghost.x, ghost.y).length);
+    const ghosts = stacked([...markers, ...(beside?.counters ?? [])], place, size, hexPx).filter((ghost) => {
+      const covered = taken.near(ghost.x, ghost.y).length > 0;
+      // An old sighting gives way to a counter. A comparison must show, so it peeps out.
+      if (covered) Object.assign(ghost, { x: ghost.x - size / 3, y: ghost.y - size / 3 });
+      return !covered || ghost.units[0].about;
+    });
     const unused = new Set(this.nodes.keys());
     for (const stack of [...ghosts, ...stacks]) {
       const [top] = stack.units;

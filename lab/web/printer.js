@@ -72,7 +72,7 @@ export class Printer {
     for (const { style, at, side } of this.sheet.sites) {
       if (!this.sheet.pinned[style]) pen.sign(this.onScreen(pen, at), style, clamp(hexPx * 0.7, 9, 40), { side });
     }
-    if (hexPx >= NUMBERS_FROM_PX) this.numbers(pen, cells);
+    if (hexPx >= NUMBERS_FROM_PX && this.sheet.mode !== "lesson") this.numbers(pen, cells);
     this.labels(pen);
   }
 

@@ -16,10 +16,13 @@ function chart(sheet, measure, branches) {
   const all = lines.flatMap((line) => line.points);
   const [start, end, top] = [Math.min(...all.map((p) => p[0])), Math.max(...all.map((p) => p[0])), Math.max(1, ...all.map((p) => p[1]))];
   const place = ([time, value]) => [4 + (200 * (time - start)) / (end - start || 1), 56 - (48 * value) / top];
+  const labels = [];
   const drawn = lines.flatMap(({ side, points, i }) => {
-    const [colour, [x, y]] = [sheet.sides[side].colour, place(points.at(-1))];
+    const [colour, [, y]] = [sheet.sides[side].colour, place(points.at(-1))];
     const line = { points: points.map(place).join(" "), fill: "none", stroke: colour, "stroke-width": 1.8, "stroke-dasharray": i ? "4 3" : "none" };
-    const label = i ? [] : [svg("text", { x: x + 3, y: y + 3, fill: colour, "font-size": 9 }, `${sheet.sides[side].name} ${points.at(-1)[1]}`)];
+    const level = labels.some((other) => Math.abs(other - y) < 9) ? labels[0] + (labels[0] > 40 ? -9 : 9) : y;
+    if (!i) labels.push(level);
+    const label = i ? [] : [svg("text", { x: 207, y: level + 3, fill: colour, "font-size": 9 }, `${sheet.sides[side].name} ${points.at(-1)[1]}`)];
     return [svg("polyline", line), ...label];
   });
   const axis = svg("path", { d: "M4 6V56H204", fill: "none", stroke: "#b9ad92" });

@@ -24,10 +24,9 @@ def opened(page, url):
 
 def test_the_app_runs_a_lesson_from_the_keyboard_through_to_take_command(page, tmp_path, tutorial):
     with served(tmp_path, "app") as url:
-        with pytest.raises(urllib.error.HTTPError, match="403"):
-            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-                url.partition("?")[0] + "api/kernels"
-            )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        for path in ("", "api/kernels"):
+            assert "/login?" in direct.open(url.partition("?")[0] + path).url
         lab = opened(page, url)
         expect(lab.button("Open the lesson").first).to_be_focused()
         page.keyboard.press("Enter")
@@ -52,7 +51,10 @@ def test_the_app_runs_a_lesson_from_the_keyboard_through_to_take_command(page, t
 
 
 def test_timeline_branches_edits_and_a_lesson_made_from_bookmarks(open_notebook):
-    cell = "import lab\ngame = lab.Game(lab.load_scenario('tutorial'), 1, ['japan', 'russia'])\ngame.step(140)\nlab.show(game)"
+    cell = """import lab
+game = lab.Game(lab.load_scenario('tutorial'), 1, ['japan', 'russia'])
+game.step(140)
+lab.show(game)"""
     notebook = open_notebook("review.ipynb", [cell])
     notebook.run_cell(0)
     lab, label = notebook.lab(), notebook.page.get_by_label
@@ -64,10 +66,10 @@ def test_timeline_branches_edits_and_a_lesson_made_from_bookmarks(open_notebook)
     label("Note").fill("The approach")
     lab.button("Bookmark").click()
     lab.button("Move").click()
-    lab.drag("ru-17a", (22, 3))
+    lab.drag("ru-35", (22, 3))
     expect(label("Branch", exact=True)).to_have_value("edit at 0:39")
     label("Compare").select_option(label="Branch: main")
-    expect(lab('.sl-marker[data-units="ru-17a"]')).to_be_visible()
+    expect(lab('.sl-marker[data-units~="ru-35"]')).to_be_visible()
     expect(lab(".sl-review svg").first.locator("polyline")).to_have_count(4)
 
     label("Branch", exact=True).select_option("main")

@@ -55,6 +55,8 @@ def _supply(ground: Ground, known: Battle, sides: tuple[str, ...]) -> list[Shape
         traced = trace(ground, known, side)
         live = {pair for pair in ground.board.rail_links if traced.live_rail.issuperset(pair)}
         dead -= live
+        # With no units to say who is where, a tint does. Among armies, two tints would muddy the map.
+        shapes += [] if known.units else [Area("hinterland", traced.area, side)]
         shapes += [
             Area("supplied" if len(sides) == 1 else "reach", traced.area, side),
             Lines("live", sorted(live), side),

@@ -81,7 +81,8 @@ def table_of(event: Event) -> Table:
     rows = [[str(face), *row] for face, row in enumerate(zip(*table.values(), strict=True), 1)]
     results = table[data["column"]]
     count = results.count(data["result"])
-    likelihood = f"At {data['column']}, {data['result']} comes on {count} of {len(results)} faces: {count / len(results):.0%}."
+    faces = f"{count} of {len(results)} faces: {count / len(results):.0%}"
+    likelihood = f"At {data['column']}, {data['result']} comes on {faces}."
     return Table(
         [data["table"], *table], rows, (data["roll"] - 1, 1 + list(table).index(data["column"])), likelihood
     )

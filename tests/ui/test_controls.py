@@ -1,0 +1,84 @@
+"""Every control, pressed at random without a browser: a mistake must become a notice, and never a crash."""
+
+import json
+import random
+
+import pytest
+
+import lab
+from lab.ui.umpire import TOOLS
+from tests.rules.wego.test_properties import skirmish
+
+
+def random_message(chance, shown):
+    game, frame = shown.game, shown._frame()
+    json.dumps(frame)
+    cell = chance.randrange(game.scenario.board.grid.size)
+    unit = chance.choice(frame["counters"] or [{"id": None, "at": None}])
+    cell = unit["at"] if unit["at"] is not None and chance.random() < 0.4 else cell
+    panel, sides = frame["panel"] or {}, list(game.scenario.sides)
+    button = chance.choice(panel.get("buttons") or [{"name": "move"}])
+    fights = [entry["index"] for entry in frame["log"] if entry["combat"]]
+    ids = [c["id"] for c in frame["counters"] if c["side"] == unit.get("side") and chance.random() < 0.5]
+    return chance.choice(
+        [
+            *[[{"do": "select", "units": [unit["id"]]}]] * 2,
+            [{"do": "select", "units": ids}],
+            [{"do": "select", "units": [], "at": cell}],
+            *[
+                [
+                    {"do": "point", "at": cell},
+                    {"do": "click", "at": cell, "unit": None, "shift": chance.random() < 0.2},
+                ]
+            ]
+            * 3,
+            [{"do": "click", "at": cell, "unit": unit["id"], "shift": False}],
+            [{"do": "grab", "unit": unit["id"]}, {"do": "point", "at": cell}, {"do": "drop", "at": cell}],
+            *[[{"do": "press", "name": button["name"], "choice": button.get("choice")}]] * 3,
+            [{"do": "why", "question": chance.choice(panel.get("questions") or [""])}],
+            [{"do": "phase"}] * chance.randrange(12),
+            [{"do": "step"}] * chance.randrange(1, 3 if game.rules.phases else 30),
+            [{"do": "seek", "stop": frame["timeline"]["at"] - chance.randrange(9)}],
+            [{"do": "look_as", "side": chance.choice([*sides, "umpire"])}],
+            [{"do": "overlay", "name": chance.choice(game.rules.overlay_types).name, "on": True}],
+            [
+                {
+                    "do": "umpire",
+                    "tool": chance.choice([None, None, *TOOLS]),
+                    "side": sides[0],
+                    "kind": chance.choice(game.rules.kinds),
+                }
+            ],
+            [
+                {
+                    "do": "compare",
+                    "branch": chance.choice([None, *game.branches]),
+                    "knower": chance.choice([None, *sides]),
+                }
+            ],
+            [
+                {"do": "engagement", "index": chance.choice(fights or [None])},
+                {"do": "chart", "on": chance.random() < 0.2},
+            ],
+            [{"do": "fight_at", "at": cell}, {"do": "bookmark", "note": "x"}],
+        ]
+    )
+
+
+def press_at_random(seed, count):
+    chance = random.Random(seed)
+    scenario = skirmish(seed) if seed % 2 else lab.load_scenario("tutorial")
+    shown = lab.show(lab.Game(scenario, seed, list(scenario.sides)[: seed % 3]))
+    for _ in range(count):
+        for message in random_message(chance, shown):
+            shown.handle(message)
+            shown._frame()
+    shown.close()
+    return shown.game
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_presses_leave_a_game_that_saves_and_loads(seed, tmp_path):
+    game = press_at_random(seed, 150)
+    assert any(moment.orders for branch in game.history.branches.values() for moment in branch.moments)
+    assert lab.load_game(game.save(tmp_path / "a.json")).view().to_dict() == game.view().to_dict()
