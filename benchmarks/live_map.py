@@ -78,13 +78,25 @@ ipywidgets.VBox([plain, echo])
 """  # noqa: E501
 
 
-def frames(notebook: Any, count: int, received: list[int]) -> tuple[float, float]:
+# Counted in the page: relaying each message to this process would take a core from both contestants.
+COUNT_BYTES = """
+window.received = 0;
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => (received += data.byteLength ?? data.length));
+  }
+};
+"""
+
+
+def frames(notebook: Any, count: int) -> tuple[float, float]:
     """Frames a second, and kB a frame."""
-    received.clear()
+    notebook.page.evaluate("received = 0")
     notebook.python(f"[seconds := None, task := asyncio.ensure_future(measure(paint, {count}))][0]")
     while (seconds := notebook.python("task.result() or seconds if task.done() else None")) is None:
         notebook.page.wait_for_timeout(1000)
-    return count / seconds, sum(received) / (count + 1) / 1000
+    return count / seconds, notebook.page.evaluate("received") / (count + 1) / 1000
 
 
 def pause_seconds(lab: Any) -> float:
@@ -121,16 +133,13 @@ def seek_seconds(lab: Any, stop: int) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, jupyter_lab(Path(name)) as server, chromium() as browser:
         notebook = Notebook(browser, server, Path(name), "benchmark.ipynb", [RECORD, LAB, PLAIN])
-        received: list[int] = []
-        notebook.page.on(
-            "websocket", lambda ws: ws.on("framereceived", lambda data: received.append(len(data)))
-        )
+        notebook.page.add_init_script(COUNT_BYTES)
         notebook.page.reload()
         notebook.wait_for_kernel()
         notebook.run_cell(0)
         notebook.run_cell(1)
         lab = notebook.lab()
-        ours = frames(notebook, LAB_FRAMES, received)
+        ours = frames(notebook, LAB_FRAMES)
         seeks = [seek_seconds(lab, stop * 337 % 700) for stop in range(1, 21)]
         notebook.python(f"[game.seek({START}), game.order('jp-oyama', 'halt')]")
         pauses = [pause_seconds(lab) for _ in range(8)]
@@ -138,7 +147,7 @@ def main() -> None:
         notebook.page.locator(".leaflet-marker-icon").first.wait_for(state="attached")
         notebook.page.locator(".leaflet-container").scroll_into_view_if_needed()
         notebook.page.wait_for_timeout(5000)
-        plain = frames(notebook, PLAIN_FRAMES, received)
+        plain = frames(notebook, PLAIN_FRAMES)
     for label, (rate, size) in (("Scenario Lab", ours), ("Plain ipyleaflet", plain)):
         print(f"{label:17} {rate:5.1f} frames/s {size:8.1f} kB a frame")
     print(f"Seek: median {statistics.median(seeks):.3f} s, slowest {max(seeks):.3f} s of {len(seeks)}")

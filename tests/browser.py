@@ -222,5 +222,6 @@ class LabPage:
             "({table}, [at, z]) => { table.map.setView(at, z, {animate: false}) }", [[lat, lon], zoom]
         )
 
-    def pixels(self, layer):
-        return self(f'canvas[data-layer="{layer}"]').evaluate("(canvas) => canvas.toDataURL()")
+    def overlay_pixels(self):
+        canvases = self('canvas[data-layer="under"], canvas[data-layer="supply"]')
+        return canvases.evaluate_all("(all) => all.map((canvas) => canvas.toDataURL())")

@@ -63,7 +63,7 @@ export class Pen {
       c.fill(path, "evenodd");
     }
     if (pass.stroke) {
-      Object.assign(c, { lineJoin: "round", lineCap: pass.butt ? "butt" : "round", lineWidth: pass.width * pixel });
+      Object.assign(c, { lineJoin: pass.inside || pass.width < 1.5 ? "bevel" : "round", lineCap: pass.butt ? "butt" : "round", lineWidth: pass.width * pixel });
       c.strokeStyle = this.colour(pass.stroke, side);
       c.setLineDash((pass.dash ?? []).map((length) => length * pixel));
       c.save();

@@ -1,23 +1,36 @@
-// The signs that sit above the counters. Each is a small canvas: a timer changes every frame, and
-// repainting a canvas the size of the map for it would slow the lab.
-import { el, keep } from "./dom.js";
+// The signs that sit above the counters. A timer changes every frame, and repainting a canvas the size of
+// the map for it would slow the lab. So each sign is a small picture, painted once.
+import { el } from "./dom.js";
 import { Pen } from "./pen.js";
 import { counterSize, signSize } from "./printer.js";
 
 const BOX_PX = 60;
+const MOST_KEPT = 2000;
+const pictures = new Map();
+
+function pictureOf(sheet, mark, hexPx) {
+  const size = signSize(hexPx);
+  const key = JSON.stringify([mark.style, sheet.sides[mark.side]?.colour, mark.text, mark.share, size]);
+  if (!pictures.has(key)) {
+    if (pictures.size > MOST_KEPT) pictures.clear();
+    const canvas = el("canvas");
+    const pen = new Pen(canvas, sheet, { width: BOX_PX, height: BOX_PX, scale: 1, left: 0, top: 0, hexPx });
+    pen.sign([BOX_PX / 2, BOX_PX / 2], mark.style, size, mark);
+    pictures.set(key, `url("${canvas.toDataURL()}")`);
+  }
+  return pictures.get(key);
+}
 
 export function drawPins(pane, sheet, marks, place, hexPx, occupied) {
   while (pane.children.length > marks.length) pane.lastChild.remove();
-  while (pane.children.length < marks.length) pane.append(el("canvas.pane"));
+  while (pane.children.length < marks.length) pane.append(el("div.pane"));
   marks.forEach((mark, i) => {
-    const canvas = pane.children[i];
+    const pin = pane.children[i];
     const corner = occupied.has(mark.at) ? sheet.pinned[mark.style] : [0, 0];
     const [x, y] = place(mark.at).map((n, axis) => Math.round(n + corner[axis] * counterSize(hexPx) - BOX_PX / 2));
-    canvas.style.transform = `translate(${x}px, ${y}px)`;
-    Object.assign(canvas.dataset, { sign: mark.style, hex: mark.at });
-    keep(canvas, [mark, hexPx], () => {
-      const pen = new Pen(canvas, sheet, { width: BOX_PX, height: BOX_PX, scale: 1, left: 0, top: 0, hexPx });
-      pen.sign([BOX_PX / 2, BOX_PX / 2], mark.style, signSize(hexPx), mark);
-    });
+    const look = `left: ${x}px; top: ${y}px; width: ${BOX_PX}px; height: ${BOX_PX}px; background: ${pictureOf(sheet, mark, hexPx)} 0 0 / contain`;
+    if (pin.look === look) return;
+    pin.style.cssText = pin.look = look;
+    Object.assign(pin.dataset, { sign: mark.style, hex: mark.at });
   });
 }

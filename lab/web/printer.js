@@ -2,6 +2,7 @@
 import { bytes } from "./geometry.js";
 import { SANS, SERIF, polyline } from "./pen.js";
 
+const OUTLINES_KEPT = 60;
 const NUMBERS_FROM_PX = 40;
 
 function clamp(value, least, most) {
@@ -128,11 +129,11 @@ export class Printer {
   }
 
   overlays(pen, shapes) {
-    const kept = new Map();
+    if (this.outlines.size > OUTLINES_KEPT) this.outlines.clear();
     for (const shape of shapes) {
       if (shape.mask !== undefined) {
-        kept.set(shape.mask, this.outlines.get(shape.mask) ?? this.trace(shape.mask));
-        pen.shape(kept.get(shape.mask), shape.style, shape.side);
+        if (!this.outlines.has(shape.mask)) this.outlines.set(shape.mask, this.trace(shape.mask));
+        pen.shape(this.outlines.get(shape.mask), shape.style, shape.side);
       } else if (shape.courses) {
         pen.lines(shape.courses.map((line) => line.map((xy) => this.geometry.project(...xy))), shape.style, shape.side);
       } else if (shape.paths) {
@@ -146,7 +147,6 @@ export class Printer {
         pen.sign(this.onScreen(pen, shape.at), shape.style, signSize(pen.hexPx), shape);
       }
     }
-    this.outlines = kept;
   }
 
   trace(mask) {

@@ -9,6 +9,7 @@ import { Printer } from "./printer.js";
 // The canvases reach this far past the edges, so that a short drag shows no blank.
 const MARGIN_PX = 64;
 const GLIDE_FROM_MS = 70;
+const SUPPLY_STYLES = ["supplied", "reach", "hinterland", "live", "dead"];
 const WEB_PX = 256;
 
 export class Table {
@@ -17,7 +18,7 @@ export class Table {
     this.geometry = new Geometry(sheet);
     this.printer = new Printer(sheet, this.geometry, () => this.redraw());
     // Users' own ipyleaflet layers lie at 400: above the ground and the overlays, below the counters.
-    this.panes = { ground: 250, under: 300, ink: 350, counters: 610, pins: 620 };
+    this.panes = { ground: 250, supply: 290, under: 300, ink: 350, counters: 610, pins: 620 };
     for (const [name, level] of Object.entries(this.panes)) {
       const node = el(level > 400 ? "div.pane" : "canvas.pane", { "data-layer": name });
       node.style.zIndex = level;
@@ -104,7 +105,7 @@ export class Table {
     this.corner = this.map.containerPointToLayerPoint([0, 0]);
     this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name));
     this.printer.ink(this.pen("ink"));
-    this.drawn = null;
+    this.drawn = {};
     this.drawOverlays();
     // Counters glide when they march, and jump when the map does.
     this.panes.counters.classList.add("sl-still");
@@ -129,9 +130,13 @@ export class Table {
     const shapes = [...overlays, ...(ghosts?.shapes ?? []), ...activity, ...pointing.shapes];
     const isPin = (shape) => shape.style in this.sheet.pinned;
     const flat = shapes.filter((shape) => !isPin(shape));
-    const drawn = JSON.stringify(flat);
-    if (drawn !== this.drawn) this.printer.overlays(this.pen("under"), flat);
-    this.drawn = drawn;
+    // Supply is the dearest to paint and changes least, so it has a canvas to itself.
+    const isSupply = (shape) => SUPPLY_STYLES.includes(shape.style);
+    for (const [layer, group] of [["supply", flat.filter(isSupply)], ["under", flat.filter((shape) => !isSupply(shape))]]) {
+      const drawn = JSON.stringify(group);
+      if (drawn !== this.drawn[layer]) this.printer.overlays(this.pen(layer), group);
+      this.drawn[layer] = drawn;
+    }
     const pins = [...this.sheet.sites, ...shapes].filter(isPin);
     drawPins(this.panes.pins, this.sheet, pins, this.placer(), this.hexPx, new Set(counters.map((unit) => unit.at)));
   }

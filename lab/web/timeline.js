@@ -39,7 +39,7 @@ export function timeline(sheet, send) {
     const [first, last] = frame.timeline.span;
     // The track grows in leaps, so that the marks need not move every frame.
     const end = last - first < 40 ? last : first + Math.ceil((last - first) / 20) * 20;
-    Object.assign(slider, { min: first, max: end });
+    if (slider.max !== String(end)) Object.assign(slider, { min: first, max: end });
     if (!dragging) slider.value = frame.timeline.at;
     const notes = frame.bookmarks.filter((mark) => "stop" in mark).map((mark) => [mark.stop, "note"]);
     keep(ticks, [frame.marks.length, frame.branches?.present, frame.controls.side, notes, first, end], () =>

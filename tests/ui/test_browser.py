@@ -60,7 +60,7 @@ def test_a_player_places_orders_plays_pauses_and_switches_overlays_and_sides(ope
     page.keyboard.press("Escape")
     expect(lab(".sl-inspector")).to_be_hidden()
     for overlay in ("ZOC", "Supply", "Fog", "Command", "Fort halos"):
-        assert changes(page, lambda: lab.pixels("under"), lab.button(overlay).click), overlay
+        assert changes(page, lab.overlay_pixels, lab.button(overlay).click), overlay
 
     expect(lab.counter("ru-kuropatkin")).to_have_count(0)
     lab.button("Russia").click()

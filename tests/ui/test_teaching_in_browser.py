@@ -96,9 +96,9 @@ def test_a_replay_opened_from_disk(page, tutorial, tmp_path):
     lab = opened(page, api.export_game(game, tmp_path / "a.html", "japan").as_uri())
     expect(lab.counter("ru-guard")).to_have_count(0)
     for act in (lab.button("Fog").click, lab.button("Zoom in").click):
-        before = lab.pixels("under")
+        before = lab.overlay_pixels()
         act()
-        assert lab.pixels("under") != before
+        assert lab.overlay_pixels() != before
     lab.button("Next combat").click()
     lab.button("Log").click()
     lab.button("Why?").first.click()
