@@ -78,10 +78,11 @@ def export(
     """Export a game or a lesson."""
     from lab.core.files import kind_of
     from lab.core.game_file import load_game
-    from lab.core.lesson import load_lesson, shipped_lessons
+    from lab.core.lesson import load_lesson
+    from lab.core.shipped import shipped_files
     from lab.export.formats import export_game
 
-    is_lesson = source in shipped_lessons() or kind_of(source) == "lesson"
+    is_lesson = source in shipped_files("lesson") or kind_of(source) == "lesson"
     subject = load_lesson(source) if is_lesson else load_game(source, bots={})
     print(f"Wrote {export_game(subject, target, side)}.")
 

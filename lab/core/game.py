@@ -93,8 +93,7 @@ class Game:
         """A view of a recorded moment, by its place in a branch, without seeking to it."""
         branch = branch or self.branch
         view = self._view(self.history.state_at(position, branch), side)
-        moments = self.history.branches[branch].moments[: position + 1]
-        view.events = [event for moment in moments for event, to in moment.reports if (side or UMPIRE) in to]
+        view.events = self.history.branches[branch].events(side or UMPIRE, position + 1)
         return view
 
     def bookmark(self, note: str = "", side: str | None = None) -> None:

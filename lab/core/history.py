@@ -37,6 +37,14 @@ class Branch:
     parent: str | None = None
     shared: int = 0
 
+    def events(self, viewer: str, until: int | None = None) -> list[Event]:
+        """What a viewer learnt in the moments before `until`."""
+        return [event for moment in self.moments[:until] for event, to in moment.reports if viewer in to]
+
+    def step_ends(self) -> list[int]:
+        """The position of the last moment of each whole step."""
+        return list({moment.time: i for i, moment in enumerate(self.moments) if not moment.phase}.values())
+
 
 class Bookmark(NamedTuple):
     """A noted moment. `side` is the view in which it was made, and None the umpire's."""

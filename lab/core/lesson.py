@@ -10,7 +10,7 @@ from pydantic import Field, JsonValue
 
 from lab.core.errors import BadInputError, unknown
 from lab.core.features import Record
-from lab.core.files import as_path, reading, write_file
+from lab.core.files import reading, write_file
 from lab.core.game import Game
 from lab.core.limits import MAX_STEPS, MAX_UNITS
 from lab.core.muster import muster
@@ -21,10 +21,9 @@ from lab.core.scenario_file import (
     ScenarioFile,
     load_scenario,
     read_scenario,
-    shipped_scenarios,
     write_scenario,
 )
-from lab.core.shipped import data_path
+from lab.core.shipped import locate, shipped_files
 
 
 class Arrow(Record):
@@ -189,17 +188,9 @@ class Lesson:
         return f"<Lesson {self.title!r}: {len(self.steps)} steps>"
 
 
-def shipped_lessons() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(data_path("lessons").glob("*.json"))}
-
-
 def load_lesson(name: str | os.PathLike[str]) -> Lesson:
     """A shipped lesson by name, such as "mukden", or a lesson file by path."""
-    shipped = shipped_lessons()
-    path = shipped.get(name.lower()) if isinstance(name, str) else None
-    if path is None and not as_path(name).exists():
-        raise unknown("lesson or file", str(name), shipped)
-    with reading(path or name, "lesson") as body:
+    with reading(locate("lesson", name), "lesson") as body:
         file = _LessonFile.model_validate(body)
         maps = {key: _read_map(source) for key, source in file.maps.items()}
         return Lesson(file.title, file.steps, maps, **file.model_dump(exclude={"title", "steps", "maps"}))
@@ -209,6 +200,6 @@ def _read_map(source: str | dict[str, Any]) -> Scenario:
     if not isinstance(source, str):
         return read_scenario(ScenarioFile.model_validate(source))
     # Never a path: opening a lesson reads none of the user's other files.
-    if source not in shipped_scenarios():
-        raise unknown("shipped scenario", source, shipped_scenarios())
+    if source not in shipped_files("scenario"):
+        raise unknown("shipped scenario", source, shipped_files("scenario"))
     return load_scenario(source)

@@ -9,12 +9,12 @@ from pydantic import Field, JsonValue
 from lab.core.board_file import BoardFile, read_board, write_board
 from lab.core.errors import BadInputError
 from lab.core.features import Record
-from lab.core.files import as_path, reading, write_file
+from lab.core.files import reading, write_file
 from lab.core.limits import MAX_UNITS
 from lab.core.placements import Mission
 from lab.core.scenario import Scenario
 from lab.core.setting import Calendar, Side, Site, UnitSpec
-from lab.core.shipped import data_path
+from lab.core.shipped import locate
 
 
 class ScenarioFile(Record):
@@ -33,19 +33,9 @@ class ScenarioFile(Record):
     board: BoardFile
 
 
-def shipped_scenarios() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(data_path("scenarios").glob("*.json"))}
-
-
 def load_scenario(name: str | os.PathLike[str]) -> Scenario:
     """A shipped scenario by name, such as "mukden", or a scenario file by path."""
-    shipped = shipped_scenarios()
-    path = shipped.get(name.lower()) if isinstance(name, str) else None
-    if path is None and not as_path(name).exists():
-        raise BadInputError(
-            f"There is no scenario {str(name)!r}. Give a file's path, or one of: {', '.join(shipped)}."
-        )
-    with reading(path or name, "scenario") as body:
+    with reading(locate("scenario", name), "scenario") as body:
         return read_scenario(ScenarioFile.model_validate(body))
 
 

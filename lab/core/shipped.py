@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from lab.core.errors import BadInputError
+from lab.core.files import as_path
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -14,3 +17,19 @@ def shipped(folder: str) -> Path:
 def data_path(name: str = "") -> Path:
     """A shipped file or folder, such as `geo/mukden`."""
     return shipped("data") / name
+
+
+def shipped_files(kind: str) -> dict[str, Path]:
+    """The shipped files of a kind, "scenario" or "lesson", by name."""
+    return {path.stem: path for path in sorted(data_path(f"{kind}s").glob("*.json"))}
+
+
+def locate(kind: str, name: object) -> Path:
+    """A shipped file by its name, or else the user's by its path."""
+    known = shipped_files(kind)
+    path = known.get(name.lower()) if isinstance(name, str) else None
+    if path is None and not as_path(name).exists():
+        raise BadInputError(
+            f"There is no {kind} {str(name)!r}. Give a file's path, or one of: {', '.join(known)}."
+        )
+    return path or as_path(name)

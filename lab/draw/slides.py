@@ -7,11 +7,11 @@ import numpy as np
 from markdown_it import MarkdownIt
 
 from lab.core.board import Board
-from lab.core.game import Game
 from lab.core.lesson import Lesson
 from lab.core.muster import along
 from lab.core.placements import Placement
 from lab.core.registry import find_rules
+from lab.core.view import View
 from lab.draw import frame
 from lab.draw.relief import to_mercator
 from lab.draw.sheet import rules_sheet
@@ -68,7 +68,9 @@ def slide(lesson: Lesson, index: int) -> dict[str, Any]:
     """`layers` holds every overlay by name: what the rules make of those positions."""
     step = lesson.steps[index]
     scenario = lesson.scenario_at(index)
-    board, view = scenario.board, Game(scenario).view()
+    # Not a Game: positions that could not start one, such as one side's sightings, must still show.
+    board, rules = scenario.board, find_rules(scenario.rules)(scenario.setting())
+    view = View(rules, rules.start(list(scenario.units.values())), None, (), {})
     counters = formation_counters(board, step.formations)
     arrows = [
         frame.courses("advance", [board.grid.to_plane(arrow.line)], arrow.side) for arrow in step.arrows

@@ -29,9 +29,7 @@ def span(game: Game, branch: str) -> tuple[int, int]:
 
 def branch_events(game: Game, side: str | None) -> list[Event]:
     """The viewer's events in the whole branch, those after the cursor included."""
-    return [
-        event for moment in game.history.moments for event, to in moment.reports if (side or UMPIRE) in to
-    ]
+    return game.history.branches[game.branch].events(side or UMPIRE)
 
 
 def marks(game: Game, events: list[Event]) -> list[tuple[int, str]]:
@@ -42,7 +40,7 @@ def marks(game: Game, events: list[Event]) -> list[tuple[int, str]]:
 
 def rounds_of(game: Game, events: list[Event], index: int) -> list[int]:
     """One fight: the combats on one hex that follow each other without a break."""
-    rules, runs = game.rules, [[]]  # type: ignore[var-annotated]
+    rules, runs = game.rules, [list[int]()]
     for i, event in enumerate(events):
         if event.kind in rules.combat_events and event.hex == events[index].hex:
             if runs[-1] and event.time - events[runs[-1][-1]].time > rules.engagement_gap:
@@ -76,8 +74,7 @@ def engagement_title(game: Game, event: Event) -> str:
 
 def series(game: Game, side: str | None, branch: str) -> dict[str, dict[str, list[tuple[int, int]]]]:
     """By measure and side, (time, value) through a branch. A side has only its own strength and supply."""
-    moments = game.history.branches[branch].moments
-    ends = list({moment.time: i for i, moment in enumerate(moments) if not moment.phase}.values())
+    ends = game.history.branches[branch].step_ends()
     own = [side] if side else list(game.scenario.sides)
     found: dict[str, dict[str, list[tuple[int, int]]]] = {
         "Strength": {},

@@ -25,9 +25,7 @@ def _map(kind: str, game: Game, side: str | None) -> bytes:
 
 
 def _animation(game: Game, side: str | None) -> bytes:
-    ends = list(
-        {moment.time: i for i, moment in enumerate(game.history.moments) if not moment.phase}.values()
-    )
+    ends = game.history.branches[game.branch].step_ends()
     chosen = dict.fromkeys(ends[round(i)] for i in np.linspace(0, len(ends) - 1, _GIF_FRAMES))
     picture, buffer = portrait(game.view_at(ends[-1], side)), io.BytesIO()
     images = [

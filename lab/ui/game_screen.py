@@ -10,14 +10,13 @@ from lab.ui.desk import FASTEST, Desk
 from lab.ui.review import Review
 from lab.ui.umpire import Umpire
 
-_BEHIND_THE_CURTAIN: dict[str, Any] = {
+_NO_REVIEW: dict[str, Any] = {
     "timeline": None,
     "marks": [],
     "branches": None,
     "bookmarks": [],
     "ghosts": None,
     "charts": {},
-    "engagement": None,
 }
 # These leave the clock running.
 _ON_THE_SIDE = ("chart", "compare", "bookmark")
@@ -64,12 +63,20 @@ class GameScreen:
             umpire.tool = None
         return {
             **desk.frame(),
-            **(_BEHIND_THE_CURTAIN if desk.shared else self._review.parts(desk.view())),
+            **self._review_parts(),
             "running": self.clock.running,
             "umpire": None
             if desk.side or desk.shared
             else {"tool": umpire.tool, "side": umpire.side, "kind": umpire.kind},
         }
+
+    def _review_parts(self) -> dict[str, Any]:
+        """Two players at one screen get no timeline, but each can open the fights that he knows of."""
+        desk = self.desk
+        if not desk.shared:
+            return self._review.parts(desk.view())
+        hidden = desk.seats is not None and desk.seats.curtain
+        return {**_NO_REVIEW, "engagement": None if hidden else self._review.engagement(desk.side)}
 
     def act(self, message: dict[str, Any]) -> None:
         desk = self.desk
@@ -130,9 +137,8 @@ class GameScreen:
 
     def _look_back(self, message: dict[str, Any]) -> None:
         desk = self.desk
-        if message["do"] == "chart" and desk.shared:
-            return
-        desk.refuse_if_shared()
+        if message["do"] not in ("chart", "engagement", "fight_at"):
+            desk.refuse_if_shared()
         if message["do"] not in _ON_THE_SIDE:
             self.clock.pause()
         if message["do"] == "fight_at":

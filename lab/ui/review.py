@@ -103,9 +103,7 @@ class Review:
             ],
             "ghosts": {"counters": ghosts, "symbols": frame.symbols(ghosts), "shapes": frame.encode(shapes)},
             "charts": self._charts(side) if self._charting else {},
-            "engagement": self._kept(
-                "engagement", (self._opened, side, game.branch), lambda: self._engagement(side)
-            ),
+            "engagement": self.engagement(side),
         }
 
     def _beside(self, view: View) -> tuple[list[dict[str, Any]], list[Shape]]:
@@ -155,6 +153,11 @@ class Review:
             for slot, name in (("chart", game.branch), ("other", self.other_branch))
             if name
         }
+
+    def engagement(self, side: str | None) -> Any:
+        return self._kept(
+            "engagement", (self._opened, side, self._game.branch), lambda: self._engagement(side)
+        )
 
     def _engagement(self, side: str | None) -> dict[str, Any] | None:
         game = self._game

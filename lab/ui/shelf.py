@@ -8,11 +8,12 @@ from lab.core.errors import BadInputError
 from lab.core.files import kind_of
 from lab.core.game import Game
 from lab.core.game_file import load_game
-from lab.core.lesson import Lesson, load_lesson, shipped_lessons
+from lab.core.lesson import Lesson, load_lesson
 from lab.core.params import describe_params
 from lab.core.registry import find_rules
 from lab.core.scenario import Scenario
-from lab.core.scenario_file import load_scenario, shipped_scenarios
+from lab.core.scenario_file import load_scenario
+from lab.core.shipped import shipped_files
 
 _SUFFIXES = (".game.json", ".lesson.json")
 _PRESENT = ""
@@ -40,8 +41,10 @@ def stem(subject: Game | Lesson) -> str:
 
 
 def home() -> dict[str, Any]:
-    lessons = {name: load_lesson(name) for name in shipped_lessons()}
-    battles = {name: scenario for name in shipped_scenarios() if (scenario := load_scenario(name)).units}
+    lessons = {name: load_lesson(name) for name in shipped_files("lesson")}
+    battles = {
+        name: scenario for name in shipped_files("scenario") if (scenario := load_scenario(name)).units
+    }
     return {
         "lessons": [(name, lesson.title, lesson.argument) for name, lesson in lessons.items()],
         "battles": [
@@ -65,7 +68,7 @@ def menu(subject: Game | Lesson, scenario_name: str = _PRESENT) -> dict[str, Any
     return {
         "scenarios": [
             (_PRESENT, f"This one: {_scenario(subject, _PRESENT).name}"),
-            *((name, name.replace("-", " ").title()) for name in shipped_scenarios()),
+            *((name, name.replace("-", " ").title()) for name in shipped_files("scenario")),
         ],
         "scenario": scenario_name,
         "sides": [(side, record.name) for side, record in scenario.sides.items()],

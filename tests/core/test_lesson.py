@@ -90,3 +90,15 @@ def test_a_lesson_reads_no_other_file(tutorial, tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(file))
     with pytest.raises(lab.LabError, match="no shipped scenario"):
         lab.load_lesson(tmp_path / "a.json")
+
+
+def test_a_lesson_of_one_sides_sightings_shows_though_it_could_not_start_a_game():
+    game = lab.Game(lab.load_scenario("bain-tsagan"), 1, ["japan", "soviet"])
+    game.step(6)
+    game.edit("add", "extra", side="japan", kind="tank", at=(30, 2))
+    for scout in {"su-11adv", "su-7adv"} & set(game.view().units.index):
+        game.edit("remove", scout)
+    game.bookmark("Tanks", "japan")
+    lesson = lab.Lesson.from_game(game)
+    assert lesson.scenario_at(0).problems()
+    assert len(slide(lesson, 0)["counters"]) == game.view("japan").units.hex.notna().sum()

@@ -82,3 +82,19 @@ def test_random_presses_leave_a_game_that_saves_and_loads(seed, tmp_path):
     game = press_at_random(seed, 150)
     assert any(moment.orders for branch in game.history.branches.values() for moment in branch.moments)
     assert lab.load_game(game.save(tmp_path / "a.json")).view().to_dict() == game.view().to_dict()
+
+
+def test_at_one_screen_a_player_can_open_a_fight_and_the_curtain_closes_it():
+    game = lab.Game(skirmish(1), 1, ["blue", "red"])
+    game.step(3)
+    game.bots.clear()
+    shown = lab.show(game, hot_seat=True)
+    shown.handle({"do": "sit_down"})
+    fight = next(entry["index"] for entry in shown._frame()["log"] if entry["combat"])
+    shown.handle({"do": "engagement", "index": fight})
+    shown.handle({"do": "seek", "stop": 0})
+    assert (shown._frame()["engagement"]["index"], game.time) == (fight, 3)
+    for message in ("hand_over", "sit_down"):
+        shown.handle({"do": message})
+        assert shown._frame()["engagement"] is None
+    shown.close()
