@@ -134,15 +134,15 @@ class Picture(Easel):
                 self._lines(
                     [self.centres[list(path)] for path in shape["paths"]], shape["style"], shape["side"]
                 )
-            else:
+            elif shape["style"] in self.sheet["pinned"]:
                 marks.append(shape)
+            else:
+                self._sign([self.centres[shape["at"]]], self._inks(shape["style"]), 19, shape["side"])
         self._level, size = 10, float(np.clip(self.hex_px * 0.85, 20, 44))
         self._text(MARGIN, 48, subtitle, 14, family="serif", style="italic")
         self._counters(frame, size)
         for mark in marks:
-            x, y = self.centres[mark["at"]] + np.multiply(
-                self.sheet["pinned"].get(mark["style"], (0, 0)), size
-            )
+            x, y = self.centres[mark["at"]] + np.multiply(self.sheet["pinned"][mark["style"]], size)
             self._sign([(x, y)], self._inks(mark["style"]), size * 0.6, mark["side"])
             self._text(x, y, mark["text"], size * 0.3, ha="center", weight="bold")
 

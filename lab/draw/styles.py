@@ -154,7 +154,7 @@ STYLES: dict[str, Style] = {
     "chance": [{"path": _DISC, "fill": "#fffdf5", "stroke": _RED, "width": 2}],
     "plane": [{"path": _PLANE, "fill": "side", "stroke": "#ffffff", "width": 1}],
     "dug": [{"path": "M-11 5h3v4h4v-4h4v4h4v-4h4v4h3", "stroke": "#5a3218", "width": 2}],
-    "flag": [{"path": "M9 6V-16L20-11 9-6", "fill": "side", "stroke": INK, "width": 1.2}],
+    "flag": [{"path": "M-4 10V-10L8-5-4 0", "fill": "side", "stroke": INK, "width": 1.2}],
     "waypoint": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 2}],
     "front": [
         {"stroke": PAPER, "alpha": 0.8, "width": 11, "smooth": True},
@@ -184,7 +184,7 @@ PINNED = {
     "miss": (0.68, 0.5),
     "chance": (0.55, -0.55),
     "plane": (0, -0.8),
-    "flag": (-0.55, -0.62),
+    "flag": (0.55, -0.7),
     "timer": (0.55, -0.55),
     "burst": (0.68, 0.5),
     "cut": (0, 0),

@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { Pen } from "./pen.js";
 import { counterSize, signSize } from "./printer.js";
 
-const BOX_PX = 60;
+const BOX_PX = 40;
 const MOST_KEPT = 2000;
 const pictures = new Map();
 
@@ -26,7 +26,9 @@ export function drawPins(pane, sheet, marks, place, hexPx, occupied) {
   while (pane.children.length < marks.length) pane.append(el("div.pane"));
   marks.forEach((mark, i) => {
     const pin = pane.children[i];
-    const corner = occupied.has(mark.at) ? sheet.pinned[mark.style] : [0, 0];
+    // A sign moves aside for a counter, or for an earlier sign on its hex.
+    const crowded = occupied.has(mark.at) || marks.findIndex((other) => other.at === mark.at) < i;
+    const corner = crowded ? sheet.pinned[mark.style] : [0, 0];
     const [x, y] = place(mark.at).map((n, axis) => Math.round(n + corner[axis] * counterSize(hexPx) - BOX_PX / 2));
     const look = `left: ${x}px; top: ${y}px; width: ${BOX_PX}px; height: ${BOX_PX}px; background: ${pictureOf(sheet, mark, hexPx)} 0 0 / contain`;
     if (pin.look === look) return;
