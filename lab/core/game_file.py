@@ -131,8 +131,10 @@ def load_game(path: str | os.PathLike[str], *, bots: Mapping[str, Bot | str] | N
 
 def _read_history(file: _GameFile, rules: RuleSet[Any]) -> History:
     history, codec = History(rules.state_type()), StateCodec(rules)
-    history.rename(next(iter(file.branches)))
-    for number, (name, branch) in enumerate(file.branches.items()):
+    names = _parents_first(file.branches)
+    history.rename(names[0])
+    for number, name in enumerate(names):
+        branch = file.branches[name]
         if number:
             parent = history.branches.get(branch.parent or "")
             if parent is None or not 0 < branch.shared <= len(parent.moments):
@@ -158,3 +160,15 @@ def _read_history(file: _GameFile, rules: RuleSet[Any]) -> History:
         history.bookmarks.append(Bookmark(**mark.model_dump(), time=marked.time, phase=marked.phase))
     history.go_to(file.position, file.branch)
     return history
+
+
+def _parents_first(branches: Mapping[str, _Branch]) -> list[str]:
+    """An editor may have sorted the file's keys. Otherwise their order is kept."""
+    ordered: dict[str, None] = {}
+    for last in branches:
+        line: dict[str, None] = {}
+        name: str | None = last
+        while name is not None and name in branches and name not in ordered and name not in line:
+            line[name], name = None, branches[name].parent
+        ordered |= dict.fromkeys(reversed(line))
+    return list(ordered)

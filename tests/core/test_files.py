@@ -56,6 +56,16 @@ def test_a_file_saved_again_by_a_windows_editor_opens(tutorial, tmp_path, encodi
     assert lab.load_scenario(path).units == tutorial.units
 
 
+def test_a_save_with_its_keys_sorted_opens_the_same(tmp_path):
+    original = SAMPLES / "v1-realtime.game.json"
+    (tmp_path / "a.json").write_text(json.dumps(json.loads(original.read_bytes()), sort_keys=True))
+    game = lab.load_game(tmp_path / "a.json")
+    assert (game.branches, game.view().to_dict()) == (
+        ["main", "branch 2"],
+        lab.load_game(original).view().to_dict(),
+    )
+
+
 def test_a_failed_save_leaves_the_old_file_and_no_litter(tutorial, tmp_path, monkeypatch):
     path = tutorial.save(tmp_path / "a.json")
     before = path.read_bytes()
