@@ -11,3 +11,7 @@ class Dice:
         """From 1 to `faces`, the same in every process."""
         key = "\x1f".join([str(self._seed), str(time), rule, *units, str(draw)])
         return int.from_bytes(blake2b(key.encode(errors="replace"), digest_size=8).digest()) % faces + 1
+
+    def lot(self, time: int, rule: str, unit: str) -> int:
+        """A unit's place in a drawing of lots, from a die large enough that ties hardly occur."""
+        return self.roll(2**32, time, rule, unit)

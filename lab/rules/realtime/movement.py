@@ -8,8 +8,6 @@ from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import ROUNDING, seconds_to_cross, stops_on_contact
 from lab.rules.realtime.state import Unit
 
-_TIE_DIE = 2**32
-
 
 def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
     """Move every unit that has a route. Hexes are entered in order of arrival within the second."""
@@ -25,7 +23,7 @@ def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
         leg = seconds_to_cross(at.ground, unit, unit.at, ahead, in_zoc=in_zoc, covered=bool(unit.in_command))
         arrival = round(elapsed + (1 - unit.progress) * leg, 7)
         if arrival <= 1 + ROUNDING:
-            heapq.heappush(arrivals, (arrival, dice.roll(_TIE_DIE, state.time, "M1", unit.id), unit.id))
+            heapq.heappush(arrivals, (arrival, dice.lot(state.time, "M1", unit.id), unit.id))
         else:
             state.change(unit.id, progress=round(unit.progress + (1 - elapsed) / leg, 14))
 

@@ -8,8 +8,6 @@ from lab.rules.wego.shots import Shot, aim
 from lab.rules.wego.state import Scouting, Turn, Unit
 from lab.rules.wego.volley import volley
 
-_SHUFFLE_DIE = 2**32
-
 
 def _flying(state: Turn, *orders: str) -> list[Unit]:
     return sorted(
@@ -51,7 +49,7 @@ def _dogfights(ground: Ground, state: Turn, dice: Dice) -> list[Shot]:
             (unit for unit in _flying(state) if unit.side != side),
             key=lambda unit: (
                 unit.order == "intercept",
-                dice.roll(_SHUFFLE_DIE, state.time, "intercept", unit.id),
+                dice.lot(state.time, "intercept", unit.id),
             ),
         )
         hunters = [unit for unit in _flying(state, "intercept") if unit.side == side and prey]

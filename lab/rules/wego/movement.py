@@ -17,8 +17,6 @@ from lab.rules.wego.standing import update_standing
 from lab.rules.wego.state import NO_ORDER, Turn, Unit
 from lab.rules.wego.volley import volley
 
-_LOT_DIE = 2**32
-
 
 def allowance(ground: Ground, unit: Unit) -> int:
     speed = ground.card(unit).speed
@@ -57,7 +55,7 @@ def admitted(ground: Ground, state: Turn, dice: Dice, steps: dict[str, int], lot
     units, side_of = state.ground_units(), {unit_id: state.units[unit_id].side for unit_id in steps}
     claimed = {(unit.side, unit.cell) for unit in units} | {(side_of[i], cell) for i, cell in steps.items()}
     going = {i for i, cell in steps.items() if (ground.enemy[side_of[i]], cell) not in claimed}
-    queue = sorted(going, key=lambda unit_id: dice.roll(_LOT_DIE, state.time, lot, unit_id))
+    queue = sorted(going, key=lambda unit_id: dice.lot(state.time, lot, unit_id))
 
     def place(unit: Unit, cell: int) -> tuple[str, int, bool]:
         return unit.side, cell, unit.kind in STACKS_AS_ARMOUR

@@ -84,9 +84,7 @@ def settle(ground: Ground, state: Turn, dice: Dice) -> None:
     """As play begins, put down the units that were left unplaced, and part enemies who chose one hex."""
     stacks: dict[int, list[Unit]] = {}
     units = [unit for unit in state.units.values() if unit.kind != "aircraft"]
-    for unit in sorted(
-        units, key=lambda unit: (unit.at is None, dice.roll(2**32, state.time, "K8", unit.id))
-    ):
+    for unit in sorted(units, key=lambda unit: (unit.at is None, dice.lot(state.time, "K8", unit.id))):
         cell = _free_hex(ground, unit, stacks)
         if cell is not None:
             stacks.setdefault(cell, []).append(state.change(unit.id, at=cell))
