@@ -38,7 +38,7 @@ class Game:
     ) -> None:
         if not isinstance(scenario, Scenario):
             raise BadInputError('A game needs a scenario, such as lab.load_scenario("mukden").')
-        if history is None and (problems := scenario.problems()):
+        if history is None and (problems := scenario.problems(blocking=True)):
             raise BadInputError("\n- ".join(["This scenario cannot start:", *map(str, problems)]))
         self.scenario = scenario.copy()
         self.seed = _whole(seed, "The seed")

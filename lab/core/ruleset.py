@@ -110,6 +110,10 @@ class RuleSet(ABC, Generic[S]):
         """The faults that stop a game from starting."""
         return []
 
+    def doubts(self, units: Sequence[UnitSpec]) -> list[Problem]:
+        """What a designer may not have meant, such as units out of supply. Asked only if nothing blocks."""
+        return []
+
     def visible(self, known: S, side: str) -> Mask:
         return ~self.setting.board.grid.mask([])
 

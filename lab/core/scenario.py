@@ -70,9 +70,14 @@ class Scenario:
         leader: str = "",
         size: str = "",
         note: str = "",
+        arrives: int | None = None,
+        withdraws: int | None = None,
         **traits: Any,
     ) -> UnitSpec:
-        """Add a unit. `strength` defaults to its kind's. `traits` are the rule set's, such as `posture`."""
+        """Add a unit. `strength` defaults to its kind's. `traits` are the rule set's, such as `posture`.
+
+        A unit that `arrives` at a time enters at `at`, and one that `withdraws` leaves the board then.
+        """
         rules = find_rules(self.rules)
         self._check_side(side)
         if kind not in rules.kinds:
@@ -90,6 +95,8 @@ class Scenario:
             "leader": leader,
             "size": size,
             "note": note,
+            "arrives": arrives,
+            "withdraws": withdraws,
         }
         unit = _build(UnitSpec, what, {**given, **labels, "strength": strength, "traits": traits})
         if unit.id in self.units:
@@ -112,7 +119,7 @@ class Scenario:
         kinds = find_rules(self.rules).site_kinds
         if kind not in kinds:
             raise unknown("kind of site", kind, kinds)
-        if side is not None or kind in ("objective", "fort", "crossing"):
+        if side is not None or kind in ("objective", "fort", "crossing", "supply", "exit"):
             self._check_side(side)
         values = {"kind": kind, "at": self._hex(at), "side": side, "name": name, "note": note}
         across = {"toward": None if toward is None else self._hex(toward), "bars": bars}
@@ -133,6 +140,14 @@ class Scenario:
     def add_depot(self, at: HexLike, *, side: str | None = None, name: str = "", note: str = "") -> None:
         """A source of supply for the last side to occupy it; `side` holds it at the start."""
         self.add_site("depot", at, side=side, name=name, note=note)
+
+    def add_supply(self, at: HexLike, *, side: str, name: str = "", note: str = "") -> None:
+        """A further source of a side's supply, such as a railhead on another edge or a port."""
+        self.add_site("supply", at, side=side, name=name, note=note)
+
+    def add_exit(self, at: HexLike, *, side: str, name: str = "", note: str = "") -> None:
+        """A hex by which a side's units can leave the board."""
+        self.add_site("exit", at, side=side, name=name, note=note)
 
     def set_zone(self, side: str, hexes: Iterable[HexLike], name: str = "") -> None:
         """Where a side may place its units before the start. Without a zone it may use the whole board.
@@ -161,8 +176,8 @@ class Scenario:
         if formation not in formations:
             raise unknown(f"formation of {side} called", formation, sorted(formations))
 
-    def problems(self) -> list[Problem]:
-        """Every fault that would stop a game from starting."""
+    def problems(self, *, blocking: bool = False) -> list[Problem]:
+        """Every fault or, with `blocking`, only those that stop a game from starting."""
         placed = [(unit.name, unit.at) for unit in self.units.values() if unit.at is not None]
         placed += [(f"The {site.kind} {site.name}".strip(), site.at) for site in self.sites]
         placed += [(f"The zone of {side}", where) for side, zone in self.zones.items() for where in zone]
@@ -173,7 +188,11 @@ class Scenario:
         }
         if off_board:
             return list(off_board.values())
-        return find_rules(self.rules)(self.setting()).problems(list(self.units.values()))
+        rules, units = find_rules(self.rules)(self.setting()), list(self.units.values())
+        found = rules.problems(units)
+        if blocking or found:
+            return found
+        return [doubt._replace(blocks=False) for doubt in rules.doubts(units)]
 
     def setting(self, side: str | None = None) -> Setting:
         """What is public and, of the zones, those that `side` or the umpire knows."""

@@ -37,6 +37,9 @@ class UnitSpec(Record):
     leader: Name = ""
     size: str = ""
     note: str = ""
+    # The times at which it comes onto the board, at `at`, and at which it is taken off.
+    arrives: int | None = Field(None, ge=1, le=10**6)
+    withdraws: int | None = Field(None, ge=1, le=10**6)
     traits: dict[str, JsonValue] = Field(default_factory=dict)
 
 

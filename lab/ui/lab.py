@@ -10,11 +10,13 @@ import ipywidgets
 from lab.core.errors import BadInputError, LabError
 from lab.core.game import Game
 from lab.core.lesson import Lesson, load_lesson
-from lab.core.limits import MAX_FILE_BYTES
+from lab.core.limits import MAX_FILE_BYTES, MAX_LAYER_BYTES
+from lab.core.scenario import Scenario
 from lab.export.formats import FORMATS, exported
 from lab.ui import shelf
 from lab.ui.channel import Channel
 from lab.ui.desk import Desk
+from lab.ui.dialogs import Dialog, Subject, open_dialog
 from lab.ui.game_screen import GameScreen
 from lab.ui.lesson_screen import LessonScreen
 
@@ -43,6 +45,9 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
         self._menu: dict[str, Any] | None = None
         self._home = shelf.home() if at_home else None
         self._upload = bytearray()
+        self._uploads = tempfile.TemporaryDirectory()
+        self._dialog: Dialog | None = None
+        self._dialog_shown: dict[str, Any] = {"serial": 0}
         self._screen = self._screen_for(subject, side, hot_seat)
         # The lesson from which the game on show was started, or the game from which the lesson was made.
         self._behind: GameScreen | LessonScreen | None = None
@@ -79,6 +84,24 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
     def _subject(self) -> Game | Lesson:
         return self._screen.game if isinstance(self._screen, GameScreen) else self._screen.lesson
 
+    @property
+    def subject(self) -> Subject:
+        return self._subject
+
+    def refresh(self) -> None:
+        self._refresh()
+
+    def download(self, name: str, content: bytes) -> None:
+        self._channel.download(name, content)
+
+    def open(self, subject: Subject, *, keep: bool = False) -> None:
+        self._dialog = None
+        self._switch_to(Game(subject) if isinstance(subject, Scenario) else subject, keep=keep)
+        self._channel.start_over()
+
+    def revise(self, scenario: Scenario, label: str) -> None:
+        self.open(scenario)
+
     async def painted(self) -> bool:
         """Show the game as it is now, at the pace that the browser can take. False if no page answers."""
         return await self._channel.paint()
@@ -109,6 +132,7 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
             "tiles": {"name": tiles, "credit": TILES[tiles][1] if tiles else ""},
             "menu": self._menu and self._menu | unsaved,
             "home": self._home and self._home | unsaved,
+            "dialog": self._dialog and {**self._dialog_shown, "data": self._dialog.frame()},
             "back": self._behind and ("Back to the game" if self.lesson else "Back to the lesson"),
         }
 
@@ -118,7 +142,10 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
         try:
             self._act(message)
         except LabError as error:
-            self._screen.say(str(error), refusal=True)
+            if self._dialog:
+                self._dialog_shown["fault"] = str(error)
+            else:
+                self._screen.say(str(error), refusal=True)
         if before == self._showing():
             self._refresh()
         else:
@@ -129,7 +156,23 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
 
     def _act(self, message: dict[str, Any]) -> None:
         screen = self._screen
+        self._dialog_shown["fault"] = ""
         match message:
+            case {"do": "upload", "to": "dialog", "name": name} if self._dialog:
+                if message["size"] > MAX_LAYER_BYTES:
+                    raise BadInputError(f"{name} is larger than the limit of {MAX_LAYER_BYTES // 10**6} MB.")
+                path = Path(self._uploads.name) / shelf.safe_name(name)
+                with path.open("wb" if message["first"] else "ab") as file:
+                    file.write(message.get("bytes", b""))
+                if message["last"]:
+                    self._dialog.receive(path, message)
+            case {"to": "dialog"}:
+                if self._dialog:
+                    self._dialog.act(message)
+            case {"do": "dialog", "name": name}:
+                screen.act({"do": "pause"})
+                self._dialog, self._menu, self._home = open_dialog(self, message), None, None
+                self._dialog_shown = {"serial": self._dialog_shown["serial"] + 1, "name": name, "fault": ""}
             case {"do": "tiles", "name": name}:
                 self._show_tiles(name)
             case {"do": "menu", "scenario": scenario}:
@@ -139,7 +182,9 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
                 screen.act({"do": "pause"})
                 self._menu, self._home = None, shelf.home()
             case {"do": "close_menu"}:
-                self._menu = self._home = None
+                if self._dialog:
+                    self._dialog.release()
+                self._menu = self._home = self._dialog = None
             case {"do": "new", "scenario": name, "humans": humans, "seed": seed, "variants": variants}:
                 self._switch_to(shelf.start(self._subject, name, humans, seed, variants), message["hotSeat"])
             case {"do": "lesson", "name": name}:

@@ -7,8 +7,8 @@ _HERE = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 
 
-def bundle(entry: str) -> str:
-    """A module and those that it imports as one, because a widget or a hand-out takes a single module."""
+def bundle(*patterns: str) -> str:
+    """The modules that match and those that they import as one, because a widget or a hand-out takes a single module."""
     sources: dict[str, str] = {}
 
     def add(name: str) -> None:
@@ -18,7 +18,9 @@ def bundle(entry: str) -> str:
                 add(imported)
         sources[name] = _IMPORT.sub("", source)
 
-    add(entry)
+    for pattern in patterns:
+        for path in sorted(_HERE.glob(pattern)):
+            add(path.name)
     return "\n".join(sources.values())
 
 

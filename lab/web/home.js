@@ -1,14 +1,10 @@
 // The start page.
+import { uploadFile } from "./dialogs.js";
 import { button, el, keep, select } from "./dom.js";
-
-const PIECE_BYTES = 1_000_000;
 
 export function fileOpener(saves, send) {
   async function upload([file]) {
-    for (let at = 0; at === 0 || at < file.size; at += PIECE_BYTES) {
-      const piece = await file.slice(at, at + PIECE_BYTES).arrayBuffer();
-      send({ do: "upload", name: file.name, first: at === 0, last: at + PIECE_BYTES >= file.size }, [piece]);
-    }
+    await uploadFile(file, send);
     input.value = "";
   }
   const input = el("input", { type: "file", accept: ".json", "aria-label": "Open a file", onchange: () => upload(input.files) });

@@ -1,4 +1,5 @@
 // The lab's page: finds the Leaflet map, builds the controls round it, and paints each frame.
+import { dialogHost } from "./dialogs.js";
 import { el } from "./dom.js";
 import { home } from "./home.js";
 import { gameMenu } from "./menu.js";
@@ -41,7 +42,7 @@ async function start(model, host, signal) {
     if (signal.aborted) return;
     if (sheet) {
       page?.remove();
-      page = buildPage(sheet, map, root, host, send, [gameMenu(sheet, send), home(send)]);
+      page = buildPage(sheet, map, root, host, send, [gameMenu(sheet, send), home(send), dialogHost(sheet, send, root)]);
     } else if (page) {
       page.paint(frame);
       await new Promise(requestAnimationFrame);

@@ -61,8 +61,8 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
     const step = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[event.key];
     const panning = event.key.startsWith("Arrow") && !teaching && map.getContainer().contains(event.target);
     if (event.key === "Escape") {
-      send(frame.menu || frame.home ? { do: "close_menu" } : frame.engagement ? { do: "engagement", index: null } : { do: "select", units: [] });
-    } else if (typing || frame.menu || frame.home) return;
+      send(frame.menu || frame.home || frame.dialog ? { do: "close_menu" } : frame.engagement ? { do: "engagement", index: null } : { do: "select", units: [] });
+    } else if (typing || frame.menu || frame.home || frame.dialog) return;
     else if (step && !panning) teaching ? send({ do: "go", by: step }) : slider.move(step);
     else if (event.key === " " && !teaching && !event.target.closest?.("button, summary")) send({ do: frame.running ? "pause" : "play" });
     else return;
@@ -71,7 +71,7 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
   }
   // On a page of its own, the keys work wherever the focus is.
   (root.classList.contains("sl-app") ? document : root).addEventListener("keydown", onKey, { signal: life.signal, capture: true });
-  life.signal.addEventListener("abort", () => table.remove());
+  life.signal.addEventListener("abort", () => [table, ...parts].forEach((part) => part.remove?.()));
   root.table = table;
   return { paint, remove: () => life.abort() };
 }

@@ -1,0 +1,34 @@
+"""`scenario-lab play`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from tqdm import tqdm
+
+
+def play(
+    scenario: Annotated[str, typer.Argument(help="A shipped scenario, such as mukden, or a file.")],
+    seed: Annotated[int, typer.Option(help="The same seed plays the same game.")] = 0,
+    save: Annotated[Path | None, typer.Option(help="Save the finished game to this file.")] = None,
+) -> None:
+    """Play bot against bot to a result."""
+    from lab.core.game import Game
+    from lab.core.scenario_file import load_scenario
+
+    loaded = load_scenario(scenario)
+    game = Game(loaded, seed, bots=list(loaded.sides))
+    with tqdm(
+        total=game.rules.length, initial=game.time, desc=loaded.name, unit=game.rules.step_name
+    ) as progress:
+        while game.outcome is None:
+            game.step()
+            progress.update()
+    winner, reason, score = game.outcome
+    result = f"{loaded.sides[winner].name} wins" if winner else "A draw"
+    print(f"{result} at {game.rules.clock(game.time)}. {reason}.")
+    print(
+        "Score: " + ", ".join(f"{loaded.sides[side].name} {points}" for side, points in score.items()) + "."
+    )
+    if save:
+        print(f"Saved as {game.save(save)}.")
