@@ -42,6 +42,8 @@ class RuleSet(ABC, Generic[S]):
     # For the legend: the styles that `activity` draws, with their meanings, and all that `badges` gives.
     activity_legend: ClassVar[tuple[tuple[str, str], ...]] = ()
     badge_names: ClassVar[tuple[str, ...]] = ()
+    # The editor's headings for the parameters, by the rule that each cites, in the order to show them.
+    topics: ClassVar[Mapping[str, str]] = {}
     # The parameters offered when a game is started in the lab.
     variants: ClassVar[tuple[str, ...]] = ()
     # What one step is called, and how many steps or phases a second of play holds at 1×.
@@ -111,7 +113,11 @@ class RuleSet(ABC, Generic[S]):
         return []
 
     def doubts(self, units: Sequence[UnitSpec]) -> list[Problem]:
-        """What a designer may not have meant, such as units out of supply. Asked only if nothing blocks."""
+        """What a designer may not have meant, such as units out of supply. Asked of faulty units too."""
+        return []
+
+    def reference(self) -> list[tuple[str, Table]]:
+        """The tables that players of a printed game need, with their titles."""
         return []
 
     def visible(self, known: S, side: str) -> Mask:

@@ -8,7 +8,7 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 
 
 def bundle(*patterns: str) -> str:
-    """The modules that match and those that they import as one, because a widget or a hand-out takes a single module."""
+    """The modules that match, with their imports, as one: a widget or a hand-out takes a single module."""
     sources: dict[str, str] = {}
 
     def add(name: str) -> None:
