@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,15 @@ from numpy.typing import NDArray
 from lab.core.errors import BadInputError, unknown
 from lab.core.features import Feature, Hexside, HexsideKind, Link, Note, rounded
 from lab.core.hexes import COLUMN_PITCH, Grid, Hex, HexLike, Mask, link
+from lab.core.terrain import TERRAINS as TERRAINS
+from lab.core.terrain import checked_thresholds, classify, default_thresholds
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
-TERRAINS = ("clear", "hill", "forest", "marsh", "town", "water", "dunes")
+HEXSIDE_KINDS: tuple[HexsideKind, ...] = get_args(HexsideKind)
+WAY_KINDS = ("road", "rail")
+_LONGEST_LABEL = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +31,9 @@ class Board:
 
     Arrays run over cells. `coverage` holds the share of each hex under each terrain, and under `rise` its
     height in metres above the ground nearby. `relief` is a north-up raster over `grid.extent`.
+
+    The designer's edits are remembered, so that they outlast a new threshold or a new grid: the `painted`
+    cells, the features that are `drawn`, what was `erased` of the others, and the `chosen_thresholds`.
     """
 
     grid: Grid
@@ -40,6 +47,9 @@ class Board:
     features: tuple[Feature, ...] = ()
     credits: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
+    painted: frozenset[int] = frozenset()
+    erased: tuple[Feature, ...] = ()
+    chosen_thresholds: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def blank(cls, cols: int, rows: int, hex_km: float = 2) -> Board:
@@ -125,58 +135,155 @@ class Board:
             pair: side.name for pair, sides in self.hexsides.items() for side in sides if side.kind == kind
         }
 
+    def pairs_of(self, kind: str) -> frozenset[Link]:
+        """The pairs of cells that a road or rail links, or that a kind of hexside parts."""
+        if kind in HEXSIDE_KINDS:
+            return frozenset(self.sides_of(kind))
+        if kind not in WAY_KINDS:
+            raise unknown("kind of line", kind, (*HEXSIDE_KINDS, *WAY_KINDS))
+        return self.rail_links if kind == "rail" else self.road_links
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """For each terrain that the board has coverage of, the share of a hex that it takes.
+
+        `rise` is the height in metres above the ground nearby that makes a hill.
+        """
+        limits = default_thresholds(self.grid) | dict(self.chosen_thresholds)
+        return {name: limit for name, limit in limits.items() if name in self.coverage}
+
+    def with_thresholds(self, thresholds: Mapping[str, float]) -> Board:
+        """Classify the terrain again from `coverage`. Painted hexes stay as they are."""
+        chosen = {**self.chosen_thresholds, **checked_thresholds(thresholds)}
+        before, after = (classify(self.grid, self.coverage, t) for t in (self.chosen_thresholds, chosen))
+        moved = (before != after) & ~self.grid.mask(self.painted)
+        return replace(self, terrain=np.where(moved, after, self.terrain), chosen_thresholds=chosen)
+
     def with_terrain(self, hexes: Iterable[HexLike], terrain: str) -> Board:
         if terrain not in TERRAINS:
             raise unknown("terrain", terrain, TERRAINS)
-        painted = self.terrain.copy()
-        painted[[self.grid.cell(where) for where in hexes]] = TERRAINS.index(terrain)
-        return replace(self, terrain=painted)
+        cells, codes = [self.grid.cell(where) for where in hexes], self.terrain.copy()
+        codes[cells] = TERRAINS.index(terrain)
+        return replace(self, terrain=codes, painted=self.painted.union(cells))
 
     def with_rail(self, hexes: Iterable[HexLike], name: str = "") -> Board:
         """Lay rail through hexes in order. Hexes that are not neighbours are joined in a straight line."""
-        links, features = self._way(hexes, "rail", name)
-        return replace(self, rail_links=self.rail_links | links, features=features)
+        return self._with_way(hexes, "rail", name)
 
     def with_road(self, hexes: Iterable[HexLike], name: str = "") -> Board:
         """Lay a road, as `with_rail` lays rail."""
-        links, features = self._way(hexes, "road", name)
-        return replace(self, road_links=self.road_links | links, features=features)
+        return self._with_way(hexes, "road", name)
 
     def with_river(self, hex_pairs: Iterable[tuple[HexLike, HexLike]], name: str = "") -> Board:
         """Put a river on the hexside between each pair of neighbours."""
-        return self._with_hexsides(hex_pairs, Hexside("river", name))
+        return self.with_line("river", hex_pairs, name)
 
     def with_bridge(self, hex_pairs: Iterable[tuple[HexLike, HexLike]], name: str = "") -> Board:
         """Put a bridge on the hexside between each pair of neighbours."""
-        return self._with_hexsides(hex_pairs, Hexside("bridge", name))
+        return self.with_line("bridge", hex_pairs, name)
 
     def with_border(self, hex_pairs: Iterable[tuple[HexLike, HexLike]], name: str = "") -> Board:
-        return self._with_hexsides(hex_pairs, Hexside("border", name))
+        return self.with_line("border", hex_pairs, name)
 
     def with_escarpment(self, hex_pairs: Iterable[tuple[HexLike, HexLike]], name: str = "") -> Board:
-        return self._with_hexsides(hex_pairs, Hexside("escarpment", name))
+        return self.with_line("escarpment", hex_pairs, name)
 
-    def _way(self, hexes: Iterable[HexLike], role: str, name: str) -> tuple[set[Link], tuple[Feature, ...]]:
+    def with_line(self, kind: str, hex_pairs: Iterable[tuple[HexLike, HexLike]], name: str = "") -> Board:
+        """Draw a river, bridge, border, escarpment, road or rail at each pair of neighbours.
+
+        A hexside that is there already stays, unless a `name` renames it.
+        """
+        from lab.core.courses import middles, with_course
+
+        pairs, board, grid = self._pairs(hex_pairs), self, self.grid
+        if name and kind in HEXSIDE_KINDS:
+            names = self.sides_of(kind)
+            board = self._erase(kind, {pair for pair in pairs if names.get(pair, name) != name})
+        new = sorted(pairs - board.pairs_of(kind))
+        if not new:
+            return board
+        if kind == "bridge":
+            spans = (
+                Feature(role=kind, shape="point", points=(point,), name=name, drawn=True)
+                for point in rounded(middles(grid, new))
+            )
+            features = (*board.features, *spans)
+        else:
+            steps = (grid.centres[list(p)] if kind in WAY_KINDS else grid.side_ends(*p) for p in new)
+            features = with_course(board.features, kind, name, steps)
+        return replace(board.with_pairs(kind, dict.fromkeys(new, name)), features=features)
+
+    def without(self, kind: str, hex_pairs: Iterable[tuple[HexLike, HexLike]]) -> Board:
+        """Erase what `with_line` draws, at the pairs that have it. A river takes its bridges with it."""
+        pairs = self._pairs(hex_pairs) & self.pairs_of(kind)
+        board = self._erase(kind, pairs)
+        return board._erase("bridge", pairs & board.pairs_of("bridge")) if kind == "river" else board
+
+    def with_label(self, where: HexLike, text: str, kind: str = "") -> Board:
+        """Name a hex, or rename the place in it. `kind`, such as "town" or "height", sets the lettering."""
+        if not isinstance(text, str) or not 0 < len(text.strip()) <= _LONGEST_LABEL:
+            raise BadInputError(f"A label needs some text, of up to {_LONGEST_LABEL} characters.")
+        cell, board = self.grid.cell(where), self.without_label(where)
+        old = next((place for at, place in self._places if at == cell), None)
+        points = old.points if old else rounded([self.grid.centres[cell]])
+        kind = kind or (old.kind if old else "")
+        label = Feature(role="place", shape="point", points=points, name=text.strip(), kind=kind, drawn=True)
+        return replace(board, features=(*board.features, label))
+
+    def without_label(self, where: HexLike) -> Board:
+        """Remove the names of the places in a hex."""
+        cell = self.grid.cell(where)
+        gone = [place for at, place in self._places if at == cell]
+        return self._keeping([feature for feature in self.features if feature not in gone], gone)
+
+    def with_pairs(self, kind: str, names: Mapping[Link, str | None]) -> Board:
+        """Set links or hexsides by cell, and clear those named None. No course is drawn or erased."""
+        if kind not in HEXSIDE_KINDS:
+            links = frozenset(p for p in self.pairs_of(kind).union(names) if names.get(p, "") is not None)
+            return replace(self, rail_links=links) if kind == "rail" else replace(self, road_links=links)
+        hexsides = dict(self.hexsides)
+        for pair, name in names.items():
+            others = tuple(side for side in hexsides.pop(pair, ()) if side.kind != kind)
+            if sides := others if name is None else (*others, Hexside(kind, name)):
+                hexsides[pair] = sides
+        return replace(self, hexsides=hexsides)
+
+    def _with_way(self, hexes: Iterable[HexLike], kind: str, name: str) -> Board:
         stops = [self.grid.cell(where) for where in hexes]
         path = stops[:1] + [cell for a, b in pairwise(stops) for cell in self.grid.line(a, b)[1:]]
         if len(path) < 2:
-            raise BadInputError(f"A {role} needs at least two different hexes.")
-        course = Feature(role=role, shape="line", points=rounded(self.grid.centres[path]), name=name)
-        return {link(a, b) for a, b in pairwise(path)}, (*self.features, course)
+            raise BadInputError(f"A {kind} needs at least two different hexes.")
+        return self.with_line(kind, pairwise(map(self.grid.hex, path)), name)
 
-    def _with_hexsides(self, hex_pairs: Iterable[tuple[HexLike, HexLike]], side: Hexside) -> Board:
-        hexsides, features = dict(self.hexsides), list(self.features)
+    def _pairs(self, hex_pairs: Iterable[tuple[HexLike, HexLike]]) -> set[Link]:
+        pairs = set()
         for ends in hex_pairs:
             if len(ends) != 2:
                 raise BadInputError(f"A hexside is a pair of hexes, not {ends!r}.")
             pair = link(self.grid.cell(ends[0]), self.grid.cell(ends[1]))
             if self.grid.distance(*pair) != 1:
                 raise BadInputError(f"{ends[0]} and {ends[1]} are not neighbours, so they share no hexside.")
-            hexsides[pair] = (*(old for old in hexsides.get(pair, ()) if old.kind != side.kind), side)
-            if side.kind != "bridge":
-                points = rounded(self.grid.side_ends(*pair))
-                features.append(Feature(role=side.kind, shape="line", points=points, name=side.name))
-        return replace(self, hexsides=hexsides, features=tuple(features))
+            pairs.add(pair)
+        return pairs
+
+    def _erase(self, kind: str, pairs: set[Link]) -> Board:
+        from lab.core.courses import middles, trimmed
+
+        if not pairs:
+            return self
+        kept, cut = trimmed(self.grid, self.features, kind, self.pairs_of(kind), pairs)
+        if kind == "bridge":
+            # A bridge that a road or railway implies has no feature of its own.
+            spans = rounded(middles(self.grid, sorted(pairs)))
+            known = {int(np.hypot(*(np.array(spans) - f.points[0]).T).argmin()) for f in cut}
+            cut += tuple(
+                Feature(role=kind, shape="point", points=(p,)) for i, p in enumerate(spans) if i not in known
+            )
+        return self.with_pairs(kind, dict.fromkeys(pairs))._keeping(kept, cut)
+
+    def _keeping(self, kept: Iterable[Feature], cut: Iterable[Feature]) -> Board:
+        # What the designer drew and then erased needs no remembering.
+        return replace(self, features=tuple(kept), erased=(*self.erased, *(f for f in cut if not f.drawn)))
 
     def hexes(self) -> GeoDataFrame:
         """A row a hex: hex, number, terrain, elevation."""

@@ -15,6 +15,7 @@ from lab.core.errors import BadInputError, unknown
 from lab.core.features import Feature, Hexside, HexsideKind, Link, Note, Record
 from lab.core.hexes import Grid, link
 from lab.core.limits import MAX_BOARD_KM, MAX_LATITUDE, MAX_RELIEF_SIDE
+from lab.core.terrain import checked_thresholds
 
 _ReliefSide = Annotated[int, Field(ge=2, le=MAX_RELIEF_SIDE)]
 
@@ -53,6 +54,9 @@ class BoardFile(Record):
     features: list[Feature]
     credits: list[str]
     notes: list[Note]
+    painted: str | None = None
+    erased: list[Feature] = Field(default_factory=list)
+    thresholds: dict[str, float] = Field(default_factory=dict)
 
 
 def write_board(board: Board) -> dict[str, Any]:
@@ -62,6 +66,11 @@ def write_board(board: Board) -> dict[str, Any]:
         return [f"{grid.label(a)}-{grid.label(b)}" for a, b in sorted(pairs)]
 
     relief = board.relief
+    edits = {
+        "painted": board.painted and _pack(grid.mask(board.painted), "u1"),
+        "erased": [feature.model_dump(exclude_defaults=True) for feature in board.erased],
+        "thresholds": dict(board.chosen_thresholds),
+    }
     return {
         "grid": _Grid(**{name: getattr(grid, name) for name in _Grid.model_fields}).model_dump(),
         "terrain_names": list(TERRAINS),
@@ -79,6 +88,7 @@ def write_board(board: Board) -> dict[str, Any]:
         "features": [feature.model_dump(exclude_defaults=True) for feature in board.features],
         "credits": list(board.credits),
         "notes": [note.model_dump() for note in board.notes],
+        **{name: value for name, value in edits.items() if value},
     }
 
 
@@ -113,6 +123,11 @@ def read_board(file: BoardFile) -> Board:
         features=tuple(file.features),
         credits=tuple(file.credits),
         notes=tuple(file.notes),
+        painted=frozenset(
+            np.flatnonzero(_unpack(file.painted, "u1", shape)).tolist() if file.painted else ()
+        ),
+        erased=tuple(file.erased),
+        chosen_thresholds=checked_thresholds(file.thresholds),
     )
 
 

@@ -29,6 +29,8 @@ class Feature(Record):
     status: Literal["surveyed", "reconstructed", ""] = ""
     source: str = ""
     uncertainty_km: float | None = None
+    # Drawn by the designer, and not read from a layer.
+    drawn: bool = False
 
     def distance_km(self, point: ArrayLike) -> float:
         """From the feature to a point; 0 inside an area."""

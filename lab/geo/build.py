@@ -9,9 +9,10 @@ import numpy as np
 from lab.core.board import TERRAINS, Board
 from lab.core.errors import BadInputError, LabWarning, unknown
 from lab.core.features import Hexside, HexsideKind, Link
+from lab.core.terrain import checked_thresholds, classify
 from lab.geo import lines
 from lab.geo.area import Area, Item
-from lab.geo.terrain import IGBP, Raster, Sampler, classify, heights, relief, rise, share
+from lab.geo.terrain import IGBP, Raster, Sampler, heights, relief, rise, share
 
 # Places of these kinds are only labels. Any other place is a settlement, and makes its hex a town.
 _LABEL_KINDS = ("height", "summit", "pass", "site", "region", "hamlet")
@@ -55,6 +56,7 @@ def grid_layers(
     for name in [*(terrain or ()), *landcover_classes]:
         if name not in TERRAINS:
             raise unknown("terrain", name, TERRAINS)
+    chosen = checked_thresholds(thresholds or {})
     area = Area(bounds, hex_km)
     grid, sampler = area.grid, Sampler(area)
 
@@ -93,7 +95,7 @@ def grid_layers(
         coverage["rise"] = rise(sampler, pixels)
     board = Board(
         grid,
-        terrain=classify(grid, coverage, thresholds or {}),
+        terrain=classify(grid, coverage, chosen),
         elevation=np.zeros(grid.size, np.float32) if pixels is None else sampler.mean(pixels).round(),
         hexsides=hexsides,
         rail_links=rail_links,
@@ -103,6 +105,7 @@ def grid_layers(
         features=tuple(area.features),
         credits=(credits,) if isinstance(credits, str) else tuple(credits),
         notes=tuple(area.notes),
+        chosen_thresholds=chosen,
     )
     texts = [note.text for note in board.notes]
     if len(texts) > _MOST_WARNINGS:

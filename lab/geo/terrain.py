@@ -3,7 +3,6 @@
 import math
 import os
 import warnings
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -16,9 +15,7 @@ from rasterio.transform import from_bounds
 from rasterio.warp import Resampling, reproject
 from scipy import ndimage
 
-from lab.core.board import TERRAINS
-from lab.core.errors import BadInputError, unknown
-from lab.core.hexes import Grid
+from lab.core.errors import BadInputError
 from lab.core.limits import MAX_RELIEF_SIDE
 from lab.geo.area import Area, Item
 from lab.geo.read import checked_path
@@ -31,8 +28,6 @@ _RISE_HEXES = 1.5
 _LOWEST_METRES, _HIGHEST_METRES = -11_000, 9_000
 # MODIS land cover, in the IGBP legend. Water is 0 in MCD12C1 and 17 in MCD12Q1.
 IGBP = {"forest": (1, 2, 3, 4, 5), "marsh": (11,), "town": (13,), "water": (0, 17)}
-# Later ones win. A wooded hill is a hill, which slows more and gives sight.
-_PRECEDENCE = ("dunes", "forest", "hill", "marsh", "clear", "water", "town")
 
 
 class Sampler:
@@ -152,26 +147,3 @@ def share(sampler: Sampler, items: list[Item], pixels: NDArray[np.bool_], *, sma
     cells = grid.cells_at(*shapely.get_coordinates(shapely.point_on_surface(marking)).T)
     shares[cells[cells >= 0]] = 1
     return shares
-
-
-def default_thresholds(grid: Grid) -> dict[str, float]:
-    """The share of a hex that gives it each terrain, and under `rise` the metres that make a hill."""
-    return {**dict.fromkeys(TERRAINS, 0.5), "town": 0.3, "rise": round(45 * math.sqrt(grid.hex_km))}
-
-
-def classify(
-    grid: Grid, coverage: Mapping[str, Raster], thresholds: Mapping[str, float]
-) -> NDArray[np.uint8]:
-    limits = default_thresholds(grid)
-    for name, value in thresholds.items():
-        if name not in limits:
-            raise unknown("threshold", name, limits)
-        if not isinstance(value, int | float) or not value > 0:
-            raise BadInputError(f"The threshold for {name} must be a number above 0, not {value!r}.")
-    limits.update(thresholds)
-    terrain = np.zeros(grid.size, np.uint8)
-    for name in _PRECEDENCE:
-        for measure in (name, "rise") if name == "hill" else (name,):
-            if measure in coverage:
-                terrain[coverage[measure] >= limits[measure]] = TERRAINS.index(name)
-    return terrain
