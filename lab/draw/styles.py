@@ -92,6 +92,14 @@ STYLES: dict[str, Style] = {
     "site": [{"path": "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "fill": PAPER, "stroke": "#5b4a3e", "width": 1.8}],
     "fort": [{"path": _BASTIONS, "fill": "side", "stroke": PAPER, "width": 1.4, "alpha": 0.85}],
     "objective": [{"path": _STAR, "fill": AMBER, "stroke": INK, "width": 1.3}],
+    "supply": [
+        {"path": _DISC, "fill": "side", "stroke": PAPER, "width": 1.6},
+        {"path": "M-5.5-4.5H5.5V4.5H-5.5ZM-5.5 1H5.5", "stroke": PAPER, "width": 1.6},
+    ],
+    "exit": [
+        {"path": "M-10-10H10V10H-10Z", "fill": PAPER, "stroke": "side", "width": 1.8},
+        {"path": "M-7-2.4H0V-6.5L7.5 0 0 6.5V2.4H-7Z", "fill": "side"},
+    ],
     "note": [
         {"path": "M0-10L10 8H-10Z", "fill": AMBER, "stroke": INK, "width": 1.3},
         {"path": "M0-3V2M0 5V5.2", "stroke": INK, "width": 2},
@@ -249,6 +257,8 @@ LEGEND = {
     "trench": "Trenches, reconstructed",
     "fort": "Fort",
     "depot": "Depot",
+    "supply": "Source of supply",
+    "exit": "Exit",
     "objective": "Objective",
     "note": "Fault in the layers",
 }
