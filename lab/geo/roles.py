@@ -1,0 +1,43 @@
+"""The parts that a layer can play on a board, and layers gathered as arguments of `Board.from_layers`."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+Bounds: TypeAlias = tuple[float, float, float, float]
+
+TERRAIN_ROLES = ("forest", "marsh", "town", "hill", "dunes")
+RASTER_ROLES = {"elevation": "Elevation", "landcover": "Land cover"}
+VECTOR_ROLES = {
+    "rivers": "Rivers",
+    "rail": "Railways",
+    "roads": "Roads",
+    "bridges": "Bridges",
+    "borders": "Borders",
+    "escarpments": "Escarpments",
+    "places": "Places",
+    "water": "Lakes and sea",
+    "forest": "Forest",
+    "marsh": "Marsh",
+    "town": "Towns",
+    "hill": "Hills",
+    "dunes": "Dunes",
+    "annotations": "Drawn only",
+}
+
+
+class Layer(NamedTuple):
+    """`source` is a GeoDataFrame or, for a raster, the path of a GeoTIFF."""
+
+    role: str
+    source: Any
+    credits: tuple[str, ...] = ()
+
+
+def as_arguments(layers: Iterable[Layer]) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+    credits: dict[str, None] = {}
+    for layer in layers:
+        group = arguments.setdefault("terrain", {}) if layer.role in TERRAIN_ROLES else arguments
+        group.setdefault(layer.role, []).append(layer.source)
+        credits |= dict.fromkeys(layer.credits)
+    return arguments | {"credits": tuple(credits)}
