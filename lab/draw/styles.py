@@ -163,6 +163,7 @@ STYLES: dict[str, Style] = {
     "plane": [{"path": _PLANE, "fill": "side", "stroke": "#ffffff", "width": 1}],
     "dug": [{"path": "M-11 5h3v4h4v-4h4v4h4v-4h4v4h3", "stroke": "#5a3218", "width": 2}],
     "flag": [{"path": "M-4 10V-10L8-5-4 0", "fill": "side", "stroke": INK, "width": 1.2}],
+    "arrival": [{"path": "M0-12L12 0 0 12-12 0Z", "fill": "#fffdf5", "stroke": "side", "width": 2.2}],
     "waypoint": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 2}],
     "front": [
         {"stroke": PAPER, "alpha": 0.8, "width": 11, "smooth": True},
@@ -197,6 +198,7 @@ PINNED = {
     "burst": (0.68, 0.5),
     "cut": (0, 0),
     "waypoint": (0, 0),
+    "arrival": (0, 0),
     "objective": (-0.55, -0.62),
 }
 

@@ -17,7 +17,7 @@ def test_a_shipped_lesson_is_dated_sourced_and_marked(name):
     assert "Model-compiled" in lesson.provenance
     assert all(step.date and step.text and step.sources and step.uncertain for step in lesson.steps)
     assert all(bool(step.question) == bool(step.answer) for step in lesson.steps)
-    assert all(lesson.scenario_at(i).problems() == [] for i in range(len(lesson.steps)))
+    assert all(lesson.scenario_at(i).problems(blocking=True) == [] for i in range(len(lesson.steps)))
     assert sum(step.command is not None for step in lesson.steps) >= 3
 
 

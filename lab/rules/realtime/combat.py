@@ -10,7 +10,6 @@ from lab.core.hexes import link
 from lab.rules.realtime.artillery import shelling
 from lab.rules.realtime.positions import Positions, fits
 from lab.rules.realtime.state import Unit
-from lab.rules.realtime.table import column_for
 
 
 @lru_cache(maxsize=4096)
@@ -64,7 +63,7 @@ def assess(at: Positions, attackers: Sequence[Unit], cell: int) -> Odds:
     attack, defence = (
         sum((share.factor for share in shares), Fraction()) for shares in (attacking, defending)
     )
-    return Odds(attacking, defending, attack, defence, column_for(attack, defence))
+    return Odds(attacking, defending, attack, defence, at.ground.table.column_for(attack, defence))
 
 
 def _counted(at: Positions, stack: list[Unit]) -> list[Unit]:

@@ -43,6 +43,8 @@ def unit_facts(at: Positions, unit: Unit, viewer: str | None) -> Facts:
             ("Command", "Covered by a leader" if unit.in_command else led),
             ("Sight", f"{sight_of(ground, unit)} hexes"),
         ]
+        if unit.withdraws:
+            facts.append(("Withdraws", f"At {clock(unit.withdraws)}"))
     if shelled := shelling(ground, at.state, unit.side, unit.at):
         facts.append(("Bombarded", f"Combat −{shelled:.0%}"))
     if ground.halos[unit.side][unit.at]:
@@ -112,6 +114,11 @@ def hex_facts(at: Positions, cell: int) -> Facts:
         facts.append(("Rail", "Cut: no supply passes"))
     if depot := truths(at.state.depots).get(cell):
         facts.append(("Depot held by", ground.setting.sides[depot.holder].name if depot.holder else "Nobody"))
+    facts += [
+        (f"Due at {clock(unit.arrives or 0)}", unit.name)
+        for unit in sorted(at.state.waiting.values())
+        if unit.at == cell
+    ]
     if melee := at.state.melees.get(cell):
         facts.append(("Melee", f"{melee.timer} of {params.melee_seconds} s to the next roll"))
     return facts

@@ -64,6 +64,8 @@ def known(ground: Ground, state: Battle, side: str) -> Battle:
     """Each entry is chosen for being known; nothing is copied and then removed."""
     mine = Battle(time=state.time, outcome=state.outcome, tallies=dict(state.tallies))
     mine.units = {unit.id: unit for unit in state.units.values() if unit.side == side}
+    mine.waiting = {unit.id: unit for unit in state.waiting.values() if unit.side == side}
+    mine.departed = {unit.id: unit for unit in state.departed.values() if unit.side == side}
     own_cells = {unit.at for unit in mine.units.values()}
     for key, sighting in state.sightings.items():
         if sighting.knower == side:

@@ -1,17 +1,23 @@
 """M6 and M11: what the ground does, worked out once for a game."""
 
+from collections import deque
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from lab.core.board import TERRAINS
 from lab.core.field import Field
-from lab.core.hexes import Floats, Mask
+from lab.core.hexes import Cells, Floats, Mask
 from lab.core.setting import Setting
 from lab.rules.realtime.params import RealTimeParams
+from lab.rules.realtime.table import TABLES, CombatTable
 
 T = TypeVar("T")
+_MOST_KEPT = 2_000_000
 
 
 class Ground(Field):
@@ -27,7 +33,22 @@ class Ground(Field):
             self.rail.setdefault(b, []).append(a)
         self.from_home = {side: self.grid.edge_distance(setting.sides[side].edge) for side in self.sides}
         self.halos = {side: self._halo(side) for side in self.sides}
+        self.exits = {side: self.sites("exit", side) for side in self.sides}
+        self.sources = {side: self.sites("supply", side) for side in self.sides}
+        self.edges: dict[str, list[int]] = {
+            side: np.flatnonzero((self.from_home[side] == 0) & self.params.edge_supply).tolist()
+            for side in self.sides
+        }
+        # Where each side's supply enters the railways.
+        self.railheads = {
+            side: [
+                cell for cell in self.rail if self.from_home[side][cell] == 0 or cell in self.sources[side]
+            ]
+            for side in self.sides
+        }
+        self.table = CombatTable.of(self.params.combat_table or TABLES[self.params.table])
         self.costs = self._costs()
+        self._costs_to: dict[int, Floats] = {}
         self._memory: dict[Hashable, tuple[Any, Any]] = {}
 
     def _halo(self, side: str) -> Mask:
@@ -41,15 +62,60 @@ class Ground(Field):
         speed = np.array([slowing.get(name, 1.0) for name in TERRAINS])[self.board.terrain][table]
         for a, b in self.board.road_links:
             speed[self.steps(a, b)] = params.road_speed
-        for a, b in self.rivers - self.board.sides_of("bridge").keys():
+        unbridged = self.rivers - self.board.sides_of("bridge").keys()
+        for a, b in unbridged:
             speed[self.steps(a, b)] *= params.river_speed
         costs = 1 / speed
-        for a, b in self.board.sides_of("border") if params.closed_borders else ():
+        borders = self.board.sides_of("border") if params.closed_borders else ()
+        for a, b in (*borders, *(unbridged if params.impassable_rivers else ())):
             costs[self.steps(a, b)] = np.inf
         return self.on_land(costs)
 
     def cost(self, a: int, b: int) -> float:
         return float(self.costs[a, self.direction(a, b)])
+
+    def ways_from(self, cell: int) -> list[int]:
+        """The neighbours that can be reached in one step."""
+        steps = zip(self.grid.neighbour_table[cell].tolist(), self.costs[cell].tolist(), strict=True)
+        return [n for n, cost in steps if cost != np.inf]
+
+    def nearest(
+        self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True
+    ) -> list[int] | None:
+        """The fewest steps from `start`, itself left out, to a wanted hex, over no closed hexside."""
+        came_from, queue = {start: start}, deque([start])
+        while queue:
+            cell = queue.popleft()
+            if wanted(cell):
+                path = []
+                while cell != start:
+                    path.append(cell)
+                    cell = came_from[cell]
+                return path[::-1]
+            for n in self.ways_from(cell):
+                if n not in came_from and passable(n):
+                    came_from[n] = cell
+                    queue.append(n)
+        return None
+
+    def costs_to(self, cell: int) -> Floats:
+        """The cost of the cheapest way from each cell to one, on an empty board."""
+        if cell not in self._costs_to:
+            if len(self._costs_to) * self.grid.size > _MOST_KEPT:
+                self._costs_to.clear()
+            self._costs_to[cell] = dijkstra(self._backward, indices=cell)
+        return self._costs_to[cell]
+
+    @cached_property
+    def _backward(self) -> csr_array:
+        return self.graph(self.costs).T.tocsr()
+
+    @cached_property
+    def regions(self) -> Cells:
+        """A number for each cell, shared by the cells that can be reached from it."""
+        graph = self.graph(np.isfinite(self.costs).astype(float)).copy()
+        graph.eliminate_zeros()
+        return np.asarray(connected_components(graph, directed=False)[1])
 
     def remember(self, slot: Hashable, inputs: object, compute: Callable[[], T]) -> T:
         """The last result for a slot, unless its inputs have changed."""

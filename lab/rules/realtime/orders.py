@@ -8,6 +8,7 @@ from lab.core.orders import Order, OrderType, Preview
 from lab.rules.realtime.artillery import why_silent
 from lab.rules.realtime.combat import assess
 from lab.rules.realtime.fog import visible
+from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.melee import attackers_of, why_not_attacking
 from lab.rules.realtime.positions import Positions, fits
 from lab.rules.realtime.routes import find_route, forecast
@@ -76,11 +77,11 @@ def why_not_there(at: Positions, unit: Unit, cell: int) -> str | None:
         return "that is water"
     if cell in at.hostile(unit.side):
         return "the enemy stands there"
-    return None if at.has_room(unit, cell) else stacking_rule(at)
+    return None if at.has_room(unit, cell) else stacking_rule(at.ground)
 
 
-def stacking_rule(at: Positions) -> str:
-    params = at.ground.params
+def stacking_rule(ground: Ground) -> str:
+    params = ground.params
     return f"a hex holds {params.stack_fighters} infantry or cavalry and {params.stack_artillery} artillery"
 
 
@@ -110,6 +111,8 @@ def _move(at: Positions, unit: Unit, args: Args) -> Preview:
         text = _assault_text(at, unit, last, route[steps])
     else:
         text = f"Stops on contact at {where}."
+    if end in ground.exits[unit.side]:
+        text += " At the exit it leaves the board for good."
     if end != wanted:
         text += f" {ground.board.describe(wanted)} is full."
     if any(other.attacking == unit.at for other in known.units.values()):
@@ -125,13 +128,14 @@ def _room_finder(at: Positions, unit: Unit) -> Callable[[int], bool]:
         if friend.side == unit.side:
             way = (friend.at, *friend.route)
             bound.setdefault(way[-2] if way[-1] in hostile else way[-1], []).append(friend)
-    return lambda cell: cell not in hostile and fits(at.ground, unit, bound.get(cell, ()))
+    exits = at.ground.exits[unit.side]
+    return lambda cell: cell not in hostile and (cell in exits or fits(at.ground, unit, bound.get(cell, ())))
 
 
 def _with_room(at: Positions, unit: Unit, wanted: int, roomy: Callable[[int], bool]) -> int:
     if roomy(wanted):
         return wanted
-    beside = [cell for cell in at.ground.grid.neighbours[wanted] if roomy(cell) and not at.ground.water[cell]]
+    beside = [cell for cell in at.ground.ways_from(wanted) if roomy(cell)]
     if beside:
         return min(beside, key=lambda cell: at.ground.grid.distance(cell, unit.at))
     path = at.ground.nearest(wanted, roomy, lambda cell: cell not in at.hostile(unit.side))

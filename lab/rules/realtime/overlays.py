@@ -1,5 +1,7 @@
 """What the real-time rules draw on the map, from what a viewer knows."""
 
+from collections import Counter
+
 from lab.core.display import Area, Lines, Mark, OverlayType, Shape
 from lab.rules.realtime.artillery import shelling, why_silent
 from lab.rules.realtime.fog import visible
@@ -31,6 +33,7 @@ ACTIVITY_LEGEND = (
     ("attack", "Attack"),
     ("timer", "Seconds to the melee roll"),
     ("fire", "Artillery fire"),
+    ("arrival", "Units due to arrive"),
     ("burst", "Bombarded: % of combat lost"),
 )
 
@@ -81,6 +84,8 @@ def activity(ground: Ground, known: Battle) -> list[Shape]:
         for cell in sorted({barrage.at for barrage in known.barrages.values() if barrage.side != side}):
             share = shelling(ground, known, side, cell)
             shapes.append(Mark("burst", cell, text=f"{share * 100:.0f}", share=share))
+    due = Counter((unit.at, unit.side) for unit in known.waiting.values())
+    shapes += [Mark("arrival", cell, side, str(count)) for (cell, side), count in sorted(due.items())]
     seconds = ground.params.melee_seconds
     for cell, melee in sorted(known.melees.items()):
         left = str(max(0, seconds - melee.timer))

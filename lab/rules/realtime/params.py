@@ -1,13 +1,17 @@
 """Every number in the rules. `given` ones come from the original rule book; `ours` fill its gaps."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator
 
 from lab.core.params import Params, given, ours
+from lab.rules.realtime.table import Result, check_columns
 
 _FACTOR: dict[str, Any] = {"ge": 0.01, "le": 100}
 _SHARE: dict[str, Any] = {"ge": 0, "le": 1}
 _HEXES: dict[str, Any] = {"ge": 0, "le": 500}
 _SECONDS: dict[str, Any] = {"ge": 1, "le": 100_000}
+_STRENGTH: dict[str, Any] = {"ge": 0, "le": 1_000_000}
 _COUNT: dict[str, Any] = {"ge": 1, "le": 1000}
 
 
@@ -35,6 +39,7 @@ class RealTimeParams(Params):
     marsh_speed: float = ours(0.5, "M6", "Speed into marsh", **_FACTOR)
     river_speed: float = ours(0.25, "M6", "Speed across an unbridged river", **_FACTOR)
     frozen_rivers: bool = ours(False, "M6", "Frozen rivers: no river penalty to moving or attacking")
+    impassable_rivers: bool = ours(False, "M6", "Units and wagons cross rivers only by bridges, or on ice")
     closed_borders: bool = ours(False, "M6", "Neither units nor supply cross a border")
 
     zoc_speed: float = given(0.1, "M7", "Speed of an attacker leaving enemy ZOC", **_FACTOR)
@@ -65,6 +70,9 @@ class RealTimeParams(Params):
     fort_radius: int = ours(1, "M11", "A fort's radius in hexes", by_side=True, ge=0, le=50)
 
     table: Literal["d12", "d6"] = ours("d12", "M13", "Combat table")
+    combat_table: Annotated[dict[str, list[Result]], AfterValidator(check_columns)] = ours(
+        {}, "M13", "Your own table instead: for each column of odds, such as 3:2, a result a face of the die"
+    )
     surrender_odds: int = ours(4, "M13", "Odds from which a defender who cannot retreat surrenders", **_COUNT)
     repulse_seconds: int = ours(60, "M13", "Seconds that repulsed attackers cannot attack", ge=0, le=100_000)
 
@@ -76,7 +84,17 @@ class RealTimeParams(Params):
     repair_seconds: int = ours(30, "M16", "Seconds to repair rail", **_SECONDS)
 
     hold_seconds: int = given(90, "M17", "Seconds of holding an objective that win", **_SECONDS)
+    objectives_to_hold: int = ours(1, "M17", "Objectives that must be held at once", by_side=True, **_COUNT)
+    losses_to_win: int = ours(
+        0, "M17", "Enemy strength destroyed that wins; 0 is off", by_side=True, **_STRENGTH
+    )
+    exit_to_win: int = ours(
+        0, "M17", "Strength gone by its exits that wins; 0 is off", by_side=True, **_STRENGTH
+    )
     time_limit: int = ours(1260, "M17", "Second at which the game ends", **_SECONDS)
+    decided_by: Literal["default_winner", "objectives", "losses", "exits"] = ours(
+        "default_winner", "M17", "What is compared at the time limit; a tie goes to the default winner"
+    )
     default_winner: str | None = ours(
         None, "M17", "Who wins at the time limit; none is a draw", names_side=True
     )

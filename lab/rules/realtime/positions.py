@@ -41,6 +41,10 @@ class Positions:
         self.stacks[unit.side].setdefault(cell, []).append(unit_id)
         return unit
 
+    def add(self, unit: Unit) -> None:
+        self.state.units[unit.id] = unit
+        self.stacks[unit.side].setdefault(unit.at, []).append(unit.id)
+
     def remove(self, unit_id: str) -> None:
         self._lift(self.state.units.pop(unit_id))
 

@@ -16,7 +16,7 @@ from lab.rules.realtime.positions import Positions, command, zoc
 from lab.rules.realtime.routes import forecast
 from lab.rules.realtime.state import Unit
 from lab.rules.realtime.supply import trace
-from lab.rules.realtime.table import COLUMNS, RESULTS, TABLES
+from lab.rules.realtime.table import RESULTS, CombatTable
 
 ROUNDS = (1, 3, 6)
 WORDS = {
@@ -47,7 +47,7 @@ def prospect(at: Positions, units: Sequence[Unit], cell: int) -> Prospect:
     # A unit that is not there yet is taken to attack from the side that it comes from.
     arrived = {unit.id: unit._replace(at=ground.grid.line(cell, unit.at)[1]) for unit in fighters}
     odds = assess(at, list(({unit.id: unit for unit in attackers_of(at, cell)} | arrived).values()), cell)
-    results = TABLES[ground.params.table][odds.column]
+    results = ground.table.results[odds.column]
     summary = f"{float(odds.attack):.3g} against {float(odds.defence):.3g}: {odds.column}"
     by_round = {n: {name: p for name, p in chances(results, n).items() if name in results} for n in ROUNDS}
     return Prospect(summary, odds.column, by_round, _advice(at, odds, cell))
@@ -55,7 +55,8 @@ def prospect(at: Positions, units: Sequence[Unit], cell: int) -> Prospect:
 
 def _advice(at: Positions, odds: Odds, cell: int) -> list[str]:
     params, advice = at.ground.params, []
-    higher = [(name, ratio) for name, ratio in COLUMNS.items() if ratio > COLUMNS[odds.column]]
+    columns = at.ground.table.odds
+    higher = [(name, ratio) for name, ratio in columns.items() if ratio > columns[odds.column]]
     if higher and odds.attack:
         name, ratio = higher[0]
         short = ratio * odds.defence / odds.attack
@@ -75,10 +76,8 @@ def _advice(at: Positions, odds: Odds, cell: int) -> list[str]:
     return advice
 
 
-def table_of(event: Event) -> Table:
-    data = event.data
-    table = TABLES[data["table"]]
-    rows = [[str(face), *row] for face, row in enumerate(zip(*table.values(), strict=True), 1)]
+def table_of(combat: CombatTable, event: Event) -> Table:
+    data, table, rows = event.data, combat.results, combat.rows
     results = table[data["column"]]
     count = results.count(data["result"])
     faces = f"{count} of {len(results)} faces: {count / len(results):.0%}"

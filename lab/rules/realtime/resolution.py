@@ -9,7 +9,7 @@ from lab.rules.realtime.melee import attackers_of
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.retreat import advance, fall_back, retreat_hex
 from lab.rules.realtime.state import Battle, Unit
-from lab.rules.realtime.table import RESULTS, TABLES
+from lab.rules.realtime.table import RESULTS
 
 
 @dataclass
@@ -55,7 +55,7 @@ def _roll(at: Positions, cell: int, dice: Dice) -> _Round | None:
         return None
     defenders = at.units(at.state.melees[cell].defender, cell)
     odds = assess(at, attackers, cell)
-    results = TABLES[at.ground.params.table][odds.column]
+    results = at.ground.table.results[odds.column]
     roll = dice.roll(len(results), at.state.time, "M13", *(unit.id for unit in (*attackers, *defenders)))
     return _Round(cell, odds, attackers, defenders, roll, results[roll - 1])
 
@@ -121,7 +121,7 @@ def _report(at: Positions, fight: _Round) -> Report:
         attack=float(odds.attack),
         defence=float(odds.defence),
         column=odds.column,
-        table=ground.params.table,
+        table=ground.table.die,
         roll=fight.roll,
         result=fight.result,
         fates={

@@ -13,13 +13,16 @@ from lab.core.setting import Setting, UnitSpec
 from lab.core.sightings import markers
 from lab.core.state import Event, Report
 from lab.rules.realtime import (
+    doubts,
     facts,
     fog,
     melee,
     orders,
     overlays,
     reasons,
+    reference,
     resolution,
+    schedule,
     setup,
     supply,
     victory,
@@ -39,16 +42,36 @@ class RealTime(RuleSet[Battle]):
     params_type = RealTimeParams
     traits_type = Traits
     kinds = orders.KINDS
-    site_kinds = ("objective", "fort", "depot", "cut")
+    site_kinds = ("objective", "fort", "depot", "cut", "supply", "exit")
     order_types = orders.ORDER_TYPES
     overlay_types = overlays.OVERLAY_TYPES
     activity_legend = overlays.ACTIVITY_LEGEND
     badge_names = ("offensive", "unsupplied", "uncommanded")
     variants = ("fog", "frozen_rivers", "table")
+    topics: ClassVar[Mapping[str, str]] = {
+        "M17": "Victory",
+        **dict.fromkeys(("M2", "M3", "M4", "M5", "M18"), "Units"),
+        **dict.fromkeys(("M6", "M7"), "Movement"),
+        "M8": "Command",
+        **dict.fromkeys(("M9", "M10", "M11"), "Combat"),
+        "M13": "Combat table",
+        **dict.fromkeys(("M15", "M16"), "Supply and rail"),
+        "M19": "Fog",
+    }
     step_name = "second"
     default_speed = 5
     combat_events = ("melee",)
-    key_events = ("objective", "outcome", "sabotage", "repair", "depot", "rail_cut")
+    key_events = (
+        "objective",
+        "outcome",
+        "sabotage",
+        "repair",
+        "depot",
+        "rail_cut",
+        "arrival",
+        "withdrawal",
+        "exit",
+    )
     engagement_gap = 45
     front_line_kinds = FIGHTERS
     length_param = "time_limit"
@@ -66,6 +89,12 @@ class RealTime(RuleSet[Battle]):
 
     def problems(self, units: Sequence[UnitSpec]) -> list[Problem]:
         return setup.problems(self.ground, units)
+
+    def doubts(self, units: Sequence[UnitSpec]) -> list[Problem]:
+        return doubts.doubts(self.ground, units)
+
+    def reference(self) -> list[tuple[str, Table]]:
+        return reference.tables(self.ground)
 
     def start(self, units: Sequence[UnitSpec]) -> Battle:
         state = setup.deploy(self.ground, units)
@@ -88,9 +117,11 @@ class RealTime(RuleSet[Battle]):
         if rolls_due:
             reports += resolution.resolve(at, dice)
             update_command(ground, state)
+        if changes := schedule.come_and_go(at):
+            reports += changes + self.take_stock(state)
         make_room(at)
         reports += fog.update_knowledge(ground, state)
-        return reports + victory.count(ground, state, holders & victory.holders(at))
+        return reports + victory.count(at, holders & victory.holders(at))
 
     def known(self, state: Battle, side: str) -> Battle:
         return fog.known(self.ground, state, side)
@@ -156,13 +187,11 @@ class RealTime(RuleSet[Battle]):
         return []
 
     def meters(self, known: Battle) -> list[Meter]:
-        meters = []
-        for side, cells in self.ground.objectives.items():
-            if cells:
-                names = [s.name for s in self.setting.sites if s.kind == "objective" and s.side == side]
-                label = f"{names[0] if len(names) == 1 and names[0] else 'Objective'} held"
-                meters.append(Meter(label, known.tallies[side].held, self.ground.params.hold_seconds, side))
-        return meters
+        return victory.meters(self.ground, known)
+
+    def strengths(self, state: Battle) -> dict[str, int]:
+        living = [*state.units.values(), *state.waiting.values(), *state.departed.values()]
+        return {side: sum(u.strength for u in living if u.side == side) for side in self.ground.sides}
 
     def score_sheet(self, known: Battle) -> dict[str, dict[str, int]]:
         return {"Enemy strength destroyed": {side: tally.score for side, tally in known.tallies.items()}}
@@ -196,7 +225,7 @@ class RealTime(RuleSet[Battle]):
         return reasons.glossary(event)
 
     def table(self, event: Event) -> Table:
-        return reasons.table_of(event)
+        return reasons.table_of(self.ground.table, event)
 
     def bystanders(self, known: Battle, event: Event, viewer: str | None) -> Facts:
         return reasons.bystanders(Positions(self.ground, known), event, viewer)

@@ -9,14 +9,17 @@ from lab.rules.realtime.orders import stacking_rule
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import Battle, Fact, Tally, Traits, Unit, fact_key
 
+_COPIED = ("id", "side", "kind", "name", "formation", "leader", "size", "arrives", "withdraws")
+
 
 def deploy(ground: Ground, specs: Sequence[UnitSpec]) -> Battle:
     grid = ground.grid
     state = Battle(time=ground.setting.start_time, tallies=dict.fromkeys(ground.sides, Tally()))
     for spec in specs:
-        if spec.at is not None:
-            state.units[spec.id] = Unit(
-                **spec.model_dump(include={"id", "side", "kind", "name", "formation", "leader", "size"}),
+        if spec.at is not None and (spec.withdraws is None or spec.withdraws > state.time):
+            later = spec.arrives is not None and spec.arrives > state.time
+            (state.waiting if later else state.units)[spec.id] = Unit(
+                **{name: getattr(spec, name) for name in _COPIED},
                 at=grid.cell(spec.at),
                 strength=spec.strength or getattr(ground.params, f"{spec.kind}_combat"),
                 posture=Traits.model_validate(spec.traits).posture,
@@ -40,7 +43,9 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
         found.append(Problem(text, ground.grid.label(cell)))
 
     most = ground.params.infantry_most
-    for unit in at.state.units.values():
+    for unit in (*at.state.units.values(), *at.state.waiting.values()):
+        if unit.arrives and unit.withdraws and unit.withdraws <= unit.arrives:
+            fault(unit.at, f"{unit.name} withdraws no later than it arrives. Change one of the times.")
         if ground.water[unit.at]:
             fault(
                 unit.at, f"{unit.name} starts in water at {ground.board.describe(unit.at)}. Move it ashore."
@@ -54,7 +59,7 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
         if all(stacks):
             fault(cell, f"Both sides start at {where}. Move one of them.")
         if not all(at.has_room(unit, cell) for stack in stacks for unit in stack):
-            fault(cell, f"Too many units start at {where}: {stacking_rule(at)}.")
+            fault(cell, f"Too many units start at {where}: {stacking_rule(ground)}.")
     if ground.params.time_limit <= ground.setting.start_time:
         found.append(Problem("The scenario starts at or after its time_limit. Raise the limit."))
     return found

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from pydantic import Field
+
 from lab.core.features import Record
 from lab.core.setting import UMPIRE
 from lab.core.sightings import Sighting
@@ -15,7 +17,10 @@ FIGHTERS = ("infantry", "cavalry")
 
 
 class Traits(Record):
-    posture: Posture = "defensive"
+    posture: Posture = Field(
+        "defensive",
+        description="Offensive units attack enemies next to them; defensive ones stop on contact",
+    )
 
 
 class Unit(NamedTuple):
@@ -42,6 +47,8 @@ class Unit(NamedTuple):
     attacking: Cell | None = None
     evades_from: int = 0
     attacks_from: int = 0
+    arrives: int | None = None
+    withdraws: int | None = None
 
     @property
     def fights(self) -> bool:
@@ -72,15 +79,20 @@ class Fact(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """Keyed by side: the victory counter, and enemy strength destroyed."""
+    """Keyed by side: the victory counter, enemy strength destroyed, and own strength gone by the exits."""
 
     held: int = 0
     score: int = 0
+    exited: int = 0
 
 
 @dataclass
 class Battle(State):
     units: dict[str, Unit] = field(default_factory=dict)
+    # Units that have yet to arrive.
+    waiting: dict[str, Unit] = field(default_factory=dict)
+    # Units that were withdrawn or took an exit.
+    departed: dict[str, Unit] = field(default_factory=dict)
     melees: dict[Cell, Melee] = field(default_factory=dict)
     barrages: dict[str, Barrage] = field(default_factory=dict)
     cuts: dict[str, Fact] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """M14 to M16: live rail, wagons, depots and sabotage."""
 
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,8 @@ from lab.core.hexes import Floats, Mask
 from lab.core.setting import UMPIRE
 from lab.core.state import Report
 from lab.rules.realtime.ground import Ground
-from lab.rules.realtime.positions import zoc
 from lab.rules.realtime.routes import ROUNDING
-from lab.rules.realtime.state import Battle, Fact, fact_key, truths
+from lab.rules.realtime.state import FIGHTERS, Battle, Fact, fact_key, truths
 
 
 class Trace(NamedTuple):
@@ -26,41 +26,39 @@ class Trace(NamedTuple):
 
 
 def trace(ground: Ground, state: Battle, side: str, *, any_range: bool = False) -> Trace:
-    enemy = ground.enemy[side]
-    hostile = ground.grid.mask(unit.at for unit in state.units.values() if unit.side == enemy)
-    friendly = ground.grid.mask(unit.at for unit in state.units.values() if unit.side == side)
-    threatened = zoc(ground, state, enemy)
-    live = _live_rail(ground, side, hostile | threatened | ground.grid.mask(truths(state.cuts)))
-    blocked = hostile | (threatened & ~friendly) | ground.water
+    neighbours = ground.grid.neighbours
+    enemies = [unit for unit in state.units.values() if unit.side != side]
+    hostile = {unit.at for unit in enemies}
+    threatened = {n for cell in {u.at for u in enemies if u.kind in FIGHTERS} for n in neighbours[cell]}
+    blocked = hostile | (threatened - {unit.at for unit in state.units.values() if unit.side == side})
+    closed = ground.rail.keys() & (hostile | threatened | truths(state.cuts).keys())
+    live = ground.remember(("rail", side), closed, lambda: along_rail(ground, ground.railheads[side], closed))
     depots = [depot.at for depot in truths(state.depots).values() if depot.holder == side]
-    edge = (ground.from_home[side] == 0) & ground.params.edge_supply
-    sources = np.flatnonzero((ground.grid.mask([*live, *depots]) | edge) & ~blocked)
+    sources = live.union(depots, ground.sources[side], ground.edges[side]) - blocked
     limit = np.inf if any_range else ground.side_params[side].wagon_range + ROUNDING
 
     def wagons() -> Floats:
-        if not len(sources):
+        if not sources:
             return np.full(ground.grid.size, np.inf)
-        costs = ground.costs.copy()
-        costs[blocked] = np.inf
-        reach: Floats = dijkstra(ground.graph(costs), indices=sources, min_only=True, limit=limit)
-        reach[blocked] = np.inf
+        costs, barred = ground.costs.copy(), list(blocked)
+        costs[barred] = np.inf
+        reach: Floats = dijkstra(ground.graph(costs), indices=list(sources), min_only=True, limit=limit)
+        reach[barred] = reach[ground.water] = np.inf
         return reach
 
-    return Trace(
-        live, ground.remember(("supply", side, any_range), (sources.tobytes(), blocked.tobytes()), wagons)
-    )
+    return Trace(live, ground.remember(("supply", side, any_range), (sources, blocked), wagons))
 
 
-def _live_rail(ground: Ground, side: str, closed: Mask) -> set[int]:
-    from_home = ground.from_home[side]
-    frontier = [cell for cell in ground.rail if from_home[cell] == 0 and not closed[cell]]
-    live = set(frontier)
+def along_rail(ground: Ground, starts: Iterable[int], closed: Container[int]) -> set[int]:
+    """The rail that can be reached from some rail hexes without entering a closed one."""
+    frontier = [cell for cell in starts if cell not in closed]
+    reached = set(frontier)
     while frontier:
         for cell in ground.rail[frontier.pop()]:
-            if cell not in live and not closed[cell]:
-                live.add(cell)
+            if cell not in reached and cell not in closed:
+                reached.add(cell)
                 frontier.append(cell)
-    return live
+    return reached
 
 
 def update_supply(ground: Ground, state: Battle) -> list[Report]:

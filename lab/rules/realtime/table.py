@@ -1,12 +1,16 @@
 """M12 and M13: odds and the combat tables."""
 
+import re
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Literal, NamedTuple, TypeAlias
 
-COLUMNS = {
-    "1:3": Fraction(1, 3),
-    "1:2": Fraction(1, 2),
-    **{f"{odds}:1": Fraction(odds) for odds in range(1, 7)},
-}
+Result: TypeAlias = Literal["AE", "AR", "ST", "DR", "EX", "DE"]
+MOST_COLUMNS = 30
+MOST_FACES = 100
+_ODDS = re.compile(r"\s*(\d{1,4}(?:\.\d{1,3})?)\s*:\s*(\d{1,4}(?:\.\d{1,3})?)\s*")
+
+COLUMNS = ("1:3", "1:2", "1:1", "2:1", "3:1", "4:1", "5:1", "6:1")
 RESULTS = {
     "AE": "the weakest attacker is lost and the rest retreat",
     "AR": "the attackers retreat",
@@ -49,7 +53,51 @@ TABLES = {
 }
 
 
-def column_for(attack: Fraction, defence: Fraction) -> str:
-    """The highest column that the attack reaches, which rounds in the defender's favour."""
-    reached = [name for name, odds in COLUMNS.items() if attack >= odds * defence]
-    return reached[-1] if reached else next(iter(COLUMNS))
+class CombatTable(NamedTuple):
+    """Both mappings run from the worst odds to the best. A column has a result for each face of the die."""
+
+    odds: dict[str, Fraction]
+    results: dict[str, tuple[str, ...]]
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Sequence[str]]) -> "CombatTable":
+        names = sorted(columns, key=ratio)
+        return cls({name: ratio(name) for name in names}, {name: tuple(columns[name]) for name in names})
+
+    @property
+    def die(self) -> str:
+        return f"d{len(next(iter(self.results.values())))}"
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [[str(face), *row] for face, row in enumerate(zip(*self.results.values(), strict=True), 1)]
+
+    def column_for(self, attack: Fraction, defence: Fraction) -> str:
+        """The highest column that the attack reaches, which rounds in the defender's favour."""
+        reached = (name for name, odds in reversed(self.odds.items()) if attack >= odds * defence)
+        return next(reached, next(iter(self.odds)))
+
+
+def ratio(column: str) -> Fraction:
+    parts = _ODDS.fullmatch(column)
+    if not parts or not all(map(float, parts.groups())):
+        raise ValueError(f"a column is named by its odds, such as 3:2, and not {column[:20]!r}")
+    return Fraction(parts[1]) / Fraction(parts[2])
+
+
+def check_columns(columns: dict[str, list[Result]]) -> dict[str, list[Result]]:
+    if len(columns) > MOST_COLUMNS:
+        raise ValueError(f"a table has at most {MOST_COLUMNS} columns")
+    named: dict[Fraction, str] = {}
+    first = next(iter(columns), "")
+    for name, results in columns.items():
+        if (other := named.setdefault(ratio(name), name)) != name:
+            raise ValueError(f"{other} and {name} are the same odds")
+        if not 1 <= len(results) <= MOST_FACES:
+            raise ValueError(f"{name} needs a result for each face of the die, which has 1 to {MOST_FACES}")
+        if len(results) != len(columns[first]):
+            raise ValueError(
+                f"{name} has {len(results)} results and {first} has {len(columns[first])}, "
+                "but every column needs one for each face of the same die"
+            )
+    return columns

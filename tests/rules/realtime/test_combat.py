@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 import lab
-from lab.rules.realtime.table import TABLES, column_for
+from lab.rules.realtime.table import TABLES, CombatTable
 from tests.rules.realtime.field import (
     BLANK,
     attacker,
@@ -240,7 +240,7 @@ def test_m11_only_an_own_fort_within_two_hexes_doubles_a_defence_and_only_once(f
     ],
 )
 def test_m12_odds_round_for_the_defender(attack, defence, expected):
-    assert column_for(Fraction(attack), Fraction(defence)) == expected
+    assert CombatTable.of(TABLES["d12"]).column_for(Fraction(attack), Fraction(defence)) == expected
 
 
 def test_m12_an_exact_ratio_is_not_lost_to_floating_point():

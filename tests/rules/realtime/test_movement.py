@@ -75,8 +75,8 @@ def test_m2_to_m5_each_kind_has_its_speed_combat_and_zoc(kind, seconds, combat, 
 
 
 def test_m2_infantry_has_a_combat_value_of_1_to_12():
-    assert field(inf("b", (4, 10), 12)).problems() == []
-    assert "1 to 12" in str(*field(inf("b", (4, 10), 13)).problems())
+    assert field(inf("b", (4, 10), 12)).problems(blocking=True) == []
+    assert "1 to 12" in str(*field(inf("b", (4, 10), 13)).problems(blocking=True))
     with pytest.raises(lab.LabError, match="strength"):
         field(inf("b", (4, 10), 0))
 
@@ -163,9 +163,9 @@ def test_m8_a_leader_covers_his_radius_and_the_uncovered_march_a_fifth_slower():
 def test_m18_a_hex_holds_two_fighters_one_battery_and_any_leaders():
     full = [inf("b1", (4, 10)), ("b2", "cavalry", (4, 10)), ("b3", "artillery", (4, 10))]
     full += [("b4", "hq", (4, 10)), ("b5", "hq", (4, 10))]
-    assert field(*full).problems() == []
+    assert field(*full).problems(blocking=True) == []
     for kind in ("infantry", "cavalry", "artillery"):
-        assert "Too many" in str(*field(*full, ("b6", kind, (4, 10))).problems())
+        assert "Too many" in str(*field(*full, ("b6", kind, (4, 10))).problems(blocking=True))
 
 
 def test_m18_friends_pass_through_a_full_hex_and_do_not_stop_in_it():
