@@ -39,7 +39,7 @@ def png(subject: Board | Scenario | Game | View) -> bytes:
         sheet = {**rules_sheet(Game(Scenario(subject)).rules), "badgeNames": (), "sides": {}}
         return Picture(subject.grid, sheet, "", []).render("png", _NOTEBOOK_DPI)
     if isinstance(subject, Scenario):
-        if subject.problems():
+        if subject.problems(blocking=True):
             return png(subject.board)
         subject = Game(subject)
     return portrait(subject.view(subject.player) if isinstance(subject, Game) else subject).render(
