@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from lab.core.bots import BotChoice, chosen_bots, default_bot, name_of
+from lab.core.delegation import DELEGATE, TAKE_BACK
 from lab.core.dice import Dice
 from lab.core.edits import PREFIX, apply_edit
 from lab.core.errors import BadInputError, IllegalOrderError, unknown
 from lab.core.history import Bookmark, History
-from lab.core.orders import Order, Preview
-from lab.core.registry import find_rules
+from lab.core.orders import Order
+from lab.core.registry import find_rules, register_rules
 from lab.core.ruleset import Bot, RuleSet
 from lab.core.scenario import Scenario
 from lab.core.setting import UMPIRE
@@ -25,14 +27,14 @@ from lab.core.view import View
 class Game:
     """`bots` lists the sides that the default bot plays, or maps sides to bots or their names.
 
-    A bot is a function from a `View` to orders.
+    A bot is a function from a `View` to orders. Any rule set has "charge", "random" and "idle".
     """
 
     def __init__(
         self,
         scenario: Scenario,
         seed: int = 0,
-        bots: Iterable[str] | Mapping[str, Bot | str] | None = None,
+        bots: BotChoice = None,
         *,
         history: History | None = None,
     ) -> None:
@@ -47,7 +49,7 @@ class Game:
         rules_type = find_rules(scenario.rules)
         self.rules: RuleSet[Any] = rules_type(self.scenario.setting())
         self._side_rules = {side: rules_type(self.scenario.setting(side)) for side in scenario.sides}
-        self.bots = self._chosen_bots(bots)
+        self.bots = chosen_bots(self.rules, bots, self.seed)
         self.history = history or History(rules_type.state_type())
         if history is None:
             self.history.record(self.rules.start(list(self.scenario.units.values())), [], [])
@@ -107,6 +109,70 @@ class Game:
     def rename_branch(self, name: str) -> None:
         self.history.rename(name)
         self._changed()
+
+    def delegated(self, side: str) -> list[str]:
+        """The formations that a side has handed to the bot, at this moment."""
+        return sorted(formation for owner, formation in self.history.delegated if owner == side)
+
+    def delegate(self, side: str, formation: str) -> None:
+        """Hand a formation to the bot. Like an order, this starts a branch if it is done in the past."""
+        self._set_commander(DELEGATE, side, formation)
+
+    def take_back(self, side: str, formation: str) -> None:
+        """Command a delegated formation again. Its units keep the bot's last orders."""
+        self._set_commander(TAKE_BACK, side, formation)
+
+    def _set_commander(self, kind: str, side: str, formation: str) -> None:
+        if not isinstance(side, str) or side not in self.scenario.sides:
+            raise unknown("side", side, self.scenario.sides)
+        units: list[Any] = [*self.scenario.units.values(), *self.history.state.units.values()]
+        formations = sorted({unit.formation for unit in units if unit.side == side})
+        if formation not in formations:
+            raise unknown(f"formation of {side} called", formation, formations)
+        if self.outcome:
+            raise IllegalOrderError("The game is over. Seek to an earlier time to try something else.")
+        if self.phase:
+            raise IllegalOrderError("This turn is being resolved. Finish it, and then give orders.")
+        if not self.is_players(side, formation):
+            raise IllegalOrderError(f"The bot plays {formation or 'those units'} throughout this game.")
+        if (kind == DELEGATE) != ((side, formation) in self.history.delegated):
+            self.history.record(self.history.state, [], [Order("", kind, side=side, formation=formation)])
+            self._changed()
+
+    def is_players(self, side: str, formation: str) -> bool:
+        """Whether a formation belongs to a person, who may have delegated it."""
+        mission = self.scenario.mission
+        return side not in self.bots or (
+            mission is not None and (side, formation) == (mission.side, mission.formation)
+        )
+
+    def continuation(
+        self, seed: int, bots: BotChoice = None, *, position: int | None = None, branch: str | None = None
+    ) -> Game:
+        """A new game that starts at this moment, or at a `position` of a `branch`, with the dice of `seed`.
+
+        It keeps the events so far, but no earlier moment. By default this game's bots play on, and the
+        default bot plays for the people. A side's bot commands all of it, in a mission too.
+        """
+        branch = self.branch if branch is None else branch
+        if branch not in self.history.branches:
+            raise unknown("branch", branch, self.history.branches)
+        last = len(self.history.branches[branch].moments) - 1
+        if position is None:
+            position = self.history.position if branch == self.branch else last
+        if not 0 <= _whole(position, "The position") <= last:
+            raise BadInputError(f"Branch {branch!r} has positions 0 to {last}, and none at {position}.")
+        if bots is None:
+            bots = dict.fromkeys(self.scenario.sides, default_bot(type(self.rules))) | {
+                # The random bot is made from the seed.
+                side: name_of(type(self.rules), bot) or bot
+                for side, bot in self.bots.items()
+            }
+        game = Game(self.scenario, seed, bots, history=self.history.condensed(int(position), branch))
+        if (mission := self.scenario.mission) and mission.side in game.bots:
+            order = Order("", DELEGATE, side=mission.side, formation=mission.formation)
+            game.history.record(game.history.state, [], [order])
+        return game
 
     def edit(self, kind: str, unit_id: str = "", /, **args: Any) -> None:
         """As umpire, `move` a unit `to` a hex, `add` or `remove` one, or `cut` the rail `at` a hex.
@@ -211,31 +277,47 @@ class Game:
         given: list[Order] = []
         reports: list[Report] = []
         if not state.phase and (state.time - self.scenario.start_time) % self.rules.bot_interval == 0:
-            views = {side: self._view(state, side) for side in sorted(self.bots)}
+            sides = sorted(
+                {*self.bots, *(side for side, _ in self.history.delegated)} & {*self.scenario.sides}
+            )
+            views = {side: self._view(state, side) for side in sides}
             for side, view in views.items():
-                for order in list(self.bots[side](view) or ()):
-                    if not isinstance(order, Order):
-                        raise BadInputError(
-                            f"The bot of {side} gave {order!r}. A bot returns lab.Order objects."
-                        )
-                    if self._is_players(view, order):
-                        continue
-                    # A bot's illegal order is refused like anyone's, and the game goes on.
-                    with suppress(IllegalOrderError):
-                        self._obey(state, self._view(state, side), order, given, reports)
+                self._obey_bot(state, side, self._bot_orders(side, view), given, reports)
         reports += self.rules.advance(state, self._dice)
         self.history.record(state, reports, given)
 
-    def _is_players(self, view: View, order: Order) -> bool:
-        mission, unit = self.scenario.mission, view.piece(order.unit)
-        return bool(mission and unit and (unit.side, unit.formation) == (mission.side, mission.formation))
+    def _bot_orders(self, side: str, view: View) -> list[Order]:
+        """A side's bot gives its orders, of which those to a person's formations are left out."""
+        bot = self.bots[side] if side in self.bots else default_bot(type(self.rules))
+        answer, orders = bot(view) or (), []
+        for order in answer if isinstance(answer, Iterable) else [answer]:
+            if not isinstance(order, Order):
+                raise BadInputError(f"The bot of {side} gave {order!r}. A bot returns lab.Order objects.")
+            unit = view.piece(order.unit) if isinstance(order.unit, str) else None
+            if (
+                unit is None
+                or not self.is_players(side, unit.formation)
+                or (side, unit.formation) in self.history.delegated
+            ):
+                orders.append(order)
+        return orders
+
+    def _obey_bot(
+        self, state: State, side: str, orders: list[Order], given: list[Order], reports: list[Report]
+    ) -> None:
+        view = None
+        for order in orders:
+            view, before = view or self._view(state, side), state.copy()
+            # A bot's illegal order is refused like anyone's, and the game goes on.
+            with suppress(IllegalOrderError):
+                self._obey(state, view, order, given, reports)
+                view = _patched(view, before, state, order.unit)
 
     def _obey(
         self, state: State, view: View, order: Order, given: list[Order], reports: list[Report]
     ) -> None:
         order = view.check(order)
-        preview: Preview = view.rules.preview(view.known, order)
-        reports += self.rules.obey(state, order, preview)
+        reports += self.rules.obey(state, order, view.rules.preview(view.known, order))
         given.append(order)
 
     def _view(self, state: State, side: str | None) -> View:
@@ -246,26 +328,13 @@ class Game:
         known, plans = self.rules.known(state, side), dict(self.scenario.plans.get(side, {}))
         return View(self._side_rules[side], known, side, self.history.events.get(side, ()), plans)
 
-    def _chosen_bots(self, bots: Iterable[str] | Mapping[str, Bot | str] | None) -> dict[str, Bot]:
-        named = self.rules.bots
-        if not isinstance(bots, Iterable | None):
-            raise BadInputError("bots is a list of sides, or a dict from a side to its bot.")
-        if not isinstance(bots, Mapping):
-            bots = dict.fromkeys(
-                [bots] if isinstance(bots, str) else bots or (), next(iter(named), "default")
-            )
-        chosen = {}
-        for side, bot in bots.items():
-            if side not in self.scenario.sides:
-                raise unknown("side", side, self.scenario.sides)
-            if not callable(bot) and not (isinstance(bot, str) and bot in named):
-                raise unknown("bot", bot, named)
-            chosen[side] = bot if callable(bot) else named[bot]
-        return chosen
-
     def _changed(self) -> None:
         for listener in list(self.listeners):
             listener()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy for another process needs neither the listeners nor the rules' caches."""
+        return _rebuilt, (type(self.rules), self.scenario, self.seed, self.bots, self.history)
 
     def _repr_png_(self) -> bytes:
         from lab.draw.portrait import png
@@ -274,6 +343,29 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game of {self.scenario.name!r} at {self.rules.clock(self.time)}>"
+
+
+def _rebuilt(
+    rules: type[RuleSet[Any]], scenario: Scenario, seed: int, bots: dict[str, Bot], history: History
+) -> Game:
+    register_rules(rules)
+    return Game(scenario, seed, bots, history=history)
+
+
+def _patched(view: View, before: State, after: State, unit_id: str) -> View | None:
+    """The view after an order that changed only its own unit, where it stands. None after any other.
+
+    Most orders are such, and this is many times quicker than working out again what the side knows.
+    """
+    old, new = before.units.get(unit_id), after.units.get(unit_id)
+    if old is None or new is None or old.at != new.at or view.known.units.get(unit_id) is not old:
+        return None
+    before.units[unit_id] = new
+    if before != after:
+        return None
+    known = view.known.copy()
+    known.units[unit_id] = new
+    return View(view.rules, known, view.side, (), view.plans)
 
 
 def _whole(number: Any, what: str) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import Field, JsonValue
 
+from lab.core.bots import name_of
 from lab.core.errors import BadInputError, LabWarning
 from lab.core.features import Record
 from lab.core.files import reading, write_file
@@ -77,7 +78,7 @@ class _GameFile(Record):
 
 
 def save_game(game: Game, path: str | os.PathLike[str]) -> Path:
-    codec, names = StateCodec(game.rules), {bot: name for name, bot in game.rules.bots.items()}
+    codec = StateCodec(game.rules)
     branches = {}
     for name, branch in game.history.branches.items():
         state, moments = game.rules.state_type(), []
@@ -88,9 +89,7 @@ def save_game(game: Game, path: str | os.PathLike[str]) -> Path:
         branches[name] = {"parent": branch.parent, "shared": branch.shared, "moments": moments}
     body = {
         "seed": game.seed,
-        "bots": {
-            side: next((n for b, n in names.items() if b is bot), None) for side, bot in game.bots.items()
-        },
+        "bots": {side: name_of(type(game.rules), bot) for side, bot in game.bots.items()},
         "branch": game.branch,
         "position": game.history.position,
         "bookmarks": [

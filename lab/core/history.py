@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lab.core.delegation import DELEGATE, Formations, delegated_after
 from lab.core.errors import BadInputError, unknown
 from lab.core.orders import Order
 from lab.core.state import Changes, Event, Outcome, Report, State
@@ -58,7 +59,7 @@ class Bookmark(NamedTuple):
 
 
 class History:
-    """The branches, and a cursor: `state` and `events` are those at moment `position` of `branch`."""
+    """The branches, and a cursor: `state`, `events` and `delegated` are as at `position` of `branch`."""
 
     def __init__(self, blank: State) -> None:
         self._blank = blank
@@ -68,6 +69,7 @@ class History:
         self.position = -1
         self.state = blank.copy()
         self.events: dict[str, list[Event]] = {}
+        self.delegated: Formations = frozenset()
 
     @property
     def moments(self) -> list[Moment]:
@@ -128,9 +130,22 @@ class History:
 
     def go_to(self, position: int, branch: str | None = None) -> None:
         self.branch, self.position = branch or self.branch, position
-        self.state, self.events = self.state_at(position, self.branch), {}
+        self.state, self.events, self.delegated = self.state_at(position, self.branch), {}, frozenset()
         for moment in self.moments[: position + 1]:
             self._deliver(moment)
+
+    def condensed(self, position: int, branch: str) -> "History":
+        """A new history whose one moment holds all that had come about at `position` of `branch`."""
+        past, delegated = self.branches[branch].moments[: position + 1], frozenset[tuple[str, str]]()
+        for moment in past:
+            delegated = delegated_after(delegated, moment.orders)
+        history = History(self._blank)
+        history.record(
+            self.state_at(position, branch),
+            [report for moment in past for report in moment.reports],
+            [Order("", DELEGATE, side=side, formation=formation) for side, formation in sorted(delegated)],
+        )
+        return history
 
     def position_of(self, time: int, phase: str, branch: str) -> int:
         """The last moment of a branch at that time and phase, so orders given then are included."""
@@ -152,6 +167,8 @@ class History:
         raise unknown("phase", phase, filter(None, reversed(phases)))
 
     def _deliver(self, moment: Moment) -> None:
+        if moment.orders:
+            self.delegated = delegated_after(self.delegated, moment.orders)
         for event, audience in moment.reports:
             for viewer in audience:
                 self.events.setdefault(viewer, []).append(event)

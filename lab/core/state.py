@@ -5,7 +5,7 @@ entries that are no longer the same object.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Annotated, Any, NamedTuple, Protocol, Self, TypeAlias
 
@@ -101,16 +101,19 @@ class State:
         return {name: getattr(self, name) for name in self.table_names()}
 
     def copy(self) -> Self:
-        copies: dict[str, Any] = {name: table.copy() for name, table in self.tables().items()}
-        return replace(self, **copies)
+        tables = {name: getattr(self, name).copy() for name in self.table_names()}
+        return type(self)(time=self.time, phase=self.phase, outcome=self.outcome, **tables)
 
     def changes_since(self, before: "State") -> Changes:
         """The new record for each key that changed, and None for each that went."""
         changes = {}
         for name, table in self.tables().items():
             old = getattr(before, name)
+            if table == old:
+                continue
             changed = {key: record for key, record in table.items() if old.get(key) is not record}
-            changed.update(dict.fromkeys(sorted(old.keys() - table.keys())))
+            if len(old) + sum(key not in old for key in changed) > len(table):
+                changed.update(dict.fromkeys(sorted(old.keys() - table.keys())))
             if changed:
                 changes[name] = changed
         return changes

@@ -112,10 +112,10 @@ class View:
     def check(self, order: Order) -> Order:
         """An order in its standard form, or the reason why that unit takes no such order."""
         unit = self.own(order.unit)
-        types = {order_type.name: order_type for order_type in self.rules.order_types}
-        if not isinstance(order.kind, str) or order.kind not in types:
-            raise unknown("order", order.kind, types)
-        order_type = types[order.kind]
+        types = self.rules.order_types
+        order_type = next((t for t in types if isinstance(order.kind, str) and t.name == order.kind), None)
+        if order_type is None:
+            raise unknown("order", order.kind, (t.name for t in types))
         order = order_type.checked(order, self.board.grid)
         if self.outcome:
             raise IllegalOrderError("The game is over. Seek to an earlier time to try something else.")
