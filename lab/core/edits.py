@@ -35,6 +35,8 @@ def apply_edit(
     elif kind == "add":
         if unit_id in state.units or len(state.units) >= MAX_UNITS:
             raise BadInputError(f"There is already a unit {unit_id!r}, or there are {MAX_UNITS:,} units.")
+        if args.get("arrives") or args.get("withdraws"):
+            raise BadInputError("The umpire adds a unit at once and for good, without arrives or withdraws.")
         spec = Scenario(scenario.board, scenario.rules, scenario.sides).add_unit(unit_id, **args)
         for problem in rules.problems([spec]):
             raise IllegalOrderError(problem.text)

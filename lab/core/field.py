@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,11 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from lab.core.board import TERRAINS
-from lab.core.hexes import Floats
+from lab.core.hexes import DIRECTIONS, Floats
 from lab.core.setting import UMPIRE, Setting
 from lab.core.state import Event, Report
+
+_ROUNDING = 1e-6
 
 
 class Field:
@@ -54,7 +57,8 @@ class Field:
         for stop in stops:
             start = route[-1]
             # Most routes cost about their length, and a bounded search is several times quicker.
-            for limit in (3.0 * self.grid.distance(start, stop) + 12, np.inf):
+            direct = self._direct_cost(costs, start, stop) + _ROUNDING
+            for limit in sorted({min(direct, 3.0 * self.grid.distance(start, stop) + 12), direct}):
                 reach, previous = dijkstra(graph, indices=start, return_predecessors=True, limit=limit)
                 if np.isfinite(reach[stop]):
                     break
@@ -65,6 +69,18 @@ class Field:
                 leg.append(int(previous[leg[-1]]))
             route += leg[-2::-1]
         return tuple(route[1:])
+
+    def _direct_cost(self, costs: Floats, start: int, stop: int) -> float:
+        """What one way without a detour costs, which the cheapest cannot exceed."""
+        (q, r), (end_q, end_r) = self.grid.axial(start), self.grid.axial(stop)
+        dq, dr, total, here = end_q - q, end_r - r, 0.0, start
+        while here != stop and total < np.inf:
+            step, direction = min(
+                (costs.item(here, d), d) for d in _toward(_sign(dq), _sign(dr), _sign(dq + dr))
+            )
+            total, here = total + step, self.grid.neighbour_table.item(here, direction)
+            dq, dr = dq - DIRECTIONS[direction][0], dr - DIRECTIONS[direction][1]
+        return total
 
     def nearest(
         self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True
@@ -100,3 +116,17 @@ class Field:
     def verdict(self, time: int, winner: str | None, reason: str) -> Report:
         result = f"{self.setting.sides[winner].name} wins" if winner else "The game is drawn"
         return self.report(time, "outcome", f"{reason}. {result}.", None, self.sides, winner=winner)
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)
+
+
+@cache
+def _toward(q: int, r: int, both: int) -> tuple[int, ...]:
+    """The directions that shorten an axial offset whose parts, and their sum, have these signs."""
+    return tuple(
+        direction
+        for direction, (dq, dr) in enumerate(DIRECTIONS)
+        if dq in (0, q) and dr in (0, r) and dq + dr in (0, both)
+    )
