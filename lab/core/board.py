@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 HEXSIDE_KINDS: tuple[HexsideKind, ...] = get_args(HexsideKind)
 WAY_KINDS = ("road", "rail")
+ANNOTATION_KINDS = ("trench", "measure", "rail", "border")
 _LONGEST_LABEL = 200
 
 
@@ -234,6 +235,28 @@ class Board:
         """Remove the names of the places in a hex."""
         cell = self.grid.cell(where)
         gone = [place for at, place in self._places if at == cell]
+        return self._keeping([feature for feature in self.features if feature not in gone], gone)
+
+    def with_annotation(self, hexes: Iterable[HexLike], kind: str, name: str = "") -> Board:
+        """Draw a trench or a measure through hexes. It has no part in the rules."""
+        if kind not in ANNOTATION_KINDS:
+            raise unknown("kind of annotation", kind, ANNOTATION_KINDS)
+        cells = [self.grid.cell(where) for where in hexes]
+        if len(set(cells)) < 2:
+            raise BadInputError(f"A {kind} needs at least two different hexes.")
+        points = rounded(self.grid.centres[cells])
+        line = Feature(role="annotation", shape="line", points=points, name=name, kind=kind, drawn=True)
+        return replace(self, features=(*self.features, line))
+
+    def without_annotations(self, hexes: Iterable[HexLike]) -> Board:
+        """Remove, whole, each annotation that passes through any of these hexes."""
+        centres = self.grid.centres[[self.grid.cell(where) for where in hexes]]
+        gone = [
+            feature
+            for feature in self.features
+            if feature.role == "annotation"
+            and any(feature.distance_km(centre) <= 0.55 * self.hex_km for centre in centres)
+        ]
         return self._keeping([feature for feature in self.features if feature not in gone], gone)
 
     def with_pairs(self, kind: str, names: Mapping[Link, str | None]) -> Board:

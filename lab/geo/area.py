@@ -2,6 +2,7 @@
 
 import math
 import os
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -116,21 +117,26 @@ class Area:
                     f"{name} lies on the map only if latitude and longitude are swapped. Swap them."
                 )
             self.note(f"{name} lies wholly outside the map. Check its CRS and the bounds.")
-        shapes = _clipped(np.where(near, shapes, shapely.Point()), window)
+        shapes = clipped(np.where(near, shapes, shapely.Point()), window)
         # A straight line in degrees is a curve on the plane.
         shapes = shapely.transform(shapely.segmentize(shapes, 0.1), self.grid.to_plane)
         broken = ~shapely.is_valid(shapes)
         shapes[broken] = shapely.make_valid(shapes[broken])
-        return _clipped(shapes, self.frame)
+        return clipped(shapes, self.frame)
 
-    def keep(self, item: Item, role: str) -> None:
-        """Keep an item for drawing, without detail too fine to show."""
-        shape = item.shape.simplify(self.grid.hex_km / 100)
-        dimension = int(shapely.get_dimensions(shape))
-        points = rounded((shape.exterior if dimension == 2 else shape).coords)
-        self.features.append(
-            Feature(role=role, shape=_SHAPE_NAMES[dimension], points=points, **item.attributes)
-        )
+    def keep(self, items: list[Item], role: str) -> None:
+        """Keep items for drawing, without detail too fine to show."""
+        if not items:
+            return
+        shapes = shapely.simplify([item.shape for item in items], self.grid.hex_km / 100)
+        dimensions = shapely.get_dimensions(shapes)
+        shapes[dimensions == 2] = shapely.get_exterior_ring(shapes[dimensions == 2])
+        points = shapely.get_coordinates(shapes).round(3).tolist()
+        spans = pairwise([0, *np.cumsum(shapely.get_num_coordinates(shapes)).tolist()])
+        self.features += [
+            Feature(role=role, shape=_SHAPE_NAMES[dimension], points=points[start:end], **item.attributes)
+            for item, dimension, (start, end) in zip(items, dimensions, spans, strict=True)
+        ]
 
     def past_the_edge(self, point: Floats) -> Floats | None:
         """Where a line that ends at the bounds would leave the board, or None if it ends inside them.
@@ -150,7 +156,7 @@ class Area:
         return beyond
 
 
-def _clipped(shapes: Any, box: Any) -> Any:
+def clipped(shapes: Any, box: Any) -> Any:
     """Clip only what sticks out: an intersection would also cut a line wherever it crosses itself."""
     outside = ~shapely.covers(box, shapes) & ~shapely.is_empty(shapes)
     shapes[outside] = shapely.intersection(shapes[outside], box)

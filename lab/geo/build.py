@@ -2,20 +2,21 @@
 
 import warnings
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from lab.core.board import TERRAINS, Board
 from lab.core.errors import BadInputError, LabWarning, unknown
-from lab.core.features import Hexside, HexsideKind, Link
 from lab.core.terrain import checked_thresholds, classify
 from lab.geo import lines
-from lab.geo.area import Area, Item
+from lab.geo.area import Area
+from lab.geo.network import ROLES, with_network
 from lab.geo.terrain import IGBP, Raster, Sampler, heights, relief, rise, share
 
 # Places of these kinds are only labels. Any other place is a settlement, and makes its hex a town.
-_LABEL_KINDS = ("height", "summit", "pass", "site", "region", "hamlet")
+LABEL_KINDS = ("height", "summit", "pass", "site", "region", "hamlet")
 _MOST_WARNINGS = 10
 
 
@@ -60,48 +61,24 @@ def grid_layers(
     area = Area(bounds, hex_km)
     grid, sampler = area.grid, Sampler(area)
 
-    def courses(source: Any, role: str) -> list[Item]:
+    courses = {}
+    for role, source in zip(ROLES, (rivers, roads, rail, borders, escarpments), strict=True):
         # An outline stands for its course: a country for its border, a wide river for its banks.
         parts = area.items(source, role, (1, 2) if role in ("river", "border") else (1,))
         items = [i._replace(shape=i.shape.exterior) if i.shape.geom_type == "Polygon" else i for i in parts]
-        items = lines.joined(area, items, role, gap_m / 1000)
-        for item in items:
-            area.keep(item, role)
-        return items
-
-    streams = courses(rivers, "river")
-    river_sides = lines.crossed_hexsides(grid, streams)
-    wet = set(river_sides)
-    road_links = lines.links(grid, courses(roads, "road"), streams, wet)
-    rail_links = lines.links(grid, courses(rail, "rail"), streams, wet)
-    implied = wet & (rail_links | road_links if bridges is None else rail_links)
-    named = lines.bridged(area, area.items(bridges, "bridges", (0, 1, 2)), wet, rail_links | road_links)
-    sides: dict[HexsideKind, dict[Link, str]] = {
-        "river": river_sides,
-        "bridge": dict.fromkeys(implied, "") | named,
-        "border": lines.crossed_hexsides(grid, courses(borders, "border")),
-        "escarpment": lines.crossed_hexsides(grid, courses(escarpments, "escarpment")),
-    }
-    hexsides: dict[Link, tuple[Hexside, ...]] = {}
-    for kind, names in sides.items():
-        for pair, name in sorted(names.items()):
-            hexsides[pair] = (*hexsides.get(pair, ()), Hexside(kind, name))
-
-    for item in area.items(annotations, "annotations", (0, 1, 2)):
-        area.keep(item, "annotation")
+        courses[role] = lines.joined(area, items, role, gap_m / 1000)
+        area.keep(courses[role], role)
+    board = Board(grid, np.zeros(grid.size, np.uint8), np.zeros(grid.size, np.float32))
+    spans = area.items(bridges, "bridges", (0, 1, 2))
+    board = with_network(board, area, courses, spans, roads_bridge=bridges is None)
+    area.keep(area.items(annotations, "annotations", (0, 1, 2)), "annotation")
     coverage = _coverage(sampler, terrain or {}, water, places, landcover, landcover_classes)
-    pixels = None if elevation is None else heights(sampler, elevation)
-    if pixels is not None:
-        coverage["rise"] = rise(sampler, pixels)
-    board = Board(
-        grid,
-        terrain=classify(grid, coverage, chosen),
-        elevation=np.zeros(grid.size, np.float32) if pixels is None else sampler.mean(pixels).round(),
-        hexsides=hexsides,
-        rail_links=rail_links,
-        road_links=road_links,
-        coverage=coverage,
-        relief=None if pixels is None else relief(pixels),
+    board = replace(board, coverage=coverage)
+    if elevation is not None and (pixels := heights(sampler, elevation)) is not None:
+        board = with_heights(board, sampler, pixels)
+    board = replace(
+        board,
+        terrain=classify(grid, board.coverage, chosen),
         features=tuple(area.features),
         credits=(credits,) if isinstance(credits, str) else tuple(credits),
         notes=tuple(area.notes),
@@ -113,6 +90,11 @@ def grid_layers(
     for text in texts:
         warnings.warn(text, LabWarning, stacklevel=3)
     return board
+
+
+def with_heights(board: Board, sampler: Sampler, pixels: Raster) -> Board:
+    coverage = {**board.coverage, "rise": rise(sampler, pixels)}
+    return replace(board, elevation=sampler.mean(pixels).round(), relief=relief(pixels), coverage=coverage)
 
 
 def _coverage(
@@ -127,13 +109,11 @@ def _coverage(
     shapes = {name: area.items(terrain.get(name), name, (0, 2)) for name in TERRAINS}
     shapes["water"] += area.items(water, "water", (0, 2))
     for name, items in shapes.items():
-        for item in items:
-            if item.name or item.attributes.get("status") or name in ("water", "town"):
-                area.keep(item, name)
-    for place in area.items(places, "places", (0, 2)):
-        area.keep(place._replace(shape=place.shape.point_on_surface()), "place")
-        if place.attributes.get("kind") not in _LABEL_KINDS:
-            shapes["town"].append(place)
+        outlined = name in ("water", "town")
+        area.keep([item for item in items if outlined or item.name or item.attributes.get("status")], name)
+    named = area.items(places, "places", (0, 2))
+    area.keep([place._replace(shape=place.shape.point_on_surface()) for place in named], "place")
+    shapes["town"] += [place for place in named if place.attributes.get("kind") not in LABEL_KINDS]
     codes = None if landcover is None else sampler.read(landcover, "landcover", classes=True)
     coverage = {}
     for name, items in shapes.items():

@@ -104,13 +104,19 @@ def _odd_crossings(grid: Grid, points: Floats) -> list[Link]:
     return [(a, b) for a, b in crossed[(times % 2 == 1) & (crossed[:, 0] >= 0)].tolist()]
 
 
-def links(grid: Grid, items: list[Item], rivers: list[Item], river_sides: set[Link]) -> frozenset[Link]:
+class Banks:
+    """The rivers, indexed to tell which bank a point is on."""
+
+    def __init__(self, rivers: list[Item]) -> None:
+        self.tree = shapely.STRtree([segment for river in rivers for segment in _segments(river.shape)])
+
+
+def links(grid: Grid, items: list[Item], banks: Banks, river_sides: set[Link]) -> frozenset[Link]:
     """The steps from hex to hex along some lines. Lines that meet share a hex."""
     if not items:
         return frozenset()
     # Snapping to a millimetre makes a line that was joined to another meet it exactly.
     network = shapely.union_all([item.shape for item in items], grid_size=1e-6)
-    banks = shapely.STRtree([segment for river in rivers for segment in _segments(river.shape)])
     paths = [
         path
         for line in shapely.get_parts(shapely.line_merge(network))
@@ -149,7 +155,7 @@ def _on_own_bank(grid: Grid, points: Floats, banks: Any) -> list[int]:
 
     def across(starts: Floats, cells: Any) -> Any:
         reaches = shapely.linestrings(np.stack([starts, grid.centres[cells]], axis=1))
-        return np.bincount(banks.query(reaches, "intersects")[0], minlength=len(cells)) % 2 == 1
+        return np.bincount(banks.tree.query(reaches, "intersects")[0], minlength=len(cells)) % 2 == 1
 
     cells = grid.cells_at(*points.T)
     for i in np.flatnonzero(across(points, cells) & (cells >= 0)):
@@ -186,7 +192,7 @@ def bridged(
         hexes_away = np.hypot(*(middles - point).T) / grid.hex_km
         if pairs and hexes_away.min() <= 1:
             found[pairs[int(np.argmin(hexes_away - carries))]] = bridge.name
-            area.keep(bridge._replace(shape=shapely.Point(point)), "bridge")
+            area.keep([bridge._replace(shape=shapely.Point(point))], "bridge")
         elif grid.cells_at(*point) >= 0:
             area.note(
                 f"Left out the bridge {bridge.name}".rstrip() + ": no river runs within a hex of it.", point

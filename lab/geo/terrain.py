@@ -3,6 +3,7 @@
 import math
 import os
 import warnings
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from rasterio.warp import Resampling, reproject
 from scipy import ndimage
 
 from lab.core.errors import BadInputError
+from lab.core.hexes import Floats
 from lab.core.limits import MAX_RELIEF_SIDE
 from lab.geo.area import Area, Item
 from lab.geo.read import checked_path
@@ -40,13 +42,22 @@ class Sampler:
         self.shape = (max(2, math.ceil((north - south) / pixel)), max(2, math.ceil((east - west) / pixel)))
         self.pixels_per_hex = grid.hex_km / pixel
         self.transform = from_bounds(west, south, east, north, self.shape[1], self.shape[0])
-        xs = west + (np.arange(self.shape[1]) + 0.5) * self.transform.a
-        ys = north + (np.arange(self.shape[0]) + 0.5) * self.transform.e
+        self._xs = xs = west + (np.arange(self.shape[1]) + 0.5) * self.transform.a
+        self._ys = ys = north + (np.arange(self.shape[0]) + 0.5) * self.transform.e
         # A row at a time keeps the temporaries small. Bin 0 takes the pixels that are off the board.
         self._bins = np.array(
             [grid.cells_at(xs, np.full_like(xs, y)) + 1 for y in ys], dtype=np.int32
         ).ravel()
         self._counts = np.maximum(np.bincount(self._bins, minlength=grid.size + 1)[1:], 1)
+
+    def pixel_centres(self) -> Floats:
+        return np.stack(np.meshgrid(self._xs, self._ys), axis=-1)
+
+    @cached_property
+    def inside(self) -> NDArray[np.bool_]:
+        """The pixels that lie well within the bounds."""
+        outline = self.area.outline
+        return self.burn([outline.buffer(-self.area.grid.hex_km / 2).union(outline.centroid)])
 
     def mean(self, pixels: NDArray[Any]) -> Raster:
         totals = np.bincount(self._bins, pixels.ravel(), self.area.grid.size + 1)[1:]
@@ -66,10 +77,7 @@ class Sampler:
                     f"{role} takes a GeoTIFF file or a list of them, not {type(path).__name__}."
                 )
             pixels = np.where(np.isnan(pixels), self._warp(path, classes), pixels)
-        inside = self.burn(
-            [self.area.outline.buffer(-self.area.grid.hex_km / 2).union(self.area.outline.centroid)]
-        )
-        missing = np.isnan(pixels[inside]).mean()
+        missing = np.isnan(pixels[self.inside]).mean()
         if np.isnan(pixels).all():
             self.area.note(f"The {role} raster lies wholly outside the map. Check its CRS and the bounds.")
         elif missing:

@@ -1,0 +1,33 @@
+"""A board's lines: rivers part the hexes, ways link them, and bridges are where they cross."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from lab.core.board import Board
+from lab.core.features import Hexside, HexsideKind, Link
+from lab.geo import lines
+from lab.geo.area import Area, Item
+
+ROLES = ("river", "road", "rail", "border", "escarpment")
+
+
+def with_network(
+    board: Board, area: Area, courses: Mapping[str, list[Item]], bridges: list[Item], *, roads_bridge: bool
+) -> Board:
+    """Grid the `courses` of each role. Rail bridges every river, and so do roads with `roads_bridge`."""
+    grid = board.grid
+    river_sides = lines.crossed_hexsides(grid, courses["river"])
+    wet, banks = set(river_sides), lines.Banks(courses["river"])
+    roads, rail = (lines.links(grid, courses[role], banks, wet) for role in ("road", "rail"))
+    implied = wet & (rail | roads if roads_bridge else rail)
+    sides: dict[HexsideKind, dict[Link, str]] = {
+        "river": river_sides,
+        "bridge": dict.fromkeys(implied, "") | lines.bridged(area, bridges, wet, rail | roads),
+        "border": lines.crossed_hexsides(grid, courses["border"]),
+        "escarpment": lines.crossed_hexsides(grid, courses["escarpment"]),
+    }
+    hexsides: dict[Link, tuple[Hexside, ...]] = {}
+    for kind, names in sides.items():
+        for pair, name in sorted(names.items()):
+            hexsides[pair] = (*hexsides.get(pair, ()), Hexside(kind, name))
+    return replace(board, hexsides=hexsides, rail_links=rail, road_links=roads)
