@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from lab.core.view import View as View
     from lab.export.formats import export_game as export_game
     from lab.geo.read import read_layer as read_layer
+    from lab.study.study import Study as Study
+    from lab.study.study import run_study as run_study
     from lab.ui.show import show as show
 
 _HOMES = {
@@ -45,6 +47,8 @@ _HOMES = {
     "export_game": "export.formats",
     "read_layer": "geo.read",
     "register_rules": "core.registry",
+    "Study": "study.study",
+    "run_study": "study.study",
     "show": "ui.show",
 }
 __all__ = list(_HOMES)

@@ -1,0 +1,147 @@
+"""The versions of a scenario that a study compares: one for each combination of what is varied."""
+
+import copy
+import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from lab.core.errors import BadInputError, LabError
+from lab.core.game import Game
+from lab.core.registry import find_rules
+from lab.core.ruleset import Bot
+from lab.core.scenario import Scenario
+from lab.study.changes import Change
+
+MAX_CASES = 256
+AS_IT_IS = "as it is"
+Bots = Mapping[str, Bot | str]
+_COLUMNS = ("seed", "winner", "reason", "time", "error", "side", "games", "wins", "low", "high")
+
+
+@dataclass(frozen=True)
+class Case:
+    """`varied` is what sets it apart, as the table shows it."""
+
+    varied: Mapping[str, Any]
+    scenario: Scenario
+
+    @property
+    def label(self) -> str:
+        parts = [
+            _spoken(value) if name in ("variant", "branch") else f"{name}: {_spoken(value)}"
+            for name, value in self.varied.items()
+        ]
+        return ", ".join(parts) or "All games"
+
+    def bots(self, chosen: Bots) -> dict[str, Bot | str]:
+        default = next(iter(find_rules(self.scenario.rules).bots), "default")
+        return {side: chosen.get(side, default) for side in self.scenario.sides}
+
+    def start(self, seed: int, bots: Bots) -> Game:
+        return Game(self.scenario, seed, self.bots(bots))
+
+    def finish(self, game: Game) -> None:
+        game.run()
+
+
+def make_cases(scenarios: Scenario | Mapping[str, Scenario], vary: Mapping[str, Any] | None) -> list[Case]:
+    bases = _bases(scenarios)
+    if not isinstance(vary, Mapping | None):
+        raise BadInputError('vary maps each name to its values, such as {"fog": [True, False]}.')
+    factors = {name: _levels(name, levels) for name, levels in (vary or {}).items()}
+    for name in factors:
+        if name in _COLUMNS or name in bases[0].varied or str(name).startswith(("score_", "losses_")):
+            raise BadInputError(f"The table has a column {name!r} of its own. Vary it under another name.")
+    if (count := len(bases) * math.prod(map(len, factors.values()))) > MAX_CASES:
+        raise BadInputError(f"That makes {count:,} combinations, and a study compares at most {MAX_CASES}.")
+    return [
+        _changed(base, dict(zip(factors, chosen, strict=True)))
+        for base in bases
+        for chosen in product(*factors.values())
+    ]
+
+
+def _bases(scenarios: Scenario | Mapping[str, Scenario]) -> list[Case]:
+    if isinstance(scenarios, Scenario):
+        return [Case({}, scenarios)]
+    if isinstance(scenarios, Mapping) and {type(s) for s in scenarios.values()} == {Scenario}:
+        return [Case({"variant": _plain(label)}, scenario) for label, scenario in scenarios.items()]
+    raise BadInputError(
+        'A study needs a scenario, such as lab.load_scenario("mukden"), or {label: scenario}.'
+    )
+
+
+def _levels(name: str, levels: Any) -> list[tuple[Any, Any]]:
+    """Each value with its label."""
+    if isinstance(levels, str) or not isinstance(levels, Iterable) or not isinstance(name, str):
+        raise BadInputError(f'Give {name!r} a list of values to try, such as {{"fog": [True, False]}}.')
+    if isinstance(levels, Mapping):
+        found = [(_plain(label), level) for label, level in levels.items()]
+    else:
+        values = [level.item() if isinstance(level, np.generic) else level for level in levels]
+        edits = any(map(callable, values))
+        found = [(AS_IT_IS if edits and level is None else _label(level), level) for level in values]
+    if not found:
+        raise BadInputError(f"{name} has no values to try. List at least one.")
+    if len({label for label, _ in found}) < len(found):
+        raise BadInputError(f"Two values of {name} read the same. Drop one, or give {{label: value}}.")
+    if any(callable(level) for _, level in found):
+        return [(label, Change(label, lambda _: None) if level is None else level) for label, level in found]
+    return found
+
+
+def _label(level: Any) -> Any:
+    if isinstance(level, Change):
+        return level.label
+    return getattr(level, "__name__", "changed") if callable(level) else _plain(level)
+
+
+def _plain(value: Any) -> Any:
+    """As one cell of a table."""
+    if isinstance(value, str | int | float):
+        return value
+    return "none" if value is None else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _spoken(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def _changed(base: Case, chosen: Mapping[str, tuple[Any, Any]]) -> Case:
+    scenario = base.scenario.copy()
+    # A mission keeps a formation for the player, and a study has no player.
+    scenario.mission = None
+    varied = {**base.varied, **{name: label for name, (label, _) in chosen.items()}}
+    try:
+        for name, (_, level) in chosen.items():
+            if not callable(level):
+                _set(scenario, name, level)
+            elif isinstance(made := level(scenario), Scenario):
+                scenario = made.copy()
+        if problems := scenario.problems(blocking=True):
+            raise BadInputError("\n- ".join(["This scenario cannot start:", *map(str, problems)]))
+    except LabError as error:
+        raise BadInputError(f"With {Case(varied, scenario).label}. " * bool(varied) + str(error)) from None
+    return Case(varied, scenario)
+
+
+def _set(scenario: Scenario, key: str, value: Any) -> None:
+    """A parameter or, as in `cards.BT-5.speed`, one figure of a table."""
+    name, _, rest = key.partition(".")
+    table = copy.deepcopy(scenario.params[name])
+    if rest and isinstance(table, dict):
+        row, _, figure = rest.rpartition(".")
+        if not isinstance(table.get(row), dict):
+            raise BadInputError(
+                f"{name} has no row {row!r}. Write {name}.{next(iter(table), 'row')}.<figure>."
+            )
+        table[row][figure] = value
+        key, value = name, table
+    scenario.params[key] = value

@@ -1,0 +1,99 @@
+"""Changes to a scenario's units, to set beside the scenario as it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from lab.core.errors import BadInputError, unknown
+from lab.core.registry import find_rules
+from lab.core.scenario import Scenario
+from lab.core.setting import UnitSpec
+
+_MOST_FACTOR = 10
+_MOST_DELAY = 100_000
+
+
+@dataclass(frozen=True)
+class Change:
+    """An edit of a scenario, with the label that it has in a study's table."""
+
+    label: str
+    edit: Callable[[Scenario], None]
+
+    def __call__(self, scenario: Scenario) -> None:
+        self.edit(scenario)
+
+
+def remove(who: str, *, side: str | None = None) -> Change:
+    """Leave out a formation or a unit. `side` tells apart two that have the same name."""
+
+    def edit(scenario: Scenario) -> None:
+        for unit in _members(scenario, who, side):
+            del scenario.units[unit.id]
+        _drop_empty_plans(scenario)
+
+    return Change("removed", edit)
+
+
+def strengthen(who: str, factor: float, *, side: str | None = None) -> Change:
+    """Multiply each unit's strength, within what the rules allow a unit. A factor below 1 weakens."""
+    if not isinstance(factor, Real) or not 0 < factor <= _MOST_FACTOR:
+        raise BadInputError(f"Strength is multiplied by a number above 0 and up to 10, not {factor!r}.")
+
+    def edit(scenario: Scenario) -> None:
+        rules, changed = find_rules(scenario.rules)(scenario.setting()), False
+        for unit in _members(scenario, who, side):
+            alone = unit.model_copy(update={"arrives": None, "withdraws": None})
+            before = unit.strength or rules.start([alone]).units[unit.id].strength
+            after, faults = min(max(1, int(before * factor + 0.5)), 1000), len(rules.problems([alone]))
+            while after > before and len(rules.problems([_with_strength(alone, after)])) > faults:
+                after -= 1
+            scenario.units[unit.id] = _with_strength(unit, after)
+            changed |= after != before
+        if not changed:
+            raise BadInputError(
+                f"Strength ×{factor:g} changes no unit of {who}: strengths are whole, and have limits."
+            )
+
+    return Change(f"strength ×{factor:g}", edit)
+
+
+def delay(who: str, steps: int, *, side: str | None = None) -> Change:
+    """Bring a formation or a unit onto the board so many seconds or turns later."""
+    if not isinstance(steps, Integral) or not 0 < steps <= _MOST_DELAY:
+        raise BadInputError(f"A delay is a whole number of seconds or turns from 1 up, not {steps!r}.")
+
+    def edit(scenario: Scenario) -> None:
+        for unit in _members(scenario, who, side):
+            arrives = max(unit.arrives or 0, scenario.start_time) + int(steps)
+            if unit.withdraws is not None and unit.withdraws <= arrives:
+                del scenario.units[unit.id]
+            else:
+                scenario.units[unit.id] = unit.model_copy(update={"arrives": arrives})
+        _drop_empty_plans(scenario)
+
+    return Change(f"delayed by {steps}", edit)
+
+
+def _with_strength(unit: UnitSpec, strength: int) -> UnitSpec:
+    return unit.model_copy(update={"strength": strength})
+
+
+def _members(scenario: Scenario, who: str, side: str | None) -> list[UnitSpec]:
+    if side is not None and side not in scenario.sides:
+        raise unknown("side", side, scenario.sides)
+    units = [unit for unit in scenario.units.values() if side in (None, unit.side)]
+    for field in ("formation", "id", "name"):
+        if who and (members := [unit for unit in units if getattr(unit, field) == who]):
+            if len({unit.side for unit in members}) > 1:
+                raise BadInputError(f"Both sides have something called {who!r}. Say which, with side=.")
+            return members
+    names = dict.fromkeys([*(unit.formation for unit in units), *(unit.id for unit in units)])
+    raise unknown("formation or unit", who, filter(None, names))
+
+
+def _drop_empty_plans(scenario: Scenario) -> None:
+    left = {(unit.side, unit.formation) for unit in scenario.units.values()}
+    for side, plans in scenario.plans.items():
+        for formation in [formation for formation in plans if (side, formation) not in left]:
+            del plans[formation]

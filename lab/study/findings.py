@@ -1,0 +1,109 @@
+"""What the finished games of a study say, for tables, charts and the panel alike."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lab.study import intervals
+from lab.study.cases import Case
+from lab.study.intervals import Estimate
+from lab.study.result import Job, Result
+
+_NUMBER = re.compile(r"(\d+)")
+MEASURES = {"score": "Score", "losses": "Strength lost"}
+
+
+class Difference(NamedTuple):
+    """One side's lot in a case, less its lot in the first case, over the seeds that both have."""
+
+    side: str
+    pairs: int
+    wins: Estimate
+    score: Estimate
+    losses: Estimate
+
+
+class Finding:
+    """The finished games of one case, by seed."""
+
+    def __init__(self, case: Case, results: Mapping[int, Result]) -> None:
+        self.case, self.results = case, results
+        self.sides = case.scenario.sides
+
+    def wins(self, side: str | None) -> int:
+        """None counts the draws."""
+        return sum(result.winner == side for result in self.results.values())
+
+    def rate(self, side: str | None) -> Estimate:
+        return intervals.rate(self.wins(side), len(self.results))
+
+    def values(self, measure: str, side: str) -> list[int]:
+        return [getattr(result, measure)[side] for result in self.results.values()]
+
+    def fights(self) -> dict[str, float]:
+        """Combats a game, by hex number."""
+        total = Counter[str]()
+        for result in self.results.values():
+            total.update(result.fights)
+        return {where: count / len(self.results) for where, count in total.most_common()}
+
+    def endings(self) -> list[tuple[str | None, str, int]]:
+        """Winner, reason and count, commonest first. Reasons that differ only in figures count as one."""
+        groups = defaultdict(list)
+        for result in self.results.values():
+            groups[result.winner, _NUMBER.sub("0", result.reason)].append(_NUMBER.split(result.reason))
+        found = [
+            (winner, "".join(p[0] if len(set(p)) == 1 else "…" for p in zip(*texts, strict=True)), len(texts))
+            for (winner, _), texts in groups.items()
+        ]
+        return sorted(found, key=lambda ending: -ending[2])
+
+    def against(self, first: "Finding") -> list[Difference]:
+        pairs = [(first.results[seed], self.results[seed]) for seed in self.results if seed in first.results]
+        if self.case is first.case or not pairs:
+            return []
+        return [_difference(side, pairs) for side in self.sides if side in first.sides]
+
+    def verdict(self, first: "Finding") -> str:
+        """A sentence: who has the better of this case or, after the first, what it changes."""
+        if differences := self.against(first):
+            side, _, wins, *_ = max(differences, key=lambda difference: abs(difference.wins.value))
+            change = f"{self.sides[side].name}'s win rate"
+            bounds = f"{points(wins.low)} to {points(wins.high)}"
+            if not wins.clear:
+                return f"No clear change in {change}: {points(wins.value)} points (95%: {bounds})."
+            verb = "rises" if wins.value > 0 else "falls"
+            return f"{change} {verb} by {abs(wins.value) * 100:.0f} points (95%: {bounds})."
+        leader, other = sorted(self.sides, key=self.wins, reverse=True)
+        won, lost, games = self.wins(leader), self.wins(other), len(self.results)
+        if not won:
+            return "Every game is drawn."
+        score = f"{self.sides[leader].name} wins {won} and {self.sides[other].name} {lost} of {games}"
+        if intervals.rate(won, won + lost).low > 0.5:
+            return f"{score}: a lead that chance does not explain."
+        return f"{score}: no clear lead."
+
+
+def points(share: float) -> str:
+    """A change of rate in percentage points, with its sign."""
+    return f"{round(share * 100):+d}".replace("-", "−").replace("+0", "0")
+
+
+def findings(cases: Sequence[Case], results: Mapping[Job, Result]) -> list[Finding]:
+    """One for each case, in order, even if none of its games has finished."""
+    by_case: list[dict[int, Result]] = [{} for _ in cases]
+    for job in sorted(results):
+        by_case[job.case][job.seed] = results[job]
+    return [Finding(case, own) for case, own in zip(cases, by_case, strict=True)]
+
+
+def _difference(side: str, pairs: Sequence[tuple[Result, Result]]) -> Difference:
+    swings = Counter((after.winner == side) - (before.winner == side) for before, after in pairs)
+    return Difference(
+        side,
+        len(pairs),
+        intervals.paired_rates(swings[1], swings[-1], len(pairs)),
+        intervals.mean([after.score[side] - before.score[side] for before, after in pairs]),
+        intervals.mean([after.losses[side] - before.losses[side] for before, after in pairs]),
+    )

@@ -1,0 +1,95 @@
+"""Where the fighting was, on the printed map."""
+
+import io
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.ticker import MaxNLocator
+from PIL import Image
+
+from lab.core.registry import find_rules
+from lab.core.scenario import Scenario
+from lab.draw.picture import Picture
+from lab.draw.sheet import rules_sheet
+from lab.study.charts import FAINT, TEXT, WIDTH_INCHES, Chart
+from lab.study.findings import Finding
+
+# It darkens steadily, so it reads in grey too, and the ground shows through where little happened.
+HEAT = LinearSegmentedColormap.from_list("heat", ["#ffd24a55", "#f98e1bb0", "#d3311fd8", "#5c0a3cee"])
+MOST_PANELS = 12
+_MARGIN_HEXES = 5
+_PIXELS = 1100
+
+
+class Backdrop:
+    """The printed map round some hexes. `box` is left, top, right and bottom, in the units of `corners`."""
+
+    def __init__(self, scenario: Scenario, hexes: Sequence[str], aspect: float = 4 / 3) -> None:
+        self._grid = grid = scenario.board.grid
+        sheet = rules_sheet(find_rules(scenario.rules)(scenario.setting()))
+        self.credits = " · ".join(scenario.board.credits)
+        self._picture = picture = Picture(grid, sheet, "", [])
+        whole = picture.project(grid.corners(np.arange(grid.size))).reshape(-1, 2)
+        fought = self.corners(hexes).reshape(-1, 2) if hexes else whole
+        least, most = whole.min(axis=0), whole.max(axis=0)
+        size = np.ptp(fought, axis=0) + 2 * _MARGIN_HEXES * picture.hex_px
+        # Names are sized for the whole map, so a small part of it would be mostly lettering.
+        size = np.maximum(size, (most - least) / 3)
+        size = np.minimum(np.maximum(size, size[::-1] * (aspect, 1 / aspect)), most - least)
+        corner = np.clip((fought.min(axis=0) + fought.max(axis=0) - size) / 2, least, most - size)
+        self.box: list[float] = [*corner.tolist(), *(corner + size).tolist()]
+        page = Image.open(io.BytesIO(picture.render("png", 96 * min(2.2, max(1, _PIXELS / size.max())))))
+        left, top, right, bottom = (round(edge * page.width / picture.width) for edge in self.box)
+        self.image = page.crop((left, top, right, bottom)).convert("RGB")
+
+    def corners(self, hexes: Sequence[str]) -> Any:
+        cells = np.array([self._grid.cell(where) for where in hexes], dtype=int)
+        return self._picture.project(self._grid.corners(cells)) if hexes else np.empty((0, 6, 2))
+
+
+def heat_scale(most: float) -> PowerNorm:
+    """By the square root, or a few bloody hexes would leave the rest of the front blank."""
+    return PowerNorm(0.5, 0, most or 1)
+
+
+def heat_map(findings: Sequence[Finding]) -> Chart:
+    shown = findings[:MOST_PANELS]
+    fights, grounds = [each.fights() for each in shown], [_ground(each.case.scenario) for each in shown]
+    backdrops = {}
+    for each, ground in zip(shown, grounds, strict=True):
+        if ground not in backdrops:
+            hexes = {where for own, g in zip(fights, grounds, strict=True) if g == ground for where in own}
+            backdrops[ground] = Backdrop(each.case.scenario, sorted(hexes))
+    columns = min(2, len(shown))
+    rows, tallest = -(-len(shown) // columns), max(b.image.height / b.image.width for b in backdrops.values())
+    chart = Chart(rows * (min(6.5, WIDTH_INCHES / columns * tallest) + 0.3) + 0.95)
+    panels = chart.subplots(rows, columns, squeeze=False).ravel()
+    scale = heat_scale(max((count for own in fights for count in own.values()), default=0))
+    for axes in panels:
+        axes.set_axis_off()
+    for axes, each, own, ground in zip(panels, shown, fights, grounds, strict=False):
+        backdrop = backdrops[ground]
+        left, top, right, bottom = backdrop.box
+        axes.imshow(backdrop.image, extent=(left, right, bottom, top))
+        heat = PolyCollection(
+            backdrop.corners(list(own)), array=list(own.values()), cmap=HEAT, norm=scale, lw=0
+        )
+        axes.add_collection(heat, autolim=False)
+        axes.set_title(textwrap.shorten(each.case.label, 70, placeholder="…"), **TEXT)
+    key = chart.colorbar(heat, ax=panels, location="bottom", shrink=0.45, aspect=35, pad=0.02)
+    key.set_ticks(MaxNLocator(4))
+    key.ax.tick_params(labelsize=8, colors=FAINT)
+    left_out = f" (the first {MOST_PANELS} cases of {len(findings)})" * (len(findings) > MOST_PANELS)
+    key.set_label(f"Combats a game on each hex{left_out}", **TEXT)
+    credits = " · ".join(dict.fromkeys(backdrop.credits for backdrop in backdrops.values()))
+    chart.supxlabel(textwrap.fill(credits, 190), size=6.5, color=FAINT, parse_math=False)
+    return chart
+
+
+def _ground(scenario: Scenario) -> object:
+    """Cases that have this in common are printed alike."""
+    return scenario.board, tuple(site for site in scenario.sites if site.kind in ("fort", "objective"))

@@ -1,0 +1,89 @@
+"""A study's findings in words, for a terminal, and with charts, for a notebook or a page."""
+
+from __future__ import annotations
+
+import base64
+from html import escape
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from lab.study.findings import Finding
+
+if TYPE_CHECKING:
+    from lab.study.study import Study
+
+_MOST_CASES_DRAWN = 24
+_MOST_ENDINGS = 4
+_STYLE = """<style>
+.sl-report { box-sizing: border-box; max-width: 950px; padding: 16px 18px; border: 1px solid #d6ccb4;
+  border-radius: 5px; background: #fbf8ef; color: #2f2a24; font: 13px/1.45 system-ui, sans-serif; }
+div.sl-report > h3 { margin: 0; color: inherit; font: 700 19px Palatino, Georgia, serif; }
+div.sl-report > p { margin: 2px 0 8px; color: #6f6556; }
+div.sl-report > p.sl-mishap { padding: 3px 8px; background: #ffe9a8; color: inherit; }
+div.sl-report > img { display: block; width: 100%; margin: 10px 0; }
+.sl-report > section { display: grid; grid-template-columns: 190px 1fr; gap: 14px; padding: 6px 0;
+  border-top: 1px solid #e6dec9; overflow-wrap: anywhere; }
+.sl-report small { display: block; color: #6f6556; font-size: 12px; }
+</style>"""
+
+
+def extent(study: Study) -> str:
+    done, seeds = len(study.results), study.seeds
+    count = f"{done:,}" if study.complete else f"{done:,} of {study.total:,}"
+    each = f" in each of {len(study.cases)} cases" * (len(study.cases) > 1)
+    return f"{count} game{'s' * (study.total != 1)}, on seeds {seeds[0]} to {seeds[-1]}{each}"
+
+
+def ending_lines(each: Finding) -> list[str]:
+    endings = each.endings()
+    lines = [
+        f"{count} × {f'{each.sides[winner].name} wins' if winner else 'Drawn'}: {reason}"
+        for winner, reason, count in endings[:_MOST_ENDINGS]
+    ]
+    rest = sum(count for *_, count in endings[_MOST_ENDINGS:])
+    return lines + [f"{rest} × other endings"] * bool(rest)
+
+
+def plain(study: Study) -> str:
+    lines, found = [f"{study.name}: {extent(study)}."], study.findings()
+    for each in (each for each in found if each.results):
+        lines += ["", each.case.label, f"  {each.verdict(found[0])}"]
+        width = max(len(record.name) for record in each.sides.values())
+        for side, record in each.sides.items():
+            rate, low, high = each.rate(side)
+            score, losses = (fmean(each.values(measure, side)) for measure in ("score", "losses"))
+            lines.append(
+                f"  {record.name:{width}}  wins {rate:4.0%} (95%: {low:.0%} to {high:.0%}), "
+                f"mean score {score:.1f}, mean losses {losses:.1f}"
+            )
+        lines += [f"    {line}" for line in ending_lines(each)]
+    return "\n".join(lines)
+
+
+def summary(study: Study) -> str:
+    from lab.study.charts import distributions, wins
+    from lab.study.heat import heat_map
+
+    found = study.findings()
+    shown = [each for each in found if each.results]
+    against = f". Changes are from “{found[0].case.label}”, seed for seed" * (len(found) > 1)
+    drawn = f". The charts show the first {_MOST_CASES_DRAWN}" * (len(shown) > _MOST_CASES_DRAWN)
+    parts = [f"<h3>{escape(study.name)}</h3>", f"<p>{escape(extent(study) + against + drawn)}.</p>"]
+    parts += [f'<p class="sl-mishap">{escape(line)}</p>' for line in study.mishaps()]
+    for each in shown:
+        endings = "".join(f"<small>{escape(line)}</small>" for line in ending_lines(each))
+        verdict = escape(each.verdict(found[0]))
+        parts.append(f"<section><b>{escape(each.case.label)}</b><div>{verdict}{endings}</div></section>")
+    charts = {"Win rates": wins, "Score and losses": distributions, "Where the fighting was": heat_map}
+    for title, draw in charts.items() if shown else ():
+        image = base64.b64encode(draw(shown[:_MOST_CASES_DRAWN]).png()).decode()
+        parts.append(f'<img alt="{title}" src="data:image/png;base64,{image}">')
+    # The last two classes keep Jupyter from setting what lies between dollar signs as mathematics.
+    return f'{_STYLE}<div class="sl-report tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def page(study: Study) -> str:
+    head = f'<meta charset="utf-8"><title>{escape(study.name)}: a study</title>'
+    return f'<!doctype html><html lang="en">{head}<body style="display: grid; justify-content: center">' + (
+        f"{summary(study)}</body></html>"
+    )

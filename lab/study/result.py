@@ -1,0 +1,66 @@
+"""What a study keeps of one game."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from lab.core.errors import BadInputError
+from lab.core.features import Record
+from lab.core.game import Game
+
+
+class Job(NamedTuple):
+    """A game to play: a case, by its place in the study, and a seed."""
+
+    case: int
+    seed: int
+
+
+class Result(Record):
+    """`points` is the score by source and side, and `fights` the number of combats by hex number."""
+
+    winner: str | None
+    reason: str
+    time: int
+    score: dict[str, int]
+    losses: dict[str, int]
+    points: dict[str, dict[str, int]]
+    fights: dict[str, int]
+
+
+class Failure(NamedTuple):
+    """A game without a result. If its worker was `lost`, the game itself may be sound."""
+
+    error: str
+    traceback: str = ""
+    lost: bool = False
+
+
+class Tally:
+    """Made as a game starts, and read when it is over."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._strengths, self._events = self._strengths_now(), len(game.view().events)
+
+    def _strengths_now(self) -> dict[str, int]:
+        state = self._game.view().known
+        if hasattr(self._game.rules, "strengths"):
+            return self._game.rules.strengths(state)
+        return {
+            s: sum(u.strength for u in state.units.values() if u.side == s) for s in self._game.scenario.sides
+        }
+
+    def result(self) -> Result:
+        game, view, left = self._game, self._game.view(), self._strengths_now()
+        if game.outcome is None:
+            raise BadInputError("The rules gave this game no outcome by the end of its length.")
+        combats = (event for event in view.events[self._events :] if event.kind in game.rules.combat_events)
+        return Result(
+            winner=game.outcome.winner,
+            reason=game.outcome.reason,
+            time=game.time,
+            score={side: game.outcome.score.get(side, 0) for side in game.scenario.sides},
+            losses={side: self._strengths.get(side, 0) - left.get(side, 0) for side in game.scenario.sides},
+            points=game.rules.score_sheet(view.known),
+            fights=Counter(event.hex for event in combats if event.hex),
+        )

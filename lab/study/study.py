@@ -1,0 +1,308 @@
+"""A study: the same seeds played in each of several cases, and what came of them."""
+
+from __future__ import annotations
+
+import operator
+import os
+import threading
+import warnings
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lab.core.errors import BadInputError, LabError, LabWarning
+from lab.core.files import write_bytes
+from lab.core.game import Game
+from lab.core.scenario import Scenario
+from lab.study import tables
+from lab.study.cases import Bots, make_cases
+from lab.study.crews import Crew, ExecutorCrew, LocalCrew
+from lab.study.findings import Finding, findings
+from lab.study.fingerprint import fingerprint
+from lab.study.journal import Journal
+from lab.study.plan import Plan
+from lab.study.progress import progress_bar
+from lab.study.result import Failure, Job, Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+MAX_GAMES = 50_000
+MAX_WORKERS = 512
+_MOST_NAMED = 5
+
+
+def run_study(
+    scenario: Scenario | Mapping[str, Scenario],
+    games: int = 100,
+    seed: int = 0,
+    vary: Mapping[str, Any] | None = None,
+    bots: Bots | None = None,
+    executor: Executor | None = None,
+    *,
+    workers: int | None = None,
+    scheduler: Any = None,
+    path: str | os.PathLike[str] | None = None,
+    progress: bool = True,
+) -> Study:
+    """Play `games` games, on the seeds from `seed` up, for each combination of `vary`.
+
+    `vary` maps a parameter to its values, or any name to changes: those of `lab.study`, functions that edit
+    a scenario, and None for no change. `bots` replaces the default bot of a side. The games run on all
+    cores, or on `workers` of them, an `executor` or a Dask `scheduler`. Finished games are kept in the file
+    `path`, and the same call plays only what that lacks. If interrupted, it returns the study so far.
+    """
+    study = Study(Plan(make_cases(scenario, vary), bots), games, seed)
+    if path is not None:
+        study.keep_in(path)
+    return study.resume(executor, workers=workers, scheduler=scheduler, progress=progress)
+
+
+class Study:
+    """A row is a game. Rows are numbered by case and then by seed, whichever have finished."""
+
+    def __init__(self, plan: Plan, games: int, seed: int) -> None:
+        self.plan, self.cases = plan, plan.cases
+        self.name = " and ".join(dict.fromkeys(case.scenario.name for case in plan.cases))
+        games, seed = _whole(games, "The number of games"), _whole(seed, "The seed")
+        if not 0 < games * len(self.cases) <= MAX_GAMES:
+            raise BadInputError(
+                f"A study plays from 1 to {MAX_GAMES:,} games in all, not {games * len(self.cases):,}."
+            )
+        if abs(seed) > 2**52:
+            raise BadInputError("That seed is too long. Use one of up to 15 digits.")
+        self.seeds = range(seed, seed + games)
+        self.results: dict[Job, Result] = {}
+        self.failed: dict[Job, Failure] = {}
+        # Games that lost a worker, whether or not they finished on another.
+        self.restarted: set[Job] = set()
+        self._journal: Journal | None = None
+
+    @property
+    def total(self) -> int:
+        return len(self.cases) * len(self.seeds)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every game has a result."""
+        return len(self.results) == self.total
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.plan, self.seeds.start)
+
+    def keep_in(self, path: str | os.PathLike[str]) -> None:
+        """Take the games that this file holds, and add to it those that finish."""
+        journal = Journal(path, self.name, self.fingerprint)
+        held = journal.open()
+        for job in sorted(self.results.keys() - held.keys()):
+            journal.add(job, self.results[job])
+        for job in self._missing():
+            if job in held and {*held[job].score} == {*held[job].losses} == {
+                *self.cases[job.case].scenario.sides
+            }:
+                self.results[job] = held[job]
+        self._journal = journal
+
+    def resume(
+        self,
+        executor: Executor | None = None,
+        *,
+        workers: int | None = None,
+        scheduler: Any = None,
+        progress: bool = True,
+    ) -> Study:
+        """Play the games that have no result yet, failed ones included."""
+        try:
+            self.play(threading.Event(), executor, workers=workers, scheduler=scheduler, progress=progress)
+        except KeyboardInterrupt:
+            how = "Run it again" if self._journal else "Call its resume()"
+            message = (
+                f"The study was interrupted after {len(self.results)} of {self.total} games. {how} to go on."
+            )
+            warnings.warn(message, LabWarning, stacklevel=3)
+        if mishaps := self.mishaps():
+            warnings.warn("\n".join(mishaps), LabWarning, stacklevel=3)
+        return self
+
+    def play(
+        self,
+        stop: threading.Event,
+        executor: Executor | None = None,
+        *,
+        workers: int | None = None,
+        scheduler: Any = None,
+        progress: bool = False,
+    ) -> None:
+        """As `resume`, without warnings, until `stop` is set. Another thread may read the study meanwhile."""
+        if not (jobs := self._missing()):
+            return
+        self.failed.clear()
+        crew = _crew(self.plan.parcel(), executor, workers, scheduler)
+        with closing(crew), progress_bar(self.name, len(self.results), self.total, shown=progress) as bar:
+            try:
+                for job, result in crew.play(jobs, stop):
+                    self._take(job, result)
+                    bar.update(len(self.results) + len(self.failed) - bar.n)
+            except LabError as error:
+                if not self.results:
+                    raise
+                warnings.warn(f"The study stopped, and keeps its games. {error}", LabWarning, stacklevel=1)
+
+    def _missing(self) -> list[Job]:
+        """Seed by seed, so that a study cut short has its games in pairs."""
+        jobs = (Job(case, seed) for seed in self.seeds for case in range(len(self.cases)))
+        return [job for job in jobs if job not in self.results]
+
+    def _take(self, job: Job, result: Result | Failure) -> None:
+        if isinstance(result, Failure):
+            self.failed[job] = result
+            if result.lost:
+                self.restarted.add(job)
+            return
+        if self._journal:
+            self._journal.add(job, result)
+        self.failed.pop(job, None)
+        self.results[job] = result
+
+    def mishaps(self) -> list[str]:
+        """A line for each failed game or dead worker, with its seed."""
+        failed = self.failed.copy()
+        notes = {job: f"failed. {failed[job].error}" for job in sorted(failed)}
+        for job in sorted(self.restarted.copy() - failed.keys()):
+            notes[job] = "lost its worker, and was started again."
+        lines = [
+            f"Seed {job.seed}" + f" ({self.cases[job.case].label})" * (len(self.cases) > 1) + f" {note}"
+            for job, note in list(notes.items())[:_MOST_NAMED]
+        ]
+        return lines + [f"And {len(notes) - _MOST_NAMED} more."] * (len(notes) > _MOST_NAMED)
+
+    def row(self, job: Job) -> int:
+        return job.case * len(self.seeds) + job.seed - self.seeds.start
+
+    def game(self, row: int) -> Game:
+        """The game of a row, played again here with its whole history. A failed one raises its error."""
+        if not 0 <= _whole(row, "A row") < self.total:
+            raise BadInputError(f"There is no row {row}. This study has rows 0 to {self.total - 1}.")
+        case, place = divmod(int(row), len(self.seeds))
+        job = Job(case, self.seeds[place])
+        if job in self.failed and self.failed[job].lost:
+            raise BadInputError(f"Seed {job.seed} killed its workers, and might kill this process too.")
+        game, result = self.plan.play(job)
+        if result != self.results.get(job, result):
+            message = (
+                f"Seed {job.seed} went otherwise this time: a bot or the rules have changed, or use chance."
+            )
+            warnings.warn(message, LabWarning, stacklevel=2)
+        return game
+
+    def findings(self) -> list[Finding]:
+        return findings(self.cases, self.results.copy())
+
+    @property
+    def games(self) -> DataFrame:
+        """A row a finished game: what was varied, seed, winner, reason, time, and score and losses."""
+        return tables.games(self)
+
+    @property
+    def failures(self) -> DataFrame:
+        """A row a failed game: what was varied, seed, error and traceback."""
+        return tables.failures(self)
+
+    @property
+    def points(self) -> DataFrame:
+        """Each game's score, with a column for each source and side."""
+        return tables.points(self)
+
+    @property
+    def win_rates(self) -> DataFrame:
+        """A row a case and side, with the 95% interval of its `rate` from `low` to `high`."""
+        return tables.win_rates(self)
+
+    @property
+    def differences(self) -> DataFrame:
+        """How each side's win rate, score and losses differ from those of the first case, seed for seed."""
+        return tables.differences(self)
+
+    @property
+    def endings(self) -> DataFrame:
+        """How many games of each case ended in each way."""
+        return tables.endings(self)
+
+    @property
+    def fighting(self) -> DataFrame:
+        """A row a case and hex: its place, and its combats a game."""
+        return tables.fighting(self)
+
+    def plot_wins(self) -> Figure:
+        from lab.study.charts import wins
+
+        return wins(self._shown())
+
+    def plot_distributions(self) -> Figure:
+        """Each side's score and losses."""
+        from lab.study.charts import distributions
+
+        return distributions(self._shown())
+
+    def heat_map(self) -> Figure:
+        """Where the fighting was, on the map: a panel a case, all on one scale."""
+        from lab.study.heat import heat_map
+
+        return heat_map(self._shown())
+
+    def _shown(self) -> list[Finding]:
+        if not self.results:
+            raise BadInputError("No game of this study has finished, so there is nothing to draw.")
+        return [finding for finding in self.findings() if finding.results]
+
+    def to_csv(self, path: str | os.PathLike[str]) -> Path:
+        """Every game, failed ones included, for a spreadsheet."""
+        return write_bytes(path, tables.as_csv(self))
+
+    def to_html(self, path: str | os.PathLike[str]) -> Path:
+        """The findings, charts and map as one page."""
+        from lab.study.report import page
+
+        return write_bytes(path, page(self).encode(errors="replace"))
+
+    def _repr_html_(self) -> str:
+        from lab.study.report import summary
+
+        return summary(self)
+
+    def __str__(self) -> str:
+        from lab.study.report import plain
+
+        return plain(self)
+
+    def __repr__(self) -> str:
+        return f"<Study of {self.name!r}: {len(self.results)} of {self.total} games>"
+
+
+def _crew(parcel: bytes, executor: Executor | None, workers: int | None, scheduler: Any) -> Crew:
+    if sum(choice is not None for choice in (executor, workers, scheduler)) > 1:
+        raise BadInputError("Give just one of workers, executor and scheduler.")
+    if scheduler is not None:
+        try:
+            from lab.study.cluster import DaskCrew
+        except ImportError:
+            raise BadInputError('A cluster needs Dask: pip install "scenario-lab[cluster]".') from None
+        return DaskCrew(parcel, scheduler)
+    if executor is not None:
+        if not isinstance(executor, Executor):
+            raise BadInputError("executor is a concurrent.futures.Executor. Give a Dask client as scheduler.")
+        return ExecutorCrew(parcel, executor)
+    if workers is not None and not 0 < _whole(workers, "The number of workers") <= MAX_WORKERS:
+        raise BadInputError(f"The number of workers is from 1 to {MAX_WORKERS}, not {workers}.")
+    return LocalCrew(parcel, workers)
+
+
+def _whole(number: Any, what: str) -> int:
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise BadInputError(f"{what} must be a whole number, not {number!r}.") from None

@@ -1,0 +1,148 @@
+"""A study as DataFrames and as CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from lab.study.findings import MEASURES
+from lab.study.result import Job
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from lab.study.study import Study
+
+# What a spreadsheet would run as a formula, or read as a number or a date: "=1+1", "007", "1-2".
+_NOT_TEXT = re.compile(r"\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE+\-]*\d[\d\s.,:/%eE+\-]*$")
+
+
+def _frame(
+    study: Study, rows: Iterable[dict[str, Any]], columns: Sequence[str], index: Any = None
+) -> DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(list(rows), index=index, columns=[*study.cases[0].varied, *columns])
+
+
+def _game_columns(study: Study) -> list[str]:
+    by_side = [f"{measure}_{side}" for measure in MEASURES for side in study.plan.sides]
+    return ["seed", "winner", "reason", "time", *by_side]
+
+
+def _named(study: Study, job: Job) -> dict[str, Any]:
+    return {**study.cases[job.case].varied, "seed": job.seed}
+
+
+def _game_rows(study: Study) -> dict[int, dict[str, Any]]:
+    return {
+        study.row(job): {
+            **_named(study, job),
+            "winner": result.winner,
+            "reason": result.reason,
+            "time": result.time,
+            **{f"{m}_{side}": value for m in MEASURES for side, value in getattr(result, m).items()},
+        }
+        for job, result in sorted(study.results.copy().items())
+    }
+
+
+def _failure_rows(study: Study) -> dict[int, dict[str, Any]]:
+    return {
+        study.row(job): {**_named(study, job), "error": failure.error, "traceback": failure.traceback}
+        for job, failure in sorted(study.failed.copy().items())
+    }
+
+
+def games(study: Study) -> DataFrame:
+    rows = _game_rows(study)
+    return _frame(study, rows.values(), _game_columns(study), list(rows))
+
+
+def failures(study: Study) -> DataFrame:
+    rows = _failure_rows(study)
+    return _frame(study, rows.values(), ["seed", "error", "traceback"], list(rows))
+
+
+def points(study: Study) -> DataFrame:
+    import pandas as pd
+
+    rows = {
+        study.row(job): {
+            (source, side): n for source, row in result.points.items() for side, n in row.items()
+        }
+        for job, result in sorted(study.results.copy().items())
+    }
+    keys = list(dict.fromkeys(key for row in rows.values() for key in row))
+    columns = pd.MultiIndex.from_tuples(keys, names=["source", "side"])
+    values = [[row.get(key, 0) for key in keys] for row in rows.values()]
+    return pd.DataFrame(values, index=list(rows), columns=columns)
+
+
+def win_rates(study: Study) -> DataFrame:
+    columns = ["side", "games", "wins", "draws", "rate", "low", "high"]
+    rows = (
+        {
+            **each.case.varied,
+            **dict(
+                zip(
+                    columns,
+                    (side, len(each.results), each.wins(side), each.wins(None), *each.rate(side)),
+                    strict=True,
+                )
+            ),
+        }
+        for each in study.findings()
+        if each.results
+        for side in each.sides
+    )
+    return _frame(study, rows, columns)
+
+
+def differences(study: Study) -> DataFrame:
+    first, *others = study.findings()
+    columns = ["side", "measure", "pairs", "difference", "low", "high", "clear"]
+    rows = (
+        {**each.case.varied, **dict(zip(columns, (side, measure, pairs, *change, change.clear), strict=True))}
+        for each in others
+        for side, pairs, *changes in each.against(first)
+        for measure, change in zip(("win rate", *MEASURES), changes, strict=True)
+    )
+    return _frame(study, rows, columns)
+
+
+def endings(study: Study) -> DataFrame:
+    rows = (
+        {**each.case.varied, "winner": winner, "reason": reason, "games": count}
+        for each in study.findings()
+        for winner, reason, count in each.endings()
+    )
+    return _frame(study, rows, ["winner", "reason", "games"])
+
+
+def fighting(study: Study) -> DataFrame:
+    rows = []
+    for each in study.findings():
+        board = each.case.scenario.board
+        for where, combats in each.fights().items():
+            cell, (lon, lat) = board.grid.cell(where), board.lon_lat(where)
+            place = {"hex": board.grid.hex(cell), "place": board.describe(cell), "lon": lon, "lat": lat}
+            rows.append({**each.case.varied, **place, "combats": combats})
+    return _frame(study, rows, ["hex", "place", "lon", "lat", "combats"])
+
+
+def as_csv(study: Study) -> bytes:
+    columns, text = [*study.cases[0].varied, *_game_columns(study), "error"], io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_as_text, ["row", *columns]))
+    for number, row in sorted((_failure_rows(study) | _game_rows(study)).items()):
+        writer.writerow([number, *(_as_text(row.get(column)) for column in columns)])
+    # Excel needs the byte-order mark to read UTF-8.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _as_text(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and _NOT_TEXT.match(value[:200]) else value
