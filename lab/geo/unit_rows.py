@@ -1,0 +1,221 @@
+"""What the cells of an order of battle mean."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from lab.core.errors import BadInputError, LabError, unknown
+from lab.core.hexes import Hex
+from lab.core.registry import find_rules
+from lab.core.scenario import SIZES, Scenario
+from lab.geo.tables import coordinate
+from lab.geo.workbook import NO_VALUE
+
+COLUMNS = {
+    "id": "A short label of its own. Leave it blank to have one made.",
+    "name": "The name that players see.",
+    "side": "Whose unit it is. Needed.",
+    "kind": "What it is. Needed.",
+    "strength": "A whole number. Leave it blank for that of its kind.",
+    "hex": "Its hex number, or 'off map'. You may instead add columns 'lon' and 'lat', or 'place'.",
+    "formation": "The larger body that it belongs to.",
+    "leader": "Its commander.",
+    "size": "The size mark on its counter.",
+    "arrives": "The step, or date as 1905-03-01 06:00, at which it enters at its hex. Blank: the start.",
+    "withdraws": "The step or date at which it is taken off. Blank: never.",
+    "note": "Anything else, such as your source.",
+}
+OFF_MAP = "off map"
+# Text that a spreadsheet would run as a formula travels behind an apostrophe.
+FORMULA = re.compile(r"'*\s*[=+\-@]")
+_NOTHING = {"-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none"}
+_WORDS = ("id", "name", "formation", "leader", "note")
+_SPELLINGS = {"headquarters": "hq", "armoredcar": "armouredcar"}
+
+
+def key(text: str) -> str:
+    """A name without its case, accents, spaces and punctuation."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text[:300]).casefold() if c.isalnum())
+
+
+def trait_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+class RowReader:
+    """Turns a row's cells into the arguments of `Scenario.add_unit`."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self._board = scenario, scenario.board
+        rules = find_rules(scenario.rules)
+        self._step_name = rules.step_name
+        self.traits: dict[str, TypeAdapter[Any]] = {
+            name: TypeAdapter(field.rebuild_annotation())
+            for name, field in rules.traits_type.model_fields.items()
+        }
+        ids = {side: side for side in scenario.sides}
+        names = {record.name: side for side, record in scenario.sides.items()}
+        self.sides = {key(name): side for name, side in (names | ids).items()}
+        self._places: dict[str, dict[Hex, str]] = {}
+        for place in (f for f in self._board.features if f.role == "place" and f.name):
+            if (cell := int(self._board.grid.cells_at(*place.points[0]))) >= 0:
+                self._places.setdefault(key(place.name), {})[self._board.grid.hex(cell)] = place.name
+        self._misses = 0
+        self._readers: dict[str, Callable[[str], Any]] = {
+            **dict.fromkeys(_WORDS, str),
+            "side": partial(_choice, "side", names | ids),
+            "kind": partial(_choice, "kind of unit", {kind: kind for kind in rules.kinds}),
+            "size": partial(_choice, "unit size", {size: size for size in SIZES}),
+            "strength": _strength,
+            "arrives": partial(self._time, "arrives"),
+            "withdraws": partial(self._time, "withdraws"),
+            **{name: partial(self._trait, name) for name in self.traits},
+        }
+
+    def read(self, row: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
+        """The values, and every fault. There is no `at` if the row gives no position."""
+        if broken := [column for column, text in row.items() if text == NO_VALUE]:
+            return {}, [f"Its {broken[0]} is an error, or a formula with no saved result. Type the value."]
+        cells = {
+            column: text[1:] if text.startswith("'") and FORMULA.match(text) else text
+            for column, text in row.items()
+            if column in (*_WORDS, "side", *self.traits) or text.lower() not in _NOTHING
+        }
+        values, faults = {}, [f"It has no {column}." for column in ("side", "kind") if column not in cells]
+        for column in (column for column in cells if column in self._readers):
+            try:
+                if (value := self._readers[column](cells[column])) is not None:
+                    values[column] = value
+            except LabError as error:
+                faults.append(str(error))
+        try:
+            if not cells.keys().isdisjoint(("hex", "lon", "lat", "place")):
+                values["at"] = self._position(cells)
+        except LabError as error:
+            faults.append(str(error))
+        return values, faults
+
+    def _position(self, cells: Mapping[str, str]) -> Hex | None:
+        """A place beside a hex number or coordinates only describes them."""
+        named = cells.get("hex") or cells.get("place", "")
+        if "lon" not in cells and "lat" not in cells:
+            return self._hex(named)
+        at, label = self._lon_lat(cells.get("lon", ""), cells.get("lat", "")), self._label
+        if "hex" in cells and self._hex(named) != at:
+            raise BadInputError(f"Its hex is {named}, but its lon and lat lie in {label(at)}. Clear one.")
+        return at
+
+    def _label(self, at: Hex) -> str:
+        return self._board.grid.label(self._board.grid.cell(at))
+
+    def _hex(self, text: str) -> Hex | None:
+        grid = self._board.grid
+        if key(text) in (key(OFF_MAP), "offboard"):
+            return None
+        digits = re.fullmatch(r"'?(?:=\")?(\d{1,12})(?:[.,]0+)?\"?", text)
+        if digits is None:
+            return self._place(text)
+        # A spreadsheet takes 0102 for a number, and drops its zero.
+        number = digits[1] if re.match(r"0\d", digits[1]) else digits[1].zfill(len(grid.label(0)))
+        try:
+            return grid.hex(grid.cell(number))
+        except LabError:
+            raise BadInputError(
+                f"There is no hex {digits[1]}. They run from {grid.label(0)} to {grid.label(grid.size - 1)}."
+            ) from None
+
+    def _place(self, text: str) -> Hex:
+        found = self._places.get(key(text), {})
+        if len(found) > 1:
+            hexes = " and ".join(map(self._label, list(found)[:5]))
+            raise BadInputError(f"There are places called {text!r:.60} in {hexes}. Give the hex number.")
+        if found:
+            return next(iter(found))
+        # Looking for a near name is slow on a map with many.
+        self._misses += len(self._places)
+        if self._misses > 100_000:
+            raise BadInputError(f"There is no place {text!r:.60}.")
+        raise unknown("place", text[:60], (name for at in self._places.values() for name in at.values()))
+
+    def _lon_lat(self, lon_text: str, lat_text: str) -> Hex:
+        try:
+            lon, lat = coordinate(lon_text, "EW"), coordinate(lat_text, "NS")
+        except ValueError as error:
+            raise BadInputError(f"In lon and lat, {error!s:.120}".rstrip(".") + ".") from None
+        try:
+            return self._board.hex_at(lon=lon, lat=lat)
+        except LabError as off_board:
+            try:
+                self._board.hex_at(lon=lat, lat=lon)
+            except LabError:
+                raise off_board from None
+            raise BadInputError(f"lon {lon:g} and lat {lat:g} are swapped. Exchange them.") from None
+
+    def _time(self, column: str, text: str) -> int | None:
+        steps = _whole(text.lower().removeprefix(self._step_name).strip())
+        if steps is not None:
+            return steps or None
+        if calendar := self.scenario.calendar:
+            with suppress(ValueError, OverflowError):
+                since = datetime.fromisoformat(text).replace(tzinfo=None) - calendar.start.replace(
+                    tzinfo=None
+                )
+                # A unit is not there before its date, so a part of a step counts as one.
+                steps = -(-since // timedelta(minutes=calendar.minutes_per_step))
+                if steps < 0:
+                    raise BadInputError(
+                        f"It {column} on {text}, before the start on {calendar.start.date()}."
+                    )
+                return steps or None
+        dates = ", or a date as 1905-03-01 06:00" if calendar else ""
+        raise BadInputError(f"{column} is {text!r:.40}. Give a whole number of {self._step_name}s{dates}.")
+
+    def _trait(self, name: str, text: str) -> Any:
+        adapter = self.traits[name]
+        readings: list[Any] = [text, text.lower(), "_".join(text.lower().split())]
+        readings += [number] if (number := _whole(text)) is not None else []
+        readings += [True] if text.lower() in ("x", "✓", "✔") else []
+        with suppress(ValueError):
+            readings.append(from_json(text, allow_inf_nan=False))
+        faults = []
+        for reading in readings:
+            try:
+                return adapter.dump_python(adapter.validate_python(reading), mode="json")
+            except ValidationError as error:
+                faults.append(error.errors()[0])
+        if text.lower() in _NOTHING:
+            return None
+        advice = "Write yes or no" if faults[0]["type"] == "bool_parsing" else faults[0]["msg"]
+        raise BadInputError(f"{name} is {text!r:.40}. {advice}.")
+
+
+def _choice(what: str, choices: Mapping[str, str], text: str) -> str:
+    if text in choices:
+        return choices[text]
+    wanted = key(text)
+    for name, choice in reversed(list(choices.items())):
+        if wanted and key(name) in (wanted, _SPELLINGS.get(wanted), wanted.removesuffix("s")):
+            return choice
+    raise unknown(what, text[:60], dict.fromkeys(choices.values()))
+
+
+def _whole(text: str) -> int | None:
+    """`1.000` is not taken: it is one in some countries and a thousand in others."""
+    found = re.fullmatch(r"'?\+?(\d{1,9})(?:[.,](?!000$)0+)?", text)
+    return int(found[1]) if found else None
+
+
+def _strength(text: str) -> int:
+    if not (number := _whole(text)):
+        raise BadInputError(f"strength is {text!r:.40}. Give a whole number, of 1 or more, in digits alone.")
+    return number

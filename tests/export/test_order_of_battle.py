@@ -1,0 +1,235 @@
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+import lab
+from lab.core.errors import LabWarning
+from lab.export.order_of_battle import write_units
+from lab.geo.order_of_battle import read_units
+
+pytestmark = pytest.mark.filterwarnings("error::lab.core.errors.LabWarning")
+
+CLEAN = [
+    ["id", "name", "side", "kind", "strength", "lon", "lat", "posture"],
+    ["a", "1st Division", "japan", "infantry", "6", "123.25", "41.5", "offensive"],
+    ["b", "Казаки, 奉天", "russia", "cavalry", "2", "123.5", "41.8", ""],
+]
+
+
+@pytest.fixture
+def read(mukden, tmp_path):
+    """Reads rows, or a file's text, into Mukden with no units."""
+    mukden.units.clear()
+    mukden.plans.clear()
+
+    def read_it(rows, suffix=".csv", delimiter=",", encoding="utf-8", **options):
+        path = tmp_path / f"units{suffix}"
+        if isinstance(rows, openpyxl.Workbook):
+            rows.save(path)
+        elif suffix == ".xlsx":
+            workbook(rows).save(path)
+        elif isinstance(rows, str):
+            path.write_bytes(rows.encode(encoding))
+        else:
+            text = io.StringIO()
+            csv.writer(text, delimiter=delimiter).writerows(rows)
+            path.write_bytes(text.getvalue().encode(encoding))
+        return read_units(mukden, path, **options).units
+
+    return read_it
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    return book
+
+
+def changed(**replacements):
+    return [[replacements.get(cell, cell) for cell in row] for row in CLEAN]
+
+
+def test_a_clean_file_gives_its_units_and_leaves_the_scenario_alone(read, mukden):
+    a, b = read(CLEAN).values()
+    assert (a.id, a.name, a.side, a.kind, a.strength) == ("a", "1st Division", "japan", "infantry", 6)
+    assert (a.at, a.traits) == (mukden.board.hex_at(lon=123.25, lat=41.5), {"posture": "offensive"})
+    assert (b.name, b.traits, mukden.units) == ("Казаки, 奉天", {}, {})
+
+
+VARIANTS = {
+    "title rows": [["Order of battle"], ["Type: draft", ""], [], *CLEAN],
+    "blank rows": [CLEAN[0], [], CLEAN[1], [""] * 8, CLEAN[2], []],
+    "repeated header": [*CLEAN[:2], CLEAN[0], CLEAN[2]],
+    "letter case": changed(side="SIDE", kind="Kind", japan="JAPAN", cavalry="Cavalry", offensive="Offensive"),
+    "long names": changed(lon="Longitude", lat="Latitude (deg)", kind="Unit_Type", name="Unit"),
+    "x and y": changed(lon="X", lat="y"),
+    "decimal commas": changed(**{"123.25": "123,25", "41.5": "41,5", "6": "6,0"}),
+    "degrees": changed(**{"41.8": "41°48′N", "123.25": "123° 15' E"}),
+    "padding": [[f" {cell}\xa0" for cell in row] for row in CLEAN],
+    "columns reversed": [row[::-1] for row in CLEAN],
+    "a margin": [["", *row, ""] for row in CLEAN],
+    "dashes for blanks": changed(**{"": "—"}),
+}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_ordinary_variants_give_the_same_units(read, variant, suffix):
+    assert read(VARIANTS[variant], suffix) == read(CLEAN)
+
+
+@pytest.mark.parametrize(("delimiter", "encoding"), [(";", "utf-8-sig"), ("\t", "utf-16")])
+def test_excels_other_ways_of_saving_text_give_the_same_units(read, delimiter, encoding):
+    assert read(VARIANTS["decimal commas"], delimiter=delimiter, encoding=encoding) == read(CLEAN)
+
+
+def test_a_position_is_a_hex_number_or_a_place_and_ids_are_made(read, mukden):
+    mukden.sides["russia"] = mukden.sides["russia"].model_copy(update={"name": "Россия"})
+    units = read(
+        "side,kind,name,hex,place\njapan,Headquarters,Oyama,102,\nроссия,infantry,,,mukden\n"
+        "russia,infantry,,0001,near the corner\njapan,hq,Oyama,Off map,\n"
+    )
+    assert {unit.id: unit.at for unit in units.values()} == {
+        "oyama": (1, 2),
+        "russia-infantry": mukden.board.find("Mukden"),
+        "russia-infantry-2": (0, 1),
+        "oyama-2": None,
+    }
+
+
+def test_times_are_steps_or_dates(read, mukden):
+    mukden.calendar = mukden.calendar.model_validate({"start": "1905-02-20T06:00", "minutes_per_step": 20})
+    rows = "side,kind,hex,arrives,withdraws\njapan,hq,0101,0,90\njapan,hq,0102,1905-02-21 06:10,\n"
+    assert [(u.arrives, u.withdraws) for u in read(rows).values()] == [(None, 90), (73, None)]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_all_bad_rows_are_reported_at_once(read, suffix):
+    rows = [
+        ["Title"],
+        ["id", "side", "kind", "strength", "hex", "lon", "lat", "posture"],
+        ["a", "japan", "infantry", "", "0101"],
+        ["b", "france", "tank", "", "0101"],
+        ["c", "japan", "infantry", "2.5", "9999"],
+        ["d", "japan", "infantry", "", "", "41.8", "123.4"],
+        ["a", "japan", "infantry", "", "Mukdenn", "", "", "bold"],
+        ["e", "japan", "infantry", "", "0101", "123.4", "41.8"],
+        ["f", "japan", "", "", "0101", "", "", "", "stray"],
+        ["g", "japan", "infantry", "5000", "0101"],
+    ]
+    with pytest.raises(lab.LabError) as caught:
+        read(rows, suffix)
+    expected = {
+        4: ["no side 'france'", "no kind of unit 'tank'"],
+        5: ["strength is '2.5'", "no hex 9999"],
+        6: ["swapped"],
+        7: ["also in row 3", "Did you mean 'Mukden'", "posture is 'bold'"],
+        8: ["Its hex is 0101, but"],
+        9: ["no kind", "'stray' lies beyond"],
+        10: ["1000"],
+    }
+    lines = str(caught.value).splitlines()[1:]
+    assert [line.partition(":")[0] for line in lines] == [f"- row {number}" for number in expected]
+    for line, parts in zip(lines, expected.values(), strict=True):
+        assert [part for part in parts if part not in line] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no row of column names"),
+        ("name,kind\na,hq\n", "no 'side' column"),
+        ("side,kind,lat,Latitude,y\njapan,hq,1,2,3\n", "coordinate is missing"),
+        ("side,kind,Kind\njapan,hq,hq\n", "two columns for kind"),
+        ("side,kind\n" + "japan,hq\n" * 5001, "limit is 5,000"),
+        ("side,kind\n" + " " * 10**7, "up to 10 MB"),
+        ("PK\3\4 and no more", "cut off, damaged"),
+    ],
+    ids=range(7),
+)
+def test_a_file_that_cannot_be_read_says_why(read, text, message):
+    with pytest.raises(lab.LabError, match=message):
+        read(text)
+
+
+def test_nothing_is_dropped_in_silence(mukden, tmp_path):
+    (tmp_path / "a.csv").write_text("side,kind,morale\njapan,hq,3\n")
+    with pytest.warns(LabWarning) as caught:
+        replaced = read_units(mukden, tmp_path / "a.csv", replace=True)
+    notes = " ".join(str(warning.message) for warning in caught)
+    assert [part for part in ("'morale'", "no position", "plan of") if part not in notes] == []
+    assert list(lab.load_scenario(replaced.save(tmp_path / "a.json")).units) == ["japan-hq"]
+
+
+def test_a_row_with_a_known_id_replaces_that_unit(mukden, tmp_path):
+    (tmp_path / "a.csv").write_text("id,side,kind,hex\njp-11k,japan,cavalry,0101\n")
+    with pytest.warns(LabWarning, match="'jp-11k'"):
+        units = read_units(mukden, tmp_path / "a.csv").units
+    assert (len(units), units["jp-11k"].kind) == (len(mukden.units), "cavalry")
+
+
+def test_a_workbook_may_have_a_sheet_a_side_and_merged_formations(read):
+    book = workbook([["formation", "kind", "hex"], ["First", "hq", 101], [None, "infantry", 102.0]])
+    book.active.title = "Japan"
+    book.active.merge_cells("A2:A3")
+    book.active["D1"] = "name"
+    russia = book.create_sheet("Russia")
+    russia.append(["name", "kind", "hex"])
+    russia.append(["Kuropatkin", "hq", "0303"])
+    book.create_sheet("Sources").append(["A book"])
+    with pytest.warns(LabWarning, match="'Sources' was not read"):
+        units = read(book, ".xlsx").values()
+    assert [(u.side, u.formation, u.at) for u in units] == [
+        ("japan", "First", (1, 1)),
+        ("japan", "First", (1, 2)),
+        ("russia", "", (3, 3)),
+    ]
+
+
+def test_a_formula_with_no_result_is_not_a_blank(read):
+    with pytest.raises(lab.LabError, match="row 2: Its strength is an error, or a formula"):
+        read(changed(**{"6": "=2*3"}), ".xlsx")
+
+
+def test_a_workbook_that_unpacks_to_too_much_is_refused(mukden, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(21 * 10**6))
+    with pytest.raises(lab.LabError, match="too much"):
+        read_units(mukden, tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("name", ["mukden", "bain-tsagan"])
+def test_a_round_trip_is_exact(name, suffix, tmp_path):
+    scenario = lab.load_scenario(name)
+    names = ["=1+1", "'=1+1", "-", "@a", "'t Hooft", "007", "#N/A", '<b>"a";b,\nc</b> & 奉天', "1.0", "TRUE"]
+    for text in names:
+        scenario.add_unit(
+            text, side="japan", kind="hq", at=(1, 2), formation=text, note=text, arrives=3, withdraws=9
+        )
+    back = read_units(scenario, write_units(scenario, tmp_path / f"a{suffix}"), replace=True)
+    assert list(back.units.items()) == list(scenario.units.items())
+    assert back.plans == scenario.plans
+
+
+def test_names_and_hex_numbers_stay_text(tmp_path):
+    scenario = lab.Scenario(lab.Board.blank(5, 5))
+    scenario.add_unit("a", side="blue", kind="hq", at=(1, 2), name="=1+1")
+    row = openpyxl.load_workbook(write_units(scenario, tmp_path / "a.xlsx")).active[2]
+    assert [(cell.value, cell.data_type) for cell in (row[1], row[5])] == [("=1+1", "s"), ("0102", "s")]
+    assert "a,'=1+1,blue,hq,,0102," in write_units(scenario, tmp_path / "a.csv").read_text("utf-8-sig")
+
+
+def test_an_empty_scenario_gives_a_template_with_menus(tmp_path):
+    scenario = lab.Scenario(lab.Board.blank(5, 5))
+    book = openpyxl.load_workbook(write_units(scenario, tmp_path / "a.xlsx"))
+    menus = {str(menu.sqref)[0]: menu.formula1 for menu in book.active.data_validations.dataValidation}
+    [sides] = book["Key"][menus["C"].removeprefix("Key!").replace("$", "")]
+    assert [cell.value for cell in sides] == ["blue", "red"]
+    book.active.append([None, "Guards", "blue", "infantry", 4, "0102"])
+    book.save(tmp_path / "a.xlsx")
+    assert read_units(scenario, tmp_path / "a.xlsx").units["guards"].at == (1, 2)
