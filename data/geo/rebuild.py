@@ -96,8 +96,8 @@ def geonames(path: Path) -> gpd.GeoDataFrame:
     )
 
 
-def write_layer(frame: gpd.GeoDataFrame, target: Path) -> None:
-    frame.to_file(target, driver="GeoJSON", COORDINATE_PRECISION=6, WRITE_NAME="NO")
+def write_layer(frame: gpd.GeoDataFrame, target: Path, decimals: int = 6) -> None:
+    frame.to_file(target, driver="GeoJSON", COORDINATE_PRECISION=decimals, WRITE_NAME="NO")
 
 
 def clip_modern(sources: Path, scratch: Path) -> None:
@@ -116,7 +116,11 @@ def clip_modern(sources: Path, scratch: Path) -> None:
             frame = geonames(path)
         else:
             frame = gpd.read_file(path, bbox=tuple(bounds), columns=layer["columns"])
-        write_layer(frame.clip(bounds, sort=True), HERE / name)
+        frame = frame.clip(bounds, sort=True)
+        if "simplify" in layer:
+            write_layer(frame.set_geometry(frame.simplify_coverage(layer["simplify"])), HERE / name, 2)
+        else:
+            write_layer(frame, HERE / name)
 
 
 def cut_back_mukden() -> None:
