@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from lab.core.errors import BadInputError, LabWarning
 from lab.core.features import Record
 from lab.core.files import reading, write_file
 from lab.core.game import Game
-from lab.core.history import Bookmark, History, Moment
+from lab.core.history import Bookmark, Branch, History, Moment
 from lab.core.orders import Order
 from lab.core.registry import find_rules
 from lab.core.ruleset import Bot, RuleSet
@@ -78,27 +79,45 @@ class _GameFile(Record):
 
 
 def save_game(game: Game, path: str | os.PathLike[str]) -> Path:
-    codec = StateCodec(game.rules)
-    branches = {}
-    for name, branch in game.history.branches.items():
-        state, moments = game.rules.state_type(), []
-        for position, moment in enumerate(branch.moments):
-            if position >= branch.shared:
-                moments.append(_written(moment, codec.write(moment.changes, state)))
+    return GameWriter().snapshot(game)(path)
+
+
+class GameWriter:
+    """Saves one game, again and again. A recorded moment never changes, so each is encoded only once."""
+
+    def __init__(self) -> None:
+        self._scenario: dict[str, Any] | None = None
+        # By the id of the moment, which its game keeps alive.
+        self._encoded: dict[int, dict[str, Any]] = {}
+
+    def snapshot(self, game: Game) -> Callable[[str | os.PathLike[str]], Path]:
+        """A function that saves the game as it is now. It may run on another thread while play goes on."""
+        branches = {name: replace(b, moments=list(b.moments)) for name, b in game.history.branches.items()}
+        head = {
+            "seed": game.seed,
+            "bots": {side: name_of(type(game.rules), bot) for side, bot in game.bots.items()},
+            "branch": game.branch,
+            "position": game.history.position,
+            "bookmarks": [
+                {name: getattr(mark, name) for name in _Bookmark.model_fields} for mark in game.bookmarks
+            ],
+        }
+
+        def save(path: str | os.PathLike[str]) -> Path:
+            self._scenario = self._scenario or write_scenario(game.scenario)
+            written = {name: self._branch(game.rules, branch) for name, branch in branches.items()}
+            return write_file(path, "game", {**head, "scenario": self._scenario, "branches": written})
+
+        return save
+
+    def _branch(self, rules: RuleSet[Any], branch: Branch) -> dict[str, Any]:
+        codec, state = StateCodec(rules), rules.state_type()
+        for moment in branch.moments:
+            if id(moment) not in self._encoded:
+                self._encoded[id(moment)] = _written(moment, codec.write(moment.changes, state))
             state.apply(moment.changes)
-        branches[name] = {"parent": branch.parent, "shared": branch.shared, "moments": moments}
-    body = {
-        "seed": game.seed,
-        "bots": {side: name_of(type(game.rules), bot) for side, bot in game.bots.items()},
-        "branch": game.branch,
-        "position": game.history.position,
-        "bookmarks": [
-            {name: getattr(mark, name) for name in _Bookmark.model_fields} for mark in game.bookmarks
-        ],
-        "scenario": write_scenario(game.scenario),
-        "branches": branches,
-    }
-    return write_file(path, "game", body)
+        moments = [self._encoded[id(moment)] for moment in branch.moments[branch.shared :]]
+        return {"parent": branch.parent, "shared": branch.shared, "moments": moments}
 
 
 def _written(moment: Moment, changes: dict[str, Any]) -> dict[str, Any]:

@@ -130,6 +130,7 @@ class Command:
         """Give orders and say what came of them. True if any was refused."""
         summary = self._previewed(orders)[0]
         refusals = self._game.give(orders)
+        summary += self._take_back([order for order in orders if order.unit not in refusals])
         self.tool, self.waypoints, self.pointer = None, [], None
         if refusals:
             others = f" {len(refusals) - 1} more refused too." if len(refusals) > 1 else ""
@@ -137,6 +138,16 @@ class Command:
         else:
             self._say(summary, False)
         return bool(refusals)
+
+    def _take_back(self, given: list[Order]) -> str:
+        """An order to a unit takes its formation back from the bot, which would countermand it."""
+        game = self._game
+        placings = [order_type.name for order_type in game.rules.order_types if order_type.setup_only]
+        units = [game.history.state.units.get(order.unit) for order in given if order.kind not in placings]
+        taken = sorted({(unit.side, unit.formation) for unit in units if unit} & game.history.delegated)
+        for side, formation in taken:
+            game.take_back(side, formation)
+        return "".join(f" You command {formation or 'these units'} again." for _, formation in taken)
 
     def _previewed(self, orders: list[Order]) -> tuple[str, list[Shape]]:
         """Always on the ordering side's knowledge, also for the umpire: that is what the order will use."""

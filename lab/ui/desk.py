@@ -43,6 +43,23 @@ class Desk:
             self.seats.hand_over()
             self._look_as(self.seats.player)
 
+    def delegate(self, side: str, formation: str, *, on: bool) -> None:
+        """Hand one of the viewer's formations to the bot, or take it back."""
+        if self.side not in (None, side) or (self.seats and self.seats.curtain):
+            raise IllegalOrderError("That is not yours to hand to the bot.")
+        (self.game.delegate if on else self.game.take_back)(side, formation)
+        name = formation or "these units"
+        self.say(f"The bot commands {name} until you take over." if on else f"You command {name} again.")
+
+    def _delegation(self, view: View) -> list[tuple[str, str, bool]]:
+        """The formations that the viewer can hand to the bot, each with its side and whether he has."""
+        own = {(unit.side, unit.formation) for unit in view.known.units.values() if view.commands(unit)}
+        return [
+            (side, formation, (side, formation) in self.game.history.delegated)
+            for side, formation in sorted(own)
+            if self.game.is_players(side, formation) and not view.outcome
+        ]
+
     def refuse_if_shared(self) -> None:
         if self.shared:
             raise IllegalOrderError("With two players at one screen, press End orders to hand over.")
@@ -94,6 +111,7 @@ class Desk:
             **self._with_mission(view, frame.scene(view, names, self.command.units(view))),
             "curtain": None,
             "controls": self._controls(names),
+            "delegation": self._delegation(view),
             "pointing": self.command.pointing(view),
             "selected": [unit.id for unit in self.command.units(view)],
             "panel": self.command.panel(view),
@@ -140,6 +158,7 @@ class Desk:
             "curtain": view.rules.setting.sides[str(self.side)].name,
             "status": frame.status(view),
             "controls": self._controls([]),
+            "delegation": [],
             "symbols": {},
             "pointing": {"shapes": [], "hint": ""},
             "briefing": {"title": "", "text": ""},

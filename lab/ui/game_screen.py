@@ -100,6 +100,8 @@ class GameScreen:
             case {"do": "alert" | "overlay" as switch, "name": name, "on": on}:
                 switches = desk.alerts if switch == "alert" else desk.overlays
                 (switches.add if on else switches.discard)(name)
+            case {"do": "delegate", "side": side, "formation": formation, "on": on}:
+                desk.delegate(side, formation, on=on)
             case {"do": "look_as", "side": side}:
                 desk.look_as(side)
             case {"do": "umpire", "tool": tool, "side": side, "kind": kind}:

@@ -8,6 +8,7 @@ function forces(sheet, send, table) {
   const node = el("div.page.forces", {}, armies, brief);
   const opened = new Set();
   const rows = new Map();
+  const switches = new Map();
 
   function choose(ids) {
     send({ do: "select", units: ids });
@@ -23,6 +24,23 @@ function forces(sheet, send, table) {
     return line;
   }
 
+  function botSwitch({ side, formation }, name) {
+    const toggle = () => send({ do: "delegate", side, formation, on: node.getAttribute("aria-pressed") !== "true" });
+    const node = el("button.delegate", { type: "button", "aria-label": `The bot commands ${name}`, onclick: toggle }, "Bot");
+    switches.set(node, { side, formation });
+    return node;
+  }
+
+  function showDelegation(delegation = []) {
+    for (const [toggle, { side, formation }] of switches) {
+      if (!node.contains(toggle)) switches.delete(toggle);
+      const entry = delegation.find(([s, f]) => s === side && f === formation);
+      toggle.hidden = !entry;
+      toggle.title = entry?.[2] ? "The bot commands it. Click to take it back" : "Hand it to the bot";
+      setPressed(toggle, entry?.[2]);
+    }
+  }
+
   function formation(name, units, symbols) {
     const key = `${units[0].side}/${name}`;
     const sorted = [...units].sort((a, b) => b.symbol.startsWith("hq") - a.symbol.startsWith("hq") || b.strength - a.strength);
@@ -31,7 +49,7 @@ function forces(sheet, send, table) {
     const show = () => twisty.setAttribute("aria-expanded", String(!(members.hidden = !opened.has(key))));
     twisty.addEventListener("click", () => show(opened.delete(key) || opened.add(key)));
     show();
-    return el("div", {}, el("div.formation", {}, twisty, row(sorted, el("span", {}, name))), members);
+    return el("div", {}, el("div.formation", {}, twisty, row(sorted, el("span", {}, name)), botSwitch(units[0], name)), members);
   }
 
   function army(side, { counters, controls, symbols }) {
@@ -55,6 +73,7 @@ function forces(sheet, send, table) {
       const ids = frame.counters.filter((unit) => unit.side === side).map((unit) => unit.id);
       keep(armies.children[i], ids, () => army(side, frame));
     });
+    showDelegation(frame.delegation);
     keep(brief, frame.briefing, () => [el("h3", {}, frame.briefing.title), el("p.briefing", {}, frame.briefing.text)]);
     const byId = new Map(frame.counters.map((unit) => [unit.id, unit]));
     for (const [line, { ids, marks }] of rows) {
@@ -164,7 +183,7 @@ export function sidebar(sheet, send, table) {
   let resolving = false;
 
   function update(frame, changed) {
-    if (changed.counters || changed.selected || changed.controls) pages.Forces.update(frame);
+    if (changed.counters || changed.selected || changed.controls || changed.delegation) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
     if (changed.panel) detail.update(frame);
     if (changed.branches || changed.bookmarks || changed.charts || changed.umpire) pages.Review.update(frame);
