@@ -19,11 +19,15 @@ def register_rules(rules: type[RuleSet[Any]]) -> type[RuleSet[Any]]:
     return rules
 
 
+def rule_names() -> list[str]:
+    """The rule sets that are shipped or registered."""
+    return sorted({*_registered, *(module.name for module in iter_modules(import_module(_SHIPPED).__path__))})
+
+
 def find_rules(name: str) -> type[RuleSet[Any]]:
     if not isinstance(name, str) or name not in _registered:
         # A file names its rule set, so the name is looked up in a list and never imported as it stands.
-        shipped = [module.name for module in iter_modules(import_module(_SHIPPED).__path__)]
-        if name not in shipped:
-            raise unknown("rule set", name, sorted({*shipped, *_registered}))
+        if name not in rule_names():
+            raise unknown("rule set", name, rule_names())
         register_rules(import_module(f"{_SHIPPED}.{name}").RULES)
     return _registered[name]
