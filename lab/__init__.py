@@ -22,7 +22,12 @@ if TYPE_CHECKING:
     from lab.core.shipped import data_path as data_path
     from lab.core.view import View as View
     from lab.export.formats import export_game as export_game
+    from lab.geo.download import download_layers as download_layers
     from lab.geo.read import read_layer as read_layer
+    from lab.geo.regrid import regrid as regrid
+    from lab.geo.shipped_layers import shipped_layers as shipped_layers
+    from lab.geo.underlay import read_underlay as read_underlay
+    from lab.study.continuations import run_continuations as run_continuations
     from lab.study.study import Study as Study
     from lab.study.study import run_study as run_study
     from lab.ui.show import show as show
@@ -47,6 +52,11 @@ _HOMES = {
     "export_game": "export.formats",
     "read_layer": "geo.read",
     "register_rules": "core.registry",
+    "download_layers": "geo.download",
+    "read_underlay": "geo.underlay",
+    "regrid": "geo.regrid",
+    "shipped_layers": "geo.shipped_layers",
+    "run_continuations": "study.continuations",
     "Study": "study.study",
     "run_study": "study.study",
     "show": "ui.show",

@@ -10,11 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from lab.core.bots import default_bot
 from lab.core.errors import BadInputError, LabError
 from lab.core.game import Game
 from lab.core.registry import find_rules
 from lab.core.ruleset import Bot
 from lab.core.scenario import Scenario
+from lab.core.scenario_file import write_scenario
+from lab.core.state import Outcome
 from lab.study.changes import Change
 
 MAX_CASES = 256
@@ -25,21 +28,30 @@ _COLUMNS = ("seed", "winner", "reason", "time", "error", "side", "games", "wins"
 
 @dataclass(frozen=True)
 class Case:
-    """`varied` is what sets it apart, as the table shows it."""
+    """`varied` is what sets it apart, as the table shows it. `played` is how a real game of it ended."""
 
     varied: Mapping[str, Any]
     scenario: Scenario
+    played: Outcome | None = None
 
     @property
     def label(self) -> str:
-        parts = [
-            _spoken(value) if name in ("variant", "branch") else f"{name}: {_spoken(value)}"
-            for name, value in self.varied.items()
-        ]
+        parts = [self._heading(name) + _spoken(value) for name, value in self.varied.items()]
         return ", ".join(parts) or "All games"
 
+    def _heading(self, key: str) -> str:
+        name, _, side = key.partition(".")
+        if name not in self.scenario.params:
+            return "" if key in ("variant", "branch") else f"{key}: "
+        whose = self.scenario.sides[side].name if side in self.scenario.sides else side
+        return name.replace("_", " ").capitalize() + f" ({whose})" * bool(side) + ": "
+
+    def identity(self) -> list[Any]:
+        """JSON data that differs if the games would."""
+        return [self.varied, write_scenario(self.scenario)]
+
     def bots(self, chosen: Bots) -> dict[str, Bot | str]:
-        default = next(iter(find_rules(self.scenario.rules).bots), "default")
+        default = default_bot(find_rules(self.scenario.rules))
         return {side: chosen.get(side, default) for side in self.scenario.sides}
 
     def start(self, seed: int, bots: Bots) -> Game:

@@ -84,6 +84,20 @@ class Finding:
             return f"{score}: a lead that chance does not explain."
         return f"{score}: no clear lead."
 
+    def luck(self) -> str:
+        """A sentence on how likely the result of the real game was, if there is one."""
+        if (played := self.case.played) is None:
+            return ""
+        result = f"{self.sides[played.winner].name} won" if played.winner else "it was a draw"
+        share, low, high = self.rate(played.winner)
+        if low > 0.5:
+            answer = "Not luck: the position and the orders decided it."
+        elif high < 0.5:
+            answer = "Luck: it usually ends otherwise."
+        else:
+            answer = "It could have gone either way."
+        return f"{answer} As played {result}, and so it is in {share:.0%} of the continuations."
+
 
 def points(share: float) -> str:
     """A change of rate in percentage points, with its sign."""

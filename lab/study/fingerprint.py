@@ -8,7 +8,6 @@ from functools import partial
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from lab.core.scenario_file import write_scenario
 from lab.study.plan import Plan
 
 _DEEPEST = 8
@@ -18,7 +17,7 @@ def fingerprint(plan: Plan, seed: int) -> str:
     digest, bots = hashlib.sha256(str(seed).encode()), plan.bots()
     for case in plan.cases:
         rules = plan.rules[case.scenario.rules]
-        parts = [case.varied, write_scenario(case.scenario), _gist(case.bots(bots)), _gist(rules)]
+        parts = [case.identity(), _gist(case.bots(bots)), _gist(rules)]
         digest.update(json.dumps(parts, sort_keys=True, default=str).encode())
     return digest.hexdigest()
 

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.ticker import MaxNLocator
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 from lab.core.registry import find_rules
 from lab.core.scenario import Scenario
@@ -21,30 +21,37 @@ from lab.study.findings import Finding
 # It darkens steadily, so it reads in grey too, and the ground shows through where little happened.
 HEAT = LinearSegmentedColormap.from_list("heat", ["#ffd24a55", "#f98e1bb0", "#d3311fd8", "#5c0a3cee"])
 MOST_PANELS = 12
-_MARGIN_HEXES = 5
-_PIXELS = 1100
+_MARGIN_HEXES = 3
+_DPI = 150
+_COLOUR_LEFT = 0.5
 
 
 class Backdrop:
-    """The printed map round some hexes. `box` is left, top, right and bottom, in the units of `corners`."""
+    """The printed map, faded so that the heat stands out. A box is left, top, right and bottom."""
 
-    def __init__(self, scenario: Scenario, hexes: Sequence[str], aspect: float = 4 / 3) -> None:
+    def __init__(self, scenario: Scenario) -> None:
         self._grid = grid = scenario.board.grid
         sheet = rules_sheet(find_rules(scenario.rules)(scenario.setting()))
         self.credits = " · ".join(scenario.board.credits)
         self._picture = picture = Picture(grid, sheet, "", [])
         whole = picture.project(grid.corners(np.arange(grid.size))).reshape(-1, 2)
-        fought = self.corners(hexes).reshape(-1, 2) if hexes else whole
-        least, most = whole.min(axis=0), whole.max(axis=0)
-        size = np.ptp(fought, axis=0) + 2 * _MARGIN_HEXES * picture.hex_px
-        # Names are sized for the whole map, so a small part of it would be mostly lettering.
-        size = np.maximum(size, (most - least) / 3)
-        size = np.minimum(np.maximum(size, size[::-1] * (aspect, 1 / aspect)), most - least)
-        corner = np.clip((fought.min(axis=0) + fought.max(axis=0) - size) / 2, least, most - size)
-        self.box: list[float] = [*corner.tolist(), *(corner + size).tolist()]
-        page = Image.open(io.BytesIO(picture.render("png", 96 * min(2.2, max(1, _PIXELS / size.max())))))
+        self._least, self._most = whole.min(axis=0), whole.max(axis=0)
+        self.box: list[float] = [*self._least.tolist(), *self._most.tolist()]
+        page = Image.open(io.BytesIO(picture.render("png", _DPI))).convert("RGB")
         left, top, right, bottom = (round(edge * page.width / picture.width) for edge in self.box)
-        self.image = page.crop((left, top, right, bottom)).convert("RGB")
+        self.image = ImageEnhance.Color(page.crop((left, top, right, bottom))).enhance(_COLOUR_LEFT)
+
+    def framing(self, hexes: Sequence[str], aspect: float = 4 / 3) -> list[float]:
+        """The box that frames these hexes."""
+        if not hexes:
+            return self.box
+        points, least, most = self.corners(hexes).reshape(-1, 2), self._least, self._most
+        size = np.ptp(points, axis=0) + 2 * _MARGIN_HEXES * self._picture.hex_px
+        # Names are sized for the whole map, so a small part of it would be mostly lettering.
+        size = np.maximum(size, (most - least) / 2.5)
+        size = np.minimum(np.maximum(size, size[::-1] * (aspect, 1 / aspect)), most - least)
+        corner = np.clip((points.min(axis=0) + points.max(axis=0) - size) / 2, least, most - size)
+        return [*corner.tolist(), *(corner + size).tolist()]
 
     def corners(self, hexes: Sequence[str]) -> Any:
         cells = np.array([self._grid.cell(where) for where in hexes], dtype=int)
@@ -58,14 +65,18 @@ def heat_scale(most: float) -> PowerNorm:
 
 def heat_map(findings: Sequence[Finding]) -> Chart:
     shown = findings[:MOST_PANELS]
-    fights, grounds = [each.fights() for each in shown], [_ground(each.case.scenario) for each in shown]
-    backdrops = {}
-    for each, ground in zip(shown, grounds, strict=True):
-        if ground not in backdrops:
-            hexes = {where for own, g in zip(fights, grounds, strict=True) if g == ground for where in own}
-            backdrops[ground] = Backdrop(each.case.scenario, sorted(hexes))
+    fights, grounds = [each.fights() for each in shown], [ground_of(each.case.scenario) for each in shown]
+    scenarios = {ground: each.case.scenario for each, ground in zip(shown, grounds, strict=True)}
+    backdrops = {ground: Backdrop(scenario) for ground, scenario in scenarios.items()}
+    boxes = {
+        ground: backdrop.framing(
+            [h for own, g in zip(fights, grounds, strict=True) if g == ground for h in own]
+        )
+        for ground, backdrop in backdrops.items()
+    }
     columns = min(2, len(shown))
-    rows, tallest = -(-len(shown) // columns), max(b.image.height / b.image.width for b in backdrops.values())
+    rows = -(-len(shown) // columns)
+    tallest = max((bottom - top) / (right - left) for left, top, right, bottom in boxes.values())
     chart = Chart(rows * (min(6.5, WIDTH_INCHES / columns * tallest) + 0.3) + 0.95)
     panels = chart.subplots(rows, columns, squeeze=False).ravel()
     scale = heat_scale(max((count for own in fights for count in own.values()), default=0))
@@ -75,6 +86,8 @@ def heat_map(findings: Sequence[Finding]) -> Chart:
         backdrop = backdrops[ground]
         left, top, right, bottom = backdrop.box
         axes.imshow(backdrop.image, extent=(left, right, bottom, top))
+        left, top, right, bottom = boxes[ground]
+        axes.set(xlim=(left, right), ylim=(bottom, top))
         heat = PolyCollection(
             backdrop.corners(list(own)), array=list(own.values()), cmap=HEAT, norm=scale, lw=0
         )
@@ -90,6 +103,6 @@ def heat_map(findings: Sequence[Finding]) -> Chart:
     return chart
 
 
-def _ground(scenario: Scenario) -> object:
+def ground_of(scenario: Scenario) -> object:
     """Cases that have this in common are printed alike."""
     return scenario.board, tuple(site for site in scenario.sites if site.kind in ("fort", "objective"))

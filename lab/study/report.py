@@ -44,10 +44,14 @@ def ending_lines(each: Finding) -> list[str]:
     return lines + [f"{rest} × other endings"] * bool(rest)
 
 
+def _verdict(each: Finding, first: Finding) -> str:
+    return f"{each.luck()} {each.verdict(first)}".lstrip()
+
+
 def plain(study: Study) -> str:
     lines, found = [f"{study.name}: {extent(study)}."], study.findings()
     for each in (each for each in found if each.results):
-        lines += ["", each.case.label, f"  {each.verdict(found[0])}"]
+        lines += ["", each.case.label, f"  {_verdict(each, found[0])}"]
         width = max(len(record.name) for record in each.sides.values())
         for side, record in each.sides.items():
             rate, low, high = each.rate(side)
@@ -72,7 +76,7 @@ def summary(study: Study) -> str:
     parts += [f'<p class="sl-mishap">{escape(line)}</p>' for line in study.mishaps()]
     for each in shown:
         endings = "".join(f"<small>{escape(line)}</small>" for line in ending_lines(each))
-        verdict = escape(each.verdict(found[0]))
+        verdict = escape(_verdict(each, found[0]))
         parts.append(f"<section><b>{escape(each.case.label)}</b><div>{verdict}{endings}</div></section>")
     charts = {"Win rates": wins, "Score and losses": distributions, "Where the fighting was": heat_map}
     for title, draw in charts.items() if shown else ():

@@ -67,7 +67,7 @@ class Study:
     def __init__(self, plan: Plan, games: int, seed: int) -> None:
         self.plan, self.cases = plan, plan.cases
         self.name = " and ".join(dict.fromkeys(case.scenario.name for case in plan.cases))
-        games, seed = _whole(games, "The number of games"), _whole(seed, "The seed")
+        games, seed = whole(games, "The number of games"), whole(seed, "The seed")
         if not 0 < games * len(self.cases) <= MAX_GAMES:
             raise BadInputError(
                 f"A study plays from 1 to {MAX_GAMES:,} games in all, not {games * len(self.cases):,}."
@@ -185,7 +185,7 @@ class Study:
 
     def game(self, row: int) -> Game:
         """The game of a row, played again here with its whole history. A failed one raises its error."""
-        if not 0 <= _whole(row, "A row") < self.total:
+        if not 0 <= whole(row, "A row") < self.total:
             raise BadInputError(f"There is no row {row}. This study has rows 0 to {self.total - 1}.")
         case, place = divmod(int(row), len(self.seeds))
         job = Job(case, self.seeds[place])
@@ -296,12 +296,12 @@ def _crew(parcel: bytes, executor: Executor | None, workers: int | None, schedul
         if not isinstance(executor, Executor):
             raise BadInputError("executor is a concurrent.futures.Executor. Give a Dask client as scheduler.")
         return ExecutorCrew(parcel, executor)
-    if workers is not None and not 0 < _whole(workers, "The number of workers") <= MAX_WORKERS:
+    if workers is not None and not 0 < whole(workers, "The number of workers") <= MAX_WORKERS:
         raise BadInputError(f"The number of workers is from 1 to {MAX_WORKERS}, not {workers}.")
     return LocalCrew(parcel, workers)
 
 
-def _whole(number: Any, what: str) -> int:
+def whole(number: Any, what: str) -> int:
     try:
         return operator.index(number)
     except TypeError:

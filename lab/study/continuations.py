@@ -1,0 +1,150 @@
+"""Bad luck or bad plan? One moment of a game, played on many times with fresh dice."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from lab.core.bots import name_of
+from lab.core.delegation import DELEGATE, TAKE_BACK
+from lab.core.edits import PREFIX
+from lab.core.errors import BadInputError, LabError, unknown
+from lab.core.game import Game
+from lab.core.orders import Order
+from lab.core.ruleset import Bot
+from lab.study.cases import Bots, Case
+from lab.study.plan import Plan
+from lab.study.study import Study, whole
+
+
+def run_continuations(
+    game: Game,
+    games: int = 100,
+    *,
+    time: int | None = None,
+    branches: Sequence[str] | None = None,
+    replay_orders: bool = True,
+    seed: int | None = None,
+    bots: Bots | None = None,
+    executor: Executor | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+    path: str | os.PathLike[str] | None = None,
+    progress: bool = True,
+) -> Study:
+    """Play on from the present moment, or from `time`, `games` times in each of `branches`.
+
+    Bots play on. People repeat the orders that they gave in the branch, and the default bot takes over where
+    its record ends or, without `replay_orders`, at once. The other options are those of `run_study`.
+    """
+    study = continuations(game, games, time, branches, replay_orders=replay_orders, seed=seed, bots=bots)
+    if path is not None:
+        study.keep_in(path)
+    return study.resume(executor, workers=workers, scheduler=scheduler, progress=progress)
+
+
+def continuations(
+    game: Game,
+    games: int,
+    time: int | None,
+    branches: Sequence[str] | None,
+    *,
+    replay_orders: bool,
+    seed: int | None = None,
+    bots: Bots | None = None,
+) -> Study:
+    """The study, with no game played yet."""
+    if not isinstance(game, Game):
+        raise BadInputError("Continuations start from a lab.Game. For a scenario, use lab.run_study.")
+    if not isinstance(bots, dict | None):
+        raise BadInputError('bots maps a side to a bot or its name, such as {"japan": my_bot}.')
+    names = [branches] if isinstance(branches, str) else list(dict.fromkeys(branches or [game.branch]))
+    cases = [_case(game, name, time, replay_orders, [*(bots or ())]) for name in names]
+    own = {side: name_of(type(game.rules), bot) or bot for side, bot in game.bots.items()}
+    study = Study(Plan(cases, own | (bots or {})), games, game.seed + 1 if seed is None else seed)
+    study.name += f", from {game.rules.clock(cases[0].origin.time)}"
+    return study
+
+
+@dataclass(frozen=True, kw_only=True)
+class Continuation(Case):
+    """`script` is what people did afterwards, with its times. They command until `handover`, if at all."""
+
+    origin: Game
+    script: tuple[tuple[int, Order], ...]
+    handover: int | None
+
+    def bots(self, chosen: Bots) -> dict[str, Bot | str]:
+        return super().bots(chosen) if self.handover is None else dict(chosen)
+
+    def identity(self) -> list[Any]:
+        script = [(time, vars(order)) for time, order in self.script]
+        return [*super().identity(), self.origin.view().to_dict(), script, self.handover]
+
+    def start(self, seed: int, bots: Bots) -> Game:
+        return self.origin.continuation(seed, self.bots(bots))
+
+    def finish(self, game: Game) -> None:
+        if self.handover is not None:
+            if game.phase:
+                game.step()
+            for side, formation in game.history.delegated - self.origin.history.delegated:
+                _repeat(game, Order("", TAKE_BACK, side=side, formation=formation))
+            for time, order in self.script:
+                game.step(max(0, time - game.time))
+                _repeat(game, order)
+            game.step(max(0, self.handover - game.time))
+            units: list[Any] = [*game.scenario.units.values(), *game.view().pieces]
+            for side, formation in sorted({(unit.side, unit.formation) for unit in units}):
+                _repeat(game, Order("", DELEGATE, side=side, formation=formation))
+        game.run()
+
+
+def _case(game: Game, branch: str, time: int | None, replay: bool, replaced: list[str]) -> Continuation:
+    history = game.history
+    if not isinstance(branch, str) or branch not in history.branches:
+        raise unknown("branch", branch, history.branches)
+    if time is not None:
+        position = history.position_of(whole(time, "The time"), "", branch)
+    elif branch == game.branch:
+        position = history.position
+    else:
+        position = history.position_of(game.time, game.phase, branch)
+    moments = history.branches[branch].moments[position:]
+    if moments[0].outcome:
+        raise BadInputError(
+            f"By {game.rules.clock(moments[0].time)} the game is over in {branch!r}. Choose an earlier time."
+        )
+    origin = game.continuation(game.seed, [], position=position, branch=branch)
+    units: list[Any] = [*game.scenario.units.values(), *origin.view().pieces]
+    sides = {unit.id: unit.side for unit in units}
+    # A bot's orders belong to a step. A person's are a moment of their own, at which no time passes.
+    script = tuple(
+        (moment.time, order)
+        for before, moment in pairwise(moments)
+        if replay and (moment.time, moment.phase) == (before.time, before.phase)
+        for order in moment.orders
+        if order.kind.startswith(PREFIX) or sides.get(order.unit, order.args.get("side")) not in replaced
+    )
+    mission = game.scenario.mission
+    people = {*game.scenario.sides} - {*game.bots} | {*([mission.side] if mission else [])}
+    # The last orders get their step before the bot can change them.
+    handover = moments[-1].time + 1 if script or (replay and people - {*replaced}) else None
+    played = moments[-1].outcome
+    return Continuation(
+        {"branch": branch}, origin.scenario, played, origin=origin, script=script, handover=handover
+    )
+
+
+def _repeat(game: Game, order: Order) -> None:
+    # With other dice the unit may be dead, or its target gone.
+    with suppress(LabError):
+        if order.kind in (DELEGATE, TAKE_BACK):
+            (game.delegate if order.kind == DELEGATE else game.take_back)(**order.args)
+        elif order.kind.startswith(PREFIX):
+            game.edit(order.kind.removeprefix(PREFIX), order.unit, **order.args)
+        else:
+            game.give([order])
