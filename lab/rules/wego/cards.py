@@ -36,22 +36,23 @@ _Small = Annotated[int, Field(ge=0, le=30)]
 
 
 class Card(Record):
-    """`soft`, `armour` and `air` are dice at full strength. `accuracy` has an entry for each hex of range."""
+    """The figures of one type of unit. Dice are those thrown at full strength."""
 
-    kind: Kind
-    strength: Annotated[int, Field(ge=1, le=30)]
-    speed: _Small
-    sight: Annotated[int, Field(ge=1, le=12)]
-    defence: _Small
-    fortitude: _Small
-    soft: _Small
-    armour: _Small
-    air: _Small
-    accuracy: tuple[Annotated[int, Field(ge=0, le=6)], ...] = Field(max_length=12)
-    # Dice against armour in an assault, where they differ.
-    close_armour: _Small | None = None
-    indirect_range: Annotated[int, Field(ge=0, le=200)] = 0
-    fighter: bool = False
+    kind: Kind = Field(description="The kind of unit that can use this card")
+    strength: int = Field(ge=1, le=30, description="Losses that destroy it")
+    speed: _Small = Field(description="Hexes of clear ground that it moves in a turn")
+    sight: int = Field(ge=1, le=12, description="Hexes that it sees")
+    defence: _Small = Field(description="Hits that it cancels in each throw against it")
+    fortitude: _Small = Field(description="Highest throw of two dice that passes a fortitude test")
+    soft: _Small = Field(description="Dice against infantry, guns and other soft targets")
+    armour: _Small = Field(description="Dice against tanks and armoured cars")
+    air: _Small = Field(description="Dice against aircraft")
+    accuracy: tuple[Annotated[int, Field(ge=0, le=6)], ...] = Field(
+        max_length=12, description="Highest die that hits, for each hex of range in direct fire"
+    )
+    close_armour: _Small | None = Field(None, description="Dice against armour in an assault, if they differ")
+    indirect_range: int = Field(0, ge=0, le=200, description="Hexes that a gun's indirect fire reaches")
+    fighter: bool = Field(False, description="Whether an aircraft can intercept")
 
     @property
     def range(self) -> int:

@@ -14,10 +14,11 @@ from lab.rules.wego.state import COMPASS, Trench, Turn, Unit
 BADGES = ("hidden", "suppressed", "entrenched", "held_back", "unsupplied", "ordered", "rearming")
 _LABELS = {order_type.name: order_type.label for order_type in ORDER_TYPES}
 _SUPPLY = {
-    "full": "In its formation's zone",
+    "full": "In the zone of its formation or of a fixed source",
     "truck": "In a truck's zone only: fortitude −1 (K23)",
     "none": "Outside all zones: fortitude −1, half fire (K22)",
 }
+_NO_SUPPLY = "Always: its side has no supply unit, truck or source"
 
 
 def badges(known: Turn, unit: Unit | Trench) -> list[str]:
@@ -44,9 +45,12 @@ def unit_facts(ground: Ground, known: Turn, unit: Unit | Trench, viewer: str | N
     card, facts = ground.card(unit), []
     if viewer in (None, unit.side):
         facts.append(("Order", order_words(ground, known, unit)))
+        if unit.withdraws:
+            facts.append(("Withdraws", f"At the end of turn {unit.withdraws}"))
         if unit.at is not None:
+            supply = _SUPPLY[unit.supply or "none"] if known.needs_supply(unit.side) else _NO_SUPPLY
             facts += [
-                ("Supply", _SUPPLY[unit.supply or "none"]),
+                ("Supply", supply),
                 ("Fortitude", summed(fortitude(ground, known, unit))[1]),
                 ("Defence", summed(defence_of(ground, unit))[1]),
             ]
@@ -111,6 +115,16 @@ def hex_facts(ground: Ground, known: Turn, cell: int) -> Facts:
             facts.append(
                 (ground.crossing_name(key), f"Strength {strength}{bars}" if strength else "Destroyed")
             )
+    for side in ground.sides:
+        if cell in ground.sources[side]:
+            radius = ground.side_params[side].source_radius
+            facts.append(
+                ("Supply", f"Feeds {names[side].name} within {radius} hexes, unless an enemy is here")
+            )
+        if cell in ground.exits[side]:
+            facts.append(("Exit", f"A unit of {names[side].name} that ends a move here leaves the board"))
+    due = sorted((unit.arrives, unit.name) for unit in known.awaited.values() if unit.home == cell)
+    facts += [("Arrives", f"{name}, at the end of turn {turn}") for turn, name in due]
     return facts + [("Trench", trench.name) for trench in known.trenches.values() if trench.at == cell]
 
 

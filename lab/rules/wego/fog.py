@@ -29,7 +29,7 @@ def reveal(state: Turn, unit_id: str) -> None:
 
 def update_knowledge(ground: Ground, state: Turn) -> list[Report]:
     setting_up = state.time == ground.setting.start_time
-    if setting_up and ground.setting.zones and ground.params.fog and not ground.setting.mission:
+    if ground.setting_up(state) and ground.setting.zones and ground.params.fog:
         return []  # K8: deployment is secret.
     reports, units = [], state.ground_units()
     occupied = {side: {unit.at for unit in units if unit.side == side} for side in ground.sides}
@@ -108,6 +108,8 @@ def known(ground: Ground, state: Turn, side: str) -> Turn:
     mine.trenches = {key: trench for key, trench in state.trenches.items() if trench.side == side}
     mine.scouting = {key: scouting for key, scouting in state.scouting.items() if scouting.side == side}
     mine.sightings = {key: sighting for key, sighting in state.sightings.items() if sighting.knower == side}
+    mine.forces = {key: force for key, force in state.forces.items() if key == side}
+    mine.awaited = {key: unit for key, unit in state.awaited.items() if unit.side == side}
     for unit in state.units.values():
         if unit.side == side:
             mine.units[unit.id] = unit

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lab.core.board import TERRAINS
 from lab.core.errors import unknown
 from lab.core.features import Link
 from lab.core.field import Field
@@ -36,7 +37,13 @@ class Ground(Field):
             if site.kind == "crossing" and site.toward is not None:
                 pair = link(self.grid.cell(site.at), self.grid.cell(site.toward))
                 self.crossings["-".join(map(self.grid.label, pair))] = (pair, site)
+        self.sources = {side: self.sites("supply", side) for side in self.sides}
+        self.exits = {side: self.sites("exit", side) for side in self.sides}
+        self._paces: dict[tuple[int, int], Floats] = {}
         self._going: dict[tuple[object, ...], Going] = {}
+
+    def setting_up(self, state: Turn) -> bool:
+        return state.time == self.setting.start_time and not self.setting.mission
 
     def card(self, unit: Unit) -> Card:
         if unit.card not in self.params.cards:
@@ -69,7 +76,7 @@ class Ground(Field):
 
     def _work_out(self, vehicle: bool, crosses_border: bool, closed: frozenset[Link]) -> Going:
         board, params, table = self.board, self.params, self.grid.neighbour_table
-        rough = np.isin(self.terrain, ROUGH) & vehicle
+        rough = np.isin(board.terrain, [TERRAINS.index(name) for name in ROUGH]) & vehicle
         costs = np.where(rough[table], float(params.rough_cost), 1.0)
         fords = np.zeros(costs.shape, dtype=bool)
         for pair in board.sides_of("escarpment"):
@@ -86,6 +93,14 @@ class Ground(Field):
         for pair in () if crosses_border else board.sides_of("border"):
             costs[self.steps(*pair)] = np.inf
         return Going(self.on_land(costs), fords)
+
+    def paces(self, going: Going, speed: int) -> Floats:
+        """The movement that each step uses at a speed: a ford all of it, and no step more."""
+        key = (id(going), speed)
+        if key not in self._paces:
+            used = np.where(going.fords, speed, np.minimum(going.costs, speed))
+            self._paces[key] = np.where(np.isinf(going.costs), np.inf, used)
+        return self._paces[key]
 
     def step(self, state: Turn, unit: Unit, a: int, b: int) -> tuple[float, bool]:
         """The cost of one step, infinite if it is barred, and whether it is a ford."""

@@ -15,6 +15,7 @@ from lab.rules.wego.scoring import update_holdings
 from lab.rules.wego.shots import best_shot, reach
 from lab.rules.wego.standing import update_standing
 from lab.rules.wego.state import NO_ORDER, Turn, Unit
+from lab.rules.wego.timetable import leave_by_exits
 from lab.rules.wego.volley import volley
 
 
@@ -98,6 +99,7 @@ def move(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
         update_standing(ground, state)
         reports += update_knowledge(ground, state) + update_holdings(ground, state)
         reports += _sector_fire(ground, state, dice, going)
+        reports += leave_by_exits(ground, state, going) if any(ground.exits.values()) else []
     return reports
 
 

@@ -141,6 +141,8 @@ def _move(ground: Ground, known: Turn, unit: Unit, cells: list[int]) -> Preview:
     text = f"Reaches {ground.board.describe(route[-1])} " + (
         f"in {turns[-1]} turns." if turns[-1] > 1 else "this turn."
     )
+    if route[-1] in ground.exits[unit.side]:
+        text += " It leaves the board there."
     if unit.hidden and not (unit.creeps and turns.count(1) <= ground.params.creep_speed):
         text += " It will no longer be hidden."
     return Preview(unit._replace(route=route), text, route, known.time + turns[-1])

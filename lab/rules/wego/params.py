@@ -24,6 +24,29 @@ class WeGoParams(Params):
     long_range_points: int = given(
         1, "K4", "Points for a long-range battery destroyed", by_side=True, **_SMALL
     )
+    unit_points: int = ours(0, "Victory", "Points for any other enemy unit destroyed", by_side=True, **_SMALL)
+    exit_points: int = ours(
+        0, "Victory", "Points for each of its combat units that leaves by an exit", by_side=True, **_SMALL
+    )
+    objectives_to_win: int = ours(
+        0, "Victory", "Enemy victory points held that win at once; 0 for never", by_side=True, **_SMALL
+    )
+    losses_to_lose: float = ours(
+        0,
+        "Victory",
+        "Share of its ground strength whose loss defeats a side; 0 for never",
+        by_side=True,
+        ge=0,
+        le=1,
+    )
+    exits_to_win: int = ours(
+        0,
+        "Victory",
+        "Strength of combat units led off by exits that wins at once; 0 for never",
+        by_side=True,
+        ge=0,
+        le=10**5,
+    )
 
     low_bombing: int = given(4, "K6", "Highest throw with which low aircraft hit a crossing", ge=0, le=12)
     high_bombing: int = given(2, "K6", "The same for high aircraft and indirect fire", ge=0, le=12)
@@ -53,6 +76,9 @@ class WeGoParams(Params):
     unsupplied_fortitude: int = given(1, "K22", "Fortitude lost outside that zone", **_SMALL)
     unsupplied_fire: float = given(0.5, "K22", "Share of the dice thrown outside all zones", ge=0, le=1)
     truck_radius: int = ours(5, "K23", "Radius of a truck's zone", by_side=True, **_SMALL)
+    source_radius: int = ours(
+        10, "Base", "Radius of the zone of a fixed source of supply", by_side=True, **_SMALL
+    )
 
     cards: dict[str, Card] = ours(standard_cards(), "Base", "The unit cards", max_length=500)
     fog: bool = ours(True, "Base", "Fog of war")

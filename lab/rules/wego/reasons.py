@@ -118,6 +118,8 @@ def answers(ground: Ground, known: Turn, unit: Unit, events: Sequence[Event]) ->
             hexes, cell = min((ground.grid.distance(train.cell, unit.at), train.cell) for train in trains)
             text = f"Its formation's supply unit is {hexes} hexes away, and reaches {radius} (K22)."
             shapes.append(Lines("preview", [(unit.at, cell)]))
+        if ground.sources[unit.side]:
+            text += f" No fixed source that is free of the enemy lies within {ground.side_params[unit.side].source_radius} hexes."
         found.append(Answer("Why out of supply?", text, shapes))
     if unit.suppressed is not None:
         story = [

@@ -27,6 +27,8 @@ def find_route(ground: Ground, known: Turn, unit: Unit, stops: Sequence[int]) ->
             bound.setdefault((other.at, *other.route)[-1], []).append(other)
         elif other.at is not None:
             hostile.add(other.at)
+    for cell in ground.exits[unit.side]:
+        bound.pop(cell, None)
     costs[list(hostile)] += _THROUGH_ENEMY
     costs[[cell for cell, stack in bound.items() if not ground.fits(unit, stack)]] += _THROUGH_CROWD
     route = ground.cheapest(costs, unit.cell, stops)

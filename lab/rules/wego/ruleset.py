@@ -16,10 +16,13 @@ from lab.rules.wego import air, facts, fire, fog, morale, movement, orders, over
 from lab.rules.wego.assault import assault
 from lab.rules.wego.bot import commander
 from lab.rules.wego.cards import ASSAULTERS, KINDS
+from lab.rules.wego.doubts import doubts
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.params import WeGoParams
+from lab.rules.wego.reference import reference
 from lab.rules.wego.standing import supply_zone, update_standing
 from lab.rules.wego.state import NO_ORDER, Traits, Trench, Turn, Unit
+from lab.rules.wego.timetable import keep_timetable
 
 
 def _open_turn(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
@@ -35,7 +38,7 @@ def _open_turn(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
 
 def _close_turn(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
     movement.clear_orders(state)
-    return scoring.score_turn(ground, state)
+    return keep_timetable(ground, state, dice) + scoring.score_turn(ground, state)
 
 
 _PHASES = {
@@ -57,7 +60,7 @@ class WeGo(RuleSet[Turn]):
     params_type = WeGoParams
     traits_type = Traits
     kinds = KINDS
-    site_kinds = ("objective", "crossing")
+    site_kinds = ("objective", "crossing", "supply", "exit")
     order_types = orders.ORDER_TYPES
     overlay_types = overlays.OVERLAY_TYPES
     activity_legend = overlays.ACTIVITY_LEGEND
@@ -69,7 +72,7 @@ class WeGo(RuleSet[Turn]):
     key_events = ("objective", "outcome", "released", "crossing_destroyed")
     front_line_kinds = ASSAULTERS
     length_param = "turns"
-    alerts: ClassVar[Mapping[str, str]] = {"sighting": "sighting", "destroyed": "kill"}
+    alerts: ClassVar[Mapping[str, str]] = {"sighting": "sighting", "destroyed": "kill", "arrival": "arrival"}
     bots: ClassVar[Mapping[str, Bot]] = {"commander": commander}
 
     def __init__(self, setting: Setting) -> None:
@@ -82,6 +85,14 @@ class WeGo(RuleSet[Turn]):
 
     def problems(self, units: Sequence[UnitSpec]) -> list[Problem]:
         return setup.problems(self.ground, units)
+
+    def doubts(self, units: Sequence[UnitSpec]) -> list[Problem]:
+        state = setup.deploy(self.ground, units)
+        update_standing(self.ground, state)
+        return doubts(self.ground, state)
+
+    def reference(self) -> list[tuple[str, Table]]:
+        return reference(self.ground, self.phases.values())
 
     def start(self, units: Sequence[UnitSpec]) -> Turn:
         state = setup.deploy(self.ground, units)
@@ -130,11 +141,7 @@ class WeGo(RuleSet[Turn]):
         return self.take_stock(state)
 
     def tokens(self, known: Turn) -> list[Piece]:
-        return (
-            [*sorted(known.trenches.values())]
-            if known.time == self.setting.start_time and not self.setting.mission
-            else []
-        )
+        return [*sorted(known.trenches.values())] if self.ground.setting_up(known) else []
 
     def visible(self, known: Turn, side: str) -> Mask:
         return self.ground.grid.mask(fog.visible(self.ground, known, side))
@@ -167,7 +174,7 @@ class WeGo(RuleSet[Turn]):
     def score_sheet(self, known: Turn) -> dict[str, dict[str, int]]:
         return {
             label: {side: getattr(score, source) for side, score in known.scores.items()}
-            for source, label in scoring.SOURCES.items()
+            for source, label in scoring.sources(self.ground).items()
         }
 
     def columns(self, unit: Unit) -> dict[str, Any]:

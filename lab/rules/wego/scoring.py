@@ -1,4 +1,4 @@
-"""K1 to K5: victory points, tasks, kills and the result."""
+"""K1 to K5: victory points, tasks, kills and the result, which a scenario can also bring on early."""
 
 from lab.core.state import Outcome, Report
 from lab.rules.wego.cards import COMBAT
@@ -13,7 +13,16 @@ SOURCES = {
     "tanks": "Tanks",
     "aircraft": "Aircraft",
     "long_range": "Long-range guns",
+    "other_units": "Other units",
+    "exits": "Units led off by an exit",
 }
+
+
+def sources(ground: Ground) -> dict[str, str]:
+    """The sources of points, less those that the scenario leaves off."""
+    params = ground.side_params.values()
+    on = {"other_units": any(p.unit_points for p in params), "exits": any(p.exit_points for p in params)}
+    return {source: label for source, label in SOURCES.items() if on.get(source, True)}
 
 
 def count_kill(ground: Ground, state: Turn, unit: Unit) -> int:
@@ -26,7 +35,7 @@ def count_kill(ground: Ground, state: Turn, unit: Unit) -> int:
     }
     if unit.main and not state.scores[victor].headquarters:
         prizes[unit.kind] = ("headquarters", params.task_points)
-    source, points = prizes.get(unit.kind, ("", 0))
+    source, points = prizes.get(unit.kind, ("other_units", params.unit_points))
     if points:
         state.award(victor, source, points)
     return points
@@ -88,9 +97,24 @@ def update_holdings(ground: Ground, state: Turn) -> list[Report]:
     return reports
 
 
+def _decisive(ground: Ground, state: Turn, side: str) -> str | None:
+    """Why a side wins before the last turn, if it does."""
+    enemy, params, names = ground.enemy[side], ground.side_params[side], ground.setting.sides
+    held = sum(holding.side == side for holding in state.holdings.values())
+    own, other = state.forces.get(side), state.forces.get(enemy)
+    if 0 < params.objectives_to_win <= held:
+        return f"{names[side].name} holds {held} of the enemy's victory points"
+    if own and 0 < params.exits_to_win <= own.exited:
+        return f"{names[side].name} has led {own.exited} strength off the board"
+    if other and other.lost and 0 < ground.side_params[enemy].losses_to_lose <= other.lost / other.strength:
+        return f"{names[enemy].name} has lost {other.lost} of its {other.strength} strength"
+    return None
+
+
 def score_turn(ground: Ground, state: Turn) -> list[Report]:
     params, reports = ground.params, update_holdings(ground, state)
-    last = state.time >= params.turns
+    decided = {side: why for side in ground.sides if (why := _decisive(ground, state, side))}
+    last = state.time >= params.turns or bool(decided)
     for holding in state.holdings.values():
         state.award(holding.side, "ground", params.points_per_turn)
         state.award(holding.side, "final_ground", params.points_at_end * last)
@@ -98,8 +122,12 @@ def score_turn(ground: Ground, state: Turn) -> list[Report]:
         totals = {side: sum(state.scores[side]) for side in ground.sides}
         low, high = sorted(totals.values())
         winner = max(totals, key=totals.__getitem__) if high > low else None
-        state.outcome = Outcome(
-            winner, f"After {params.turns} turns the points stand at {high} to {low}", totals
-        )
-        reports.append(ground.verdict(state.time, winner, state.outcome.reason))
+        reason = f"After {state.time} turns the points stand at {high} to {low}"
+        # If both sides win in one turn, the points settle it.
+        if len(decided) == 1:
+            [(winner, reason)] = decided.items()
+        elif decided:
+            reason = ". ".join([*decided.values(), reason])
+        state.outcome = Outcome(winner, reason, totals)
+        reports.append(ground.verdict(state.time, winner, reason))
     return reports

@@ -10,10 +10,11 @@ from lab.core.setting import UnitSpec
 from lab.rules.wego.cards import KINDS
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.standing import SHELTERS
-from lab.rules.wego.state import Crossing, Score, Traits, Trench, Turn, Unit
+from lab.rules.wego.state import Crossing, Force, Score, Traits, Trench, Turn, Unit
 
 # A unit starts facing away from its home edge.
 _FACING = {"south": 0, "west": 1, "north": 3, "east": 4}
+_FROM_SPEC = {"id", "side", "kind", "name", "formation", "leader", "size", "arrives", "withdraws"}
 
 
 def deploy(ground: Ground, specs: Sequence[UnitSpec]) -> Turn:
@@ -25,21 +26,27 @@ def deploy(ground: Ground, specs: Sequence[UnitSpec]) -> Turn:
         side: tuple(sorted({cards[s.id] for s in specs if s.side == side and traits[s.id].advance}))
         for side in ground.sides
     }
-    for spec in specs:
+    for spec in sorted(specs, key=lambda spec: spec.id):
         own, card = traits[spec.id], ground.params.cards.get(cards[spec.id])
         at = None if spec.at is None or spec.kind == "aircraft" else ground.grid.cell(spec.at)
-        state.units[spec.id] = Unit(
-            **spec.model_dump(include={"id", "side", "kind", "name", "formation", "leader", "size"}),
+        if spec.withdraws is not None and spec.withdraws <= state.time:
+            continue
+        awaited = spec.arrives is not None and spec.arrives > state.time
+        (state.awaited if awaited else state.units)[spec.id] = Unit(
+            **spec.model_dump(include=_FROM_SPEC),
             **own.model_dump(exclude={"card", "facing", "advance"}),
             advance=scouts[spec.side] if own.advance else (),
             card=cards[spec.id],
-            at=at,
+            at=None if awaited else at,
             home=at,
             strength=spec.strength or (card.strength if card else 1),
             facing=_FACING[ground.setting.sides[spec.side].edge] if own.facing is None else own.facing,
             supply="full" if spec.kind == "aircraft" else None,
         )
     for side in ground.sides:
+        army = [unit for unit in state.roster() if unit.side == side and unit.kind != "aircraft"]
+        fed = bool(ground.sources[side]) or any(unit.kind in ("supply", "truck") for unit in army)
+        state.forces[side] = Force(sum(unit.strength for unit in army), fed)
         state.trenches |= {trench.id: trench for trench in _trenches(ground, state, side)}
     return state
 
@@ -85,13 +92,13 @@ def settle(ground: Ground, state: Turn, dice: Dice) -> None:
     stacks: dict[int, list[Unit]] = {}
     units = [unit for unit in state.units.values() if unit.kind != "aircraft"]
     for unit in sorted(units, key=lambda unit: (unit.at is None, dice.lot(state.time, "K8", unit.id))):
-        cell = _free_hex(ground, unit, stacks)
+        cell = free_hex(ground, unit, stacks, ground.zone(unit.side, unit.zone))
         if cell is not None:
             stacks.setdefault(cell, []).append(state.change(unit.id, at=cell))
 
 
-def _free_hex(ground: Ground, unit: Unit, stacks: dict[int, list[Unit]]) -> int | None:
-    zone = ground.zone(unit.side, unit.zone)
+def free_hex(ground: Ground, unit: Unit, stacks: dict[int, list[Unit]], zone: Mask | None) -> int | None:
+    """Its own hex or the nearest with room, in the zone if there is one. A unit with no hex takes its edge."""
 
     def free(cell: int) -> bool:
         stack = stacks.get(cell, [])
@@ -114,15 +121,18 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
     def fault(cell: int | None, text: str) -> None:
         found.append(Problem(text, None if cell is None else ground.grid.label(cell)))
 
-    for unit in state.units.values():
+    for unit in state.roster():
         if unit.card not in cards or cards[unit.card].kind != unit.kind:
             fitting = ", ".join(name for name, card in cards.items() if card.kind == unit.kind)
-            fault(unit.at, f"{unit.name} has the card {unit.card!r}. Those for {unit.kind} are: {fitting}.")
+            fault(unit.home, f"{unit.name} has the card {unit.card!r}. Those for {unit.kind} are: {fitting}.")
         if unit.zone and ground.zone(unit.side, unit.zone) is None:
-            fault(unit.at, f"{unit.name} deploys in the zone {unit.zone!r}. Draw it with set_zone.")
-        if unit.at is not None and ground.water[unit.at]:
+            fault(unit.home, f"{unit.name} deploys in the zone {unit.zone!r}. Draw a zone of that name.")
+        if unit.home is not None and ground.water[unit.home]:
+            where = ground.board.describe(unit.home)
+            fault(unit.home, f"{unit.name} starts in water at {where}. Move it ashore.")
+        if unit.arrives and unit.withdraws and unit.withdraws <= unit.arrives:
             fault(
-                unit.at, f"{unit.name} starts in water at {ground.board.describe(unit.at)}. Move it ashore."
+                unit.home, f"{unit.name} withdraws in turn {unit.withdraws}, which is not after it arrives."
             )
     stacks = [state.stacks(side) for side in ground.sides]
     for cell in sorted(stacks[0].keys() & stacks[1].keys()):
@@ -133,8 +143,8 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
     for side, params in ground.side_params.items():
         for name in filter(None, (params.trench_zone, params.release_zone)):
             if ground.zone(side, name) is None:
-                fault(None, f"A parameter of {side} names the zone {name!r}. Draw it with set_zone.")
-        own = [unit for unit in state.units.values() if unit.side == side]
+                fault(None, f"A parameter of {side} names the zone {name!r}. Draw a zone of that name.")
+        own = [unit for unit in state.roster() if unit.side == side]
         if any(unit.held_back for unit in own) and not any(unit.advance for unit in own):
             fault(None, f"{side} has units held back, and no advance unit to release them.")
     for site in (site for site in ground.setting.sites if site.kind == "crossing"):

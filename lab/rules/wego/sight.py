@@ -9,6 +9,7 @@ from lab.core.board import TERRAINS, Board
 from lab.rules.wego.params import WeGoParams
 
 COVER = ("dunes", "forest", "town")
+_KEPT_HEXES = 200_000
 
 
 @cache
@@ -34,6 +35,15 @@ class Sight:
         self._eyes: list[float] = (ground + params.eye_metres).tolist()
         self._tops: list[float] = (ground + params.cover_metres * covered).tolist()
         self._seen: dict[tuple[int, int], frozenset[int]] = {}
+        self._discs: dict[tuple[int, int], frozenset[int]] = {}
+
+    def disc(self, cell: int, radius: int) -> frozenset[int]:
+        """The hexes within a radius, seen or not."""
+        if (cell, radius) not in self._discs:
+            if len(self._discs) * radius**2 > _KEPT_HEXES:
+                self._discs.clear()
+            self._discs[cell, radius] = frozenset(self._grid.disc(cell, radius).tolist())
+        return self._discs[cell, radius]
 
     def within(self, cell: int, radius: int) -> frozenset[int]:
         """The hexes within a radius to which there is a line of sight."""

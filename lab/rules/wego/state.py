@@ -18,16 +18,15 @@ COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-we
 class Traits(Record):
     """A unit's part in a scenario's special rules."""
 
-    # Its card, if not that of its kind, and the named zone in which it deploys.
-    card: str = ""
-    zone: str = ""
-    facing: Direction | None = None
-    main: bool = False  # K3: the main headquarters
-    hidden: bool = False  # K9
-    held_back: bool = False  # K16
-    advance: bool = False  # K16
-    creeps: bool = False  # K17
-    auxiliary: bool = False  # K18: gets no national bonus
+    card: str = Field("", description="Its card, if not that of its kind")
+    zone: str = Field("", description="The named zone in which it deploys (K8)")
+    facing: Direction | None = Field(None, description="Its sector: 0 is north, and on clockwise to 5")
+    main: bool = Field(False, description="The main headquarters, whose loss scores for the enemy (K3)")
+    hidden: bool = Field(False, description="Starts unseen, as if in ambush (K9)")
+    held_back: bool = Field(False, description="Cannot move until an advance unit finds the enemy (K16)")
+    advance: bool = Field(False, description="Releases the units held back when it finds the enemy (K16)")
+    creeps: bool = Field(False, description="Stays hidden while it moves a hex a turn (K17)")
+    auxiliary: bool = Field(False, description="Gets none of its side's fortitude bonus (K18)")
 
 
 class Unit(NamedTuple):
@@ -71,6 +70,9 @@ class Unit(NamedTuple):
     shaken: bool = False
     reacted: bool = False
     primed: bool = False
+    # The turns at whose end it comes onto the board, at `home`, and is taken off.
+    arrives: int | None = None
+    withdraws: int | None = None
 
     @property
     def cell(self) -> int:
@@ -123,6 +125,18 @@ class Score(NamedTuple):
     tanks: int = 0
     aircraft: int = 0
     long_range: int = 0
+    other_units: int = 0
+    exits: int = 0
+
+
+class Force(NamedTuple):
+    """A side's ground strength, arrivals included, and what has become of it. Only that side knows it."""
+
+    strength: int
+    # False if the scenario gives the side no supply unit, truck or source.
+    needs_supply: bool = True
+    lost: int = 0
+    exited: int = 0
 
 
 @dataclass
@@ -134,6 +148,8 @@ class Turn(State):
     scouting: dict[str, Scouting] = field(default_factory=dict)
     sightings: dict[str, Sighting] = field(default_factory=dict)
     scores: dict[SideId, Score] = field(default_factory=dict)
+    forces: dict[SideId, Force] = field(default_factory=dict)
+    awaited: dict[str, Unit] = field(default_factory=dict)
 
     def change(self, unit_id: str, **fields: Any) -> Unit:
         unit = self.units[unit_id]
@@ -145,11 +161,22 @@ class Turn(State):
         """By id, so that no rule depends on the order in which a scenario lists them."""
         return sorted(u for u in self.units.values() if u.at is not None and side in (None, u.side))
 
-    def stacks(self, side: str) -> dict[int, list[Unit]]:
+    def stacks(self, side: str | None) -> dict[int, list[Unit]]:
         stacks: dict[int, list[Unit]] = {}
         for unit in self.ground_units(side):
             stacks.setdefault(unit.cell, []).append(unit)
         return stacks
+
+    def roster(self) -> list[Unit]:
+        """The units in play, and those still to arrive."""
+        return [*self.units.values(), *self.awaited.values()]
+
+    def needs_supply(self, side: str) -> bool:
+        return side not in self.forces or self.forces[side].needs_supply
+
+    def tally(self, side: str, *, lost: int = 0, exited: int = 0) -> None:
+        if force := self.forces.get(side):
+            self.forces[side] = force._replace(lost=force.lost + lost, exited=force.exited + exited)
 
     def award(self, side: str, source: str, points: int) -> None:
         score = self.scores[side]
