@@ -15,6 +15,7 @@ _Doubts = Iterator[tuple[int | None, str]]
 
 
 def doubts(ground: Ground, start: Turn) -> list[Problem]:
+    """Units with unknown cards are faults of another sort, and are passed over."""
     found = [*_supply(ground, start), *_timetable(ground, start)]
     for side in ground.sides:
         found += [*_victory(ground, start, side), *_distances(ground, start, side)]
@@ -37,7 +38,7 @@ def _timetable(ground: Ground, start: Turn) -> _Doubts:
         if (unit.arrives or 0) >= turns:
             yield (
                 unit.home,
-                f"{unit.name} arrives at the end of turn {unit.arrives}, too late for a game of {turns} turns.",
+                f"{unit.name} arrives at the end of turn {unit.arrives}, too late for a {turns}-turn game.",
             )
 
 
@@ -80,6 +81,7 @@ def _victory(ground: Ground, start: Turn, side: str) -> _Doubts:
 def _distances(ground: Ground, start: Turn, side: str) -> _Doubts:
     sites = [("objective", c) for c in ground.objectives[side]] + [("exit", c) for c in ground.exits[side]]
     troops = [unit for unit in start.roster() if unit.side == side and unit.kind in COMBAT]
+    troops = [unit for unit in troops if unit.card in ground.params.cards]
     if not sites or not troops:
         return
     reached, name = _within_reach(ground, start, troops), ground.setting.sides[side].name

@@ -119,7 +119,7 @@ def hex_facts(ground: Ground, known: Turn, cell: int) -> Facts:
         if cell in ground.sources[side]:
             radius = ground.side_params[side].source_radius
             facts.append(
-                ("Supply", f"Feeds {names[side].name} within {radius} hexes, unless an enemy is here")
+                ("Supply", f"Feeds {names[side].name} within {radius} hexes, unless an enemy is on it")
             )
         if cell in ground.exits[side]:
             facts.append(("Exit", f"A unit of {names[side].name} that ends a move here leaves the board"))

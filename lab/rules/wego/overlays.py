@@ -1,5 +1,6 @@
 """What the turn rules draw on the map, from what a viewer knows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -36,6 +37,7 @@ ACTIVITY_LEGEND = (
     ("dug", "Trench"),
     ("flag", "Holder of a victory point"),
     ("cut", "Destroyed crossing"),
+    ("arrival", "Units due to arrive"),
 )
 
 
@@ -120,6 +122,8 @@ def activity(ground: Ground, known: Turn, events: Sequence[Event]) -> list[Shape
         for key, (pair, _) in ground.crossings.items()
         if not known.crossings[key].strength
     ]
+    due = Counter((unit.home, unit.side) for unit in known.awaited.values() if unit.home is not None)
+    shapes += [Mark("arrival", cell, side, str(count)) for (cell, side), count in sorted(due.items())]
     for side in ground.sides:
         own = sorted(unit for unit in known.units.values() if unit.side == side)
         for cell in ground.objectives[side]:

@@ -77,7 +77,7 @@ class WeGoParams(Params):
     unsupplied_fire: float = given(0.5, "K22", "Share of the dice thrown outside all zones", ge=0, le=1)
     truck_radius: int = ours(5, "K23", "Radius of a truck's zone", by_side=True, **_SMALL)
     source_radius: int = ours(
-        10, "Base", "Radius of the zone of a fixed source of supply", by_side=True, **_SMALL
+        10, "Supply", "Radius of the zone of a fixed source of supply", by_side=True, **_SMALL
     )
 
     cards: dict[str, Card] = ours(standard_cards(), "Base", "The unit cards", max_length=500)
@@ -85,24 +85,24 @@ class WeGoParams(Params):
     hq_bonus: int = ours(1, "Base", "Fortitude added by a headquarters", **_SMALL)
     hq_radius: int = ours(2, "Base", "Hexes within which it adds it", **_SMALL)
     rough_cost: int = ours(
-        2, "Base", "Movement that a vehicle spends on dunes, marsh or forest off the road", **_ONE_UP
+        2, "Movement", "Movement that a vehicle spends on dunes, marsh or forest off the road", **_ONE_UP
     )
     climb_cost: int = ours(
-        2, "Base", "Movement spent on an escarpment off the road, which vehicles cannot pass", **_ONE_UP
+        2, "Movement", "Movement spent on an escarpment off the road, which vehicles cannot pass", **_ONE_UP
     )
     eye_metres: float = ours(8, "Base", "Height of a line of sight above the ground", ge=0, le=1000)
     cover_metres: float = ours(25, "Base", "Height of dunes, forest and towns", ge=0, le=1000)
     hill_metres: float = ours(30, "Base", "Height that a hill adds to its hex", ge=0, le=1000)
-    suppress_bonus: int = ours(1, "Base", "Accuracy added to suppressive fire", **_PIP)
+    suppress_bonus: int = ours(1, "Fire", "Accuracy added to suppressive fire", **_PIP)
     observed_accuracy: int = ours(
-        2, "Base", "Accuracy of indirect fire on a target that a friend sees", **_PIP
+        2, "Fire", "Accuracy of indirect fire on a target that a friend sees", **_PIP
     )
     blind_accuracy: int = ours(
-        1, "Base", "Accuracy of guns and aircraft on a hex with no enemy in sight", **_PIP
+        1, "Fire", "Accuracy of guns and aircraft on a hex with no enemy in sight", **_PIP
     )
-    assault_accuracy: int = ours(4, "Base", "Accuracy in an assault", **_PIP)
-    low_accuracy: int = ours(4, "Base", "Accuracy of a low air strike", **_PIP)
-    high_accuracy: int = ours(2, "Base", "Accuracy of a high air strike", **_PIP)
-    dogfight_accuracy: int = ours(2, "Base", "Accuracy between aircraft", **_PIP)
-    flak_accuracy: int = ours(1, "Base", "Accuracy of ground fire against low aircraft", **_PIP)
+    assault_accuracy: int = ours(4, "Fire", "Accuracy in an assault", **_PIP)
+    low_accuracy: int = ours(4, "Fire", "Accuracy of a low air strike", **_PIP)
+    high_accuracy: int = ours(2, "Fire", "Accuracy of a high air strike", **_PIP)
+    dogfight_accuracy: int = ours(2, "Fire", "Accuracy between aircraft", **_PIP)
+    flak_accuracy: int = ours(1, "Fire", "Accuracy of ground fire against low aircraft", **_PIP)
     rearm_turns: int = ours(1, "Base", "Turns that aircraft rearm after a mission", **_SMALL)

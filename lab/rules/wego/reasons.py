@@ -119,7 +119,8 @@ def answers(ground: Ground, known: Turn, unit: Unit, events: Sequence[Event]) ->
             text = f"Its formation's supply unit is {hexes} hexes away, and reaches {radius} (K22)."
             shapes.append(Lines("preview", [(unit.at, cell)]))
         if ground.sources[unit.side]:
-            text += f" No fixed source that is free of the enemy lies within {ground.side_params[unit.side].source_radius} hexes."
+            radius = ground.side_params[unit.side].source_radius
+            text += f" No fixed source that is free of the enemy lies within {radius} hexes."
         found.append(Answer("Why out of supply?", text, shapes))
     if unit.suppressed is not None:
         story = [

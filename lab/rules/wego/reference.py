@@ -63,7 +63,7 @@ def _fire(ground: Ground) -> Table:
         ),
         ("Crossing, direct fire", f"The card; defence {p.crossing_defence}, strength {p.crossing_strength}"),
     ]
-    note = "Throw dice in proportion to strength, rounded up. Defence cancels hits, and the rest remove strength."
+    note = "Dice go by strength left, rounded up. Defence cancels hits, and the rest remove strength."
     return _table(["Attack", "Hits at or below"], [*rows, *crossings * bool(ground.crossings)], note)
 
 

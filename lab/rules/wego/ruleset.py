@@ -66,13 +66,23 @@ class WeGo(RuleSet[Turn]):
     activity_legend = overlays.ACTIVITY_LEGEND
     badge_names = facts.BADGES
     variants = ("fog", "bombing_dice")
+    topics: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("K1", "K2", "K3", "K4", "Victory"), "Victory"),
+        "Base": "The base game",
+        "Fire": "Combat table",
+        **dict.fromkeys(("K22", "K23", "Supply"), "Supply"),
+        **dict.fromkeys(("K11", "K14", "K15", "Movement"), "Movement"),
+        **dict.fromkeys(("K9", "K10", "K18"), "Defence and fortitude"),
+        **dict.fromkeys(("K6", "K7"), "Crossings"),
+        **dict.fromkeys(("K16", "K17"), "Special rules"),
+    }
     default_speed = 2
     phases: ClassVar[Mapping[str, str]] = {name: label for name, (label, _) in _PHASES.items()}
     combat_events = ("fire",)
     key_events = ("objective", "outcome", "released", "crossing_destroyed")
     front_line_kinds = ASSAULTERS
     length_param = "turns"
-    alerts: ClassVar[Mapping[str, str]] = {"sighting": "sighting", "destroyed": "kill", "arrival": "arrival"}
+    alerts: ClassVar[Mapping[str, str]] = {"sighting": "sighting", "destroyed": "kill"}
     bots: ClassVar[Mapping[str, Bot]] = {"commander": commander}
 
     def __init__(self, setting: Setting) -> None:
@@ -170,6 +180,14 @@ class WeGo(RuleSet[Turn]):
         return [
             Meter(side.name, sum(known.scores[key]), None, key) for key, side in self.setting.sides.items()
         ]
+
+    def strengths(self, state: Turn) -> dict[str, int]:
+        living = {
+            side: state.forces[side].departed if side in state.forces else 0 for side in self.setting.sides
+        }
+        for unit in state.roster():
+            living[unit.side] += unit.strength
+        return living
 
     def score_sheet(self, known: Turn) -> dict[str, dict[str, int]]:
         return {

@@ -98,7 +98,7 @@ def settle(ground: Ground, state: Turn, dice: Dice) -> None:
 
 
 def free_hex(ground: Ground, unit: Unit, stacks: dict[int, list[Unit]], zone: Mask | None) -> int | None:
-    """Its own hex or the nearest with room, in the zone if there is one. A unit with no hex takes its edge."""
+    """The nearest hex with room, in the zone if there is one. A unit with no hex takes its home edge."""
 
     def free(cell: int) -> bool:
         stack = stacks.get(cell, [])

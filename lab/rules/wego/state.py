@@ -137,6 +137,8 @@ class Force(NamedTuple):
     needs_supply: bool = True
     lost: int = 0
     exited: int = 0
+    # All the strength, aircraft included, that has left the board alive.
+    departed: int = 0
 
 
 @dataclass
@@ -174,9 +176,9 @@ class Turn(State):
     def needs_supply(self, side: str) -> bool:
         return side not in self.forces or self.forces[side].needs_supply
 
-    def tally(self, side: str, *, lost: int = 0, exited: int = 0) -> None:
+    def tally(self, side: str, count: str, strength: int) -> None:
         if force := self.forces.get(side):
-            self.forces[side] = force._replace(lost=force.lost + lost, exited=force.exited + exited)
+            self.forces[side] = force._replace(**{count: getattr(force, count) + strength})
 
     def award(self, side: str, source: str, points: int) -> None:
         score = self.scores[side]

@@ -41,7 +41,7 @@ def leave_by_exits(ground: Ground, state: Turn, moved: Iterable[str]) -> list[Re
     for unit in sorted(state.units[unit_id] for unit_id in moved if unit_id in state.units):
         if unit.at in ground.exits[unit.side] and not unit.route and unit.suppressed is None:
             if unit.kind in COMBAT:
-                state.tally(unit.side, exited=unit.strength)
+                state.tally(unit.side, "exited", unit.strength)
                 state.award(unit.side, "exits", ground.side_params[unit.side].exit_points)
             text = f"{unit.name} leaves the board at {ground.board.describe(unit.cell)}."
             reports += _take_off(ground, state, unit, "exit", text)
@@ -51,6 +51,7 @@ def leave_by_exits(ground: Ground, state: Turn, moved: Iterable[str]) -> list[Re
 def _take_off(ground: Ground, state: Turn, unit: Unit, kind: str, text: str) -> list[Report]:
     seen = in_sight(state.sightings, ground.enemy[unit.side], unit.id)
     del state.units[unit.id]
+    state.tally(unit.side, "departed", unit.strength)
     to = ground.sides if seen else (unit.side,)
     told = ground.report(state.time, kind, text, unit.at, to, unit=unit.id, side=unit.side)
     return [told, *(replace_advance(ground, state, unit) if unit.advance and unit.at is not None else ())]

@@ -64,7 +64,7 @@ def _take_losses(ground: Ground, state: Turn, losses: dict[str, int]) -> list[Re
     for unit_id, loss in sorted(losses.items()):
         unit = state.change(unit_id, strength=state.units[unit_id].strength - loss, shaken=True)
         if unit.at is not None:
-            state.tally(unit.side, lost=loss + min(0, unit.strength))
+            state.tally(unit.side, "lost", loss + min(0, unit.strength))
         if unit.strength <= 0:
             fallen.append(state.units.pop(unit_id))
     for unit in fallen:

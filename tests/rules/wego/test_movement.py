@@ -33,9 +33,9 @@ def test_k11_a_hex_holds_three_infantry_and_two_armour():
         ("b4", "tank", (4, 9)),
         ("b5", "truck", (4, 9)),
     ]
-    assert steppe(*full).problems() == []
+    assert steppe(*full).problems(blocking=True) == []
     for kind in ("cavalry", "supply", "armoured_car"):
-        assert "K11" in str(*steppe(*full, ("b6", kind, (4, 9))).problems())
+        assert "K11" in str(*steppe(*full, ("b6", kind, (4, 9))).problems(blocking=True))
 
 
 def test_a_die_settles_which_friends_enter_a_hex_that_cannot_take_them_all():

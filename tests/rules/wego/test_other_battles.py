@@ -41,6 +41,7 @@ def test_a_unit_that_withdraws_scores_nothing_for_the_enemy():
     assert (ids(turn(game)), score(game, "red")) == (set(), 0)
     assert [e.kind for e in game.view("blue").events] == ["withdrawal"]
     assert game.view("red").events == []
+    assert game.rules.strengths(game.view().known) == {"blue": 4 + 3, "red": 3}
 
 
 def test_a_fixed_source_feeds_any_formation_within_ten_hexes_until_an_enemy_stands_on_it():
@@ -130,5 +131,5 @@ def test_every_doubt_is_listed_at_once_with_its_hex():
 
 
 def test_a_unit_must_arrive_before_it_withdraws():
-    [problem] = steppe(("b", "tank", (4, 20), {"arrives": 3, "withdraws": 3})).problems()
+    [problem] = steppe(("b", "tank", (4, 20), {"arrives": 3, "withdraws": 3})).problems(blocking=True)
     assert (problem.hex, problem.blocks) == ("0420", True)
