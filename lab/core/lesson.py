@@ -23,6 +23,7 @@ from lab.core.scenario_file import (
     read_scenario,
     write_scenario,
 )
+from lab.core.setting import UnitSpec
 from lab.core.shipped import locate, shipped_files
 
 
@@ -154,6 +155,34 @@ class Lesson:
             )
         provenance = "Made from a game. It shows a simulation, and not what happened."
         return cls(game.scenario.name, steps, {"game": game.scenario}, provenance=provenance, simulated=True)
+
+    @classmethod
+    def from_scenario(cls, scenario: Scenario) -> Lesson:
+        """One step, with each formation where it starts, for a teacher to build on."""
+        board = scenario.board
+        groups: dict[tuple[str, str], list[UnitSpec]] = {}
+        for unit in scenario.units.values():
+            if unit.at is not None and not unit.arrives:
+                groups.setdefault((unit.side, unit.formation or unit.id), []).append(unit)
+        front_kinds, formations = find_rules(scenario.rules).front_line_kinds, []
+        for (side, key), units in groups.items():
+            front = [unit for unit in units if unit.kind in front_kinds] or units
+            hexes = list({unit.at: None for unit in front if unit.at is not None})
+            ends = max(((a, b) for a in hexes[:50] for b in hexes), key=lambda pair: board.distance(*pair))
+            line = tuple(map(board.lon_lat, dict.fromkeys(ends)))
+            name = units[0].formation or units[0].name
+            formations.append(Placement(name=name, side=side, line=line, units=(key,), kind=front[0].kind))
+        step = Step(
+            id="step 1",
+            date=scenario.calendar.start.date().isoformat() if scenario.calendar else "",
+            title="The starting positions",
+            text=scenario.description,
+            map="battle",
+            formations=tuple(formations),
+        )
+        return cls(
+            scenario.name, [step], {"battle": scenario.copy()}, provenance="Positions are reconstructed."
+        )
 
     def scenario_at(self, index: int) -> Scenario:
         """The step's map, with the forces where they stood then."""

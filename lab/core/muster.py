@@ -46,6 +46,7 @@ def muster(original: Scenario, placements: Sequence[Placement], lapsed: Sequence
             changes: dict[str, object] = {
                 "at": grid.hex(cell),
                 "traits": traits,
+                "arrives": None,
                 "strength": placement.strength or unit.strength,
             }
             if unit.formation not in placement.units and len(units) > 1:

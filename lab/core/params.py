@@ -1,5 +1,6 @@
 """A rule set's named numbers, and a scenario's values for them."""
 
+import copy
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -92,6 +93,9 @@ class Parameters(Mapping[str, Any]):
             raise unknown("side", checked, self._sides)
         self._values[key] = checked
 
+    def get(self, key: str, default: Any = None) -> Any:
+        return self._values.get(key, self._values.get(str(key).partition(".")[0], default))
+
     def __contains__(self, key: object) -> bool:
         return key in self._values
 
@@ -104,6 +108,16 @@ class Parameters(Mapping[str, Any]):
     def update(self, values: Mapping[str, Any]) -> None:
         for key, value in values.items():
             self[key] = value
+
+    def unset_sides(self, name: str) -> None:
+        """Have all sides share the parameter's value again."""
+        for side in self._sides:
+            self._values.pop(f"{self._name_in(name)}.{side}", None)
+
+    def copy(self) -> "Parameters":
+        twin = copy.copy(self)
+        twin._values = dict(self._values)
+        return twin
 
     def resolved(self, side: str | None = None) -> Any:
         """The rule set's `Params`, as they apply to one side or to the game at large."""

@@ -32,6 +32,7 @@ class RuleSet(ABC, Generic[S]):
     """
 
     name: ClassVar[str]
+    title: ClassVar[str] = ""
     state_type: ClassVar[type[State]]
     params_type: ClassVar[type[Params]]
     traits_type: ClassVar[type[Record]] = Record
@@ -150,6 +151,13 @@ class RuleSet(ABC, Generic[S]):
     def score_sheet(self, known: S) -> dict[str, dict[str, int]]:
         """Each source of points, and what each side has from it."""
         return {}
+
+    def strengths(self, state: S) -> dict[str, int]:
+        """Each side's living strength, with the units yet to arrive and those that have left."""
+        return {
+            side: sum(unit.strength for unit in state.units.values() if unit.side == side)
+            for side in self.setting.sides
+        }
 
     def stage(self, known: S) -> str:
         """Where the game stands, as players read it."""

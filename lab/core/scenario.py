@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from lab.core.board import Board
+from lab.core.checks import board_doubts
 from lab.core.display import Problem
 from lab.core.errors import BadInputError, invalid, unknown
 from lab.core.features import Record
@@ -21,6 +22,7 @@ from lab.core.params import Parameters
 from lab.core.placements import Mission
 from lab.core.registry import find_rules
 from lab.core.setting import UMPIRE, Calendar, Setting, Side, Site, UnitSpec
+from lab.core.underlay import Underlay
 
 R = TypeVar("R", bound=Record)
 
@@ -56,6 +58,7 @@ class Scenario:
         self.calendar: Calendar | None = None
         self.start_time = 0
         self.mission: Mission | None = None
+        self.underlay: Underlay | None = None
 
     def add_unit(
         self,
@@ -87,7 +90,7 @@ class Scenario:
         if len(self.units) >= MAX_UNITS:
             raise BadInputError(f"A scenario can hold at most {MAX_UNITS:,} units.")
         what = f"Unit {unit_id!r}"
-        _build(rules.traits_type, what, traits)
+        checked(rules.traits_type, what, traits)
         given = {"id": unit_id, "side": side, "kind": kind, "at": None if at is None else self._hex(at)}
         labels = {
             "name": name or unit_id,
@@ -98,11 +101,46 @@ class Scenario:
             "arrives": arrives,
             "withdraws": withdraws,
         }
-        unit = _build(UnitSpec, what, {**given, **labels, "strength": strength, "traits": traits})
+        unit = checked(UnitSpec, what, {**given, **labels, "strength": strength, "traits": traits})
+        if unit.arrives and unit.withdraws and unit.withdraws <= unit.arrives:
+            raise BadInputError(
+                f"{unit.name} would withdraw at {unit.withdraws}, and arrives at {unit.arrives}."
+            )
         if unit.id in self.units:
             raise BadInputError(f"There is already a unit {unit_id!r}. Give each unit an id of its own.")
         self.units[unit.id] = unit
         return unit
+
+    def change_unit(self, unit_id: str, /, **changes: Any) -> UnitSpec:
+        """Change any of what `add_unit` takes. A formation that is left with no units loses its plan."""
+        old = self._unit(unit_id)
+        values = old.model_dump(exclude={"id", "traits"}) | old.traits | changes
+        empty = copy.copy(self)
+        empty.units = {}
+        new = self.units[unit_id] = empty.add_unit(unit_id, **values)
+        if (new.side, new.formation) != (old.side, old.formation):
+            self._drop_idle_plans()
+        return new
+
+    def remove_units(self, unit_ids: Iterable[str]) -> None:
+        for unit in [self._unit(unit_id) for unit_id in dict.fromkeys(unit_ids)]:
+            del self.units[unit.id]
+        self._drop_idle_plans()
+
+    def _unit(self, unit_id: str) -> UnitSpec:
+        if unit_id not in self.units:
+            raise unknown("unit", unit_id, self.units)
+        return self.units[unit_id]
+
+    def _drop_idle_plans(self) -> None:
+        """A file with a plan or a mission for nobody would not open."""
+        present = {(unit.side, unit.formation) for unit in self.units.values()}
+        self.plans = {
+            side: {formation: plan for formation, plan in plans.items() if (side, formation) in present}
+            for side, plans in self.plans.items()
+        }
+        if self.mission and (self.mission.side, self.mission.formation) not in present:
+            self.mission = None
 
     def add_site(
         self,
@@ -123,7 +161,7 @@ class Scenario:
             self._check_side(side)
         values = {"kind": kind, "at": self._hex(at), "side": side, "name": name, "note": note}
         across = {"toward": None if toward is None else self._hex(toward), "bars": bars}
-        self.sites.append(_build(Site, f"The {kind}", values | across))
+        self.sites.append(checked(Site, f"The {kind}", values | across))
 
     def add_crossing(
         self, a: HexLike, b: HexLike, *, side: str, bars: Iterable[str] = (), name: str = "", note: str = ""
@@ -190,9 +228,16 @@ class Scenario:
             return list(off_board.values())
         rules, units = find_rules(self.rules)(self.setting()), list(self.units.values())
         found = rules.problems(units)
-        if blocking or found:
+        if blocking:
             return found
-        return [doubt._replace(blocks=False) for doubt in rules.doubts(units)]
+        armed = {unit.side for unit in units}
+        doubts = [
+            Problem(f"{side.name} has no units.") for key, side in self.sides.items() if key not in armed
+        ]
+        if len({side.edge for side in self.sides.values()}) == 1:
+            doubts.append(Problem("Both sides have the same home edge."))
+        doubts += [*rules.doubts(units), *board_doubts(self.board)]
+        return found + [doubt._replace(blocks=False) for doubt in doubts]
 
     def setting(self, side: str | None = None) -> Setting:
         """What is public and, of the zones, those that `side` or the umpire knows."""
@@ -216,7 +261,7 @@ class Scenario:
         )
 
     def copy(self) -> Scenario:
-        immutable = (self.board, *self.zones.values(), *self.sites)
+        immutable = (self.board, self.underlay, *self.zones.values(), *self.sites)
         return copy.deepcopy(self, {id(part): part for part in immutable})
 
     def save(self, path: str | os.PathLike[str]) -> Path:
@@ -240,7 +285,7 @@ class Scenario:
         return f"<Scenario {self.name!r}: {self.rules} rules, {len(self.units)} units>"
 
 
-def _build(model: type[R], what: str, values: Mapping[str, Any]) -> R:
+def checked(model: type[R], what: str, values: Mapping[str, Any]) -> R:
     try:
         return model.model_validate(values)
     except ValidationError as error:
@@ -259,5 +304,5 @@ def _make_sides(sides: Mapping[str, str | Side]) -> dict[str, Side]:
         if not isinstance(side, str) or not re.fullmatch(r"[^/.]{1,40}", side) or side == UMPIRE:
             raise BadInputError(f"{side!r} cannot be a side's id. Use a short word with no dot or slash.")
         values = {"edge": edge, "name": side.capitalize(), "colour": colours[side]}
-        made[side] = edge if isinstance(edge, Side) else _build(Side, f"Side {side!r}", values)
+        made[side] = edge if isinstance(edge, Side) else checked(Side, f"Side {side!r}", values)
     return made

@@ -15,6 +15,7 @@ from lab.core.placements import Mission
 from lab.core.scenario import Scenario
 from lab.core.setting import Calendar, Side, Site, UnitSpec
 from lab.core.shipped import locate
+from lab.core.underlay import Underlay
 
 
 class ScenarioFile(Record):
@@ -31,6 +32,7 @@ class ScenarioFile(Record):
     zones: dict[str, list[str]]
     plans: dict[str, dict[str, list[str]]]
     board: BoardFile
+    underlay: Underlay | None = None
 
 
 def load_scenario(name: str | os.PathLike[str]) -> Scenario:
@@ -64,6 +66,7 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
             for side, plans in scenario.plans.items()
         },
         "board": write_board(scenario.board),
+        **({"underlay": scenario.underlay.model_dump()} if scenario.underlay else {}),
     }
 
 
@@ -73,6 +76,7 @@ def read_scenario(file: ScenarioFile) -> Scenario:
         read_board(file.board), file.rules, file.sides, name=file.name, description=file.description
     )
     scenario.calendar, scenario.start_time = file.calendar, file.start_time
+    scenario.underlay = file.underlay
     scenario.params.update(file.params)
     for unit in file.units:
         values = unit.model_dump(exclude={"id", "traits"})

@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+from collections import deque
 from functools import lru_cache
 from typing import Any
 
@@ -16,6 +17,8 @@ from lab.draw import styles
 from lab.draw.relief import contours, lattice, shaded
 
 _LATTICE_SIDE = 33
+_PRINTED_SITES = ("fort", "objective", "supply", "exit")
+_reliefs: deque[tuple[Board, dict[str, Any]]] = deque(maxlen=3)
 # Lower ones are painted first.
 _LINE_ORDER = (
     "contour",
@@ -34,30 +37,19 @@ _LINE_ORDER = (
 
 
 def rules_sheet(rules: RuleSet[Any]) -> dict[str, Any]:
-    setting = rules.setting
-    printed, grid = _board_sheet(setting.board), setting.board.grid
-    sites = [
-        {"style": site.kind, "at": grid.cell(site.at), "side": site.side}
-        for site in setting.sites
-        if site.kind in ("fort", "objective")
-    ]
-    used = {
-        *(TERRAINS[code] for code in np.unique(setting.board.terrain)),
-        *(line["style"] for line in printed["lines"]),
-        *(sign["style"] for sign in printed["signs"]),
-        *(site.kind for site in setting.sites),
-    }
+    relief, parts = dict(_relief_sheet(rules.setting.board)), changing_parts(rules)
+    contour_lines = [{"style": "contour", "paths": paths} for paths in [relief.pop("contours")] if paths]
     return {
-        **printed,
-        "sites": sites,
-        "sides": {side: {"name": s.name, "colour": s.colour} for side, s in setting.sides.items()},
-        "legend": [(style, label) for style, label in styles.LEGEND.items() if style in used],
+        **relief,
+        **parts,
+        "lines": [*contour_lines, *parts["lines"]],
         "overlayTypes": [overlay._asdict() for overlay in rules.overlay_types],
         "activityLegend": rules.activity_legend,
         "badgeNames": rules.badge_names,
         "alerts": dict(rules.alerts),
         "phases": dict(rules.phases),
         "stepName": rules.step_name,
+        "terrainNames": TERRAINS,
         "paper": styles.PAPER,
         "styles": styles.STYLES,
         "pinned": styles.PINNED,
@@ -66,43 +58,79 @@ def rules_sheet(rules: RuleSet[Any]) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=3)
-def _board_sheet(board: Board) -> dict[str, Any]:
+def changing_parts(rules: RuleSet[Any]) -> dict[str, Any]:
+    """The parts of the sheet that the editor can change without laying out the page again."""
+    setting, board = rules.setting, rules.setting.board
+    printed = _board_sheet(board)
+    used = {
+        *(TERRAINS[code] for code in np.unique(board.terrain)),
+        *(line["style"] for line in printed["lines"]),
+        *(sign["style"] for sign in printed["signs"]),
+        *(site.kind for site in setting.sites),
+    }
+    return {
+        **printed,
+        "sites": [
+            {"style": site.kind, "at": board.grid.cell(site.at), "side": site.side}
+            for site in setting.sites
+            if site.kind in _PRINTED_SITES
+        ],
+        "sides": {side: {"name": s.name, "colour": s.colour} for side, s in setting.sides.items()},
+        "legend": [(style, label) for style, label in styles.LEGEND.items() if style in used],
+    }
+
+
+def _relief_sheet(board: Board) -> dict[str, Any]:
+    """The dear part, which a board shares with its edited versions."""
+    for known, sheet in _reliefs:
+        if (known.grid, known.credits) == (board.grid, board.credits) and (
+            known.relief is board.relief and known.coverage is board.coverage
+        ):
+            return sheet
     grid, mesh = board.grid, lattice(board.grid, _LATTICE_SIDE)
     (left, top), (right, bottom) = mesh.min(axis=(0, 1)).tolist(), mesh.max(axis=(0, 1)).tolist()
     interval, contour_lines = contours(board)
+    sheet = {
+        "grid": {"cols": grid.cols, "rows": grid.rows, "km": grid.hex_km, "x0": grid.x0, "y0": grid.y0},
+        "extent": grid.extent,
+        "lattice": mesh.tolist(),
+        "box": (left, top, right, bottom),
+        "image": _data_url(shaded(board, (left, top, right, bottom))),
+        "contours": _flat(board, contour_lines),
+        "credits": list(board.credits),
+        "scaleNote": f"Hexes are {grid.hex_km:g} km across."
+        + f" Contours every {interval:g} m." * bool(interval),
+    }
+    _reliefs.append((board, sheet))
+    return sheet
+
+
+def _flat(board: Board, paths: list[Any]) -> list[list[float]]:
+    digits = max(2, math.ceil(-math.log10(board.hex_km / 100)))
+    return [np.round(path, digits).ravel().tolist() for path in paths]
+
+
+@lru_cache(maxsize=3)
+def _board_sheet(board: Board) -> dict[str, Any]:
     lines: dict[str, list[Any]] = {
-        "contour": contour_lines,
-        **{
-            f"{kind} hexside": [grid.side_ends(*pair) for pair in board.sides_of(kind)]
-            for kind in ("river", "escarpment", "border")
-        },
+        f"{kind} hexside": [board.grid.side_ends(*pair) for pair in board.sides_of(kind)]
+        for kind in ("river", "escarpment", "border")
     }
     for feature in board.features:
         if style := _line_style(feature):
             drawn = {"trench": _zigzag, "escarpment": _hachured}.get(style)
             lines.setdefault(style, []).append(drawn(feature, board) if drawn else feature.points)
     order = {name: i for i, name in enumerate(_LINE_ORDER)}
-    digits = max(2, math.ceil(-math.log10(grid.hex_km / 100)))
     return {
-        "grid": {"cols": grid.cols, "rows": grid.rows, "km": grid.hex_km, "x0": grid.x0, "y0": grid.y0},
-        "extent": grid.extent,
-        "lattice": mesh.tolist(),
-        "box": (left, top, right, bottom),
-        "image": _data_url(shaded(board, (left, top, right, bottom))),
         "terrain": base64.b64encode(board.terrain.tobytes()).decode(),
-        "terrainNames": TERRAINS,
         "lines": [
-            {"style": style, "paths": [np.round(path, digits).ravel().tolist() for path in lines[style]]}
+            {"style": style, "paths": _flat(board, lines[style])}
             for style in sorted(lines, key=lambda s: order[s.removesuffix(" reconstructed")])
             if lines[style]
         ],
         "signs": _signs(board),
         "labels": _labels(board),
         "railPoints": _rail_points(board),
-        "credits": list(board.credits),
-        "scaleNote": f"Hexes are {grid.hex_km:g} km across."
-        + f" Contours every {interval:g} m." * bool(interval),
     }
 
 

@@ -8,16 +8,33 @@ from lab.core.errors import BadInputError
 from lab.core.lesson import Lesson, Step
 from lab.core.limits import MAX_STEPS
 from lab.draw.slides import slide, slide_sheet
+from lab.ui import forms
+from lab.ui.lesson_drawing import Drawing
 from lab.ui.notice import Notice
+from lab.ui.undo import Undo
 
-_TEXTS = ("date", "title", "text", "question", "answer", "uncertain", "rules_note")
+_TEXTS = {
+    "date": ("Date", "text"),
+    "title": ("Step title", "text"),
+    "text": ("Text, in Markdown", "long"),
+    "question": ("Question", "long"),
+    "answer": ("Answer", "long"),
+    "sources": ("Sources, one a line", "long"),
+    "uncertain": ("Approximate or disputed", "long"),
+    "rules_note": ("Where the rules differ", "long"),
+}
+_STEP_EDITS = ("write", "keep_view", "shift_step", "copy_step", "drop_step")
 
 
 class LessonScreen:
     def __init__(self, lesson: Lesson) -> None:
         self.lesson, self.say = lesson, Notice()
-        self.editing = self.unsaved = False
+        self.editing, self._drawing = False, Drawing()
+        self._undo = Undo(lambda: (lesson.title, lesson.argument, list(lesson.steps)), self._restore)
         self._go(0)
+
+    def _restore(self, snapshot: tuple[str, str, list[Step]]) -> None:
+        self.lesson.title, self.lesson.argument, self.lesson.steps[:] = snapshot
 
     def _go(self, index: int) -> None:
         index = min(max(index, 0), len(self.lesson.steps) - 1)
@@ -32,7 +49,15 @@ class LessonScreen:
         """A lesson has no clock to stop."""
 
     def mark_saved(self) -> None:
-        self.unsaved = False
+        self._undo.mark_saved()
+
+    @property
+    def unsaved(self) -> bool:
+        return self._undo.unsaved
+
+    @property
+    def layout(self) -> object:
+        return self.step.map
 
     def sheet(self) -> dict[str, Any]:
         return slide_sheet(self.lesson, self.step.map)
@@ -40,36 +65,72 @@ class LessonScreen:
     def frame(self) -> dict[str, Any]:
         layers = self._slide["layers"]
         shown = [name for name in layers if name in self._overlays]
-        texts = {"name": self.lesson.title, "sources": "\n".join(self.step.sources)}
         return {
             **{part: value for part, value in self._slide.items() if part != "layers"},
+            **self._drawing.frame(self.step, self.lesson.maps[self.step.map]),
             "overlays": [shape for name in shown for shape in layers[name]],
-            "controls": {"overlays": shown},
-            "editor": self.step.model_dump(include=set(_TEXTS)) | texts if self.editing else None,
+            "controls": {"overlays": shown, "editing": self.editing},
+            "editor": self._undo.frame() if self.editing else None,
+            "form": self._sections() if self.editing else [],
             "notice": self.say.data,
         }
 
+    def _sections(self) -> list[forms.Data]:
+        lesson, step = self.lesson, self.step
+        texts = dict(step) | {"sources": "\n".join(step.sources)}
+        fields = [
+            forms.field(label, texts[name], {"do": "write", "field": name}, kind)
+            for name, (label, kind) in _TEXTS.items()
+        ]
+        arranging = forms.buttons(
+            forms.button("Earlier", {"do": "shift_step", "by": -1}),
+            forms.button("Later", {"do": "shift_step", "by": 1}),
+            forms.button("Duplicate", {"do": "copy_step"}),
+            forms.button("Delete step", {"do": "drop_step"}),
+            forms.button("Keep this view", {"do": "keep_view"}, withCorners=True),
+        )
+        return [
+            forms.section("This step", arranging),
+            *self._drawing.sections(step, lesson.maps[step.map]),
+            forms.section("Words", *fields, folded=False),
+            forms.section(
+                "The whole lesson",
+                forms.field("Lesson title", lesson.title, {"do": "write", "field": "name"}),
+                forms.field("Its argument", lesson.argument, {"do": "write", "field": "argument"}, "long"),
+            ),
+        ]
+
     def act(self, message: dict[str, Any]) -> None:
         match message:
-            case {"do": "go", "index": index}:
-                self._go(index)
-            case {"do": "go", "by": by}:
-                self._go(self.index + by)
+            case {"do": "go"}:
+                self._drawing.chosen = None
+                self._go(message["index"] if "index" in message else self.index + message["by"])
             case {"do": "overlay", "name": name, "on": on}:
                 (self._overlays.add if on else self._overlays.discard)(name)
             case {"do": "edit", "on": on}:
-                self.editing = on
-            case {"do": "write" | "keep_view" | "shift_step" | "copy_step" | "drop_step"}:
-                self._go(self._edit(message))
-                self.unsaved = True
+                self.editing, self._drawing = on, Drawing()
+            case {"do": "undo" | "redo" as way}:
+                self._undo.go(back=way == "undo")
+                self._go(self.index)
+            case {"do": action} if action in _STEP_EDITS:
+                with self._undo.step("the change to the step"):
+                    self._go(self._edit(message))
+            case _ if self.editing:
+                step = self._drawing.act(self.step, self.lesson.maps[self.step.map], message)
+                if step is not self.step:
+                    with self._undo.step("the drawing"):
+                        self.lesson.steps[self.index] = step
+                        self._slide = slide(self.lesson, self.index)
 
     def _edit(self, message: dict[str, Any]) -> int:
         """Returns the index of the step to show."""
         steps, index = self.lesson.steps, self.index
         match message:
-            case {"do": "write", "field": "name", "text": text}:
+            case {"do": "write", "field": "name", "value": text}:
                 self.lesson.title = text
-            case {"do": "write", "field": field, "text": text} if field in (*_TEXTS, "sources"):
+            case {"do": "write", "field": "argument", "value": text}:
+                self.lesson.argument = text
+            case {"do": "write", "field": field, "value": text} if field in _TEXTS:
                 value = tuple(filter(None, text.splitlines())) if field == "sources" else text
                 steps[index] = self.step.model_copy(update={field: value})
             case {"do": "keep_view", "corners": corners}:

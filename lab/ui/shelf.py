@@ -1,4 +1,4 @@
-"""The start page and the menu: starting, saving and opening games and lessons."""
+"""The start page and the menu: starting, saving and opening games, lessons and scenarios."""
 
 import re
 from pathlib import Path
@@ -14,29 +14,40 @@ from lab.core.registry import find_rules
 from lab.core.scenario import Scenario
 from lab.core.scenario_file import load_scenario
 from lab.core.shipped import shipped_files
+from lab.draw.frame import date_text
+from lab.ui.autosave import FOLDER, Autosave
+from lab.ui.dialogs import Subject
 
-_SUFFIXES = (".game.json", ".lesson.json")
+_MOST_LISTED = 200
 _PRESENT = ""
 _UNSAFE = r'[\\/:*?"<>|\x00-\x1f]'
 
 
-def _scenario(subject: Game | Lesson, name: str) -> Scenario:
+def kind(subject: Subject) -> str:
+    return "game" if isinstance(subject, Game) else "lesson" if isinstance(subject, Lesson) else "scenario"
+
+
+def scenario_of(subject: Subject, name: str = _PRESENT) -> Scenario:
+    """A copy of the scenario on show, or a shipped one by its name."""
     if name != _PRESENT:
         return load_scenario(name)
-    return (subject.scenario if isinstance(subject, Game) else subject.maps[subject.steps[-1].map]).copy()
+    if isinstance(subject, Lesson):
+        return subject.maps[subject.steps[-1].map].copy()
+    return (subject.scenario if isinstance(subject, Game) else subject).copy()
 
 
 def _saves() -> list[str]:
-    found = [path for suffix in _SUFFIXES for path in Path.cwd().glob(f"*{suffix}") if path.is_file()]
-    return [path.name for path in sorted(found, key=lambda path: -path.stat().st_mtime)]
+    found = [
+        path for path in Path.cwd().glob("*.json") if path.is_file() and path.name == safe_name(path.name)
+    ]
+    return [path.name for path in sorted(found, key=lambda path: -path.stat().st_mtime)[:_MOST_LISTED]]
 
 
-def stem(subject: Game | Lesson) -> str:
-    words = (
-        subject.title
-        if isinstance(subject, Lesson)
-        else f"{subject.scenario.name} {subject.rules.clock(subject.time)}"
-    )
+def stem(subject: Subject) -> str:
+    if isinstance(subject, Game):
+        words = f"{subject.scenario.name} {subject.rules.clock(subject.time)}"
+    else:
+        words = subject.title if isinstance(subject, Lesson) else subject.name
     return re.sub(r"\W+", "-", words).strip("-").lower()[:80] or "untitled"
 
 
@@ -57,17 +68,25 @@ def home() -> dict[str, Any]:
             for name, battle in battles.items()
         ],
         "saves": _saves(),
+        "recovered": [
+            (work.path.name, f"{work.title} ({work.kind}, {date_text(work.when)})")
+            for work in Autosave().recovered()
+        ],
     }
 
 
-def menu(subject: Game | Lesson, scenario_name: str = _PRESENT) -> dict[str, Any]:
+def recovered_path(name: str) -> Path:
+    return Path.cwd() / FOLDER / safe_name(name)
+
+
+def menu(subject: Subject, scenario_name: str = _PRESENT) -> dict[str, Any]:
     """What the menu offers, with the sides and variants of the scenario that is chosen in it."""
-    scenario = _scenario(subject, scenario_name)
+    scenario = scenario_of(subject, scenario_name)
     rules = find_rules(scenario.rules)
     infos, fields = describe_params(rules.params_type), rules.params_type.model_fields
     return {
         "scenarios": [
-            (_PRESENT, f"This one: {_scenario(subject, _PRESENT).name}"),
+            (_PRESENT, f"This one: {scenario_of(subject).name}"),
             *((name, name.replace("-", " ").title()) for name in shipped_files("scenario")),
         ],
         "scenario": scenario_name,
@@ -85,13 +104,13 @@ def menu(subject: Game | Lesson, scenario_name: str = _PRESENT) -> dict[str, Any
         "seed": str(subject.seed + 1 if isinstance(subject, Game) else 1),
         "saves": _saves(),
         "saveAs": stem(subject),
-        "kind": "game" if isinstance(subject, Game) else "lesson",
+        "kind": kind(subject),
         "folder": str(Path.cwd()),
     }
 
 
-def start(subject: Game | Lesson, name: str, humans: list[str], seed: str, variants: dict[str, Any]) -> Game:
-    scenario = _scenario(subject, name)
+def start(subject: Subject, name: str, humans: list[str], seed: str, variants: dict[str, Any]) -> Game:
+    scenario = scenario_of(subject, name)
     scenario.params.update(variants)
     if not re.fullmatch(r"-?\d{1,30}", seed.strip()):
         raise BadInputError(f"The seed must be a whole number, not {seed!r}.")
@@ -111,18 +130,21 @@ def saved_path(name: str) -> Path:
     return Path.cwd() / name
 
 
-def save(subject: Game | Lesson, name: str, *, replace: bool) -> Path:
-    suffix = _SUFFIXES[isinstance(subject, Lesson)]
+def save(subject: Subject, name: str, *, replace: bool) -> Path:
+    suffix = f".{kind(subject)}.json"
     path = saved_path(name.strip().removesuffix(suffix) + suffix)
     if not replace and path.exists():
         raise BadInputError(f"{path.name} exists already. Choose another name, or press Replace.")
     return subject.save(path)
 
 
-def load(path: Path) -> Game | Lesson:
-    """Whichever kind of file it is. A scenario opens as a new game of its first side against the bot."""
-    kind = kind_of(path)
-    if kind == "scenario":
-        scenario = load_scenario(path)
-        return Game(scenario, bots=list(scenario.sides)[0 if scenario.mission else 1 :])
-    return load_game(path) if kind == "game" else load_lesson(path)
+def load(path: Path) -> Subject:
+    """Whichever kind of file it is."""
+    found = kind_of(path)
+    return (
+        load_scenario(path)
+        if found == "scenario"
+        else load_game(path)
+        if found == "game"
+        else load_lesson(path)
+    )

@@ -22,20 +22,18 @@ def show(
     *,
     hot_seat: bool = False,
 ) -> Lab:
-    """The lab for a game or a lesson or, with neither, its start page. Leave it last in a cell.
+    """The lab for a game, a lesson or a scenario or, with none, its start page. Leave it last in a cell.
 
     A game shows as `side` or "umpire" sees it: by default the one side that a person plays, or else the
-    umpire. With `hot_seat`, two players take turns behind a curtain. A scenario opens as a new game without
-    bots, and a board as an empty one.
+    umpire. With `hot_seat`, two players take turns behind a curtain. A scenario opens in the editor, which
+    changes it in place. A board opens as a map to look at.
     """
     at_home = subject is None
     if subject is None:
         subject = load_scenario("mukden").board
     if isinstance(subject, Board):
-        subject = Scenario(subject, name="Board", description="Click a hex to see what it holds.")
-    if isinstance(subject, Scenario):
-        subject = Game(subject)
-    if not isinstance(subject, Game | Lesson):
+        subject = Game(Scenario(subject, name="Board", description="Click a hex to see what it holds."))
+    if not isinstance(subject, Game | Lesson | Scenario):
         raise BadInputError(
             f"lab.show takes a Game, Lesson, Scenario or Board, not {type(subject).__name__}."
         )

@@ -117,7 +117,8 @@ export class Counters {
       const node = this.nodes.get(key);
       node.units = stack.units;
       node.classList.toggle("sl-selected", !top.seen && chosen.has(top.id));
-      node.classList.toggle("sl-own", !top.seen && !controls.watching && [top.side, "umpire"].includes(controls.side));
+      node.classList.toggle("sl-own", !top.seen && !controls.watching && (controls.editing || [top.side, "umpire"].includes(controls.side)));
+      node.classList.toggle("sl-late", Boolean(top.late));
       this.dress(node, stack, symbols, stack.size ?? size, top.banner || (hexPx >= NAMES_FROM_PX && !stack.size));
       if (node !== this.held) node.style.transform = `translate(${stack.x.toFixed(1)}px, ${stack.y.toFixed(1)}px)`;
     }
@@ -131,7 +132,7 @@ export class Counters {
   dress(node, { units }, symbols, size, named) {
     const [top] = units;
     if (node.dataset.hex !== String(top.at)) node.dataset.hex = top.at;
-    keep(node, [units.map((u) => [u.id, u.strength, u.badges, u.seen]), size, named], () => {
+    keep(node, [units.map((u) => [u.id, u.name, u.symbol, u.strength, u.badges, u.seen]), this.sheet.sides[top.side].colour, size, named], () => {
       node.style.setProperty("--size", `${size}px`);
       node.style.setProperty("--side", this.sheet.sides[top.side].colour);
       // The second side's counters have round corners, so that the sides differ in more than colour.

@@ -12,27 +12,45 @@ export function fileOpener(saves, send) {
   return [saves.length > 0 && el("div.noting", {}, saved, button("Open", () => send({ do: "open", name: saved.value }))), input];
 }
 
+function recoverer(recovered, send) {
+  const work = select(recovered, recovered[0][0], () => {}, { "aria-label": "Autosaved work" });
+  return el("div.noting", {}, work, button("Recover", () => send({ do: "recover", name: work.value })));
+}
+
 export function home(send) {
   const node = el("div.veil");
   const card = (title, text, ...buttons) => el("div.card", {}, el("h3", {}, title), el("p", {}, text), el("div.orders", {}, buttons));
   const lesson = ([name, title, argument]) => card(title, argument, button("Open the lesson", () => send({ do: "lesson", name })));
 
+  const designer = card(
+    "Design a scenario",
+    "Cut hexes from the shipped maps, your own GIS files or a download. Then paint, place units, test the balance and print it.",
+    button("New scenario…", () => send({ do: "dialog", name: "atlas" })),
+  );
+
   function battle([scenario, title, description, sides]) {
     const start = (side) => send({ do: "new", scenario, humans: [side], hotSeat: false, seed: "1", variants: {} });
-    return card(title, description, ...sides.map(([side, name]) => button(`Play ${name}`, () => start(side))));
+    return card(title, description, ...sides.map(([side, name]) => button(`Play ${name}`, () => start(side))), button("Edit", () => send({ do: "design", scenario }), { "aria-label": `Edit ${title}` }));
   }
 
-  function page({ lessons, battles, saves, unsaved }) {
+  function page({ lessons, battles, saves, recovered, unsaved, fault }) {
     requestAnimationFrame(() => node.querySelector(".sl-card button")?.focus({ preventScroll: true }));
     return el(
       "div.menu.home",
       { role: "dialog", "aria-label": "Start" },
       el("div.heading", {}, el("h3.title", {}, "Scenario Lab"), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
-      unsaved && el("p.warning", {}, "What is on show is not saved. Opening something else puts it away."),
+      unsaved && el("p.warning", {}, "What is on show is not saved. If you open something else, it is kept here under Autosaved work."),
+      fault && el("p.warning", { role: "alert" }, fault),
       el(
         "div.columns",
         {},
-        el("section", {}, el("h4", {}, "Lessons"), lessons.map(lesson), el("h4", {}, "Open a game, lesson or scenario"), fileOpener(saves, send)),
+        el("section", {}, el("h4", {}, "Open a game, lesson or scenario"), el("div.opening", {}, fileOpener(saves, send))),
+        recovered.length > 0 && el("section", {}, el("h4", {}, "Autosaved work"), recoverer(recovered, send)),
+      ),
+      el(
+        "div.columns",
+        {},
+        el("section", {}, el("h4", {}, "Lessons"), lessons.map(lesson), el("h4", {}, "Your own battle"), designer),
         el("section", {}, el("h4", {}, "Battles"), battles.map(battle)),
       ),
     );

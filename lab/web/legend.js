@@ -3,7 +3,7 @@ import { badge } from "./counters.js";
 import { el } from "./dom.js";
 import { Pen } from "./pen.js";
 
-function swatch(sheet, style) {
+export function swatch(sheet, style) {
   const canvas = el("canvas");
   const pen = new Pen(canvas, sheet, { width: 30, height: 18, scale: 1, left: 0, top: 0, hexPx: 30 });
   const [side] = Object.keys(sheet.sides);

@@ -1,11 +1,7 @@
 // A lesson's text, and the form that edits it.
 import { button, el, keep, select } from "./dom.js";
-
-const FIELDS = [
-  ["name", "Lesson title", 1], ["date", "Date", 1], ["title", "Step title", 1], ["text", "Text, in Markdown", 6],
-  ["question", "Question", 2], ["answer", "Answer", 2], ["sources", "Sources, one a line", 2],
-  ["uncertain", "Approximate or disputed", 2], ["rules_note", "Where the rules differ", 2],
-];
+import { undoButtons } from "./editor.js";
+import { form } from "./form.js";
 
 // The kernel renders Markdown with raw HTML switched off, so this markup is ours and not the author's.
 function rendered(html) {
@@ -33,26 +29,6 @@ function reading(lesson, send) {
   ];
 }
 
-function editing(editor, send, table) {
-  const act = (label, message) => button(label, () => send(message));
-  const field = ([name, label, rows]) => {
-    const box = el("textarea", { rows, onchange: () => send({ do: "write", field: name, text: box.value }) }, editor[name]);
-    return el("label.writing", {}, label, box);
-  };
-  return [
-    el(
-      "div.orders",
-      {},
-      act("Earlier", { do: "shift_step", by: -1 }),
-      act("Later", { do: "shift_step", by: 1 }),
-      act("Duplicate", { do: "copy_step" }),
-      act("Delete step", { do: "drop_step" }),
-      button("Keep this view", () => send({ do: "keep_view", corners: table.corners() })),
-    ),
-    ...FIELDS.map(field),
-  ];
-}
-
 export function lessonPanel(send, table, root) {
   let shown = null;
   const go = (by) => send({ do: "go", by });
@@ -60,8 +36,9 @@ export function lessonPanel(send, table, root) {
   next.classList.add("sl-primary");
   const edit = button("Edit", () => send({ do: "edit", on: !shown.editor }));
   const [name, steps, body, leave] = [el("h3"), el("span"), el("div.page.lesson"), el("span")];
+  const [history, panel] = [undoButtons(send), form(send, table)];
   const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
-  const live = el("div.group.live", {}, leave, edit, button("Lesson…", () => send({ do: "menu", scenario: "" })), button("Home", () => send({ do: "home" })));
+  const live = el("div.group.live", {}, leave, history.nodes, edit, button("Lesson…", () => send({ do: "menu", scenario: "" })), button("Home", () => send({ do: "home" })));
   const bar = el("div.toolbar", {}, name, el("div.group", {}, back, steps, next), el("div.group", {}, live, button("Full screen", fullScreen)));
   const node = el("div.host", {}, bar, el("div.sidebar", {}, body));
 
@@ -74,11 +51,12 @@ export function lessonPanel(send, table, root) {
     keep(leave, frame.back ?? null, () => frame.back && button(frame.back, () => send({ do: "back" })));
     const options = lesson.steps.map((title, i) => [i, `${i + 1}. ${title}`]);
     keep(steps, [options, lesson.index], () => select(options, lesson.index, (i) => send({ do: "go", index: Number(i) }), { "aria-label": "Step" }));
-    // The form is not rebuilt by its own changes, which would take the cursor out of the next field.
-    keep(body, editor ? [lesson.index, lesson.steps.length] : lesson, () => {
+    history.update(editor);
+    keep(body, editor ? lesson.index : lesson, () => {
       body.scrollTop = 0;
-      return editor ? editing(editor, send, table) : reading(lesson, send);
+      return editor ? panel.node : reading(lesson, send);
     });
+    if (editor) panel.show(frame.form);
   }
   return { node, update };
 }

@@ -12,6 +12,10 @@ function odds({ summary, chances, advice }) {
   return el("div", {}, el("b", {}, summary), grid(["Rounds", ...results], rows), advice.join(" "));
 }
 
+function toolHint(tool) {
+  return tool?.hint ? `${tool.hint} ${tool.gesture ? "The right button pans. " : ""}Esc puts the tool down.` : "";
+}
+
 export function margins(sheet, send, table) {
   const isOn = (node) => node.getAttribute("aria-pressed") === "true";
   const switches = sheet.overlayTypes.map(({ name, label }) => {
@@ -23,7 +27,7 @@ export function margins(sheet, send, table) {
     node.style.setProperty("--accent", s.colour);
     return { side, node };
   });
-  const key = legend(sheet);
+  let key = legend(sheet);
   const keyButton = button("Legend", () => setPressed(keyButton, !(key.hidden = !key.hidden)));
   const grounds = [["", "Printed map"], ...sheet.tiles.map((name) => [name, `${name} (online)`])];
   const ground = select(grounds, "", (name) => send({ do: "tiles", name }), { "aria-label": "Background" });
@@ -51,6 +55,13 @@ export function margins(sheet, send, table) {
   function update(frame, changed) {
     const { controls, status } = frame;
     for (const { name, node } of switches) setPressed(node, controls.overlays.includes(name));
+    if (changed["sheet.sides"] || changed["sheet.legend"]) {
+      key.replaceWith((key = Object.assign(legend(sheet), { hidden: key.hidden })));
+      for (const { side, node } of viewers.filter((viewer) => viewer.side in sheet.sides)) {
+        node.textContent = sheet.sides[side].name;
+        node.style.setProperty("--accent", sheet.sides[side].colour);
+      }
+    }
     for (const { side, node } of changed.controls ? viewers : []) {
       setPressed(node, side === controls.side);
       node.hidden = controls.shared && side !== controls.side;
@@ -59,7 +70,7 @@ export function margins(sheet, send, table) {
     if (changed.counters || changed.selected || changed.controls) reserve.update(frame);
     keep(hint, [frame.pointing.hint, frame.pointing.odds], () => [frame.pointing.hint, frame.pointing.odds && odds(frame.pointing.odds)]);
     const placing = status.settingUp && frame.counters.length > 0;
-    setup.textContent = placing ? "Set-up: drag a counter to place it. To give an order, click it and then the map." : "";
+    setup.textContent = placing ? "Set-up: drag a counter to place it. To give an order, click it and then the map." : toolHint(frame.tool);
     keep(outcome, status.outcome ?? null, () => {
       if (!status.outcome) return null;
       const { title, reason, score, lines = [`${reason}. Score: ${score}.`] } = status.outcome;

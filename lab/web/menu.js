@@ -27,7 +27,11 @@ function newGame(menu, send) {
       const set = (chosen) => (variants[name] = chosen);
       return choices.length ? field(label, select(choices.map((c) => [c, c]), value, set)) : checkbox(label, set, { checked: value }).node;
     }),
-    button("Start", start),
+    el("div.orders", {}, button("Start", start), menu.kind !== "scenario" && button("Edit the scenario", () => send({ do: "design", scenario: menu.scenario }))),
+    menu.kind === "game" && [
+      el("h4", {}, "Ask many games"),
+      el("div.orders", {}, button("Bad luck or bad plan?", () => send({ do: "dialog", name: "luck" })), button("Study balance…", () => send({ do: "dialog", name: "study" }))),
+    ],
   );
 }
 
@@ -38,10 +42,13 @@ function files(sheet, menu, send) {
   const name = el("input", { value: menu.saveAs, oninput: relabel });
   const save = button("Save", () => send({ do: "save", name: name.value, replace: exists() }));
   relabel();
-  const format = select(sheet.exports, ".html", () => {}, { "aria-label": "Format" });
+  const hexMm = el("input", { value: 19, inputmode: "decimal" });
+  const paper = select([["A4", "A4"], ["Letter", "Letter"]], "A4", () => {});
+  const printing = el("div.stack", { hidden: menu.kind !== "scenario" }, field("Hexes, mm", hexMm), field("Paper", paper));
+  const format = select(sheet.exports, sheet.exports[0][0], (suffix) => (printing.hidden = menu.kind !== "scenario" || suffix !== ".pdf"), { "aria-label": "Format" });
   const exporting = button("Export", () => {
     exporting.textContent = "Working…";
-    send({ do: "export", suffix: format.value });
+    send({ do: "export", suffix: format.value, hexMm: hexMm.value, paper: paper.value });
   });
   return el(
     "section",
@@ -49,8 +56,9 @@ function files(sheet, menu, send) {
     el("h4", {}, `Save this ${menu.kind}`),
     field("Name", name),
     save,
-    el("h4", {}, menu.kind === "game" ? "Export what the present view knows" : "Export for students"),
+    el("h4", {}, { game: "Export what the present view knows", lesson: "Export for students", scenario: "Export or print" }[menu.kind]),
     el("div.noting", {}, format, exporting),
+    printing,
     el("h4", {}, "Open"),
     fileOpener(menu.saves, send),
     el("p.note", {}, `Saves are kept in ${menu.folder}`),
@@ -66,8 +74,9 @@ export function gameMenu(sheet, send) {
       el(
         "div.menu",
         { role: "dialog", "aria-label": "Game" },
-        el("div.heading", {}, el("h3", {}, menu.kind === "game" ? "Game" : "Lesson"), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
-        menu.unsaved && el("p.warning", {}, "This is not saved. Starting or opening something else puts it away."),
+        el("div.heading", {}, el("h3", {}, menu.kind[0].toUpperCase() + menu.kind.slice(1)), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
+        menu.unsaved && menu.kind !== "scenario" && el("p.warning", {}, "This is not saved. If you open something else, Home keeps it under Autosaved work."),
+        menu.fault && el("p.warning", { role: "alert" }, menu.fault),
         el("div.columns", {}, newGame(menu, send), files(sheet, menu, send)),
       ),
     );

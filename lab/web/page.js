@@ -1,10 +1,12 @@
 // One sheet's page: the map table with its controls. The live lab and the exported replay both build it.
 import { curtain } from "./curtain.js";
+import { editingKey, editorPanel } from "./editor.js";
 import { engagement } from "./engagement.js";
 import { lessonPanel } from "./lesson.js";
 import { margins } from "./margins.js";
 import { followPointer } from "./pointer.js";
 import { sidebar } from "./sidebar.js";
+import { followStrokes } from "./stroke.js";
 import { Table } from "./table.js";
 import { timeline } from "./timeline.js";
 import { toolbar } from "./toolbar.js";
@@ -33,15 +35,17 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
   const table = new Table(map, sheet);
   const edges = margins(sheet, send, table);
   const teaching = sheet.mode === "lesson";
-  const slider = teaching ? null : timeline(sheet, send);
-  const own = teaching
-    ? [lessonPanel(send, table, root)]
-    : [toolbar(sheet, send, root), slider, sidebar(sheet, send, table), engagement(send), curtain(send)];
+  const designing = sheet.mode === "editor";
+  const slider = teaching || designing ? null : timeline(sheet, send);
+  const own = slider
+    ? [toolbar(sheet, send, root), slider, sidebar(sheet, send, table), engagement(send), curtain(send)]
+    : [followStrokes(root, table, send, life.signal), teaching ? lessonPanel(send, table, root) : editorPanel(sheet, send, table, root)];
   const parts = [edges, ...own, ...dialogs];
   host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
   root.classList.toggle("sl-teaching", teaching);
   root.classList.toggle("sl-map-only", Boolean(sheet.mapOnly));
-  if (!teaching) followPointer(root, table, edges.hint, send, life.signal);
+  root.classList.toggle("sl-editing", designing);
+  followPointer(root, table, edges.hint, send, life.signal);
   const frame = blankFrame();
 
   function paint(changed) {
@@ -50,6 +54,8 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
     const first = !frame.counters;
     Object.assign(frame, changed);
     const flags = Object.fromEntries(Object.entries(first ? frame : changed).map(([part, value]) => [part, value || true]));
+    const reprinted = Object.keys(changed).filter((part) => part.startsWith("sheet."));
+    if (reprinted.length && !first) table.reprint(Object.fromEntries(reprinted.map((part) => [part.slice("sheet.".length), changed[part]])));
     if (moves) aimCamera(table, frame);
     table.show(frame, flags);
     for (const part of parts) part.update(frame, flags);
@@ -59,10 +65,12 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
   function onKey(event) {
     const typing = event.target.closest?.("input, textarea, select");
     const step = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[event.key];
-    const panning = event.key.startsWith("Arrow") && !teaching && map.getContainer().contains(event.target);
+    const panning = event.key.startsWith("Arrow") && (!teaching || frame.controls.editing) && map.getContainer().contains(event.target);
     if (event.key === "Escape") {
       send(frame.menu || frame.home || frame.dialog ? { do: "close_menu" } : frame.engagement ? { do: "engagement", index: null } : { do: "select", units: [] });
     } else if (typing || frame.menu || frame.home || frame.dialog) return;
+    else if (frame.controls.editing && editingKey(event)) send({ do: editingKey(event) });
+    else if (designing) return;
     else if (step && !panning) teaching ? send({ do: "go", by: step }) : slider.move(step);
     else if (event.key === " " && !teaching && !event.target.closest?.("button, summary")) send({ do: frame.running ? "pause" : "play" });
     else return;

@@ -11,7 +11,7 @@ export function followPointer(root, table, hint, send, signal) {
   let pointed = null;
 
   function point(cell) {
-    if (cell !== pointed) send({ do: "point", at: (pointed = cell) });
+    if (cell !== pointed && !table.sheet.mode) send({ do: "point", at: (pointed = cell) });
   }
 
   // A second click on a stack takes the next unit in it.
@@ -24,6 +24,7 @@ export function followPointer(root, table, hint, send, signal) {
   listen(root, "pointerdown", (event) => {
     const node = event.target.closest(".sl-counter");
     if (event.button !== 0 || event.target.closest(".leaflet-control") || !(node || container.contains(event.target))) return;
+    if (table.sheet.mode === "lesson" && !table.frame.controls.editing) return;
     press = { x: event.clientX, y: event.clientY, node, moved: false };
     if (node?.classList.contains("sl-own")) {
       map.dragging.disable();

@@ -3,6 +3,7 @@ import { bytes } from "./geometry.js";
 import { SANS, SERIF, polyline } from "./pen.js";
 
 const OUTLINES_KEPT = 60;
+const SCAN_TILES = 16;
 const NUMBERS_FROM_PX = 40;
 
 function clamp(value, least, most) {
@@ -19,30 +20,71 @@ export function signSize(hexPx) {
 
 export class Printer {
   constructor(sheet, geometry, onImage) {
-    Object.assign(this, { sheet, geometry });
-    this.terrain = bytes(sheet.terrain);
+    Object.assign(this, { sheet, geometry, onImage, outlines: new Map() });
     this.board = geometry.outline(() => true);
-    this.washes = sheet.terrainNames.map((name, code) => [name, geometry.outline((cell) => this.terrain[cell] === code)]);
-    this.lines = sheet.lines.map(({ style, paths }) => {
-      const path = new Path2D();
-      for (const flat of paths) {
-        const points = [];
-        for (let i = 0; i < flat.length; i += 2) points.push(geometry.project(flat[i], flat[i + 1]));
-        polyline(path, points, style === "contour" || style.startsWith("river"));
-      }
-      return [style, path];
-    });
-    this.outlines = new Map();
+    this.contours = sheet.lines.filter(({ style }) => style === "contour").map((line) => this.line(line));
+    this.prepare(sheet);
     if (sheet.image) this.image = Object.assign(new Image(), { onload: onImage, src: sheet.image });
   }
 
-  ground(pen, overTiles) {
+  prepare({ terrain, lines }) {
+    if (terrain) {
+      this.terrain = bytes(terrain);
+      this.washes = this.sheet.terrainNames.map((name, code) => [name, this.geometry.outline((cell) => this.terrain[cell] === code)]);
+    }
+    if (lines) this.lines = [...this.contours, ...lines.filter(({ style }) => style !== "contour").map((line) => this.line(line))];
+  }
+
+  line({ style, paths }) {
+    const path = new Path2D();
+    for (const flat of paths) {
+      const points = [];
+      for (let i = 0; i < flat.length; i += 2) points.push(this.geometry.project(flat[i], flat[i + 1]));
+      polyline(path, points, style === "contour" || style.startsWith("river"));
+    }
+    return [style, path];
+  }
+
+  layUnder(underlay) {
+    this.scan = this.loading = null;
+    if (!underlay) return;
+    const image = (this.loading = Object.assign(new Image(), { src: underlay.image }));
+    image.onload = () => {
+      if (image !== this.loading) return;
+      this.scan = this.warped(image, underlay.extent);
+      this.onImage();
+    };
+  }
+
+  // The scan lies on the board's plane, which the web map bends a little. Small tiles follow the bend.
+  warped(image, [west, south, east, north]) {
+    const scale = image.width / 1000;
+    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: Math.ceil(this.geometry.height * scale) });
+    const c = canvas.getContext("2d");
+    const [w, h] = [image.width / SCAN_TILES, image.height / SCAN_TILES];
+    const at = (i, j) => this.geometry.project(west + ((east - west) * i) / SCAN_TILES, north - ((north - south) * j) / SCAN_TILES).map((n) => n * scale);
+    for (let i = 0; i < SCAN_TILES; i++) {
+      for (let j = 0; j < SCAN_TILES; j++) {
+        const [[x, y], [xi, yi], [xj, yj]] = [at(i, j), at(i + 1, j), at(i, j + 1)];
+        c.setTransform((xi - x) / w, (yi - y) / w, (xj - x) / h, (yj - y) / h, x, y);
+        c.drawImage(image, i * w, j * h, w + 2, h + 2, 0, 0, w + 2, h + 2);
+      }
+    }
+    return canvas;
+  }
+
+  ground(pen, overTiles, scanOpacity) {
     const { context: c, hexPx } = pen;
     pen.inWorld();
     if (!overTiles) pen.paint(this.board, { fill: this.sheet.paper }, null, 1);
     c.save();
     c.clip(this.board);
     if (this.image?.complete && !overTiles) c.drawImage(this.image, 0, 0, 1000, this.geometry.height);
+    if (this.scan) {
+      c.globalAlpha = scanOpacity;
+      c.drawImage(this.scan, 0, 0, 1000, this.geometry.height);
+      c.globalAlpha = 1;
+    }
     for (const [name, path] of this.washes) pen.shape(path, name);
     const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
     const grid = new Path2D();

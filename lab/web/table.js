@@ -18,7 +18,7 @@ export class Table {
     this.geometry = new Geometry(sheet);
     this.printer = new Printer(sheet, this.geometry, () => this.redraw());
     // Users' own ipyleaflet layers lie at 400: above the ground and the overlays, below the counters.
-    this.panes = { ground: 250, supply: 290, under: 300, ink: 350, counters: 610, pins: 620 };
+    this.panes = { ground: 250, supply: 290, under: 300, ink: 350, sketch: 380, counters: 610, pins: 620 };
     for (const [name, level] of Object.entries(this.panes)) {
       const node = el(level > 400 ? "div.pane" : "canvas.pane", { "data-layer": name });
       node.style.zIndex = level;
@@ -58,8 +58,12 @@ export class Table {
   }
 
   cellUnder(event) {
+    return this.geometry.cellAt(...this.worldUnder(event));
+  }
+
+  worldUnder(event) {
     const { x, y } = this.map.project(this.map.mouseEventToLatLng(event), 0);
-    return this.geometry.cellAt(...this.geometry.fromWeb(x / WEB_PX, y / WEB_PX));
+    return this.geometry.fromWeb(x / WEB_PX, y / WEB_PX);
   }
 
   fit(cells, mostHexPx = 44) {
@@ -103,9 +107,9 @@ export class Table {
   redraw() {
     if (!this.frame) return;
     this.corner = this.map.containerPointToLayerPoint([0, 0]);
-    this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name));
+    this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name), this.frame.opacity);
     this.printer.ink(this.pen("ink"));
-    this.drawn = {};
+    [this.drawn, this.stale] = [{}, false];
     this.drawOverlays();
     // Counters glide when they march, and jump when the map does.
     this.panes.counters.classList.add("sl-still");
@@ -114,13 +118,21 @@ export class Table {
     this.panes.counters.classList.remove("sl-still");
   }
 
+  // The editor has changed some parts of the sheet.
+  reprint(parts) {
+    Object.assign(this.sheet, parts);
+    this.printer.prepare(parts);
+    this.stale = true;
+  }
+
   show(frame, changed) {
     this.frame = frame;
     // Gliding hides the gaps between slow frames. Between quick ones it only costs time.
     const now = performance.now();
     this.panes.counters.classList.toggle("sl-still", now - this.shownAt < GLIDE_FROM_MS);
     this.shownAt = now;
-    if (changed.tiles) return this.redraw();
+    if (changed.underlay) this.printer.layUnder(frame.underlay);
+    if (changed.tiles || changed.underlay || changed.opacity || this.stale) return this.redraw();
     if (changed.overlays || changed.activity || changed.pointing || changed.counters || changed.ghosts) this.drawOverlays();
     if (changed.counters || changed.markers || changed.selected || changed.controls || changed.ghosts) this.drawCounters();
   }

@@ -12,6 +12,7 @@ from lab.core.errors import unknown
 from lab.core.game import Game
 from lab.core.lesson import Lesson
 from lab.core.scenario import Scenario
+from lab.ui.desk import Desk
 
 Subject = Game | Lesson | Scenario
 
@@ -21,6 +22,10 @@ class Host(Protocol):
 
     @property
     def subject(self) -> Subject: ...
+
+    @property
+    def desk(self) -> Desk | None:
+        """Who is looking at the game on show, if a game is."""
 
     def refresh(self) -> None:
         """Send the page a frame, after work in the background."""

@@ -1,0 +1,259 @@
+"""Which screen, menu and dialog are on show, and how one leads to another."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any, Protocol
+
+from lab.core.game import Game
+from lab.core.lesson import Lesson, load_lesson
+from lab.core.scenario import Scenario
+from lab.ui import downloads, shelf
+from lab.ui.autosave import Autosave
+from lab.ui.desk import Desk
+from lab.ui.dialogs import Dialog, Subject, open_dialog
+from lab.ui.editor.screen import EditorScreen
+from lab.ui.game_screen import GameScreen
+from lab.ui.lesson_screen import LessonScreen
+from lab.ui.uploads import Uploads
+
+Screen = GameScreen | LessonScreen | EditorScreen
+_serials = count(1)
+
+
+class Window(Protocol):
+    async def painted(self) -> bool: ...
+    def refresh(self) -> None: ...
+    def download(self, name: str, content: bytes) -> None: ...
+
+
+@dataclass
+class _Panel:
+    name: str
+    dialog: Dialog
+    serial: int
+    fault: str = ""
+
+
+@dataclass
+class _Scene:
+    """A screen, and the dialog that is open over it."""
+
+    subject: Subject
+    screen: Screen
+    panel: _Panel | None = None
+
+    def close_panel(self) -> None:
+        if self.panel:
+            self.panel.dialog.release()
+        self.panel = None
+
+    def release(self) -> None:
+        self.close_panel()
+        self.screen.release()
+
+
+class Stage:
+    """It is the `Host` of the dialogs."""
+
+    def __init__(
+        self, window: Window, subject: Subject, side: str | None, *, hot_seat: bool, at_home: bool
+    ) -> None:
+        self._window, self._uploads, self._autosave = window, Uploads(), Autosave()
+        self._front = self._scene_for(subject, side, hot_seat)
+        # What the one on show was made from, such as the editor behind a trial game. Back swaps the two.
+        self._behind: _Scene | None = None
+        self._told = ""
+        self._menu: dict[str, Any] | None = None
+        self._home = shelf.home() if at_home else None
+
+    @property
+    def subject(self) -> Subject:
+        return self._front.subject
+
+    @property
+    def screen(self) -> Screen:
+        return self._front.screen
+
+    @property
+    def desk(self) -> Desk | None:
+        return self.screen.desk if isinstance(self.screen, GameScreen) else None
+
+    @property
+    def layout(self) -> object:
+        """When this changes, the page is built anew."""
+        return self.screen, None if isinstance(self.screen, GameScreen) else self.screen.layout
+
+    def refresh(self) -> None:
+        self._window.refresh()
+
+    def download(self, name: str, content: bytes) -> None:
+        self._window.download(name, content)
+
+    def open(self, subject: Subject, *, keep: bool = False) -> None:
+        self._switch_to(subject, keep=keep)
+        if isinstance(self.screen, EditorScreen):
+            self.screen.draft.undo.mark_unsaved()
+        self.refresh()
+
+    def revise(self, scenario: Scenario, label: str) -> None:
+        if not isinstance(self.screen, EditorScreen):
+            self.open(scenario, keep=True)
+            return
+        self.screen.revise(scenario, label)
+        self._front.close_panel()
+        self.refresh()
+
+    def keep_safe(self) -> None:
+        if self.screen.unsaved:
+            self._autosave.touch(self.subject)
+        if self._autosave.fault not in ("", self._told):
+            self._told = self._autosave.fault
+            self.screen.say(f"Autosave is not working. {self._told}", refusal=True)
+
+    def sheet(self) -> dict[str, Any]:
+        return {**self.screen.sheet(), "exports": downloads.offered(self.subject)}
+
+    def frame(self) -> dict[str, Any]:
+        panel, scenes = self._front.panel, filter(None, (self._front, self._behind))
+        unsaved = {"unsaved": bool(self._menu or self._home) and any(s.screen.unsaved for s in scenes)}
+        behind = self._behind and shelf.kind(self._behind.subject).replace("scenario", "editor")
+        return {
+            **self.screen.frame(),
+            "menu": self._menu and self._menu | unsaved,
+            "home": self._home and self._home | unsaved,
+            "dialog": panel
+            and {
+                "name": panel.name,
+                "serial": panel.serial,
+                "fault": panel.fault,
+                "data": panel.dialog.frame(),
+            },
+            "back": behind and f"Back to the {behind}",
+        }
+
+    def complain(self, text: str) -> None:
+        if self._front.panel:
+            self._front.panel.fault = text
+        elif self._menu:
+            self._menu = self._menu | {"fault": text, "faults": next(_serials)}
+        elif self._home:
+            self._home = self._home | {"fault": text}
+        else:
+            self.screen.say(text, refusal=True)
+
+    def act(self, message: dict[str, Any]) -> None:
+        screen, panel = self.screen, self._front.panel
+        if panel:
+            panel.fault = ""
+        match message:
+            case {"do": "upload"}:
+                if path := self._uploads.take(message):
+                    self._receive(path, message)
+            case {"to": "dialog"}:
+                if panel:
+                    panel.dialog.act(message)
+            case {"do": "dialog" | "menu" | "home" | "close_menu"}:
+                self._cover(message)
+            case {"do": "save", "name": name, "replace": replace}:
+                path = shelf.save(self.subject, name, replace=replace)
+                screen.mark_saved()
+                screen.say(f"Saved as {path.name}.")
+                self._menu = None
+            case {"do": "export"}:
+                side = self.desk.side if self.desk else None
+                name, content = downloads.made(self.subject, message, side)
+                self.download(name, content)
+                screen.say(f"Exported {name}" + f", with only what {side} knew" * bool(side) + ".")
+                self._menu = None
+            case {"do": "back"} if self._behind:
+                screen.act({"do": "pause"})
+                self._autosave.flush()
+                self._front, self._behind = self._behind, self._front
+            case _:
+                self._go_elsewhere(message)
+
+    def _cover(self, message: dict[str, Any]) -> None:
+        """Open or close whatever lies over the map."""
+        if message["do"] != "close_menu":
+            self.screen.act({"do": "pause"})
+            self._autosave.flush()
+        menu = shelf.menu(self.subject, message["scenario"]) if message["do"] == "menu" else None
+        dialog = open_dialog(self, message) if message["do"] == "dialog" else None
+        self._front.close_panel()
+        self._front.panel = dialog and _Panel(message["name"], dialog, next(_serials))
+        self._menu, self._home = menu, shelf.home() if message["do"] == "home" else None
+
+    def _go_elsewhere(self, message: dict[str, Any]) -> None:
+        screen, subject = self.screen, self.subject
+        match message:
+            case {"do": "new", "scenario": name, "humans": humans, "seed": seed, "variants": variants}:
+                game = shelf.start(subject, name, humans, seed, variants)
+                self._switch_to(game, message["hotSeat"], keep=isinstance(subject, Scenario) and not name)
+            case {"do": "design", "scenario": name}:
+                if self.desk and not name:
+                    self.desk.refuse_if_shared()
+                self._switch_to(shelf.scenario_of(subject, name), keep=not name)
+            case {"do": "lesson", "name": name}:
+                self._switch_to(load_lesson(name))
+            case {"do": "open", "name": name}:
+                self._open(shelf.saved_path(name))
+            case {"do": "recover", "name": name}:
+                self._open(shelf.recovered_path(name))
+                if isinstance(self.screen, EditorScreen):
+                    self.screen.draft.undo.mark_unsaved()
+            case {"do": "take_command"} if isinstance(screen, LessonScreen):
+                self._switch_to(screen.lesson.take_command(screen.index), keep=True)
+            case {"do": "make_lesson"} if not isinstance(subject, Lesson):
+                if self.desk:
+                    self.desk.refuse_if_shared()
+                lesson = (
+                    Lesson.from_game(subject) if isinstance(subject, Game) else Lesson.from_scenario(subject)
+                )
+                self._switch_to(lesson, keep=True)
+                self.screen.act({"do": "edit", "on": True})
+            case _:
+                screen.act(message)
+
+    def _receive(self, path: Path, message: dict[str, Any]) -> None:
+        if message.get("to") == "dialog":
+            if self._front.panel:
+                self._front.panel.dialog.receive(path, message)
+        elif "as" not in message:
+            self._open(path)
+        elif isinstance(self.screen, EditorScreen):
+            self.screen.receive(path, message)
+
+    def _open(self, path: Path) -> None:
+        subject = shelf.load(path)
+        # Both players may be watching, so a game of turns without bots opens behind the curtain.
+        shared = (
+            isinstance(subject, Game) and bool(subject.rules.phases) and not (subject.bots or subject.outcome)
+        )
+        self._switch_to(subject, shared)
+
+    def _scene_for(self, subject: Subject, side: str | None, hot_seat: bool) -> _Scene:
+        if isinstance(subject, Lesson):
+            return _Scene(subject, LessonScreen(subject))
+        if isinstance(subject, Scenario):
+            return _Scene(subject, EditorScreen(subject))
+        desk = Desk(subject, side, hot_seat=hot_seat)
+        return _Scene(subject, GameScreen(desk, self._window.painted, self.refresh))
+
+    def _switch_to(self, subject: Subject, hot_seat: bool = False, *, keep: bool = False) -> None:
+        old, new = self._front, self._scene_for(subject, None, hot_seat)
+        old.screen.act({"do": "pause"})
+        self._autosave.flush()
+        # One trial after another, the way back to the editor stays.
+        editor = self._behind if self._behind and isinstance(self._behind.subject, Scenario) else None
+        kept = old if keep else editor if isinstance(subject, Game) else None
+        for scene in filter(None, (old, self._behind)):
+            if scene is not kept:
+                scene.release()
+        self._front, self._behind, self._menu, self._home = new, kept, None, None
+
+    def close(self) -> None:
+        for scene in filter(None, (self._front, self._behind)):
+            scene.release()
+        self._autosave.close()
+        self._uploads.close()
