@@ -6,6 +6,7 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -305,13 +306,32 @@ class Game:
     def _obey_bot(
         self, state: State, side: str, orders: list[Order], given: list[Order], reports: list[Report]
     ) -> None:
-        view = None
+        """A bot's illegal order is refused like anyone's, and the game goes on."""
+        if orders and not self._obey_plain(state, side, orders, given):
+            for order in orders:
+                with suppress(IllegalOrderError):
+                    self._obey(state, self._view(state, side), order, given, reports)
+
+    def _obey_plain(self, state: State, side: str, orders: list[Order], given: list[Order]) -> bool:
+        """Obey orders that each change only their own unit, where it stands. If any does more, obey none.
+
+        Nearly all orders are such, and what the side knows need not be worked out again after each.
+        """
+        trial, view = state.copy(), self._view(state, side)
+        known, obeyed, reports = view.known.units, list[Order](), list[Report]()
         for order in orders:
-            view, before = view or self._view(state, side), state.copy()
-            # A bot's illegal order is refused like anyone's, and the game goes on.
             with suppress(IllegalOrderError):
-                self._obey(state, view, order, given, reports)
-                view = _patched(view, before, state, order.unit)
+                self._obey(trial, view, order, obeyed, reports)
+                old, new = known.get(order.unit), trial.units.get(order.unit)
+                if reports or old is None or new is None or old.at != new.at:
+                    return False
+                known[order.unit] = new
+        changed = {order.unit: known[order.unit] for order in obeyed}
+        if trial != replace(state, units=state.units | changed):
+            return False
+        state.units.update(changed)
+        given += obeyed
+        return True
 
     def _obey(
         self, state: State, view: View, order: Order, given: list[Order], reports: list[Report]
@@ -350,22 +370,6 @@ def _rebuilt(
 ) -> Game:
     register_rules(rules)
     return Game(scenario, seed, bots, history=history)
-
-
-def _patched(view: View, before: State, after: State, unit_id: str) -> View | None:
-    """The view after an order that changed only its own unit, where it stands. None after any other.
-
-    Most orders are such, and this is many times quicker than working out again what the side knows.
-    """
-    old, new = before.units.get(unit_id), after.units.get(unit_id)
-    if old is None or new is None or old.at != new.at or view.known.units.get(unit_id) is not old:
-        return None
-    before.units[unit_id] = new
-    if before != after:
-        return None
-    known = view.known.copy()
-    known.units[unit_id] = new
-    return View(view.rules, known, view.side, (), view.plans)
 
 
 def _whole(number: Any, what: str) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -16,7 +17,7 @@ _RANDOM_ORDERS_A_GAME = 10
 _WANDER_HEXES = 6
 # A charging unit turns aside for an enemy this near, and tries this many targets for its fire.
 _LURE_HEXES = 4
-_TARGETS_TRIED = 3
+_TARGETS_TRIED = 2
 # Leaders and the like march again when their troops are this far from where they were bound.
 _STRAY_HEXES = 2
 
@@ -60,22 +61,25 @@ def _any_args(
 def charge(view: View) -> Iterator[Order]:
     """Everything goes straight for the objectives, or else for the enemy, and attacks whatever it meets.
 
-    Whatever can shoot does so as soon as it can, and leaders and supplies keep up with their troops.
+    Whatever can shoot does so as soon as it can, and guns, leaders and supplies follow their troops.
     """
     own, enemies, types = _own(view), _enemy_cells(view), view.rules.order_types
     armed = {kind for order_type in types if order_type.on_enemy for kind in order_type.kinds}
-    troops = [unit for unit in own if unit.kind in armed and unit.at is not None]
+    leading = view.rules.front_line_kinds or armed
+    troops = [unit for unit in own if unit.kind in leading and unit.at is not None]
     goals = _goals(view, enemies)
     for unit in own:
-        able = [t for t in types if unit.kind in t.kinds and t.argument and not t.choices]
-        shot = next((t for t in able if t.on_enemy and not t.waypoints), None)
-        if shot and (order := _shot(view, unit, shot, enemies)):
+        able = [t for t in types if unit.kind in t.kinds and t.argument and not (t.choices or t.setup_only)]
+        # Troops use their usual attack. Those behind them try anything that reaches, such as indirect fire.
+        aimed = [t for t in able if not t.waypoints and not t.optional and (t.on_enemy or not t.drag)]
+        shots = [t for t in aimed if t.on_enemy or (unit.kind not in leading and unit.at is not None)]
+        if order := _shot(view, unit, shots, enemies):
             yield order
             continue
         marches = [t for t in able if t.on_enemy and t.waypoints] + [t for t in able if t.drag == "route"]
         if not marches or unit.at is None:
             continue
-        if unit.kind in armed or not troops:
+        if unit.kind in leading or not troops:
             goal, slack = _aim(view, unit.at, goals, enemies), 1
         else:
             goal, slack = _middle(view, unit, troops), _STRAY_HEXES
@@ -113,10 +117,12 @@ def _middle(view: View, follower: Piece, troops: Sequence[Piece]) -> int:
     return cells[int(((places - places.mean(axis=0)) ** 2).sum(axis=1).argmin())]
 
 
-def _shot(view: View, unit: Piece, order_type: OrderType, enemies: Sequence[int]) -> Order | None:
+def _shot(view: View, unit: Piece, shots: Sequence[OrderType], enemies: Sequence[int]) -> Order | None:
+    if not shots:
+        return None
     at, distance = unit.at, view.board.grid.distance
     nearest = enemies if at is None else sorted(enemies, key=lambda cell: distance(at, cell))
-    for cell in nearest[:_TARGETS_TRIED]:
+    for order_type, cell in product(shots, nearest[:_TARGETS_TRIED]):
         order = _order_at(view, unit, order_type, cell)
         with suppress(IllegalOrderError):
             view.rules.preview(view.known, order)

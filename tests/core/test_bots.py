@@ -5,7 +5,6 @@ import pickle
 import pytest
 
 import lab
-from lab.core import game as game_module
 from tests.rules.wego.test_properties import skirmish
 
 TUTORIAL = lab.load_scenario("tutorial")
@@ -26,6 +25,7 @@ def two_columns(rules="realtime"):
             scenario.add_unit(
                 f"{formation} {kind}", side="blue", kind=kind, at=(col, 12), formation=formation
             )
+    scenario.add_supply((5, 10), side="blue")
     scenario.add_unit("picket", side="red", kind="infantry", at=(5, 5), strength=1)
     scenario.add_objective((5, 3), attacker="blue")
     return scenario
@@ -59,7 +59,7 @@ def test_the_random_bot_follows_the_seed_and_survives_a_save(tmp_path):
 def test_a_bots_orders_are_judged_as_if_its_view_were_made_anew_for_each(scenario, steps, monkeypatch):
     quick, plain = (lab.Game(scenario, 1, list(scenario.sides)) for _ in range(2))
     quick.step(steps)
-    monkeypatch.setattr(game_module, "_patched", lambda *arguments: None)
+    monkeypatch.setattr(lab.Game, "_obey_plain", lambda *arguments: False)
     plain.step(steps)
     assert everything(quick) == everything(plain)
 
