@@ -69,6 +69,8 @@ def schemas(model: type[BaseModel]) -> dict[str, Data]:
         flat = {**options[0], **schema, "optional": len(options) < len(schema.get("anyOf", ()))}
         flat = {**whole.get("$defs", {}).get(flat.get("$ref", "").rpartition("/")[2], {}), **flat}
         parts = [part for part in ("items", "additionalProperties") if isinstance(flat.get(part), dict)]
+        if "properties" in flat:
+            flat["properties"] = {name: plain(part) for name, part in flat["properties"].items()}
         return flat | {part: plain(flat[part]) for part in parts}
 
     return {name: plain(schema) for name, schema in whole.get("properties", {}).items()}

@@ -24,7 +24,7 @@ TILES = {
 
 
 class Lab(ipywidgets.Box):  # type: ignore[misc]
-    """One of `game`, `lesson` and `scenario` is on show. `map` is an `ipyleaflet.Map`, for your own layers."""
+    """One of `game`, `lesson` and `scenario` is on show. `map` is an `ipyleaflet.Map`, for more layers."""
 
     def __init__(
         self, subject: Subject, side: str | None = None, *, hot_seat: bool = False, at_home: bool = False

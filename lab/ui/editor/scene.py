@@ -52,7 +52,7 @@ def _counters(draft: Draft) -> list[Data]:
 
 
 def _marks(draft: Draft) -> list[Shape]:
-    scenario, hand, grid = draft.scenario, draft.hand, draft.scenario.board.grid
+    hand, grid = draft.hand, draft.scenario.board.grid
     shapes: list[Shape] = []
     if hand.tab == "sites":
         zones = draft.reading.rules.setting.zones
