@@ -23,7 +23,7 @@ from lab.study.changes import Change
 MAX_CASES = 256
 AS_IT_IS = "as it is"
 Bots = Mapping[str, Bot | str]
-_COLUMNS = ("seed", "winner", "reason", "time", "error", "side", "games", "wins", "low", "high")
+COLUMNS = ("seed", "winner", "reason", "time", "error", "side", "games", "wins", "low", "high")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def make_cases(scenarios: Scenario | Mapping[str, Scenario], vary: Mapping[str, 
         raise BadInputError('vary maps each name to its values, such as {"fog": [True, False]}.')
     factors = {name: _levels(name, levels) for name, levels in (vary or {}).items()}
     for name in factors:
-        if name in _COLUMNS or name in bases[0].varied or str(name).startswith(("score_", "losses_")):
+        if name in COLUMNS or name in bases[0].varied or str(name).startswith(("score_", "losses_")):
             raise BadInputError(f"The table has a column {name!r} of its own. Vary it under another name.")
     if (count := len(bases) * math.prod(map(len, factors.values()))) > MAX_CASES:
         raise BadInputError(f"That makes {count:,} combinations, and a study compares at most {MAX_CASES}.")

@@ -1,0 +1,53 @@
+"""The study panel: choose what to compare, play the games, and read the results."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from lab.core.errors import BadInputError
+from lab.core.game import Game
+from lab.core.scenario import Scenario
+from lab.core.scenario_file import write_scenario
+from lab.study.study import Study
+from lab.ui.dialogs import Host
+from lab.ui.dialogs.study import form
+from lab.ui.dialogs.study.running import RunningDialog
+
+# Each lab's last study, with its form and its scenario: closing the panel must not cost an hour's games.
+_last: WeakKeyDictionary[Host, tuple[Study, dict[str, Any], Scenario]] = WeakKeyDictionary()
+
+
+class StudyDialog(RunningDialog):
+    def __init__(self, host: Host, scenario: Scenario) -> None:
+        super().__init__(host)
+        self._scenario = scenario.copy()
+        self._offer = form.offer(scenario)
+        self._form: dict[str, Any] | None = None
+        self._stale = False
+        if host in _last:
+            study, filled, studied = _last[host]
+            if (studied.name, studied.rules, studied.sides) == (
+                scenario.name,
+                scenario.rules,
+                scenario.sides,
+            ):
+                self.show(study)
+                self._form, self._stale = filled, write_scenario(studied) != write_scenario(scenario)
+
+    def frame(self) -> dict[str, Any]:
+        return {**super().frame(), "offer": self._offer, "form": self._form, "stale": self._stale}
+
+    def make_study(self, message: dict[str, Any]) -> Study:
+        study = form.study_of(self._scenario, message["form"])
+        self._form, self._stale = message["form"], False
+        _last[self.host] = study, message["form"], self._scenario
+        return study
+
+
+def open_dialog(host: Host, message: dict[str, Any]) -> StudyDialog:
+    if host.desk:
+        # Its games would show each player the other's forces.
+        host.desk.refuse_if_shared()
+    subject = host.subject
+    if not isinstance(subject, Game | Scenario):
+        raise BadInputError("A study needs a scenario. Open a game or the editor first.")
+    return StudyDialog(host, subject.scenario if isinstance(subject, Game) else subject)
