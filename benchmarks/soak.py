@@ -169,8 +169,13 @@ def _untouched(game: lab.Game, twin: lab.Game) -> bool:
         }
         for state in states
     ]
-    if GHOST in twin.view("blue").known.units:
+    view = twin.view("blue")
+    if GHOST in view.known.units:
         _check_sighting(twin)
+        return False
+    # It may have been glimpsed on the march, and Blue feels its shells.
+    shelled = {barrage.at for key, barrage in getattr(states[1], "barrages", {}).items() if GHOST in key}
+    if any(m.unit == GHOST for m in view.markers) or any(u.at in shelled for u in view.pieces):
         return False
     return tables[0] == tables[1] and fights[0] == fights[1] and game.outcome == twin.outcome
 
