@@ -79,5 +79,5 @@ def _plans(draft: Draft) -> list[Shape]:
                 cells = [grid.cell(unit.at) for unit in members if unit.at is not None]
                 start = sorted(cells, key=lambda a: sum(grid.distance(a, b) for b in cells[:20]))[:1]
                 way = [*start, *map(grid.cell, plan)]
-                shapes.append(Lines("advance" if wanted else "route", [way] * (len(way) > 1), side))
+                shapes.append(Lines("advance" if wanted else "elsewhere", [way] * (len(way) > 1), side))
     return list(shapes)
