@@ -5,22 +5,51 @@ from typing import Annotated
 
 import typer
 
+from lab.core.errors import BadInputError
+
+_SOURCE = "A scenario, a saved game or a lesson: a file, or the name of a shipped one."
+_TARGET = (
+    "For a scenario, ends in pdf (print and play), csv or xlsx (order of battle), gpkg (board), png or svg. "
+    "For a game, in html, report.html, png, svg, pdf, gif, gpkg, geojson or csv. For a lesson, in html."
+)
+
 
 def export(
-    source: Annotated[str, typer.Argument(help="A saved game, a lesson file or a shipped lesson's name.")],
-    target: Annotated[
-        Path,
-        typer.Argument(help="Ends in html, report.html, png, svg, pdf, gif, gpkg, geojson or csv."),
-    ],
-    side: Annotated[str | None, typer.Option(help="Hold only what this side knew.")] = None,
+    source: Annotated[str, typer.Argument(help=_SOURCE)],
+    target: Annotated[Path, typer.Argument(help=_TARGET)],
+    side: Annotated[str | None, typer.Option(help="Of a game, hold only what this side knew.")] = None,
+    hex_mm: Annotated[
+        float | None,
+        typer.Option(help="Of print and play, the size of a hex across its flats: 19 unless given."),
+    ] = None,
+    paper: Annotated[str | None, typer.Option(help="Of print and play: A4, unless Letter or A3.")] = None,
 ) -> None:
-    """Export a game or a lesson."""
-    from lab.core.files import kind_of
+    """Export a scenario, a game or a lesson."""
     from lab.core.game_file import load_game
     from lab.core.lesson import load_lesson
-    from lab.core.shipped import shipped_files
-    from lab.export.formats import export_game
+    from lab.core.scenario_file import load_scenario
+    from lab.export.formats import export_game, export_scenario
 
-    is_lesson = source in shipped_files("lesson") or kind_of(source) == "lesson"
-    subject = load_lesson(source) if is_lesson else load_game(source, bots={})
-    print(f"Wrote {export_game(subject, target, side)}.")
+    kind = _kind(source, target)
+    if (hex_mm, paper) != (None, None) and (kind, target.suffix.lower()) != ("scenario", ".pdf"):
+        raise BadInputError("--hex-mm and --paper are for print and play: a scenario, exported as .pdf.")
+    if kind == "scenario":
+        if side:
+            raise BadInputError("--side is for a saved game. A scenario's exports hold both sides.")
+        size = 19 if hex_mm is None else hex_mm
+        written = export_scenario(load_scenario(source), target, hex_mm=size, paper=paper or "A4")
+    else:
+        written = export_game(
+            load_lesson(source) if kind == "lesson" else load_game(source, bots={}), target, side
+        )
+    print(f"Wrote {written}.")
+
+
+def _kind(source: str, target: Path) -> str:
+    """A shipped battle is both a lesson and a scenario, and only the lesson exports as a page."""
+    from lab.core.files import kind_of
+    from lab.core.shipped import locate, shipped_files
+
+    if source.lower() in shipped_files("lesson") and target.suffix.lower() == ".html":
+        return "lesson"
+    return kind_of(locate("scenario", source))

@@ -12,22 +12,44 @@ from matplotlib.path import Path
 from PIL import Image
 
 from lab.core.hexes import Grid
-from lab.draw.easel import BOTTOM, MARGIN, TOP, Easel
+from lab.draw.easel import Easel, outline
+from lab.draw.relief import to_mercator
 from lab.draw.styles import BADGES, INK, LABELS, PAPER, STYLES
+
+WIDTH, MARGIN, KEY_WIDTH, TOP, BOTTOM = 1500, 24, 230, 64, 46
 
 
 class Picture(Easel):
     """The printed map is laid once. `show` then puts one frame on it, in place of the last."""
 
     def __init__(self, grid: Grid, sheet: dict[str, Any], title: str, legend: list[tuple[str, str]]) -> None:
-        super().__init__(grid, sheet)
+        self.grid, self.sheet = grid, sheet
+        left, top, right, bottom = sheet["box"]
+        self._scale = min((WIDTH - KEY_WIDTH - 3 * MARGIN) / (right - left), 1200 / (bottom - top))
+        self._map_width, self._map_height = (right - left) * self._scale, (bottom - top) * self._scale
+        super().__init__(
+            self._map_width + KEY_WIDTH + 3 * MARGIN,
+            max(self._map_height, 760) + TOP + BOTTOM,
+            sheet["sides"],
+        )
+        self.centres = self.project(grid.centres)
+        self.hex_px = self._map_width * grid.hex_km / (grid.extent[2] - grid.extent[0])
         self._print_map()
         self._print_margins(title, legend)
         self._added = []
 
+    def project(self, xy: Any) -> Any:
+        return (to_mercator(self.grid, xy) - self.sheet["box"][:2]) * self._scale + (MARGIN, TOP)
+
+    def _area(self, mask: Any, style: str, side: str | None = None) -> None:
+        if mask.any() and self.inks(style):
+            edge = outline(self.grid, np.flatnonzero(mask), self.project)
+            for ink in self.inks(style):
+                self.paint(edge, ink, side)
+
     def _print_map(self) -> None:
-        sheet, board = self.sheet, self._outline(np.ones(self.grid.size))
-        self._paint(board, {"fill": PAPER}, None)
+        sheet, board = self.sheet, outline(self.grid, np.arange(self.grid.size), self.project)
+        self.paint(board, {"fill": PAPER}, None)
         if sheet["image"]:
             image = Image.open(io.BytesIO(base64.b64decode(sheet["image"].partition(",")[2])))
             extent = (MARGIN, MARGIN + self._map_width, TOP + self._map_height, TOP)
@@ -38,26 +60,26 @@ class Picture(Easel):
         terrain = np.frombuffer(base64.b64decode(sheet["terrain"]), np.uint8)
         for code, name in enumerate(sheet["terrainNames"]):
             self._area(terrain == code, name)
-            self._sign(
-                self.centres[terrain == code], self._inks(f"{name} sign"), np.clip(self.hex_px * 0.45, 8, 26)
+            self.sign(
+                self.centres[terrain == code], self.inks(f"{name} sign"), np.clip(self.hex_px * 0.45, 8, 26)
             )
-        if self._inks("grid"):
-            self._lines(list(self.project(self.grid.corners(np.arange(self.grid.size))[:, :4])), "grid")
+        if self.inks("grid"):
+            self.lines(list(self.project(self.grid.corners(np.arange(self.grid.size))[:, :4])), "grid")
         # Overlays go between the ground and the ink.
         self._level = 2
         for line in sheet["lines"]:
-            for patch in self._lines(
+            for patch in self.lines(
                 [self.project(np.reshape(flat, (-1, 2))) for flat in line["paths"]], line["style"]
             ):
                 patch.set_clip_path(board, self.axes.transData)
-        self._paint(board, {"stroke": INK, "width": 1.2}, None)
+        self.paint(board, {"stroke": INK, "width": 1.2}, None)
         size = float(np.clip(self.hex_px * 0.6, 9, 22))
         for sign in (sign for sign in sheet["signs"] if self.hex_px >= sign.get("from_px", 0)):
-            self._sign(
-                [self.project(sign["point"])], self._inks(sign["style"]), size, angle=sign.get("angle", 0)
+            self.sign(
+                [self.project(sign["point"])], self.inks(sign["style"]), size, angle=sign.get("angle", 0)
             )
         for site in sheet["sites"]:
-            self._sign([self.centres[site["at"]]], self._inks(site["style"]), size * 1.3, site["side"])
+            self.sign([self.centres[site["at"]]], self.inks(site["style"]), size * 1.3, site["side"])
         self._print_labels()
 
     def _print_labels(self) -> None:
@@ -79,45 +101,37 @@ class Picture(Easel):
                     "style": "italic" if style.get("italic") else "normal",
                 }
                 words = label["text"].upper() if style.get("caps") else label["text"]
-                text = self._text(x, y, words, style["size"], ha="center", color=style["colour"], **font)
+                text = self.text(x, y, words, style["size"], ha="center", color=style["colour"], **font)
                 text.set(
                     rotation=-math.degrees(label.get("angle", 0)),
                     path_effects=[patheffects.withStroke(linewidth=2, foreground=PAPER)],
                 )
 
     def _print_margins(self, title: str, legend: list[tuple[str, str]]) -> None:
-        self._text(MARGIN, 24, title, 22, family="serif", weight="bold")
+        self.text(MARGIN, 24, title, 22, family="serif", weight="bold")
         x, y, side = self._map_width + 2 * MARGIN, TOP + 10.0, next(iter(self.sheet["sides"]), None)
         for key, record in self.sheet["sides"].items():
-            self._card(x + 14, y, 16, key)
-            self._text(x + 36, y, record["name"], 12)
+            self.card(x + 14, y, 16, key)
+            self.text(x + 36, y, record["name"], 12)
             y += 21
         for style, label in [*self.sheet["legend"], *legend]:
-            inks = STYLES.get(style, [{"fill": PAPER, "stroke": "#cfc5ad", "width": 1}])
-            if "path" in inks[0]:
-                self._sign([(x + 14, y)], inks, 15, side)
-            for ink in (ink for ink in inks if "path" not in ink):
-                boxed = any(other.get("fill") or other.get("inside") for other in inks)
-                box = Path(
-                    [(x, y - 7), (x + 28, y - 7), (x + 28, y + 7), (x, y + 7), (x, y - 7)], closed=True
-                )
-                self._paint(box if boxed else Path([(x, y), (x + 28, y)]), ink, side)
-            self._text(x + 36, y, label, 11)
+            self.swatch(x, y, STYLES.get(style), side)
+            self.text(x + 36, y, label, 11)
             y += 19
         for name in self.sheet["badgeNames"]:
-            self._badge(x + 14, y, name, 14)
-            self._text(x + 36, y, BADGES[name]["label"], 11)
+            self.badge(x + 14, y, name, 14)
+            self.text(x + 36, y, BADGES[name]["label"], 11)
             y += 19
         km = 10 ** math.floor(math.log10(self.grid.hex_km * 150 / self.hex_px))
         length = km / self.grid.hex_km * self.hex_px
-        self._paint(
+        self.paint(
             Path([(x, y + 8), (x, y + 14), (x + length, y + 14), (x + length, y + 8)]),
             {"stroke": INK, "width": 1.5},
             None,
         )
-        self._text(x + length + 6, y + 11, f"{km:g} km", 11)
+        self.text(x + length + 6, y + 11, f"{km:g} km", 11)
         notes = " ".join([self.sheet["scaleNote"], " · ".join(self.sheet["credits"])])
-        self._text(MARGIN, self.height - BOTTOM / 2, textwrap.fill(notes, int(self.width / 6)), 10)
+        self.text(MARGIN, self.height - BOTTOM / 2, textwrap.fill(notes, int(self.width / 6)), 10)
 
     def show(self, frame: dict[str, Any], subtitle: str) -> None:
         for artist in self._added:
@@ -131,20 +145,20 @@ class Picture(Easel):
                 ]
                 self._area(bits, shape["style"], shape["side"])
             elif "paths" in shape:
-                self._lines(
+                self.lines(
                     [self.centres[list(path)] for path in shape["paths"]], shape["style"], shape["side"]
                 )
             elif shape["style"] in self.sheet["pinned"]:
                 marks.append(shape)
             else:
-                self._sign([self.centres[shape["at"]]], self._inks(shape["style"]), 19, shape["side"])
+                self.sign([self.centres[shape["at"]]], self.inks(shape["style"]), 19, shape["side"])
         self._level, size = 10, float(np.clip(self.hex_px * 0.85, 20, 44))
-        self._text(MARGIN, 48, subtitle, 14, family="serif", style="italic")
+        self.text(MARGIN, 48, subtitle, 14, family="serif", style="italic")
         self._counters(frame, size)
         for mark in marks:
             x, y = self.centres[mark["at"]] + np.multiply(self.sheet["pinned"][mark["style"]], size)
-            self._sign([(x, y)], self._inks(mark["style"]), size * 0.6, mark["side"])
-            self._text(x, y, mark["text"], size * 0.3, ha="center", weight="bold")
+            self.sign([(x, y)], self.inks(mark["style"]), size * 0.6, mark["side"])
+            self.text(x, y, mark["text"], size * 0.3, ha="center", weight="bold")
 
     def _counters(self, frame: dict[str, Any], size: float) -> None:
         """As on screen, friends that would cover each other make one stack with their total strength."""
@@ -166,9 +180,9 @@ class Picture(Easel):
         for stack in stacks:
             top, (x, y) = stack[0], self.centres[stack[0]["at"]]
             for shift in (2, 0) if len(stack) > 1 else (0,):
-                self._card(x + shift, y + shift, size, top["side"])
-            self._symbol(frame["symbols"][top["symbol"]], x, y - size * 0.2, size)
-            self._text(
+                self.card(x + shift, y + shift, size, top["side"])
+            self.symbol(frame["symbols"][top["symbol"]], x, y - size * 0.2, size)
+            self.text(
                 x,
                 y + size * 0.3,
                 str(sum(u["strength"] for u in stack)),
@@ -180,4 +194,4 @@ class Picture(Easel):
             for i, name in enumerate(
                 name for name in BADGES if any(name in unit["badges"] for unit in stack)
             ):
-                self._badge(x - size * 0.55, y + size * (0.4 - 0.45 * i), name, size * 0.45)
+                self.badge(x - size * 0.55, y + size * (0.4 - 0.45 * i), name, size * 0.45)

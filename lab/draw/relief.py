@@ -46,6 +46,26 @@ def shaded(board: Board, box: tuple[float, float, float, float]) -> Image.Image 
     xs, ys = np.meshgrid(np.linspace(left, right, 65), np.linspace(top, bottom, 65))
     mesh = grid.to_plane(np.stack([xs * 360 - 180, np.degrees(np.arctan(np.sinh(np.pi * (1 - 2 * ys))))], -1))
     x, y = (ndimage.zoom(mesh[..., axis], np.array(shape) / 65, order=1) for axis in (0, 1))
+    return _lit(board, x, y)
+
+
+def shaded_on_plane(board: Board) -> Image.Image | None:
+    """The ground over the grid's extent, for paper, where every hex must be the same size."""
+    if board.relief is None:
+        return None
+    west, south, east, north = board.grid.extent
+    step = max(east - west, north - south) / _IMAGE_SIDE
+    xs, ys = (
+        np.linspace(a, b, 2 * max(2, round(abs(b - a) / step)) + 1)[1::2]
+        for a, b in ((west, east), (north, south))
+    )
+    return _lit(board, *np.meshgrid(xs, ys))
+
+
+def _lit(board: Board, x: Floats, y: Floats) -> Image.Image:
+    """A pixel for each point of the plane."""
+    assert board.relief is not None
+    grid, shape = board.grid, x.shape
     west, south, east, north = grid.extent
     rows, cols = board.relief.shape
     where = [(north - y) / (north - south) * rows - 0.5, (x - west) / (east - west) * cols - 0.5]

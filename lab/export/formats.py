@@ -13,8 +13,11 @@ from lab.core.errors import BadInputError
 from lab.core.files import as_path, write_bytes
 from lab.core.game import Game
 from lab.core.lesson import Lesson
+from lab.core.scenario import Scenario
 from lab.draw.portrait import portrait, pose
 from lab.export import replay, tables
+from lab.export.order_of_battle import write_units
+from lab.export.print_and_play import print_and_play
 from lab.export.report import report
 
 _PRINT_DPI, _GIF_DPI, _GIF_FRAMES = 200, 60, 24
@@ -74,3 +77,29 @@ def export_game(game: Game | Lesson, path: str | os.PathLike[str], side: str | N
     The suffix picks the format. A map and the units show the present moment. A lesson exports as `.html`.
     """
     return write_bytes(path, exported(game, as_path(path).name, side))
+
+
+def export_scenario(
+    scenario: Scenario, path: str | os.PathLike[str], *, hex_mm: float = 19, paper: str = "A4"
+) -> Path:
+    """The suffix picks the format.
+
+    `.pdf` is print and play, `.csv` and `.xlsx` the order of battle, `.gpkg` the board, and `.png` and `.svg`
+    a picture of the set-up.
+    """
+    if not isinstance(scenario, Scenario):
+        raise BadInputError(f"export_scenario takes a Scenario, not {type(scenario).__name__}.")
+    target = as_path(path)
+    match target.suffix.lower():
+        case ".pdf":
+            return print_and_play(scenario, target, hex_mm=hex_mm, paper=paper)
+        case ".csv" | ".xlsx":
+            return write_units(scenario, target)
+        case ".gpkg":
+            return scenario.board.export(target)
+        case ".png" | ".svg" as suffix:
+            return write_bytes(target, _map(suffix[1:], Game(scenario), None))
+    raise BadInputError(
+        f"A scenario does not export as {target.name!r}. End the name in .pdf to print and play, in .csv or "
+        ".xlsx for its order of battle, in .gpkg for its board, or in .png or .svg for a picture."
+    )

@@ -71,8 +71,10 @@ class RowReader:
             if (cell := int(self._board.grid.cells_at(*place.points[0]))) >= 0:
                 self._places.setdefault(key(place.name), {})[self._board.grid.hex(cell)] = place.name
         self._misses = 0
+        self._formations: dict[str, str] = {}
         self._readers: dict[str, Callable[[str], Any]] = {
             **dict.fromkeys(_WORDS, str),
+            "formation": self._formation,
             "side": partial(_choice, "side", names | ids),
             "kind": partial(_choice, "kind of unit", {kind: kind for kind in rules.kinds}),
             "size": partial(_choice, "unit size", {size: size for size in SIZES}),
@@ -104,6 +106,10 @@ class RowReader:
         except LabError as error:
             faults.append(str(error))
         return values, faults
+
+    def _formation(self, text: str) -> str:
+        """Names that look the same are one formation, however their accents and spaces were typed."""
+        return self._formations.setdefault(" ".join(unicodedata.normalize("NFC", text).split()), text)
 
     def _position(self, cells: Mapping[str, str]) -> Hex | None:
         """A place beside a hex number or coordinates only describes them."""
@@ -210,7 +216,9 @@ def _choice(what: str, choices: Mapping[str, str], text: str) -> str:
 
 
 def _whole(text: str) -> int | None:
-    """`1.000` is not taken: it is one in some countries and a thousand in others."""
+    """`1.200` is whole only as thousands. `1.000` is not taken: it could be one or a thousand."""
+    if re.fullmatch(r"\d{1,3}(?![.,]000)[.,'\s]\d{3}", text):
+        return int(re.sub(r"\D", "", text))
     found = re.fullmatch(r"'?\+?(\d{1,9})(?:[.,](?!000$)0+)?", text)
     return int(found[1]) if found else None
 
