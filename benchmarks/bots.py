@@ -47,8 +47,9 @@ def _report(label: str, bot: Floats, baseline: Floats) -> bool:
     better = bool((means > margins).any() and (means >= -margins).all())
     (result, lead), (base_result, base_lead) = bot.mean(axis=1), baseline.mean(axis=1)
     print(
-        f"  {label:<28} result {result:4.0%} for {base_result:4.0%}, gain {means[0]:+5.0%} ± {margins[0]:3.0%};"
-        f"  lead {lead:+6.1f} for {base_lead:+6.1f}, gain {means[1]:+6.1f} ± {margins[1]:4.1f}"
+        f"  {label:<28} result {result:4.0%} (baseline {base_result:4.0%}), "
+        f"gain {means[0]:+5.0%} ± {margins[0]:3.0%};  "
+        f"lead {lead:+6.1f} ({base_lead:+6.1f}), gain {means[1]:+6.1f} ± {margins[1]:4.1f}"
         f"  {'better' if better else 'NOT CLEARLY BETTER'}",
         flush=True,
     )

@@ -14,7 +14,6 @@ _SCALING_SECTORS = 5
 
 
 class Timing(NamedTuple):
-    games: int
     seconds: float
     steps: int
     orders: int
@@ -31,7 +30,7 @@ def timed(scenario: lab.Scenario, seeds: range, steps: int | None = None) -> Tim
         seconds += time.process_time() - began
         played += game.time - scenario.start_time
         orders += sum(len(moment.orders) for moment in game.history.moments)
-    return Timing(len(seeds), seconds, played, orders)
+    return Timing(seconds, played, orders)
 
 
 def _verdict(met: bool, target: str) -> str:
@@ -55,7 +54,7 @@ def scaling(seeds: range) -> None:
     for rules, steps in _SCALING_STEPS.items():
         small, large = (generated_battle(rules, _SCALING_SECTORS * times, depth=40) for times in (1, 10))
         # The large battle is ten small ones side by side, so it needs fewer seeds.
-        timings = timed(small, seeds, steps), timed(large, seeds[: max(1, len(seeds) // 5)], steps)
+        timings = timed(small, seeds, steps), timed(large, seeds[: max(1, len(seeds) // 10)], steps)
         base, cost = (1000 * timing.seconds / timing.steps for timing in timings)
         print(
             f"{rules}: {base:.2f} ms a step for {_size(small)}, and {cost:.1f} ms for {_size(large)}: "
@@ -72,9 +71,17 @@ def turn_orders(seeds: range) -> None:
     )
 
 
-def main(games: Annotated[int, typer.Option(min=1, help="Seeds, from 0 up.")] = 20) -> None:
-    for measure in (battles, scaling, turn_orders):
-        measure(range(games))
+MEASURES = {"battles": battles, "scaling": scaling, "orders": turn_orders}
+
+
+def main(
+    games: Annotated[int, typer.Option(min=1, help="Seeds, from 0 up.")] = 20,
+    only: Annotated[str | None, typer.Option(help=f"One of: {', '.join(MEASURES)}.")] = None,
+) -> None:
+    if only not in (None, *MEASURES):
+        raise typer.BadParameter(f"Choose from: {', '.join(MEASURES)}.")
+    for name in [only] if only else MEASURES:
+        MEASURES[name](range(games))
 
 
 if __name__ == "__main__":
