@@ -40,7 +40,7 @@ class Drawing:
     def frame(self, step: Step, scenario: Scenario) -> Data:
         item, grid = self._item(step), scenario.board.grid
         counter = self._counters(step, scenario).get(self.chosen[1]) if self.chosen else None
-        marked = [frame.courses("picked", [grid.to_plane(item.line)], None)] if item else []
+        marked = [frame.courses("chosen", [grid.to_plane(item.line)], None)] if item else []
         return {
             "tool": {
                 "name": self.tool,

@@ -56,8 +56,8 @@ export function editorPanel(sheet, send, table, root) {
       return select(labels.map((label, i) => [i, label]), chosen, (i) => (chosen = i), { "aria-label": "Try it as" });
     });
     keep(tabs, [editor.tab, editor.faults], () => editor.tabs.map((key) => tab(key, editor)));
-    if (page.tab !== editor.tab || (changed.selected && editor.tab === "units")) page.scrollTop = 0;
-    page.tab = editor.tab;
+    if (page.tab !== editor.tab || (changed.selected && editor.tab === "units") || (editor.tab === "sites" && page.cell !== editor.cell)) page.scrollTop = 0;
+    Object.assign(page, { tab: editor.tab, cell: editor.cell });
     if (changed.form || changed.notice) panel.show(frame.form);
   }
   return { node: el("div.host", {}, bar, el("div.sidebar", {}, tabs, page)), update };

@@ -12,7 +12,7 @@ function squadrons(aircraft) {
 
 export function tray(table) {
   const shelves = el("div");
-  const node = el("details.tray", { open: true }, el("summary", {}, "Off the map"), shelves);
+  const node = el("details.tray", { open: table.sheet.mode !== "editor" }, el("summary", {}, "Off the map"), shelves);
 
   function update({ counters, controls, selected, symbols }) {
     const own = counters.filter((unit) => unit.at === null && [unit.side, "umpire"].includes(controls.side) && !controls.watching);

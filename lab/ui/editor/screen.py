@@ -71,6 +71,7 @@ class EditorScreen:
             "editor": {
                 "name": self.subject.name,
                 "tab": hand.tab,
+                "cell": hand.cell,
                 "tabs": [*_TABS, "check"],
                 "faults": [sum(p.blocks == blocks for p in problems) for blocks in (True, False)],
                 "unsaved": self.unsaved,
