@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import lab
+from lab.core.checks import board_doubts
 
 
 def river_across(board, row, skipped=()):
@@ -37,20 +38,20 @@ def faulty():
 
 
 def test_a_whole_river_has_no_gap():
-    assert battle(river_across(lab.Board.blank(12, 8), 4)).problems() == []
+    assert board_doubts(river_across(lab.Board.blank(12, 8), 4)) == []
 
 
 def test_a_river_that_flows_into_a_lake_and_out_again_has_no_gap():
     board = river_across(lab.Board.blank(12, 8), 4, skipped=[6])
-    assert [problem.hex for problem in battle(board).problems()] in (["0604"], ["0605"])
-    assert battle(board.with_terrain([(6, 4), (6, 5)], "water")).problems() == []
+    assert [problem.hex for problem in board_doubts(board)] in (["0604"], ["0605"])
+    assert board_doubts(board.with_terrain([(6, 4), (6, 5)], "water")) == []
 
 
 def test_every_fault_is_listed_at_once_with_its_hex(faulty):
-    found = {problem.hex: problem for problem in faulty.problems()}
+    found = {problem.hex: problem for problem in faulty.problems() if problem.hex}
     assert [problem.hex for problem in found.values() if problem.blocks] == ["0800"]
     assert "supply" in found["0115"].text
-    assert "reach" in found["0410"].text
+    assert "No unit of Blue has a way" in found["0410"].text
     assert any("gap" in found[number].text for number in found.keys() & {"0630", "0631"})
     assert any("rail" in problem.text.lower() for number, problem in found.items() if number.startswith("09"))
 

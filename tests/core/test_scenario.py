@@ -56,7 +56,7 @@ def test_every_problem_is_listed_at_once_and_stops_a_game(scenario):
     scenario.add_unit("b1", side="blue", kind="infantry", at=(5, 5))
     scenario.add_unit("b2", side="blue", kind="infantry", at=(1, 1))
     scenario.add_unit("r1", side="red", kind="infantry", at=(1, 1))
-    assert [problem.hex for problem in scenario.problems()] == ["0505", "0101"]
+    assert [problem.hex for problem in scenario.problems(blocking=True)] == ["0505", "0101"]
     with pytest.raises(lab.LabError, match=r"(?s)in water.*Both sides"):
         lab.Game(scenario)
     with pytest.raises(lab.LabError, match="already a unit"):
