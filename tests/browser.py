@@ -37,6 +37,13 @@ def find_chromium():
     return next((str(path) for path in candidates if path and Path(path).is_file()), None)
 
 
+def free_port():
+    """Jupyter writes its address before it binds, so two that start at once must not try the same port."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
@@ -60,7 +67,7 @@ def jupyter_lab(folder):
         "--expose-app-in-browser",
     ]
     with (folder / ".log").open("w") as log:
-        server = subprocess.Popen([*command, "--port=18888"], env=environment, stdout=log, stderr=log)
+        server = subprocess.Popen([*command, f"--port={free_port()}"], env=environment, stdout=log, stderr=log)
         try:
             yield _address(private / "RUNTIME", folder / ".log"), token
         finally:
@@ -101,7 +108,7 @@ def served(folder, *command):
         "--folder",
         str(folder / "my lab"),
         "--port",
-        "18988",
+        str(free_port()),
         "--no-browser",
     ]
     private = {f"JUPYTER_{name}_DIR": str(folder / name) for name in ("CONFIG", "RUNTIME")}

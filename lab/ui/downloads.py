@@ -7,7 +7,7 @@ from typing import Any
 from lab.core.game import Game
 from lab.core.lesson import Lesson
 from lab.core.scenario import Scenario
-from lab.export.formats import FORMATS, exported
+from lab.export.formats import FORMATS, export_scenario, exported
 from lab.ui import forms, shelf
 from lab.ui.dialogs import Subject
 
@@ -17,6 +17,7 @@ _OF_SCENARIOS = {
     ".xlsx": "Order of battle (xlsx)",
     ".csv": "Order of battle (CSV)",
     ".gpkg": "The board, for QGIS (GeoPackage)",
+    ".png": "A picture of the set-up (PNG)",
 }
 
 
@@ -32,20 +33,11 @@ def made(subject: Subject, message: dict[str, Any], side: str | None) -> tuple[s
         return name, exported(subject, name, side)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / shelf.safe_name(name)
-        _write(subject, path, message)
+        if path.suffix == ".json":
+            subject.save(path)
+        elif path.suffix == ".pdf":
+            hex_mm = forms.entered({"kind": "number", "value": message["hexMm"]})
+            export_scenario(subject, path, hex_mm=hex_mm, paper=message["paper"])
+        else:
+            export_scenario(subject, path)
         return name, path.read_bytes()
-
-
-def _write(scenario: Scenario, path: Path, message: dict[str, Any]) -> None:
-    from lab.export.order_of_battle import write_units
-    from lab.export.print_and_play import print_and_play
-
-    if path.suffix == ".pdf":
-        hex_mm = forms.entered({"kind": "number", "value": message["hexMm"]})
-        print_and_play(scenario, path, hex_mm=hex_mm, paper=message["paper"])
-    elif path.suffix == ".gpkg":
-        scenario.board.export(path)
-    elif path.suffix == ".json":
-        scenario.save(path)
-    else:
-        write_units(scenario, path)

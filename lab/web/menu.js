@@ -43,7 +43,7 @@ function files(sheet, menu, send) {
   const save = button("Save", () => send({ do: "save", name: name.value, replace: exists() }));
   relabel();
   const hexMm = el("input", { value: 19, inputmode: "decimal" });
-  const paper = select([["A4", "A4"], ["Letter", "Letter"]], "A4", () => {});
+  const paper = select(["A4", "Letter", "A3"].map((name) => [name, name]), "A4", () => {});
   const printing = el("div.stack", { hidden: menu.kind !== "scenario" }, field("Hexes, mm", hexMm), field("Paper", paper));
   const format = select(sheet.exports, sheet.exports[0][0], (suffix) => (printing.hidden = menu.kind !== "scenario" || suffix !== ".pdf"), { "aria-label": "Format" });
   const exporting = button("Export", () => {

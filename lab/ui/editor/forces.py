@@ -103,11 +103,12 @@ def _army(draft: Draft, side: str, name: str) -> Data:
     for unit in draft.scenario.units.values():
         if unit.side == side:
             groups.setdefault(unit.formation, []).append(unit)
+    pieces = draft.reading.pieces
     chosen, colour, rows = set(draft.hand.units), draft.scenario.sides[side].colour, []
 
     def row(label: str, units: list[UnitSpec], **looks: Any) -> Data:
         ids = [unit.id for unit in units]
-        strength = sum(getattr(draft.reading.pieces.get(unit_id), "strength", 0) for unit_id in ids)
+        strength = sum(getattr(pieces.get(unit_id), "strength", 0) for unit_id in ids)
         at = next((draft.scenario.board.grid.cell(unit.at) for unit in units if unit.at), None)
         message = {"do": "select", "units": ids}
         return forms.button(
