@@ -71,7 +71,7 @@ def test_a_lesson_made_from_bookmarks_is_edited_reordered_and_saved(tutorial, tm
         {
             "do": "write",
             "field": "text",
-            "text": "**Bold** <script>x</script> ![a](http://a/b.png) [c](javascript:d)",
+            "value": "**Bold** <script>x</script> ![a](http://a/b.png) [c](javascript:d)",
         }
     )
     screen.act({"do": "shift_step", "by": 1})

@@ -34,6 +34,10 @@ class EditorScreen:
         self.subject, self.draft = scenario, Draft(scenario)
         self.say = self.draft.say
         self.draft.hand.tab = "units" if scenario.units else "map"
+        if not scenario.units:
+            self.say(
+                "The map is ready. Place both sides under Units and an objective under Sites, then Try it."
+            )
         self._viewer: str | None = None
         self._overlays = {overlay.name for overlay in self.draft.rules.overlay_types if overlay.on}
 
