@@ -1,0 +1,76 @@
+"""The third rule set of docs/own-rules.md, in every part of the lab."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import lab
+from lab.core import registry
+
+PAGE = (Path(__file__).parents[1] / "docs/own-rules.md").read_text(encoding="utf-8")
+[SOURCE] = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+
+
+@pytest.fixture
+def raid(monkeypatch):
+    monkeypatch.setattr(registry, "_registered", dict(registry._registered))
+    names = {"__name__": "__main__"}
+    exec(SOURCE, names)
+    return names
+
+
+def test_it_saves_and_exports(raid, tmp_path):
+    game = raid["game"]
+    assert lab.load_game(game.save(tmp_path / "a.json")).view("red").to_dict() == game.view("red").to_dict()
+    assert lab.load_scenario(game.scenario.save(tmp_path / "b.json")).params["hits_on"] == 4
+    for suffix in (".html", ".geojson"):
+        assert lab.export_game(game, tmp_path / f"raid{suffix}").stat().st_size
+
+
+def test_a_study_varies_its_parameter_with_the_simple_bots(raid):
+    study = lab.run_study(raid["scenario"], 6, vary={"hits_on": [1, 6]}, bots={"red": "idle"}, workers=1)
+    times = study.games.groupby("hits_on").time
+    # Eight hexes to march, and two sure hits on the way.
+    assert (times.max()[1], times.mean()[6] > 10) == (10, True)
+
+
+def test_an_order_that_changes_more_than_its_unit_is_known_to_the_bots_next_order(raid):
+    class Rationed(raid["Raid"]):
+        """Each order costs every other band a point, and a band of 1 takes none."""
+
+        def preview(self, known, order):
+            if known.units[order.unit].strength < 2:
+                raise lab.IllegalOrderError("Too weak.")
+            return super().preview(known, order)
+
+        def obey(self, state, order, preview):
+            state.units = {
+                key: band._replace(strength=band.strength - 1) for key, band in state.units.items()
+            }
+            return super().obey(state, order, preview)
+
+    lab.register_rules(Rationed)
+    raid["scenario"].add_unit("Second", side="blue", kind="infantry", at=(1, 10), strength=2)
+    game = lab.Game(raid["scenario"], bots=["blue"])
+    game.step()
+    assert [order.unit for order in game.history.moments[-1].orders] == ["Raiders"]
+
+
+def test_it_is_edited_and_played_on_the_map(open_notebook):
+    play = "game = lab.Game(scenario, seed=1, bots={'red': 'idle'})\nlab.show(game)"
+    notebook = open_notebook("raid.ipynb", [SOURCE, play, "lab.show(scenario)"])
+    notebook.run_cell(0)
+    notebook.run_cell(1)
+    shown = notebook.lab()
+    expect(shown.counter("Raiders")).to_be_visible()
+    expect(shown.counter("Guards")).to_have_count(0)
+    shown.root.get_by_role("button", name="The bot commands Units").click()
+    expect(shown(".sl-notice")).to_contain_text("The bot commands")
+    notebook.page.screenshot(path="/tmp/engine/raid1.png")
+    shown(".sl-play").click()
+    expect(shown.root).to_contain_text("Blue wins", timeout=60_000)
+    notebook.run_cell(2)
+    expect(notebook.lab(1).counter("Guards")).to_be_visible()
+    notebook.page.screenshot(path="/tmp/engine/raid2.png")
