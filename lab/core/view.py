@@ -60,7 +60,8 @@ class View:
     @property
     def setting_up(self) -> bool:
         setting = self.rules.setting
-        return self.time == setting.start_time and not self.known.phase and not setting.mission
+        at_start = self.time == setting.start_time and not self.known.phase and not setting.mission
+        return at_start and any(order_type.setup_only for order_type in self.rules.order_types)
 
     @cached_property
     def pieces(self) -> list[Piece]:

@@ -20,6 +20,7 @@ def random_message(chance, shown):
     button = chance.choice(panel.get("buttons") or [{"name": "move"}])
     fights = [entry["index"] for entry in frame["log"] if entry["combat"]]
     ids = [c["id"] for c in frame["counters"] if c["side"] == unit.get("side") and chance.random() < 0.5]
+    handed = chance.sample(frame["delegation"], min(1, len(frame["delegation"])))
     return chance.choice(
         [
             *[[{"do": "select", "units": [unit["id"]]}]] * 2,
@@ -60,6 +61,7 @@ def random_message(chance, shown):
                 {"do": "engagement", "index": chance.choice(fights or [None])},
                 {"do": "chart", "on": chance.random() < 0.2},
             ],
+            [{"do": "delegate", "side": side, "formation": name, "on": not on} for side, name, on in handed],
             [{"do": "fight_at", "at": cell}, {"do": "bookmark", "note": "x"}],
         ]
     )
@@ -73,8 +75,9 @@ def press_at_random(seed, count):
         for message in random_message(chance, shown):
             shown.handle(message)
             shown._frame()
+    game = shown.game
     shown.close()
-    return shown.game
+    return game
 
 
 @pytest.mark.parametrize("seed", range(6))
