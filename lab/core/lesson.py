@@ -53,8 +53,8 @@ class Step(Record):
     text: str = ""
     map: str
     camera: tuple[LonLat, LonLat] | None = None
-    formations: tuple[Placement, ...] = Field((), max_length=MAX_UNITS)
-    arrows: tuple[Arrow, ...] = Field((), max_length=500)
+    formations: tuple[Placement, ...] = Field(default=(), max_length=MAX_UNITS)
+    arrows: tuple[Arrow, ...] = Field(default=(), max_length=500)
     overlays: tuple[str, ...] = ()
     question: str = ""
     answer: str = ""

@@ -19,7 +19,7 @@ class Placement(Record):
     units: tuple[str, ...] = ()
     kind: str = "infantry"
     size: str = ""
-    strength: int | None = Field(None, ge=1, le=1000)
+    strength: int | None = Field(default=None, ge=1, le=1000)
     # A garrison or the like, which takes the field in a game and would only clutter the lesson's map.
     drawn: bool = True
 

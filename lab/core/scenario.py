@@ -114,10 +114,9 @@ class Scenario:
     def change_unit(self, unit_id: str, /, **changes: Any) -> UnitSpec:
         """Change any of what `add_unit` takes. A formation that is left with no units loses its plan."""
         old = self._unit(unit_id)
-        values = old.model_dump(exclude={"id", "traits"}) | old.traits | changes
         empty = copy.copy(self)
         empty.units = {}
-        new = self.units[unit_id] = empty.add_unit(unit_id, **values)
+        new = self.units[unit_id] = empty.add_unit(unit_id, **old.arguments() | changes)
         if (new.side, new.formation) != (old.side, old.formation):
             self._drop_idle_plans()
         return new

@@ -79,10 +79,9 @@ def read_scenario(file: ScenarioFile) -> Scenario:
     scenario.underlay = file.underlay
     scenario.params.update(file.params)
     for unit in file.units:
-        values = unit.model_dump(exclude={"id", "traits"})
-        for name in unit.traits.keys() & {*values, "self", "unit_id"}:
+        for name in unit.traits.keys() & {*UnitSpec.model_fields, "self", "unit_id"}:
             raise BadInputError(f"Unit {unit.id!r} has {name} among its traits, where it does not belong.")
-        scenario.add_unit(unit.id, **values, **unit.traits)  # type: ignore[arg-type]
+        scenario.add_unit(unit.id, **unit.arguments())
     for site in file.sites:
         scenario.add_site(**site.model_dump())
     for key, zone in file.zones.items():

@@ -42,6 +42,10 @@ class UnitSpec(Record):
     withdraws: int | None = Field(None, ge=1, le=10**6)
     traits: dict[str, JsonValue] = Field(default_factory=dict)
 
+    def arguments(self) -> dict[str, Any]:
+        """What `Scenario.add_unit` takes, besides the id, to make this unit again."""
+        return {**self.traits, **self.model_dump(exclude={"id", "traits"})}
+
 
 class Site(Record):
     """A fort, depot, objective or the like, printed on the map for all to see."""

@@ -181,7 +181,7 @@ class Stage:
         menu = shelf.menu(self.subject, message["scenario"]) if message["do"] == "menu" else None
         dialog = open_dialog(self, message) if message["do"] == "dialog" else None
         self._front.close_panel()
-        self._front.panel = dialog and _Panel(message["name"], dialog, next(_serials))
+        self._front.panel = _Panel(message["name"], dialog, next(_serials)) if dialog else None
         self._menu, self._home = menu, shelf.home() if message["do"] == "home" else None
 
     def _go_elsewhere(self, message: dict[str, Any]) -> None:

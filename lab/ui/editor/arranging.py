@@ -83,8 +83,7 @@ def copy(scenario: Scenario, units: Sequence[UnitSpec]) -> list[str]:
             cell = next((cell for cell in near if cell not in taken and not water[cell]), grid.cell(at))
             taken.add(cell)
             at = grid.hex(cell)
-        values = unit.model_dump(exclude={"id", "traits"}) | {"name": name, "at": at} | unit.traits
-        made.append(scenario.add_unit(unit_id, **values).id)
+        made.append(scenario.add_unit(unit_id, **unit.arguments() | {"name": name, "at": at}).id)
     return made
 
 

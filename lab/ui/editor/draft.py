@@ -159,5 +159,5 @@ class Draft:
 def _parts(attributes: Data) -> Data:
     """Records and boards are immutable, so only their containers are copied."""
     parts = {name: copy.copy(v) if isinstance(v, dict | list) else v for name, v in attributes.items()}
-    plans = {side: dict(plan) for side, plan in parts["plans"].items()}
+    plans = {side: dict(plan) for side, plan in attributes["plans"].items()}
     return parts | {"plans": plans, "params": parts["params"].copy()}

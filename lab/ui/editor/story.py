@@ -35,10 +35,11 @@ def sections(draft: Draft) -> list[Data]:
         forms.section(
             "Calendar",
             forms.field("Starts on", start, about("start"), placeholder="1904-08-25 06:00"),
-            calendar
-            and forms.field(
+            forms.field(
                 f"Minutes a {rules.step_name}", calendar.minutes_per_step, about("minutes_per_step"), "number"
-            ),
+            )
+            if calendar
+            else None,
             forms.field(
                 f"Length, {rules.step_name}s",
                 rules.length,
