@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from lab.core.shipped import data_path as data_path
     from lab.core.view import View as View
     from lab.export.formats import export_game as export_game
+    from lab.export.formats import export_scenario as export_scenario
     from lab.export.order_of_battle import write_units as write_units
+    from lab.export.print_and_play import print_and_play as print_and_play
     from lab.geo.download import download_layers as download_layers
     from lab.geo.order_of_battle import read_units as read_units
     from lab.geo.read import read_layer as read_layer
@@ -61,6 +63,8 @@ _HOMES = {
     "run_continuations": "study.continuations",
     "read_units": "geo.order_of_battle",
     "write_units": "export.order_of_battle",
+    "export_scenario": "export.formats",
+    "print_and_play": "export.print_and_play",
     "Study": "study.study",
     "run_study": "study.study",
     "show": "ui.show",

@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -33,11 +33,14 @@ class Case:
     varied: Mapping[str, Any]
     scenario: Scenario
     played: Outcome | None = None
+    title: str = ""
 
     @property
     def label(self) -> str:
-        parts = [self._heading(name) + _spoken(value) for name, value in self.varied.items()]
-        return ", ".join(parts) or "All games"
+        return self.title or self.described(self.varied) or "All games"
+
+    def described(self, names: Iterable[str]) -> str:
+        return ", ".join(self._heading(name) + _spoken(self.varied[name]) for name in names)
 
     def _heading(self, key: str) -> str:
         name, _, side = key.partition(".")
@@ -95,7 +98,9 @@ def _levels(name: str, levels: Any) -> list[tuple[Any, Any]]:
     if isinstance(levels, Mapping):
         found = [(_plain(label), level) for label, level in levels.items()]
     else:
-        values = [level.item() if isinstance(level, np.generic) else level for level in levels]
+        values = [v.item() if isinstance(v, np.generic) else v for v in islice(levels, MAX_CASES + 1)]
+        if len(values) > MAX_CASES:
+            raise BadInputError(f"{name} has too many values: a study compares at most {MAX_CASES}.")
         edits = any(map(callable, values))
         found = [(AS_IT_IS if edits and level is None else _label(level), level) for level in values]
     if not found:

@@ -28,9 +28,7 @@ def remove(who: str, *, side: str | None = None) -> Change:
     """Leave out a formation or a unit. `side` tells apart two that have the same name."""
 
     def edit(scenario: Scenario) -> None:
-        for unit in _members(scenario, who, side):
-            del scenario.units[unit.id]
-        _drop_empty_plans(scenario)
+        scenario.remove_units(unit.id for unit in _members(scenario, who, side))
 
     return Change("removed", edit)
 
@@ -67,10 +65,9 @@ def delay(who: str, steps: int, *, side: str | None = None) -> Change:
         for unit in _members(scenario, who, side):
             arrives = max(unit.arrives or 0, scenario.start_time) + int(steps)
             if unit.withdraws is not None and unit.withdraws <= arrives:
-                del scenario.units[unit.id]
+                scenario.remove_units([unit.id])
             else:
                 scenario.units[unit.id] = unit.model_copy(update={"arrives": arrives})
-        _drop_empty_plans(scenario)
 
     return Change(f"delayed by {steps}", edit)
 
@@ -90,10 +87,3 @@ def _members(scenario: Scenario, who: str, side: str | None) -> list[UnitSpec]:
             return members
     names = dict.fromkeys([*(unit.formation for unit in units), *(unit.id for unit in units)])
     raise unknown("formation or unit", who, filter(None, names))
-
-
-def _drop_empty_plans(scenario: Scenario) -> None:
-    left = {(unit.side, unit.formation) for unit in scenario.units.values()}
-    for side, plans in scenario.plans.items():
-        for formation in [formation for formation in plans if (side, formation) not in left]:
-            del plans[formation]

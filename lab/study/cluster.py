@@ -35,6 +35,7 @@ class DaskCrew(Crew):
     def __init__(self, parcel: bytes, scheduler: Any) -> None:
         super().__init__(parcel)
         self._name = f"scenario-lab-{secrets.token_hex(8)}"
+        self._jobs: dict[str, Job] = {}
         self._owned = not isinstance(scheduler, Client)
         self._client: Any = _connect(scheduler) if self._owned else scheduler
         self._threads, self._counted_at, self._manned_at = 0, -float("inf"), time.monotonic()
@@ -52,7 +53,19 @@ class DaskCrew(Crew):
         return len(self._playing) < 2 * self._threads
 
     def _submit(self, job: Job) -> Any:
-        return self._client.submit(_play, self._name, job, pure=False)
+        key = f"{self._name}-{len(self._jobs)}"
+        self._jobs[key] = job
+        return self._client.submit(_play, self._name, job, key=key)
+
+    def restarted(self) -> set[Job]:
+        """The scheduler gives a dead worker's games to others, and only its log tells of that."""
+        try:
+            events = self._client.get_events("all") if self._client.status == "running" else ()
+        except Exception:
+            return set()
+        deaths = (e for _, e in events if isinstance(e, dict) and e.get("action") == "remove-worker")
+        keys = (key for death in deaths for key in death.get("processing-tasks", ()))
+        return {self._jobs[key] for key in keys if key in self._jobs}
 
     def _watch(self) -> None:
         now = time.monotonic()

@@ -46,9 +46,13 @@ class Crew(ABC):
     def _watch(self) -> None:  # noqa: B027
         """Called while waiting. Raises if waiting is in vain."""
 
+    def restarted(self) -> set[Job]:
+        """Games that lost a worker and were started again without `play` hearing of it."""
+        return set()
+
+    @abstractmethod
     def close(self) -> None:
-        for future in self._playing:
-            future.cancel()
+        """Give up the games under way."""
 
     def play(self, jobs: Iterable[Job], stop: threading.Event) -> Iterator[tuple[Job, Result | Failure]]:
         """Games as they end. One that loses its worker is reported, and then has a second try."""

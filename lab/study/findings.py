@@ -10,7 +10,7 @@ from lab.study.cases import Case
 from lab.study.intervals import Estimate
 from lab.study.result import Job, Result
 
-_NUMBER = re.compile(r"(\d+)")
+_NUMBER = re.compile(r"([0-9]{1,18})")
 MEASURES = {"score": "Score", "losses": "Strength lost"}
 
 
@@ -54,7 +54,7 @@ class Finding:
         for result in self.results.values():
             groups[result.winner, _NUMBER.sub("0", result.reason)].append(_NUMBER.split(result.reason))
         found = [
-            (winner, "".join(p[0] if len(set(p)) == 1 else "…" for p in zip(*texts, strict=True)), len(texts))
+            (winner, "".join(map(_span, zip(*texts, strict=True))), len(texts))
             for (winner, _), texts in groups.items()
         ]
         return sorted(found, key=lambda ending: -ending[2])
@@ -80,7 +80,7 @@ class Finding:
         if not won:
             return "Every game is drawn."
         score = f"{self.sides[leader].name} wins {won} and {self.sides[other].name} {lost} of {games}"
-        if intervals.rate(won, won + lost).low > 0.5:
+        if intervals.surely_most(won, won + lost):
             return f"{score}: a lead that chance does not explain."
         return f"{score}: no clear lead."
 
@@ -89,14 +89,14 @@ class Finding:
         if (played := self.case.played) is None:
             return ""
         result = f"{self.sides[played.winner].name} won" if played.winner else "it was a draw"
-        share, low, high = self.rate(played.winner)
-        if low > 0.5:
+        same, games = self.wins(played.winner), len(self.results)
+        if intervals.surely_most(same, games):
             answer = "Not luck: the position and the orders decided it."
-        elif high < 0.5:
+        elif intervals.surely_most(games - same, games):
             answer = "Luck: it usually ends otherwise."
         else:
             answer = "It could have gone either way."
-        return f"{answer} As played {result}, and so it is in {share:.0%} of the continuations."
+        return f"{answer} As played {result}, and {same} of {games} continuations end the same way."
 
 
 def points(share: float) -> str:
@@ -110,6 +110,10 @@ def findings(cases: Sequence[Case], results: Mapping[Job, Result]) -> list[Findi
     for job in sorted(results):
         by_case[job.case][job.seed] = results[job]
     return [Finding(case, own) for case, own in zip(cases, by_case, strict=True)]
+
+
+def _span(parts: Sequence[str]) -> str:
+    return parts[0] if len(set(parts)) == 1 else f"{min(parts, key=int)}–{max(parts, key=int)}"
 
 
 def _difference(side: str, pairs: Sequence[tuple[Result, Result]]) -> Difference:

@@ -1,10 +1,11 @@
-"""What tells one study from another: its scenarios, bots and first seed."""
+"""What tells one study from another: its scenarios, bots, first seed and engine."""
 
 import hashlib
 import inspect
 import json
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
@@ -14,12 +15,20 @@ _DEEPEST = 8
 
 
 def fingerprint(plan: Plan, seed: int) -> str:
-    digest, bots = hashlib.sha256(str(seed).encode()), plan.bots()
+    digest, bots = hashlib.sha256(str(seed).encode() + _engine()), plan.bots()
     for case in plan.cases:
         rules = plan.rules[case.scenario.rules]
         parts = [case.identity(), _gist(case.bots(bots)), _gist(rules)]
         digest.update(json.dumps(parts, sort_keys=True, default=str).encode())
     return digest.hexdigest()
+
+
+@cache
+def _engine() -> bytes:
+    """After an upgrade the same seed may give another game, and the two must not be counted together."""
+    package = Path(__file__).parents[1]
+    files = sorted(file for part in ("core", "rules") for file in (package / part).rglob("*.py"))
+    return hashlib.sha256("".join(file.read_text(encoding="utf-8") for file in files).encode()).digest()
 
 
 def _gist(value: Any, depth: int = 0) -> Any:

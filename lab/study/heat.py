@@ -1,6 +1,7 @@
 """Where the fighting was, on the printed map."""
 
 import io
+import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -22,6 +23,7 @@ from lab.study.findings import Finding
 HEAT = LinearSegmentedColormap.from_list("heat", ["#ffd24a55", "#f98e1bb0", "#d3311fd8", "#5c0a3cee"])
 MOST_PANELS = 12
 _MARGIN_HEXES = 3
+_NEAR_HEXES = 4
 _DPI = 150
 _COLOUR_LEFT = 0.5
 
@@ -33,6 +35,7 @@ class Backdrop:
         self._grid = grid = scenario.board.grid
         sheet = rules_sheet(find_rules(scenario.rules)(scenario.setting()))
         self.credits = " · ".join(scenario.board.credits)
+        self._places = [(label["text"], label["point"]) for label in sheet["labels"] if "angle" not in label]
         self._picture = picture = Picture(grid, sheet, "", [])
         whole = picture.project(grid.corners(np.arange(grid.size))).reshape(-1, 2)
         self._least, self._most = whole.min(axis=0), whole.max(axis=0)
@@ -52,6 +55,13 @@ class Backdrop:
         size = np.minimum(np.maximum(size, size[::-1] * (aspect, 1 / aspect)), most - least)
         corner = np.clip((points.min(axis=0) + points.max(axis=0) - size) / 2, least, most - size)
         return [*corner.tolist(), *(corner + size).tolist()]
+
+    def name(self, where: str) -> str:
+        """A hex's number, with the nearest place if there is one close by."""
+        centre = self._grid.centres[self._grid.cell(where)]
+        km, place = min(((math.dist(centre, at), text) for text, at in self._places), default=(math.inf, ""))
+        hexes = km / self._grid.hex_km
+        return where if hexes > _NEAR_HEXES else f"{where}, {'near ' * (hexes > 0.6)}{place}"
 
     def corners(self, hexes: Sequence[str]) -> Any:
         cells = np.array([self._grid.cell(where) for where in hexes], dtype=int)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
-from scipy.special import stdtrit
+from scipy.special import bdtr, stdtrit
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -27,6 +27,11 @@ def rate(hits: int, games: int) -> Estimate:
     centre = (share + weight / 2) / (1 + weight)
     half = math.sqrt(weight * (share * (1 - share) + weight / 4)) / (1 + weight)
     return Estimate(share, centre - half if hits else 0.0, centre + half if hits < games else 1.0)
+
+
+def surely_most(hits: int, games: int) -> bool:
+    """Whether a fair coin would rarely be so one-sided. Exact, since a verdict in words has no error bar."""
+    return bool(bdtr(games - hits, games, 0.5) < 0.025)
 
 
 def paired_rates(gained: int, lost: int, pairs: int) -> Estimate:

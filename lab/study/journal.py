@@ -80,7 +80,7 @@ class Journal:
         if header.get("fingerprint") != self._header["fingerprint"]:
             raise BadInputError(
                 f"{self.path.name} holds another study, of {header.get('name')!r}: its scenario, bots, first "
-                "seed or what is varied differs. Choose another file, or delete that one."
+                "seed, variations or version of the lab differ. Choose another file, or delete that one."
             )
 
 

@@ -43,12 +43,7 @@ class Tally:
         self._strengths, self._events = self._strengths_now(), len(game.view().events)
 
     def _strengths_now(self) -> dict[str, int]:
-        state = self._game.view().known
-        if hasattr(self._game.rules, "strengths"):
-            return self._game.rules.strengths(state)
-        return {
-            s: sum(u.strength for u in state.units.values() if u.side == s) for s in self._game.scenario.sides
-        }
+        return self._game.rules.strengths(self._game.history.state)
 
     def result(self) -> Result:
         game, view, left = self._game, self._game.view(), self._strengths_now()

@@ -147,6 +147,7 @@ class Study:
                 for job, result in crew.play(jobs, stop):
                     self._take(job, result)
                     bar.update(len(self.results) + len(self.failed) - bar.n)
+                self.restarted |= crew.restarted()
             except LabError as error:
                 if not self.results:
                     raise

@@ -43,7 +43,7 @@ function studyGames({ body, cases, sides, look }, opening, send) {
     return el(
       "tr",
       { onclick: () => send({ do: "open", row }) },
-      several && el("td.st-long", { title: cases[inCase] }, cases[inCase]),
+      several && el("td.st-named", {}, cases[inCase]),
       el("td", {}, seed),
       el("td", { style: `color: ${side?.colour ?? "inherit"}; font-weight: 600` }, side?.name ?? "Drawn"),
       el("td.st-long", { title: reason }, reason),

@@ -1,5 +1,6 @@
 """A battle that takes a few milliseconds, and that the dice decide."""
 
+import random
 from concurrent.futures import Executor, Future
 
 import lab
@@ -7,10 +8,13 @@ import lab
 
 def skirmish(name="Skirmish"):
     scenario = lab.Scenario(lab.Board.blank(cols=7, rows=7), name=name)
-    scenario.params.update({"time_limit": 60, "melee_seconds": 5, "hold_seconds": 10, "default_winner": "red"})
-    scenario.add_unit("b1", side="blue", kind="infantry", at=(3, 4), strength=7, formation="Guard")
+    scenario.params.update(
+        {"time_limit": 22, "melee_seconds": 5, "hold_seconds": 10, "default_winner": "red"}
+    )
+    scenario.add_unit("b1", side="blue", kind="infantry", at=(3, 4), strength=8, formation="Guard")
     scenario.add_unit("b2", side="blue", kind="infantry", at=(4, 5), strength=3, formation="Reserve")
-    scenario.add_unit("r1", side="red", kind="infantry", at=(3, 3), strength=5, formation="Garrison")
+    scenario.add_unit("r1", side="red", kind="infantry", at=(3, 3), strength=6, formation="Garrison")
+    scenario.add_unit("bq", side="blue", kind="hq", at=(3, 6), formation="Guard")
     scenario.add_objective((3, 3), attacker="blue")
     return scenario
 
@@ -36,4 +40,16 @@ class Here(Executor):
 
 
 def study(scenario=None, games=4, **options):
-    return lab.run_study(scenario or skirmish(), games, **{"bots": BOTS, "executor": Here(), "progress": False} | options)
+    return lab.run_study(
+        scenario or skirmish(), games, **{"bots": BOTS, "executor": Here(), "progress": False} | options
+    )
+
+
+def mishap_on_seed(seed, mishap):
+    """An idle bot. No view tells the seed, but the first draw of the global generator does."""
+
+    def bot(view):
+        if view.time == 0 and random.random() == random.Random(seed).random():
+            mishap()
+
+    return bot

@@ -33,10 +33,14 @@ class LuckDialog(RunningDialog):
             "branch": game.branch,
             "others": [(name, end) for name, end in ends.items() if name != game.branch],
             "other": own.parent if own.parent in ends else None,
-            "stops": [(time, game.rules.clock(time)) for time in times],
+            "stops": [(time, "the start" if time == first else self._moment(time)) for time in times],
             "time": now,
             "people": any(game.is_players(u.side, u.formation) for u in game.scenario.units.values()),
         }
+
+    def _moment(self, time: int) -> str:
+        rules = self._game.rules
+        return f"the end of {rules.clock(time).lower()}" if rules.phases else rules.clock(time)
 
     def frame(self) -> dict[str, Any]:
         return {**super().frame(), "offer": self._offer, "form": self._form}

@@ -1,5 +1,6 @@
 """What the study panel offers to vary, and the study that a filled form asks for."""
 
+from dataclasses import replace
 from typing import Any
 
 from lab.core.bots import named_bots
@@ -8,7 +9,7 @@ from lab.core.params import ParamInfo, describe_params
 from lab.core.registry import find_rules
 from lab.core.scenario import Scenario
 from lab.study import changes
-from lab.study.cases import AS_IT_IS, COLUMNS, make_cases
+from lab.study.cases import AS_IT_IS, COLUMNS, Case, make_cases
 from lab.study.plan import Plan
 from lab.study.study import Study
 
@@ -75,8 +76,14 @@ def study_of(scenario: Scenario, form: dict[str, Any]) -> Study:
         if len(levels) < 2:
             raise BadInputError(f"Choose something else to try for {name}, or take it away.")
         vary[name] = levels
-    plan = Plan(make_cases(scenario, vary), form["bots"])
+    cases = make_cases(scenario, vary)
+    plan = Plan([replace(case, title=_title(case, cases[0])) for case in cases], form["bots"])
     return Study(plan, filled(form["games"], "the number of games"), filled(form["seed"], "the first seed"))
+
+
+def _title(case: Case, first: Case) -> str:
+    changed = [name for name, value in case.varied.items() if value != first.varied[name]]
+    return case.described(changed) or "The scenario as it is"
 
 
 def filled(number: Any, what: str) -> Any:

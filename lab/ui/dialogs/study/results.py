@@ -109,7 +109,7 @@ class Results:
     def _heat(self, found: list[Finding]) -> dict[str, Any]:
         if self._map is None:
             return {}
-        (backdrop, image), board = self._map, self._scenario.board
+        backdrop, image = self._map
         everywhere = [each.fights() for each in found]
         fights, most = (
             everywhere[self._look["case"] or 0],
@@ -122,7 +122,7 @@ class Results:
             "whole": backdrop.box,
             "box": backdrop.framing([where for own in everywhere for where in own]),
             "hexes": [
-                [points, to_hex(colour, keep_alpha=True), board.describe(board.grid.cell(where)), combats]
+                [points, to_hex(colour, keep_alpha=True), backdrop.name(where), combats]
                 for points, colour, (where, combats) in zip(corners, colours, fights.items(), strict=True)
             ],
             "hottest": _HOTTEST,

@@ -1,0 +1,134 @@
+import asyncio
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+import lab
+from lab.ui.desk import Desk
+from lab.ui.dialogs import open_dialog
+from tests.study.skirmish import skirmish
+
+
+class Host:
+    def __init__(self, subject, desk=None):
+        self.subject, self.desk = subject, desk
+
+
+def luck_branches(game, side=None, hot_seat=False):
+    offer = open_dialog(Host(game, Desk(game, side, hot_seat=hot_seat)), {"name": "luck"}).frame()["offer"]
+    return [offer["branch"], *(name for name, _ in offer["others"])]
+
+
+def test_a_side_has_continuations_only_of_branches_that_are_over_and_the_umpire_of_all():
+    game = lab.Game(skirmish(), bots=["red"])
+    game.step(2)
+    with pytest.raises(lab.LabError, match="Finish the game, or look as the umpire"):
+        luck_branches(game, "blue")
+    game.run()
+    game.seek(1)
+    game.order("b1", "halt")
+    game.rename_branch("second try")
+    with pytest.raises(lab.LabError, match="secrets"):
+        luck_branches(game, "blue")
+    game.seek(1, branch="main")
+    assert (luck_branches(game, "blue"), luck_branches(game, "umpire")) == (["main"], ["main", "second try"])
+    dialog = open_dialog(Host(game, Desk(game, "blue")), {"name": "luck"})
+    with pytest.raises(lab.LabError, match="no branch 'second try'"):
+        dialog.act({"do": "run", "form": {"games": 1, "time": 1, "other": "second try", "replay": True}})
+
+
+@pytest.mark.parametrize("name", ["luck", "study"])
+def test_neither_panel_opens_for_two_players_at_one_screen_before_the_end(name):
+    game = lab.Game(lab.Scenario(lab.Board.blank(cols=4, rows=4), "wego"))
+    host = Host(game, Desk(game, hot_seat=True))
+    with pytest.raises(lab.LabError):
+        open_dialog(host, {"name": name})
+    game.run()
+    assert open_dialog(host, {"name": name}).frame()["results"] is None
+
+
+@pytest.mark.parametrize("name", ["mukden", "bain-tsagan"])
+def test_the_form_offers_a_shipped_battles_variants_and_all_its_units(name):
+    scenario = lab.load_scenario(name)
+    offer = open_dialog(Host(scenario), {"name": "study"}).frame()["offer"]
+    assert {param["name"] for param in offer["topics"][0][1]} >= {"fog"}
+    assert {unit for force in offer["forces"] for unit, _ in force["units"]} == set(scenario.units)
+
+
+def test_stop_returns_at_once_and_the_panel_reopens_on_its_last_study():
+    host, form = Host(skirmish()), {"games": 5000, "seed": 0, "bots": {}, "cards": []}
+    host.refresh = lambda: None
+
+    async def run_and_close():
+        dialog = open_dialog(host, {"name": "study"})
+        dialog.act({"do": "run", "form": form})
+        assert dialog.frame()["running"]
+        dialog.release()
+
+    asyncio.run(run_and_close())
+    host.subject.params["fog"] = False
+    frame = open_dialog(host, {"name": "study"}).frame()
+    assert (frame["running"], frame["stale"], frame["form"]) == (False, True, form)
+    assert frame["results"]["done"] < frame["results"]["total"] == 5000
+
+
+def test_a_designer_runs_stops_and_resumes_a_study_opens_a_game_and_asks_about_its_luck(
+    open_notebook, tmp_path
+):
+    scenario = skirmish()
+    scenario.change_unit("r1", formation="<b>Garrison</b>")
+    path = scenario.save(tmp_path / "skirmish.json")
+    notebook = open_notebook(
+        "study.ipynb", [f"import lab\nshown = lab.show(lab.load_scenario({str(path)!r}))\nshown"]
+    )
+    notebook.run_cell(0)
+    page = notebook.lab()
+    field, count = page.root.get_by_label, page(".sl-st-count")
+    page.button("Study balance…").click()
+    field("Vary a rule").select_option(label="Second at which the game ends")
+    field("Value to try").fill("0")
+    page.button("Run").click()
+    expect(page(".sl-dialog-fault")).to_contain_text("time_limit cannot be 0")
+    page.button("Do not vary Time limit").click()
+    field("Vary a force").select_option(label="<b>Garrison</b>")
+    field("Games for each case").fill("9000")
+    page.root.get_by_text("Bots and seeds").click()
+    field("Bot for Blue").select_option("charge")
+    field("Bot for Red").select_option("idle")
+    page.button("Run").click()
+    page.button("Stop").click()
+    expect(count).to_contain_text("stopped")
+    page.button("Resume").click()
+    expect(count).to_contain_text("left", timeout=90_000)
+    page.button("Stop").click()
+    field("Games for each case").fill("12")
+    page.button("Run").click()
+    expect(count).to_have_text("24 of 24 games", timeout=90_000)
+    expect(page(".sl-st-case").last).to_contain_text("<b>Garrison</b>: removed")
+    expect(page(".sl-st-case").last.locator(".sl-st-rate b").first).to_have_text("100%")
+
+    page.button("Score and losses").click()
+    expect(page(".sl-st-histogram")).to_have_count(4)
+    page.button("Map of the fighting").click()
+    expect(page(".sl-st-place").first).to_contain_text("0303", timeout=90_000)
+    with notebook.page.expect_download() as download:
+        page.button("Download CSV").click()
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        lost = [row for row in csv.DictReader(file) if row["winner"] == "red"]
+    page.button("Games").click()
+    field("Winner").select_option(label="Red wins")
+    expect(page(".sl-st-games tbody tr")).to_have_count(len(lost))
+    page.button("Open").first.click()
+    expect(page.button("Back to the editor")).to_be_visible()
+    assert notebook.python("[shown.game.seed, shown.game.time]") == [int(lost[0]["seed"]), 0]
+
+    page.button("Game…").click()
+    page.button("Bad luck or bad plan?").click()
+    field("Continuations").fill("5")
+    page.button("Run").click()
+    expect(count).to_have_text("5 of 5 games", timeout=90_000)
+    expect(page(".sl-st-luck")).to_contain_text("As played Red won")
+    page.button("Close").click()
+    page.button("Back to the editor").click()
+    expect(page(".sl-st-games tbody tr")).to_have_count(len(lost))
