@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from pydantic import ValidationError
 
-_MOST_LISTED = 12
+_MOST_LISTED, _MOST_READ = 12, 100_000
 
 
 class LabError(Exception):
@@ -38,15 +38,25 @@ def unknown(what: str, name: object, known: Iterable[str]) -> BadInputError:
         hint = f"Choose from: {', '.join(names[:_MOST_LISTED])}{', …' * (len(names) > _MOST_LISTED)}."
     else:
         hint = "There are none."
-    return BadInputError(f"There is no {what} {name!r}. {hint}")
+    return BadInputError(f"There is no {what} {name!r:.200}. {hint}")
 
 
 def invalid(what: str, error: ValidationError) -> BadInputError:
     """Pydantic's findings as one plain message."""
+    if error.error_count() > _MOST_READ:
+        # Pydantic gives all of them or none.
+        return BadInputError(f"{what}: it has {error.error_count():,} faults.")
     faults = [
         ": ".join(
-            filter(None, [".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")])
+            filter(
+                None,
+                [
+                    ".".join(str(part)[:60] for part in fault["loc"]),
+                    fault["msg"].removeprefix("Value error, "),
+                ],
+            )
         )
         for fault in error.errors()[:_MOST_LISTED]
     ]
+    faults += [f"and {error.error_count() - _MOST_LISTED:,} more"] * (error.error_count() > _MOST_LISTED)
     return BadInputError(f"{what}: {'; '.join(faults)}.")

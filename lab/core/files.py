@@ -3,6 +3,9 @@
 import json
 import os
 import secrets
+import shutil
+import stat
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +18,8 @@ from lab.core.errors import BadInputError, LabError, invalid
 from lab.core.limits import MAX_FILE_BYTES
 
 VERSION = 1
+# Parsed, a value takes about 100 bytes however briefly it is written, so the size alone does not bound memory.
+MAX_VALUES = 15_000_000
 _PREFIX = "scenario-lab/"
 _OPENERS = {"scenario": "lab.load_scenario", "game": "lab.load_game", "lesson": "lab.load_lesson"}
 
@@ -29,21 +34,31 @@ def write_file(path: str | os.PathLike[str], kind: str, body: dict[str, Any]) ->
     target = as_path(path)
     text = _laid_out({"format": _PREFIX + kind, "version": VERSION, **body}, 0) + "\n"
     content = text.encode("utf-8", errors="replace")
-    if len(content) > MAX_FILE_BYTES:
-        raise BadInputError(f"{target.name} would pass the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    if len(content) > MAX_FILE_BYTES or _most_values(content) > MAX_VALUES:
+        raise BadInputError(f"{target.name} would pass {_limits()}.")
     return write_bytes(target, content)
 
 
 def write_bytes(path: str | os.PathLike[str], content: bytes) -> Path:
     """The old file stays whole until the new one is."""
     target = as_path(path)
-    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    # A link stays a link to the new file.
+    real = Path(os.path.realpath(target))
+    draft = real.parent / f".{secrets.token_hex(6)}.tmp"
     try:
+        if real.exists() and not real.is_file():
+            raise BadInputError(f"Cannot write {target}: it is a folder or a device. Give a file's name.")
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        with suppress(OSError):
+            shutil.copymode(real, draft)
+        draft.replace(real)
+    except PermissionError as error:
+        # Windows locks a file that is open in a spreadsheet or a PDF viewer.
+        remedy = "If another program has it open, close it there. Otherwise choose another place."
+        raise BadInputError(f"Cannot write {target}: {error.strerror}. {remedy}") from None
     except OSError as error:
         raise BadInputError(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
     finally:
@@ -76,21 +91,49 @@ def kind_of(path: str | os.PathLike[str]) -> str:
     return kind
 
 
+def _limits() -> str:
+    return f"the limit of {MAX_FILE_BYTES // 10**6} MB and {MAX_VALUES:,} values"
+
+
+def _most_values(content: bytes) -> int:
+    return sum(content.count(mark) for mark in (b",", b"[", b"{"))
+
+
 def _parsed(source: Path) -> tuple[str, Any]:
     try:
-        with source.open("rb") as file:
-            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
-                raise BadInputError(f"It is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-            content = file.read(MAX_FILE_BYTES)
-        # Editors add byte-order marks, and PowerShell writes UTF-16. The parser bounds nesting.
-        body = from_json(content.decode(json.detect_encoding(content)), allow_inf_nan=False)
+        text = _text(source)
+        # This parser bounds nesting, and only the standard one can tell of a repeated key.
+        body = from_json(text, allow_inf_nan=False)
+        json.loads(text, object_pairs_hook=_refuse_repeats)
     except OSError as error:
         raise BadInputError(f"{error.strerror}: {source}. Check the path.") from None
     except UnicodeError:
         raise BadInputError("It is not UTF-8 text. If you edited it, save it again as UTF-8.") from None
     except ValueError as error:
-        raise BadInputError(f"It is cut off, damaged or not JSON: {error}.") from None
+        raise BadInputError(f"{_diagnosis(str(error))}: {error}.") from None
     return str(body.pop("format", "")) if isinstance(body, dict) else "", body
+
+
+def _text(source: Path) -> str:
+    status = source.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise BadInputError("It is a folder or a device, and not a file.")
+    if status.st_size > MAX_FILE_BYTES or _most_values(content := source.read_bytes()) > MAX_VALUES:
+        raise BadInputError(f"It is larger than {_limits()}.")
+    # Editors add byte-order marks, and PowerShell writes UTF-16.
+    return content.decode(json.detect_encoding(content))
+
+
+def _diagnosis(fault: str) -> str:
+    if fault.startswith("EOF"):
+        return "It is cut off, perhaps by a download or a copy that did not finish"
+    return "It is nested too deeply" if "recursion" in fault else "It is damaged, or not JSON"
+
+
+def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise BadInputError(f"It gives {key!r:.60} twice in one place. Delete one of them.")
 
 
 def _body(source: Path, kind: str) -> dict[str, Any]:
@@ -106,7 +149,7 @@ def _body(source: Path, kind: str) -> dict[str, Any]:
             f"It has format version {version}, from a newer Scenario Lab. Upgrade to open it."
         )
     if version != VERSION:
-        raise BadInputError(f"Its format version is {version!r}, and should be {VERSION}.")
+        raise BadInputError(f"Its format version is {version!r:.40}, and should be {VERSION}.")
     checked: dict[str, Any] = body
     return checked
 
@@ -115,7 +158,7 @@ def _laid_out(value: Any, depth: int) -> str:
     """A line a setting and a line a record, so that a diff shows what changed."""
     pad = " " * (depth + 1)
     if isinstance(value, dict) and value:
-        lines = [f"{pad}{_compact(key)}: {_laid_out(item, depth + 1)}" for key, item in value.items()]
+        lines = [f"{pad}{_compact(str(key))}: {_laid_out(item, depth + 1)}" for key, item in value.items()]
         return "{\n" + ",\n".join(lines) + "\n" + pad[1:] + "}"
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return "[\n" + ",\n".join(pad + _compact(item) for item in value) + "\n" + pad[1:] + "]"

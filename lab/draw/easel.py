@@ -249,6 +249,7 @@ class Easel:
                     element.text,
                     scale * float(style["font-size"]),
                     ha="center",
+                    weight="bold",
                 )
             for child in element:
                 draw(child, style)

@@ -108,6 +108,9 @@ class BoardMap:
             lines["road"], lambda xy: xy + np.array([0.07, -0.04]) * grid.hex_km
         )
         self._lines = {style: shapely.STRtree(drawn) for style, drawn in lines.items() if len(drawn)}
+        # A way that leaves a hex northward runs through its number.
+        ways = self._board.road_links | self._board.rail_links
+        self._crossed = grid.mask(b for a, b in ways if grid.neighbour_table[b, 0] == a)
         self._labels: dict[float, list[tuple[Floats, float, dict[str, Any]]]] = {}
 
     def legend(self) -> list[tuple[Style | None, str]]:
@@ -159,7 +162,7 @@ class BoardMap:
                     if style in _SCENERY:
                         line.set_clip_path(ground, page.axes.transData)
         if playable:
-            _number(page, scale, cells)
+            _number(page, scale, cells, self._crossed[cells])
         self._paint_signs(page, scale, bounds, playable)
         self._paint_labels(page, scale, window)
 
@@ -182,13 +185,11 @@ class BoardMap:
     def _paint_signs(self, page: Page, scale: Scale, bounds: tuple[float, ...], playable: bool) -> None:
         grid, size = self.grid, max(scale.hex_mm * 0.36, 2.2)
         for sign in self.sheet["signs"] if playable else ():
-            if sign["style"] != "note" and _inside(np.array(sign["point"]), bounds):
-                page.sign(
-                    [scale.project(sign["point"])],
-                    INKS[sign["style"]],
-                    size * 0.8,
-                    angle=sign.get("angle", 0),
-                )
+            cell = int(grid.cells_at(*sign["point"]))
+            if sign["style"] != "note" and cell >= 0 and _inside(grid.centres[cell], bounds):
+                # A bridge is on its hexside, and a place in the middle of its hex.
+                point = scale.project(sign["point"] if "angle" in sign else grid.centres[cell])
+                page.sign([point], INKS[sign["style"]], size * 0.8, angle=sign.get("angle", 0))
         shared: dict[int, list[Any]] = {}
         for site in self._setting.sites:
             if _inside(grid.centres[grid.cell(site.at)], bounds):
@@ -241,7 +242,7 @@ class BoardMap:
                 # Under the hex's sign, clear of its number.
                 x, y = scale.project(self.grid.centres[cell]) + np.array([0, scale.hex_mm * 0.33])
             else:
-                y += size
+                y += size * 1.2
             x, band = min(max(x, half), whole.right - half), int(y // 10)
             others = (other for near in (band - 1, band, band + 1) for other in taken.get(near, ()))
             if all(abs(x - a) > half + wide or abs(y - b) > size * 1.1 for a, b, wide in others):
@@ -277,15 +278,18 @@ def _digit(digit: str) -> Path:
     return TextPath((0, 0), digit, size=1).transformed(Affine2D().translate(-0.318, -0.365))
 
 
-def _number(page: Page, scale: Scale, cells: Any) -> None:
+def _number(page: Page, scale: Scale, cells: Any, crossed: Any) -> None:
     """Each digit is stamped as a marker, which is far quicker than setting thousands of texts."""
     size = max(scale.hex_mm * 0.105, 1.3)
     digits = np.array([list(scale.grid.label(cell)) for cell in cells.tolist()])
-    x, y = scale.project(scale.grid.centres[cells]).T
+    x, y = (scale.project(scale.grid.centres[cells]) - (0, scale.hex_mm * 0.39)).T
     offsets = (np.arange(digits.shape[1]) - (digits.shape[1] - 1) / 2) * size * 0.64
+    wide = offsets[-1] + size * 0.45
+    for left, top in zip(x[crossed] - wide, y[crossed] - size * 0.55, strict=True):
+        page.box(Box(left, top, 2 * wide, size * 1.1), fill=PAPER, alpha=0.85)
     for digit in np.unique(digits).tolist():
         hexes, places = np.nonzero(digits == digit)
         # A marker is scaled by its farthest point.
         points = 2 * abs(_digit(digit).vertices).max() * size * 72 / 25.4
         look = {"marker": _digit(digit), "ms": points, "mew": 0, "mfc": "#5d4f3c", "ls": "none"}
-        page.add(Line2D(x[hexes] + offsets[places], y[hexes] - scale.hex_mm * 0.39, **look))
+        page.add(Line2D(x[hexes] + offsets[places], y[hexes], **look))

@@ -22,7 +22,7 @@ _STRIPES = ("#ffd23f", "#ffffff", "#7ddc8c", "#1a1a1a", "#8fdcff", "#ffa8d0", "#
 
 
 class Counter(NamedTuple):
-    """`number` finds a unit in its side's set-up. A marker has no side, and its `kind` is a badge."""
+    """`number` finds a unit in its side's set-up. A marker has no side, and a badge or a loss as `kind`."""
 
     side: str | None
     kind: str
@@ -59,7 +59,9 @@ def counters_of(scenario: Scenario, rules: RuleSet[Any]) -> list[Counter]:
             if token.side == side
         ]
     each = min(math.ceil(len(scenario.units) / 12), 24)
-    return counters + [Counter(None, name, BADGES[name]["label"]) for name in rules.badge_names] * each
+    markers = [Counter(None, name, BADGES[name]["label"]) for name in rules.badge_names]
+    markers += [Counter(None, loss, "Strength") for loss in ("−1", "−1", "−2", "−3")]
+    return counters + markers * each
 
 
 def _shape(size: tuple[float, float], counter_mm: float) -> tuple[int, int]:
@@ -114,7 +116,11 @@ def _paint_strip(page: Page, strip: list[Counter], left: float, top: float, size
         if counter.side:
             _paint_unit(page, counter, face, _legible_on(colour))
         else:
-            page.badge(face.left + size / 2, face.top + size * 0.37, counter.kind, size * 0.46)
+            x, y = face.left + size / 2, face.top + size * 0.37
+            if counter.kind in BADGES:
+                page.badge(x, y, counter.kind, size * 0.46)
+            else:
+                page.write(x, y + size * 0.15, counter.kind, size * 0.4, weight="bold", ha="center")
             _paint_name(page, counter.name, face, 0.77, INK)
     for x in (left + col * size for col in range(cols + 1)):
         page.line((x, top), (x, top + rows * size), width=0.08, colour=_legible_on(colour))
@@ -132,8 +138,12 @@ def _legible_on(colour: str) -> str:
 
 
 def _paint_name(page: Page, name: str, face: Box, level: float, ink: str) -> None:
-    size = face.width * 0.105
-    lines = wrap(" ".join(name.split()), face.width * 0.9, size, most=2)
+    name, width = " ".join(name.split()), face.width * 0.92
+    size = face.width * (0.108 if len(wrap(name, width, face.width * 0.108)) <= 2 else 0.09)
+    lines = wrap(name, width, size)
+    if len(lines) > 2:
+        # The end of a name, such as "company 4", is what tells it from the next.
+        lines = [shorten(f"{lines[0]}…", width, size), wrap(name[::-1], width, size)[0][::-1]]
     for i, line in enumerate(lines):
         baseline = face.top + face.width * level + size * 1.1 * (i + (2 - len(lines)) / 2)
         page.write(face.left + face.width / 2, baseline, line, size, color=ink, ha="center")
@@ -141,10 +151,11 @@ def _paint_name(page: Page, name: str, face: Box, level: float, ink: str) -> Non
 
 def _paint_unit(page: Page, counter: Counter, face: Box, ink: str) -> None:
     size, middle, baseline = face.width, face.left + face.width / 2, face.top + face.width * 0.93
-    _paint_name(page, counter.name, face, 0.145, ink)
+    _paint_name(page, counter.name, face, 0.135, ink)
     if counter.stripe:
-        page.box(Box(face.left, face.top + size * 0.485, size, size * 0.09), fill=counter.stripe)
-    page.symbol(symbol(counter.kind, counter.size), middle, face.top + size * 0.475, size * 0.8)
+        page.box(Box(face.left, face.top + size * 0.505, size, size * 0.09), fill=counter.stripe)
+    drawing = symbol(counter.kind, counter.size).replace('"#fff"', f'"{ink}"')
+    page.symbol(drawing, middle, face.top + size * 0.5, size * 0.76)
     if counter.strength:
         page.write(
             middle, baseline, str(counter.strength), size * 0.25, color=ink, weight="bold", ha="center"

@@ -8,7 +8,7 @@ import numpy as np
 from lab.core.display import Table
 from lab.export.print_and_play.page import FAINT, HEADING, RULE, TINT, Box, Page, length_of, shorten, wrap
 
-_SIZE, _PAD, _GAP, _LEADING = 2.5, 1.3, 7, 1.3
+_SIZE, _PAD, _GAP, _LEADING = 2.35, 1.3, 7, 1.3
 _MOST_LINES = 30
 
 

@@ -65,7 +65,7 @@ def _when(rules: RuleSet[Any], time: int | None) -> str:
 
 
 def _units(rules: RuleSet[Any], counters: Sequence[Counter]) -> Table:
-    """Notes are listed once each, under the table."""
+    """Notes and the meanings of traits are listed once each, under the table."""
     grid, notes = rules.setting.board.grid, dict[str, int]()
 
     def cells(counter: Counter) -> dict[str, str]:
@@ -73,7 +73,9 @@ def _units(rules: RuleSet[Any], counters: Sequence[Counter]) -> Table:
         return {
             "No.": counter.number,
             "Unit": counter.name,
-            "Kind": f"{words(counter.kind)} {counter.size}".strip(),
+            "Kind": " ".join(
+                [words(counter.kind), counter.size][:: -1 if counter.kind == "hq" else 1]
+            ).strip(),
             "Strength": str(counter.strength or ""),
             "Hex": "Off map" if counter.at is None else grid.label(counter.at),
             "Arrives": _when(rules, _arrives(rules, counter)),
@@ -92,7 +94,13 @@ def _units(rules: RuleSet[Any], counters: Sequence[Counter]) -> Table:
         rows += [[formation or "No formation"]] * named + [
             [row[name] for name in header] for _, row in members
         ]
-    return Table(header, rows, None, "  ".join(f"({number}) {note}" for note, number in notes.items()))
+    used = {trait for counter in counters if counter.unit for trait in counter.unit.traits}
+    traits = {
+        name: field.description for name, field in rules.traits_type.model_fields.items() if name in used
+    }
+    foot = [f"({number}) {note}" for note, number in notes.items()]
+    foot += [f"{words(name).capitalize()}: {meaning}" for name, meaning in traits.items() if meaning]
+    return Table(header, rows, None, "\n".join(foot))
 
 
 def _paint_map(

@@ -31,7 +31,7 @@ def words(value: Any) -> str:
     if isinstance(value, dict):
         set_ = {name: item for name, item in value.items() if item is not False and item not in (None, "")}
         return (
-            ", ".join(words(name) + f" {words(item)}" * (item is not True) for name, item in set_.items())
+            ", ".join(words(name) + f": {words(item)}" * (item is not True) for name, item in set_.items())
             or "–"
         )
     if isinstance(value, list):
