@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, get_args
@@ -65,6 +65,10 @@ class Board:
         from lab.geo.build import grid_layers
 
         return grid_layers(bounds, hex_km, **layers)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Travel to a worker without the caches."""
+        return {part.name: getattr(self, part.name) for part in fields(self)}
 
     @property
     def cols(self) -> int:

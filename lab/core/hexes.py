@@ -63,6 +63,10 @@ class Grid:
         if max(self.cols * COLUMN_PITCH, self.rows) * self.hex_km > MAX_BOARD_KM:
             raise BadInputError(f"A board can be at most {MAX_BOARD_KM:,} km across. Use a smaller area.")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Travel to a worker without the caches."""
+        return Grid, (self.cols, self.rows, self.hex_km, self.lon, self.lat, self.x0, self.y0)
+
     @property
     def size(self) -> int:
         return self.cols * self.rows
@@ -124,10 +128,22 @@ class Grid:
         return [tuple(n for n in row if n >= 0) for row in self.neighbour_table.tolist()]
 
     def distance(self, a: int, b: int) -> int:
-        col_a, row_a = divmod(a, self.rows)
-        col_b, row_b = divmod(b, self.rows)
-        dq, dr = col_a - col_b, row_a - col_a // 2 - row_b + col_b // 2
-        return (abs(dq) + abs(dr) + abs(dq + dr)) // 2
+        # A game calls this a million times, so it looks up and compares, and calls nothing.
+        q, r = self._axial_lists
+        dq, dr = q[a] - q[b], r[a] - r[b]
+        if dq < 0:
+            dq, dr = -dq, -dr
+        return dq + dr if dr >= 0 else dq if dq > -dr else -dr
+
+    def distances(self, cell: int, cells: ArrayLike) -> Cells:
+        """From one cell to each of many."""
+        (q, r), (qs, rs) = self.axial(cell), self.axial(np.asarray(cells, dtype=np.intp))
+        return np.asarray((abs(qs - q) + abs(rs - r) + abs(qs - q + rs - r)) // 2)
+
+    @cached_property
+    def _axial_lists(self) -> tuple[list[int], list[int]]:
+        q, r = self.axial(np.arange(self.size))
+        return q.tolist(), r.tolist()
 
     def disc(self, cell: int, radius: int) -> Cells:
         """The cells within `radius` of one, itself included."""

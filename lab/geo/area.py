@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 
 from lab.core.errors import BadInputError
 from lab.core.features import Feature, Note, rounded
-from lab.core.hexes import COLUMN_PITCH, Floats, Grid, check_hex_km
+from lab.core.hexes import COLUMN_PITCH, Floats, Grid, Mask, check_hex_km
 from lab.core.limits import MAX_LATITUDE
 from lab.geo.frames import WGS84
 from lab.geo.read import clean, load
@@ -138,15 +138,16 @@ class Area:
             for item, dimension, (start, end) in zip(items, dimensions, spans, strict=True)
         ]
 
-    def past_the_edge(self, point: Floats) -> Floats | None:
-        """Where a line that ends at the bounds would leave the board, or None if it ends inside them.
+    def at_the_edge(self, points: Floats) -> Mask:
+        """Which points lie on the bounds, or beyond them."""
+        return np.asarray(~shapely.contains_xy(self.outline.buffer(-self.grid.hex_km / 20), *points.T))
+
+    def past_the_edge(self, point: Floats) -> Floats:
+        """Where a line that ends at the bounds would leave the board.
 
         The grid covers a little more than the bounds. Without this, a river clipped to them would leak round
         its end and a railway would stop short of its supply edge.
         """
-        end = shapely.Point(point)
-        if self.outline.contains(end) and self.outline.exterior.distance(end) > self.grid.hex_km / 20:
-            return None
         lon, lat = self.grid.to_lon_lat(point)
         west, south, east, north = self.bounds
         squeeze = math.cos(math.radians(lat))

@@ -10,9 +10,9 @@ import numpy as np
 from lab.core.board import TERRAINS, Board
 from lab.core.errors import BadInputError, LabWarning, unknown
 from lab.core.terrain import checked_thresholds, classify
-from lab.geo import lines
 from lab.geo.area import Area
-from lab.geo.network import ROLES, with_network
+from lab.geo.mending import mended
+from lab.geo.network import ROLES, with_causeways, with_network
 from lab.geo.terrain import IGBP, Raster, Sampler, heights, relief, rise, share
 
 # Places of these kinds are only labels. Any other place is a settlement, and makes its hex a town.
@@ -66,14 +66,14 @@ def grid_layers(
         # An outline stands for its course: a country for its border, a wide river for its banks.
         parts = area.items(source, role, (1, 2) if role in ("river", "border") else (1,))
         items = [i._replace(shape=i.shape.exterior) if i.shape.geom_type == "Polygon" else i for i in parts]
-        courses[role] = lines.joined(area, items, role, gap_m / 1000)
+        courses[role] = mended(area, items, role, gap_m / 1000)
         area.keep(courses[role], role)
     board = Board(grid, np.zeros(grid.size, np.uint8), np.zeros(grid.size, np.float32))
     spans = area.items(bridges, "bridges", (0, 1, 2))
     board = with_network(board, area, courses, spans, roads_bridge=bridges is None)
     area.keep(area.items(annotations, "annotations", (0, 1, 2)), "annotation")
     coverage = _coverage(sampler, terrain or {}, water, places, landcover, landcover_classes)
-    board = replace(board, coverage=coverage)
+    board = with_causeways(replace(board, coverage=coverage), area)
     if elevation is not None and (pixels := heights(sampler, elevation)) is not None:
         board = with_heights(board, sampler, pixels)
     board = replace(

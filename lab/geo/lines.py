@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
+from lab.core.courses import middles
 from lab.core.features import Link
-from lab.core.hexes import Floats, Grid, link
+from lab.core.hexes import Cells, Floats, Grid, Mask, link
 from lab.geo.area import Area, Item
 
 # Keeps a line off the hex centres and a vertex off the lines between them, where counting would be ambiguous.
@@ -15,47 +17,6 @@ _NUDGE = (1.414213e-7, 1.732051e-7)
 # The three families of lines through hex centres. Each takes axial (q, r) to (which line, how far along).
 _FAMILIES = (np.array([[1, 0], [0, 1]]), np.array([[0, 1], [1, 0]]), np.array([[1, 1], [1, 0]]))
 _SAMPLES_PER_HEX = 8
-_LISTED_GAP_HEXES = 1.5
-
-
-def joined(area: Area, items: list[Item], role: str, tolerance_km: float) -> list[Item]:
-    """The lines, with pieces added to close small gaps and to carry them from the bounds off the board."""
-    if not items:
-        return []
-    shapes = np.array([item.shape for item in items], dtype=object)
-    tree, added, listed = shapely.STRtree(shapes), [], set()
-    reach = max(_LISTED_GAP_HEXES * area.grid.hex_km, 4 * tolerance_km)
-    for i, item in enumerate(items):
-        for point in shapely.get_coordinates(item.shape)[[0, -1]]:
-            end = shapely.Point(point)
-            near = [j for j in tree.query(end, "dwithin", reach).tolist() if j != i]
-            gaps = sorted(zip(shapely.distance(end, shapes[near]).tolist(), near, strict=True))
-            if gaps and gaps[0][0] < 1e-9:
-                continue
-            if (beyond := area.past_the_edge(point)) is not None:
-                if area.frame.exterior.distance(end) > 1e-9:
-                    added.append(item._replace(shape=shapely.LineString([point, beyond])))
-                continue
-            # A loose end near a line that this one meets anyway is a siding, not a gap.
-            gap, j = next(((g, j) for g, j in gaps if not item.shape.intersects(shapes[j])), (None, 0))
-            if gap is not None and gap <= tolerance_km:
-                added.append(item._replace(shape=shapely.shortest_line(end, shapes[j])))
-            elif gap is not None and link(i, j) not in listed:
-                listed.add(link(i, j))
-                _note_gap(area, role, shapely.shortest_line(end, shapes[j]), tolerance_km)
-    return items + added
-
-
-def _note_gap(area: Area, role: str, gap: Any, tolerance_km: float) -> None:
-    middle = gap.centroid.coords[0]
-    lon, lat = area.grid.to_lon_lat(middle)
-    first, second = area.grid.cells_at(*shapely.get_coordinates(gap).T)
-    outcome = "Both ends lie in one hex, so it does not show." if first == second else "It was left open."
-    area.note(
-        f"The {role} has a gap of {gap.length * 1000:.0f} m at lon {lon:.3f}, lat {lat:.3f}, wider than the "
-        f"{tolerance_km * 1000:.0f} m that is joined. {outcome}",
-        middle,
-    )
 
 
 def crossed_hexsides(grid: Grid, items: list[Item]) -> dict[Link, str]:
@@ -66,28 +27,29 @@ def crossed_hexsides(grid: Grid, items: list[Item]) -> dict[Link, str]:
     """
     if not items:
         return {}
-    shapes = [item.shape for item in items]
-    names: dict[Link, str] = {}
-    for item in items:
-        if item.name:
-            names = (
-                dict.fromkeys(_odd_crossings(grid, shapely.get_coordinates(item.shape)), item.name) | names
-            )
-    reaches = shapely.get_parts(shapely.line_merge(shapely.union_all(shapes)))
-    return {
-        pair: names.get(pair, "")
-        for reach in reaches
-        for pair in _odd_crossings(grid, shapely.get_coordinates(reach))
-    }
+    named = [item for item in items if item.name]
+    names = {(a, b): named[i].name for i, a, b in reversed(_odd_crossings(grid, [n.shape for n in named]))}
+    reaches = shapely.get_parts(shapely.line_merge(_noded(items)))
+    return {(a, b): names.get((a, b), "") for _, a, b in _odd_crossings(grid, reaches)}
 
 
-def _odd_crossings(grid: Grid, points: Floats) -> list[Link]:
+def _noded(items: list[Item], grid_size: float | None = None) -> Any:
+    """The lines, cut wherever they meet."""
+    lines = shapely.multilinestrings([item.shape for item in items])
+    return shapely.union_all([lines], grid_size=grid_size)
+
+
+def _odd_crossings(grid: Grid, shapes: Any) -> list[list[int]]:
+    """The number of a line and two cells, for each step that it crosses an odd number of times."""
+    if not len(shapes):
+        return []
+    points, owner = shapely.get_coordinates(shapes, return_index=True)
     axial = np.column_stack(grid.fractional_axial(*points.T)) + _NUDGE
-    pairs = []
+    found = []
     for family in _FAMILIES:
         across, along = family @ axial.T
         level = np.floor(across).astype(np.intp)
-        counts = np.abs(np.diff(level))
+        counts = np.abs(np.diff(level)) * (np.diff(owner) == 0)
         segment = np.repeat(np.arange(len(counts)), counts)
         line = (
             np.minimum(level[:-1], level[1:])[segment]
@@ -99,16 +61,47 @@ def _odd_crossings(grid: Grid, points: Floats) -> list[Link]:
         before = np.floor(along[segment] + share * np.diff(along)[segment]).astype(np.intp)
         back = np.linalg.inv(family).round().astype(np.intp)
         ends = [grid.from_axial(*(back @ np.array([line, before + step]))) for step in (0, 1)]
-        pairs.append(np.sort(np.column_stack(ends), axis=1))
-    crossed, times = np.unique(np.concatenate(pairs), axis=0, return_counts=True)
-    return [(a, b) for a, b in crossed[(times % 2 == 1) & (crossed[:, 0] >= 0)].tolist()]
+        found.append(np.column_stack([owner[segment], np.sort(np.column_stack(ends), axis=1)]))
+    crossed, times = np.unique(np.concatenate(found), axis=0, return_counts=True)
+    odd: list[list[int]] = crossed[(times % 2 == 1) & (crossed[:, 1] >= 0)].tolist()
+    return odd
 
 
 class Banks:
     """The rivers, indexed to tell which bank a point is on."""
 
-    def __init__(self, rivers: list[Item]) -> None:
-        self.tree = shapely.STRtree([segment for river in rivers for segment in _segments(river.shape)])
+    def __init__(self, grid: Grid, rivers: list[Item]) -> None:
+        self._grid = grid
+        courses = np.array([river.shape for river in rivers], dtype=object)
+        points, owner = shapely.get_coordinates(courses, return_index=True)
+        segments = np.stack([points[:-1], points[1:]], axis=1)[np.diff(owner) == 0]
+        self._tree = shapely.STRtree(shapely.linestrings(segments))
+        passed = grid.cells_at(*shapely.get_coordinates(shapely.segmentize(courses, grid.hex_km / 4)).T)
+        near = grid.neighbour_table[np.unique(passed[passed >= 0])].ravel()
+        # A river may also touch a hex of the border from off the board.
+        self._near = grid.mask(np.r_[passed, near]) | (grid.neighbour_table < 0).any(axis=1)
+
+    def cells(self, points: Floats) -> Cells:
+        """Each point's hex or, if that hex belongs to the far bank of a river, the nearest on its own bank.
+
+        Otherwise a road beside a river would cross it to and fro.
+        """
+        grid = self._grid
+        cells = grid.cells_at(*points.T)
+        doubtful = np.flatnonzero((cells >= 0) & self._near[cells])
+        astray = doubtful[self._across(points[doubtful], cells[doubtful])]
+        around, starts = grid.neighbour_table[cells[astray]], np.repeat(points[astray], 6, axis=0)
+        barred = (around < 0) | self._across(starts, around.ravel()).reshape(-1, 6)
+        away = np.where(barred, np.inf, np.hypot(*(grid.centres[around.ravel()] - starts).T).reshape(-1, 6))
+        nearest = around[np.arange(len(around)), away.argmin(axis=1)]
+        cells[astray] = np.where(barred.all(axis=1), cells[astray], nearest)
+        return cells
+
+    def _across(self, starts: Floats, cells: Cells) -> Mask:
+        reaches = shapely.linestrings(np.stack([starts, self._grid.centres[cells]], axis=1))
+        return np.asarray(
+            np.bincount(self._tree.query(reaches, "intersects")[0], minlength=len(cells)) % 2 == 1
+        )
 
 
 def links(grid: Grid, items: list[Item], banks: Banks, river_sides: set[Link]) -> frozenset[Link]:
@@ -116,54 +109,25 @@ def links(grid: Grid, items: list[Item], banks: Banks, river_sides: set[Link]) -
     if not items:
         return frozenset()
     # Snapping to a millimetre makes a line that was joined to another meet it exactly.
-    network = shapely.union_all([item.shape for item in items], grid_size=1e-6)
-    paths = [
-        path
-        for line in shapely.get_parts(shapely.line_merge(network))
-        for path in _paths(
-            grid, shapely.get_coordinates(line.segmentize(grid.hex_km / _SAMPLES_PER_HEX)), banks
-        )
-    ]
+    reaches = shapely.get_parts(shapely.line_merge(_noded(items, 1e-6)))
+    points, owner = shapely.get_coordinates(
+        shapely.segmentize(reaches, grid.hex_km / _SAMPLES_PER_HEX), return_index=True
+    )
+    cells = banks.cells(points)
+    # A path starts with each reach, and each time that a reach comes back onto the board.
+    starts = (np.diff(owner, prepend=-1) != 0) | (np.roll(cells, 1) < 0)
+    steps = (starts | (cells != np.roll(cells, 1))) & (cells >= 0)
+    paths: list[list[int]] = []
+    for cell, start in zip(cells[steps].tolist(), starts[steps].tolist(), strict=True):
+        if start:
+            paths.append([cell])
+        else:
+            paths[-1] += (
+                [cell] if grid.distance(paths[-1][-1], cell) == 1 else grid.line(paths[-1][-1], cell)[1:]
+            )
     return frozenset(
         link(a, b) for path in paths for a, b in pairwise(_straightened(grid, path, river_sides))
     )
-
-
-def _segments(line: Any) -> Any:
-    points = shapely.get_coordinates(line)
-    return shapely.linestrings(np.stack([points[:-1], points[1:]], axis=1))
-
-
-def _paths(grid: Grid, points: Floats, banks: Any) -> list[list[int]]:
-    """The runs of neighbouring hexes under a line, one for each time that it enters the board."""
-    paths: list[list[int]] = [[]]
-    for cell in _on_own_bank(grid, points, banks):
-        if cell < 0:
-            paths.append([])
-        elif not paths[-1]:
-            paths[-1].append(cell)
-        elif cell != paths[-1][-1]:
-            paths[-1] += grid.line(paths[-1][-1], cell)[1:]
-    return [path for path in paths if len(path) > 1]
-
-
-def _on_own_bank(grid: Grid, points: Floats, banks: Any) -> list[int]:
-    """Each point's hex or, if that hex belongs to the far bank of a river, the nearest on its own bank.
-
-    Otherwise a road beside a river would cross it to and fro.
-    """
-
-    def across(starts: Floats, cells: Any) -> Any:
-        reaches = shapely.linestrings(np.stack([starts, grid.centres[cells]], axis=1))
-        return np.bincount(banks.tree.query(reaches, "intersects")[0], minlength=len(cells)) % 2 == 1
-
-    cells = grid.cells_at(*points.T)
-    for i in np.flatnonzero(across(points, cells) & (cells >= 0)):
-        around = np.array(grid.neighbours[cells[i]], dtype=np.intp)
-        same_bank = around[~across(np.tile(points[i], (len(around), 1)), around)]
-        if len(same_bank):
-            cells[i] = same_bank[np.argmin(np.hypot(*(grid.centres[same_bank] - points[i]).T))]
-    return [int(cell) for cell in cells]
 
 
 def _straightened(grid: Grid, path: list[int], river_sides: set[Link]) -> list[int]:
@@ -185,13 +149,13 @@ def bridged(
 ) -> dict[Link, str]:
     """Each bridge on the nearest river hexside, preferring one that a road or railway crosses."""
     grid, pairs, found = area.grid, sorted(river_sides), {}
-    middles = grid.centres[np.array(pairs, dtype=np.intp).reshape(-1, 2)].mean(axis=1)
-    carries = np.array([pair in ways for pair in pairs], dtype=bool)
+    tree = KDTree(middles(grid, pairs))
     for bridge in bridges:
         point = bridge.shape.centroid.coords[0]
-        hexes_away = np.hypot(*(middles - point).T) / grid.hex_km
-        if pairs and hexes_away.min() <= 1:
-            found[pairs[int(np.argmin(hexes_away - carries))]] = bridge.name
+        near = tree.query_ball_point(point, 2 * grid.hex_km, return_sorted=True)
+        hexes_away = np.hypot(*(tree.data[near] - point).T) / grid.hex_km
+        if near and hexes_away.min() <= 1:
+            found[pairs[near[np.argmin(hexes_away - [pairs[i] in ways for i in near])]]] = bridge.name
             area.keep([bridge._replace(shape=shapely.Point(point))], "bridge")
         elif grid.cells_at(*point) >= 0:
             area.note(

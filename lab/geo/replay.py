@@ -107,7 +107,7 @@ class Replay:
         grid, kept, names = self.grid, [], {}
         others = shapely.STRtree([shape_of(f) for f in self.board.features if f.role == role])
         frame, wet = shapely.box(*grid.extent), set(self.board.pairs_of("river"))
-        ends = _ends(self.old, role)
+        ends, banks = _ends(self.old, role), lines.Banks(grid, [])
         for feature in drawn:
             line = shape_of(feature)
             called = f"The drawn {role} {feature.name}".strip()
@@ -117,7 +117,7 @@ class Replay:
             first, last = (self._tie(role, feature.points[i], ends, others) for i in (0, -1))
             item = Item(shapely.LineString([*first, *feature.points, *last]), {"name": feature.name})
             if role in WAY_KINDS:
-                found = dict.fromkeys(lines.links(grid, [item], lines.Banks([]), wet), "")
+                found = dict.fromkeys(lines.links(grid, [item], banks, wet), "")
             else:
                 found = lines.crossed_hexsides(grid, [item])
             if not found:

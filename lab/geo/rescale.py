@@ -11,10 +11,10 @@ from lab.core.board import Board
 from lab.core.features import Feature, rounded
 from lab.core.hexes import COLUMN_PITCH, Floats, Grid
 from lab.core.terrain import classify
-from lab.geo import lines
 from lab.geo.area import Area, Item, clipped
 from lab.geo.build import LABEL_KINDS, with_heights
-from lab.geo.network import ROLES, with_network
+from lab.geo.mending import mended
+from lab.geo.network import ROLES, with_causeways, with_network
 from lab.geo.terrain import Raster, Sampler
 
 Bounds = tuple[float, float, float, float]
@@ -52,7 +52,7 @@ def rescaled(board: Board, bounds: Bounds, hex_km: float) -> Board:
     courses = {}
     for role in ROLES:
         # The courses were simplified for drawing, which may have parted them a little.
-        courses[role] = lines.joined(area, items.get(role, []), role, max(_GAP_KM, board.hex_km / 20))
+        courses[role] = mended(area, items.get(role, []), role, max(_GAP_KM, board.hex_km / 20))
     for role, kept in (items | courses).items():
         if role != "bridge":
             area.keep(kept, role)
@@ -74,6 +74,7 @@ def rescaled(board: Board, bounds: Bounds, hex_km: float) -> Board:
         )
     surveyed_bridges = any(f.role == "bridge" and not f.drawn for f in board.features)
     fresh = with_network(fresh, area, courses, items.get("bridge", []), roads_bridge=not surveyed_bridges)
+    fresh = with_causeways(fresh, area)
     return replace(
         fresh,
         terrain=classify(grid, fresh.coverage, board.chosen_thresholds),
