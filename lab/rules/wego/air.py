@@ -2,7 +2,7 @@
 
 from lab.core.dice import Dice
 from lab.core.state import Report
-from lab.rules.wego.fire import attack_crossings, shot_at_hex
+from lab.rules.wego.fire import attack_crossings, ordered_shots
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.shots import Shot, aim
 from lab.rules.wego.state import Scouting, Turn, Unit
@@ -24,14 +24,9 @@ def fly(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
     reports = volley(ground, state, dice, _dogfights(ground, state, dice))
     reports += volley(ground, state, dice, _flak(ground, state))
     reports += attack_crossings(ground, state, dice, _flying(state, "bomb_low", "bomb_high"))
-    strikes = [
-        shot_at_hex(
-            ground, state, "strike_low" if unit.order == "strike_low" else "strike_high", unit, unit.target
-        )
-        for unit in _flying(state, "strike_low", "strike_high")
-        if unit.target is not None
-    ]
-    reports += volley(ground, state, dice, filter(None, strikes))
+    strikes = ordered_shots(ground, state, "strike_low", "strike_low")
+    strikes += ordered_shots(ground, state, "strike_high", "strike_high")
+    reports += volley(ground, state, dice, strikes)
     for unit in _flying(state, "scout"):
         if unit.target is not None:
             state.scouting[unit.id] = Scouting(unit.side, unit.target, ground.card(unit).sight)
@@ -61,14 +56,14 @@ def _dogfights(ground: Ground, state: Turn, dice: Dice) -> list[Shot]:
 
 def _flak(ground: Ground, state: Turn) -> list[Shot]:
     """Units in and next to a hex fire on aircraft that come in low over it. Hidden ones keep still."""
-    gunners = [
-        u for u in state.ground_units() if ground.card(u).air and not u.hidden and u.suppressed is None
-    ]
+    planes = [(u, u.target) for u in _flying(state, "strike_low", "bomb_low") if u.target is not None]
+    stacks = state.stacks_at({cell for _, target in planes for cell in ground.sight.disc[target, 1]})
     return [
         aim(ground, "flak", gunner, plane)
-        for plane in _flying(state, "strike_low", "bomb_low")
-        for gunner in gunners
+        for plane, target in planes
+        for gunner in sorted(unit for cell in ground.sight.disc[target, 1] for unit in stacks[cell])
         if gunner.side != plane.side
-        and plane.target is not None
-        and ground.grid.distance(gunner.cell, plane.target) <= 1
+        and ground.card(gunner).air
+        and not gunner.hidden
+        and gunner.suppressed is None
     ]

@@ -8,7 +8,8 @@ from scipy.sparse.csgraph import dijkstra
 from lab.core.display import Problem
 from lab.core.hexes import Mask
 from lab.rules.wego.cards import COMBAT
-from lab.rules.wego.ground import Going, Ground
+from lab.rules.wego.going import Going
+from lab.rules.wego.ground import Ground
 from lab.rules.wego.state import Turn, Unit
 
 _Doubts = Iterator[tuple[int | None, str]]
@@ -99,19 +100,18 @@ def _distances(ground: Ground, start: Turn, side: str) -> _Doubts:
 
 def _within_reach(ground: Ground, start: Turn, troops: list[Unit]) -> Mask:
     """Where any of them could be by the end, unopposed. Units that move alike share one search."""
-    groups: dict[tuple[int, int], tuple[Going, list[Unit]]] = {}
+    groups: dict[tuple[Going, int], list[Unit]] = {}
     for unit in troops:
-        going = ground.going(start, unit)
-        groups.setdefault((id(going), ground.card(unit).speed), (going, []))[1].append(unit)
+        groups.setdefault((ground.going(start, unit), ground.card(unit).speed), []).append(unit)
     reached = ground.grid.mask(unit.home for unit in troops if unit.home is not None)
-    for (_, speed), (going, units) in groups.items():
+    for (going, speed), units in groups.items():
         starts = ground.grid.mask(unit.home for unit in units if unit.home is not None)
         for side, name in {(unit.side, unit.zone) for unit in units if unit.home is None}:
             zone = ground.zone(side, name)
             starts |= ~ground.water if zone is None else zone
         turns = ground.params.turns - max(start.time, min(unit.arrives or 0 for unit in units))
         if speed and turns > 0 and starts.any():
-            graph = ground.graph(ground.paces(going, speed))
+            graph = ground.graph(going.paces[speed])
             reached |= np.isfinite(
                 dijkstra(graph, indices=np.flatnonzero(starts), min_only=True, limit=turns * speed)
             )

@@ -8,7 +8,7 @@ from lab.rules.wego.orders import ORDER_TYPES
 from lab.rules.wego.scoring import holding_key
 from lab.rules.wego.shots import defence_of, summed
 from lab.rules.wego.sight import COVER
-from lab.rules.wego.standing import SHELTERS, fortitude
+from lab.rules.wego.standing import SHELTERS, fortitude, headquarters
 from lab.rules.wego.state import COMPASS, Trench, Turn, Unit
 
 BADGES = ("hidden", "suppressed", "entrenched", "held_back", "unsupplied", "ordered", "rearming")
@@ -51,7 +51,7 @@ def unit_facts(ground: Ground, known: Turn, unit: Unit | Trench, viewer: str | N
             supply = _SUPPLY[unit.supply or "none"] if known.needs_supply(unit.side) else _NO_SUPPLY
             facts += [
                 ("Supply", supply),
-                ("Fortitude", summed(fortitude(ground, known, unit))[1]),
+                ("Fortitude", summed(fortitude(ground, headquarters(known), unit))[1]),
                 ("Defence", summed(defence_of(ground, unit))[1]),
             ]
     states = {

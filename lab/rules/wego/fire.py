@@ -1,5 +1,7 @@
 """The phases of ground fire, with K6 and K7 against crossings."""
 
+from collections.abc import Iterable
+
 from lab.core.dice import Dice
 from lab.core.setting import UMPIRE
 from lab.core.sightings import in_sight
@@ -7,36 +9,33 @@ from lab.core.state import Report
 from lab.rules.wego.fog import reveal
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.scoring import damage_crossing
-from lab.rules.wego.shots import Shot, Way, aim, best_shot, dice_of, reach
+from lab.rules.wego.shots import Shot, Way, aim, best_shot, dice_of, dice_words, reach
 from lab.rules.wego.state import Turn, Unit
-from lab.rules.wego.volley import throw, volley
+from lab.rules.wego.volley import TWO_DICE, throw, volley
 
 
-def enemies_seen(state: Turn, side: str, cell: int | None) -> list[Unit]:
-    there = [unit for unit in state.units.values() if unit.at == cell and unit.side != side]
-    return [unit for unit in there if in_sight(state.sightings, side, unit.id)]
-
-
-def shot_at_hex(ground: Ground, state: Turn, way: Way, firer: Unit, cell: int) -> Shot | None:
-    """At the best target in sight there. Guns and aircraft that see none fire blind."""
-    shot = best_shot(ground, way, firer, enemies_seen(state, firer.side, cell))
+def shot_at_hex(
+    ground: Ground, state: Turn, way: Way, firer: Unit, cell: int, there: Iterable[Unit]
+) -> Shot | None:
+    """At the best target in sight among those `there`. Guns and aircraft that see none fire blind."""
+    seen = [u for u in there if u.side != firer.side and in_sight(state.sightings, firer.side, u.id)]
+    shot = best_shot(ground, way, firer, seen)
     return shot or (None if way in ("fire", "suppress", "assault") else aim(ground, way, firer, None, cell))
 
 
-def _shots(ground: Ground, state: Turn, order: str, way: Way) -> list[Shot]:
-    firers = [unit for unit in state.ground_units() if unit.order == order]
-    return [s for u in firers if u.target is not None and (s := shot_at_hex(ground, state, way, u, u.target))]
+def ordered_shots(ground: Ground, state: Turn, order: str, way: Way) -> list[Shot]:
+    aims = [(unit, unit.target) for unit in state.ordered_to(order) if unit.target is not None]
+    stacks = state.stacks_at({cell for _, cell in aims})
+    return [s for unit, cell in aims if (s := shot_at_hex(ground, state, way, unit, cell, stacks[cell]))]
 
 
 def suppressive_fire(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
-    return volley(ground, state, dice, _shots(ground, state, "suppress", "suppress"))
+    return volley(ground, state, dice, ordered_shots(ground, state, "suppress", "suppress"))
 
 
 def direct_and_indirect_fire(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
-    shots = _shots(ground, state, "fire", "fire") + _shots(ground, state, "bombard", "indirect")
-    reports = attack_crossings(
-        ground, state, dice, [u for u in state.ground_units() if u.order == "shell_crossing"]
-    )
+    shots = ordered_shots(ground, state, "fire", "fire") + ordered_shots(ground, state, "bombard", "indirect")
+    reports = attack_crossings(ground, state, dice, state.ordered_to("shell_crossing"))
     return reports + volley(ground, state, dice, shots)
 
 
@@ -46,13 +45,12 @@ def crossing_shot(ground: Ground, gun: Unit, key: str) -> Shot | None:
     if not ends:
         return None
     cell, card = min(ends, key=lambda end: ground.grid.distance(gun.cell, end)), ground.card(gun)
-    count, words = dice_of(ground, gun, card.soft, "a crossing")
+    count = dice_of(ground, gun, card.soft)
     accuracy, defence = (
         card.accuracy[ground.grid.distance(gun.cell, cell) - 1],
         ground.params.crossing_defence,
     )
-    working = (("Dice", words), ("Hits on", f"{accuracy} or less (K7)"), ("Defence", str(defence)))
-    return Shot("fire", gun, None, cell, count, accuracy, defence, working)
+    return Shot("fire", gun, None, cell, count, accuracy, defence)
 
 
 def bombing_hits(ground: Ground, order: str, thrown: list[int]) -> bool:
@@ -65,7 +63,8 @@ def bombing_limit(ground: Ground, order: str) -> int:
 
 
 def bombing_chance(ground: Ground, order: str) -> float:
-    return sum(bombing_hits(ground, order, [a, b]) for a in range(1, 7) for b in range(1, 7)) / 36
+    limit = bombing_limit(ground, order)
+    return TWO_DICE[limit] if ground.params.bombing_dice == "summed" else 1 - (1 - min(limit, 6) / 6) ** 2
 
 
 def attack_crossings(ground: Ground, state: Turn, dice: Dice, attackers: list[Unit]) -> list[Report]:
@@ -77,21 +76,17 @@ def attack_crossings(ground: Ground, state: Turn, dice: Dice, attackers: list[Un
         reveal(state, unit.id)
         if shot := crossing_shot(ground, unit, key):
             state.change(unit.id, fired=state.time)
-            thrown, chance, working = (
-                throw(dice, state.time, "K7", unit, shot.dice),
-                shot.chance,
-                shot.working,
-            )
+            thrown, chance = throw(dice, state.time, "K7", unit, shot.dice), shot.chance
+            working = [
+                ["Dice", dice_words(ground, unit, ground.card(unit).soft, "a crossing")],
+                ["Hits on", f"{shot.accuracy} or less (K7)"],
+                ["Defence", str(shot.defence)],
+            ]
             loss = max(0, sum(die <= shot.accuracy for die in thrown) - shot.defence)
         else:
             reading = "summed" if ground.params.bombing_dice == "summed" else "on either die"
             thrown, chance = throw(dice, state.time, "K6", unit, 2), bombing_chance(ground, unit.order)
-            working = (
-                (
-                    "Hits on",
-                    f"{bombing_limit(ground, unit.order)} or less, {reading} (K6)",
-                ),
-            )
+            working = [["Hits on", f"{bombing_limit(ground, unit.order)} or less, {reading} (K6)"]]
             loss = ground.params.crossing_strength * bombing_hits(ground, unit.order, thrown)
         damage[key] += loss
         data = {
@@ -99,7 +94,7 @@ def attack_crossings(ground: Ground, state: Turn, dice: Dice, attackers: list[Un
             "dice": thrown,
             "loss": loss,
             "chance": round(chance, 4),
-            "working": [list(row) for row in working],
+            "working": working,
         }
         rest = f"attacks the {ground.crossing_name(key)}: {'a hit' if loss else 'no effect'}."
         origin = {"unit": unit.id, "from": None if unit.at is None else ground.grid.label(unit.at)}

@@ -7,24 +7,44 @@ from lab.rules.wego.state import Turn, Unit
 
 
 def sees(ground: Ground, unit: Unit) -> frozenset[int]:
-    return ground.sight.within(unit.cell, ground.card(unit).sight)
+    return ground.sight.within[unit.cell, ground.card(unit).sight]
+
+
+def watched(ground: Ground, known: Turn, unit: Unit) -> bool:
+    """Whether an enemy that its side can see has it in view."""
+    standing = ground.roll.of(known).standing
+    return any(
+        other.side != unit.side
+        and in_sight(known.sightings, unit.side, other.id)
+        and unit.at in sees(ground, other)
+        for cell in ground.sight.within[unit.cell, ground.longest_sight]
+        if cell in standing
+        for other in standing[cell].values()
+    )
 
 
 def visible(ground: Ground, state: Turn, side: str) -> set[int]:
     if not ground.params.fog:
         return set(range(ground.grid.size))
-    seen = set[int]().union(
-        *(sees(ground, u) for u in state.units.values() if u.side == side and u.at is not None)
+    return _seen_by(
+        ground, state, side, [u for u in state.units.values() if u.side == side and u.at is not None]
     )
+
+
+def _seen_by(ground: Ground, state: Turn, side: str, units: list[Unit]) -> set[int]:
+    within, sights = ground.sight.within, ground.sights
+    seen = set[int]().union(*{within[unit.at, sights[unit.card]] for unit in units})  # type: ignore[index]
     for scouting in state.scouting.values():
         if scouting.side == side:
-            seen.update(ground.grid.disc(scouting.at, scouting.radius).tolist())
+            seen |= ground.sight.disc[scouting.at, scouting.radius]
     return seen
 
 
 def reveal(state: Turn, unit_id: str) -> None:
     """Invisibility that is lost does not return, and nor does the right to creep."""
-    state.change(unit_id, hidden=False, creeps=False)
+    unit = state.units[unit_id]
+    if unit.hidden or unit.creeps:
+        state.change(unit_id, hidden=False, creeps=False)
 
 
 def update_knowledge(ground: Ground, state: Turn) -> list[Report]:
@@ -32,43 +52,41 @@ def update_knowledge(ground: Ground, state: Turn) -> list[Report]:
     if ground.setting_up(state) and ground.setting.zones and ground.params.fog:
         return []  # K8: deployment is secret.
     reports, units = [], state.ground_units()
-    occupied = {side: {unit.at for unit in units if unit.side == side} for side in ground.sides}
-    for unit in units:
-        if (
-            unit.hidden
-            and not setting_up
-            and not occupied[ground.enemy[unit.side]].isdisjoint(ground.grid.neighbours[unit.cell])
-        ):
-            reveal(state, unit.id)
-            text = f"{unit.name} is found at {ground.board.describe(unit.cell)} by an enemy next to it."
-            reports.append(ground.report(state.time, "found", text, unit.at, ground.sides, unit=unit.id))
+    armies = {side: [unit for unit in units if unit.side == side] for side in ground.sides}
+    for side in () if setting_up else ground.sides:
+        hostile = {unit.at for unit in armies[ground.enemy[side]]}
+        for unit in [u for u in armies[side] if u.hidden]:
+            if not hostile.isdisjoint(ground.grid.neighbours[unit.cell]):
+                reveal(state, unit.id)
+                armies[side][armies[side].index(unit)] = state.units[unit.id]
+                text = f"{unit.name} is found at {ground.board.describe(unit.cell)} by an enemy next to it."
+                reports.append(ground.report(state.time, "found", text, unit.at, ground.sides, unit=unit.id))
     for side in ground.sides:
-        reports += _watch(ground, state, side)
-    if not setting_up:
-        for scout in [unit for unit in units if unit.advance]:
-            in_view = sees(ground, scout)
-            enemies = [u for u in units if u.at in in_view and in_sight(state.sightings, scout.side, u.id)]
-            reports += release(ground, state, scout, enemies)
+        reports += _watch(ground, state, side, armies[side], armies[ground.enemy[side]])
+    for scout in [unit for unit in units if unit.advance and not setting_up]:
+        in_view = sees(ground, scout)
+        enemies = [u for u in units if u.at in in_view and in_sight(state.sightings, scout.side, u.id)]
+        reports += release(ground, state, scout, enemies)
     return reports
 
 
-def _watch(ground: Ground, state: Turn, side: str) -> list[Report]:
-    seen = visible(ground, state, side)
-
-    def shows(unit: Unit) -> bool:
+def _watch(ground: Ground, state: Turn, side: str, own: list[Unit], enemies: list[Unit]) -> list[Report]:
+    kept = {s.unit: s for s in state.sightings.values() if s.lost_at is None and s.knower == side}
+    shown = enemies
+    if ground.params.fog:
+        seen = _seen_by(ground, state, side, own)
         # A unit that has fired shows until the enemy has had his turn to answer.
         answered = state.phase in ("move", "fortitude", "demolition", "")
-        if (
-            not ground.params.fog
-            or unit.fired == state.time
-            or (unit.fired == state.time - 1 and not answered)
-        ):
-            return True
+        lately = (state.time, state.time - (not answered))
         # Nobody can hide from eyes that are already on him.
-        return unit.at in seen and (not unit.hidden or in_sight(state.sightings, side, unit.id))
-
-    enemies = [unit for unit in state.units.values() if unit.side != side and unit.at is not None]
-    return watch(ground, state, side, enemies, shows, state.time)
+        shown = [u for u in enemies if (u.at in seen and (not u.hidden or u.id in kept)) or u.fired in lately]
+    changed = [
+        u for u in shown if not (s := kept.pop(u.id, None)) or s.at != u.at or s.strength != u.strength
+    ]
+    if not changed and not kept:
+        return []
+    changed += [state.units[i] for i in kept if i in state.units]
+    return watch(ground, state, side, changed, lambda unit: unit.id not in kept, state.time)
 
 
 def release(ground: Ground, state: Turn, scout: Unit, enemies: list[Unit]) -> list[Report]:
@@ -76,8 +94,10 @@ def release(ground: Ground, state: Turn, scout: Unit, enemies: list[Unit]) -> li
     name = ground.side_params[scout.side].release_zone
     zone = ground.zone(scout.side, name) if name else None
     found = [enemy for enemy in enemies if enemy.at is not None and (zone is None or zone[enemy.at])]
+    if not found:
+        return []
     waiting = [u for u in state.units.values() if u.side == scout.side and (u.held_back or u.advance)]
-    if not found or not any(unit.held_back for unit in waiting):
+    if not any(unit.held_back for unit in waiting):
         return []
     for unit in waiting:
         state.change(unit.id, held_back=False, advance=())

@@ -1,7 +1,7 @@
 """K11 to K15: where each kind of unit can go, and what room it needs."""
 
+import math
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,21 +9,20 @@ from lab.core.board import TERRAINS
 from lab.core.errors import unknown
 from lab.core.features import Link
 from lab.core.field import Field
-from lab.core.hexes import Floats, Mask, link
+from lab.core.hexes import Mask, link
 from lab.core.setting import Setting, Site
 from lab.rules.wego.cards import STACKS_AS_ARMOUR, VEHICLES, Card
+from lab.rules.wego.going import Going
+from lab.rules.wego.memo import Memo
 from lab.rules.wego.params import WeGoParams
+from lab.rules.wego.roll import Roll
 from lab.rules.wego.sight import Sight
 from lab.rules.wego.state import Turn, Unit
 
 ROUGH = ("dunes", "marsh", "forest")
 
 
-class Going(NamedTuple):
-    """The cost of each step for one kind of unit, and which steps are fords."""
-
-    costs: Floats
-    fords: Mask
+_BARRED = (math.inf, False)
 
 
 class Ground(Field):
@@ -39,24 +38,33 @@ class Ground(Field):
                 self.crossings["-".join(map(self.grid.label, pair))] = (pair, site)
         self.sources = {side: self.sites("supply", side) for side in self.sides}
         self.exits = {side: self.sites("exit", side) for side in self.sides}
-        self._paces: dict[tuple[int, int], Floats] = {}
-        self._going: dict[tuple[object, ...], Going] = {}
+        self.cards = self.params.cards
+        self.sights = {name: card.sight for name, card in self.cards.items()}
+        self.longest_sight = max(self.sights.values(), default=0)
+        self.roll = Roll()
+        self._going: Memo[tuple[bool, bool, frozenset[Link]], Going] = Memo(lambda key: self._work_out(*key))
+        self._asked: dict[tuple[object, ...], Going] = {}
+        self._crossings_at: dict[int, list[str]] = {}
+        for key, (pair, _) in sorted(self.crossings.items()):
+            for cell in pair:
+                self._crossings_at.setdefault(cell, []).append(key)
 
     def setting_up(self, state: Turn) -> bool:
         return state.time == self.setting.start_time and not self.setting.mission
 
     def card(self, unit: Unit) -> Card:
-        if unit.card not in self.params.cards:
-            raise unknown("card", unit.card, self.params.cards)
-        return self.params.cards[unit.card]
+        try:
+            return self.cards[unit.card]
+        except KeyError:
+            raise unknown("card", unit.card, self.cards) from None
 
     def zone(self, side: str, name: str | None) -> Mask | None:
         return self.setting.zones.get(f"{side}/{name}" if name else side)
 
     def enemy_crossing(self, state: Turn, side: str, cell: int) -> str | None:
         """The standing enemy crossing that a hex adjoins."""
-        for key, (pair, site) in sorted(self.crossings.items()):
-            if cell in pair and site.side != side and state.crossings[key].strength:
+        for key in self._crossings_at.get(cell, ()):
+            if self.crossings[key][1].side != side and state.crossings[key].strength:
                 return key
         return None
 
@@ -64,15 +72,17 @@ class Ground(Field):
         return self.crossings[key][1].name or f"crossing {key}"
 
     def going(self, state: Turn, unit: Unit) -> Going:
-        closed = frozenset(
-            pair
-            for key, (pair, site) in self.crossings.items()
-            if unit.kind in site.bars or not state.crossings[key].strength
-        )
-        key = (unit.kind in VEHICLES, self.side_params[unit.side].crosses_border, closed)
-        if key not in self._going:
-            self._going[key] = self._work_out(*key)
-        return self._going[key]
+        asked = (unit.kind, unit.side, *state.crossings.items())
+        if asked not in self._asked:
+            closed = frozenset(
+                pair
+                for key, (pair, site) in self.crossings.items()
+                if unit.kind in site.bars or not state.crossings[key].strength
+            )
+            self._asked[asked] = self._going[
+                unit.kind in VEHICLES, self.side_params[unit.side].crosses_border, closed
+            ]
+        return self._asked[asked]
 
     def _work_out(self, vehicle: bool, crosses_border: bool, closed: frozenset[Link]) -> Going:
         board, params, table = self.board, self.params, self.grid.neighbour_table
@@ -92,29 +102,20 @@ class Ground(Field):
             fords[self.steps(*pair)] = True
         for pair in () if crosses_border else board.sides_of("border"):
             costs[self.steps(*pair)] = np.inf
-        return Going(self.on_land(costs), fords)
-
-    def paces(self, going: Going, speed: int) -> Floats:
-        """The movement that each step uses at a speed: a ford all of it, and no step more."""
-        key = (id(going), speed)
-        if key not in self._paces:
-            used = np.where(going.fords, speed, np.minimum(going.costs, speed))
-            self._paces[key] = np.where(np.isinf(going.costs), np.inf, used)
-        return self._paces[key]
+        return Going(self.grid, self.on_land(costs), fords)
 
     def step(self, state: Turn, unit: Unit, a: int, b: int) -> tuple[float, bool]:
         """The cost of one step, infinite if it is barred, and whether it is a ford."""
-        going, direction = self.going(state, unit), self.direction(a, b)
-        return float(going.costs[a, direction]), bool(going.fords[a, direction])
+        return self.going(state, unit).steps[a].get(b, _BARRED)
 
     def limit(self, unit: Unit) -> int:
         return self.params.stack_armour if unit.kind in STACKS_AS_ARMOUR else self.params.stack_infantry
 
     def fits(self, unit: Unit, stack: Iterable[Unit]) -> bool:
-        armour = unit.kind in STACKS_AS_ARMOUR
-        return sum(u.id != unit.id and (u.kind in STACKS_AS_ARMOUR) == armour for u in stack) < self.limit(
-            unit
-        )
+        armour, room = unit.kind in STACKS_AS_ARMOUR, self.limit(unit)
+        for other in stack:
+            room -= other.id != unit.id and (other.kind in STACKS_AS_ARMOUR) == armour
+        return room > 0
 
     @property
     def stacking_rule(self) -> str:

@@ -4,32 +4,29 @@ from lab.core.dice import Dice
 from lab.core.sightings import in_sight
 from lab.core.state import Report
 from lab.rules.wego.ground import Ground
-from lab.rules.wego.shots import reach, summed
-from lab.rules.wego.standing import fortitude
+from lab.rules.wego.memo import Memo
+from lab.rules.wego.shots import reach_of_all, summed
+from lab.rules.wego.standing import fortitude, headquarters
 from lab.rules.wego.state import NO_ORDER, Turn, Unit
-from lab.rules.wego.volley import throw
+from lab.rules.wego.volley import TWO_DICE, throw
+
+_OUTCOMES = {"K18": ("holds", "is suppressed"), "K20": ("rallies", "flees on")}
 
 
-def known_enemies(state: Turn, side: str) -> list[Unit]:
-    return [
-        unit
-        for unit in state.units.values()
-        if unit.side != side and in_sight(state.sightings, side, unit.id)
-    ]
-
-
-def under_fire(ground: Ground, enemies: list[Unit], cell: int) -> bool:
-    return any(cell in reach(ground, enemy) for enemy in enemies)
+def enemy_fire_zone(ground: Ground, state: Turn, side: str) -> set[int]:
+    """K20: where the enemies that a side sees can fire directly."""
+    seen = [s.unit for s in state.sightings.values() if s.lost_at is None and s.knower == side]
+    return reach_of_all(ground, (state.units[unit_id] for unit_id in seen if unit_id in state.units))
 
 
 def _test(
-    ground: Ground, state: Turn, dice: Dice, unit: Unit, rule: str, outcomes: tuple[str, str]
+    ground: Ground, state: Turn, dice: Dice, unit: Unit, staffs: list[Unit], rule: str
 ) -> tuple[bool, list[Report]]:
-    limit, words = summed(fortitude(ground, state, unit))
+    limit, words = summed(fortitude(ground, staffs, unit))
     thrown = throw(dice, state.time, rule, unit, 2)
     passed = sum(thrown) <= limit
-    chance = sum(a + b <= limit for a in range(1, 7) for b in range(1, 7)) / 36
-    text = f"{unit.name} throws {sum(thrown)} against fortitude {limit}, and {outcomes[not passed]}."
+    chance = TWO_DICE[max(0, min(limit, 12))]
+    text = f"{unit.name} throws {sum(thrown)} against fortitude {limit}, and {_OUTCOMES[rule][not passed]}."
     data = {"dice": thrown, "fortitude": limit, "chance": round(chance, 4), "working": [["Fortitude", words]]}
     report = ground.report(
         state.time, "fortitude", text, unit.at, (unit.side,), unit=unit.id, rule=rule, passed=passed, **data
@@ -39,10 +36,10 @@ def _test(
 
 def try_the_shaken(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
     """All tests use the state before any of them."""
-    reports, failed = [], []
+    reports, failed, staffs = [], [], headquarters(state)
     for unit in state.ground_units():
         if unit.shaken and unit.suppressed is None:
-            passed, told = _test(ground, state, dice, unit, "K18", ("holds", "is suppressed"))
+            passed, told = _test(ground, state, dice, unit, staffs, "K18")
             reports += told
             failed += [] if passed else [unit]
     for unit in failed:
@@ -59,12 +56,13 @@ def try_the_shaken(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
 
 def rally(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
     """From the turn after its flight, a unit recovers if it is out of the enemy's reach or passes a test."""
-    reports, recovered = [], []
+    reports, recovered, staffs = [], [], headquarters(state)
+    zones: Memo[str, set[int]] = Memo(lambda side: enemy_fire_zone(ground, state, side))
     for unit in state.ground_units():
         if unit.suppressed is None or state.time <= unit.suppressed + 1:
             continue
-        if under_fire(ground, known_enemies(state, unit.side), unit.cell):
-            passed, told = _test(ground, state, dice, unit, "K20", ("rallies", "flees on"))
+        if unit.at in zones[unit.side]:
+            passed, told = _test(ground, state, dice, unit, staffs, "K20")
         else:
             text = f"{unit.name} is out of the enemy's reach, and recovers (K21)."
             passed, told = (

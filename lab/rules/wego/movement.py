@@ -1,16 +1,15 @@
-"""Movement and flight, a hex at a time for all, drawing sector fire. K13, K14, K17, K19 and K20."""
+"""Movement, a hex at a time for all, drawing sector fire. K13, K14 and K17."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lab.core.dice import Dice
 from lab.core.sightings import in_sight
 from lab.core.state import Report
 from lab.rules.wego.cards import STACKS_AS_ARMOUR
+from lab.rules.wego.flight import Flight
 from lab.rules.wego.fog import reveal, update_knowledge
 from lab.rules.wego.ground import Ground
-from lab.rules.wego.morale import known_enemies, under_fire
 from lab.rules.wego.scoring import update_holdings
 from lab.rules.wego.shots import best_shot, reach
 from lab.rules.wego.standing import update_standing
@@ -38,8 +37,9 @@ def charge(cost: float, ford: bool, left: float, speed: int) -> float | None:
 def turns_along(ground: Ground, state: Turn, unit: Unit, route: Sequence[int]) -> Iterator[int]:
     """For each hex of a route, how many turns it takes to get there."""
     speed, here, turns, left = allowance(ground, unit), unit.cell, 1, float(allowance(ground, unit))
+    steps = ground.going(state, unit).steps
     for cell in route:
-        step = ground.step(state, unit, here, cell)
+        step = steps[here].get(cell, (math.inf, False))
         used = charge(*step, left, speed)
         if used is None:
             turns, left = turns + 1, speed
@@ -53,22 +53,29 @@ def admitted(ground: Ground, state: Turn, dice: Dice, steps: dict[str, int], lot
 
     Nobody enters a hex that an enemy holds or is also entering. A die settles which friends get into a hex.
     """
-    units, side_of = state.ground_units(), {unit_id: state.units[unit_id].side for unit_id in steps}
-    claimed = {(unit.side, unit.cell) for unit in units} | {(side_of[i], cell) for i, cell in steps.items()}
-    going = {i for i, cell in steps.items() if (ground.enemy[side_of[i]], cell) not in claimed}
-    queue = sorted(going, key=lambda unit_id: dice.lot(state.time, lot, unit_id))
-
-    def place(unit: Unit, cell: int) -> tuple[str, int, bool]:
-        return unit.side, cell, unit.kind in STACKS_AS_ARMOUR
-
+    stacks = state.stacks_at(steps.values())
+    queues: dict[tuple[int, str, bool], list[Unit]] = {}
+    for unit_id, cell in steps.items():
+        unit = state.units[unit_id]
+        queues.setdefault((cell, unit.side, unit.kind in STACKS_AS_ARMOUR), []).append(unit)
+    claimed, going, crowded = {(cell, side) for cell, side, _ in queues}, set[str](), []
+    for (cell, side, armour), queue in queues.items():
+        stack = stacks[cell]
+        if (cell, ground.enemy[side]) in claimed or (stack and stack[0].side != side):
+            continue
+        going.update([unit.id for unit in queue])
+        there, limit = [u.id for u in stack if (u.kind in STACKS_AS_ARMOUR) == armour], ground.limit(queue[0])
+        if len(there) + len(queue) > limit:
+            crowded.append(([unit.id for unit in queue], there, limit))
     # A unit that is turned back fills its own hex again, which can turn back another.
     while True:
-        counts, before = Counter(place(u, u.cell) for u in units if u.id not in going), len(going)
-        for unit in (state.units[unit_id] for unit_id in queue if unit_id in going):
-            if counts[place(unit, steps[unit.id])] < ground.limit(unit):
-                counts[place(unit, steps[unit.id])] += 1
-            else:
-                going.remove(unit.id)
+        before = len(going)
+        for waiting, there, limit in crowded:
+            room = max(0, limit - len([unit_id for unit_id in there if unit_id not in going]))
+            if 0 < room < len(waiting):
+                waiting.sort(key=lambda unit_id: dice.lot(state.time, lot, unit_id))
+            going.difference_update(waiting[room:])
+            del waiting[room:]
         if len(going) == before:
             return going
 
@@ -107,18 +114,15 @@ def _wanted_steps(
     ground: Ground, state: Turn, dice: Dice, left: dict[str, float], impulse: int, reports: list[Report]
 ) -> tuple[dict[str, int], dict[str, float]]:
     steps, costs = {}, {}
-    stacks = {side: state.stacks(side) for side in ground.sides}
-    for unit in (state.units[unit_id] for unit_id in left if unit_id in state.units and left[unit_id] > 0):
+    occupied = {unit.at: unit.side for unit in state.units.values()}
+    flight = Flight(ground, state, dice, impulse)
+    for unit in [state.units[unit_id] for unit_id in left if left[unit_id] > 0 and unit_id in state.units]:
         fleeing = unit.suppressed is not None
-        cell = (
-            _flight_step(ground, state, dice, unit, stacks[unit.side], impulse)
-            if fleeing
-            else next(iter(unit.route), None)
-        )
+        cell = flight.step(unit) if fleeing else unit.route[0] if unit.route else None
         if cell is None:
             continue
         cost, ford = ground.step(state, unit, unit.cell, cell)
-        if math.isinf(cost) or cell in stacks[ground.enemy[unit.side]]:
+        if math.isinf(cost) or occupied.get(cell, unit.side) != unit.side:
             state.change(unit.id, route=())
             why = "the way is gone" if math.isinf(cost) else "the enemy is in its way"
             text = f"{unit.name} halts at {ground.board.describe(unit.cell)}: {why}."
@@ -132,33 +136,9 @@ def _wanted_steps(
     return steps, costs
 
 
-def _flight_step(
-    ground: Ground, state: Turn, dice: Dice, unit: Unit, friends: dict[int, list[Unit]], impulse: int
-) -> int | None:
-    # It keeps running from those whom it has only just lost from sight.
-    threats = [
-        s.at for s in state.sightings.values() if s.knower == unit.side and s.lost_at in (None, state.time)
-    ]
-    later_flight = unit.suppressed is not None and state.time > unit.suppressed + 1
-    if not threats or (later_flight and not under_fire(ground, known_enemies(state, unit.side), unit.cell)):
-        return None
-
-    def gap(cell: int) -> int:
-        return min(ground.grid.distance(cell, threat) for threat in threats)
-
-    def open_step(cell: int) -> bool:
-        cost, ford = ground.step(state, unit, unit.cell, cell)
-        return math.isfinite(cost) and not (ford and unit.trail) and ground.fits(unit, friends.get(cell, ()))
-
-    away = [
-        cell for cell in ground.grid.neighbours[unit.cell] if gap(cell) > gap(unit.cell) and open_step(cell)
-    ]
-    return away[dice.roll(len(away), state.time, "K19", unit.id, draw=impulse) - 1] if away else None
-
-
 def _enter(ground: Ground, state: Turn, unit: Unit, cell: int) -> None:
     trail = (*(unit.trail or (unit.cell,)), cell)
-    facing = ground.direction(unit.cell, cell) if unit.suppressed is None else unit.facing
+    facing = ground.sight.facing(unit.cell, cell) if unit.suppressed is None else unit.facing
     state.change(unit.id, at=cell, route=unit.route[1:], trail=trail, facing=facing)
     if not (unit.creeps and len(trail) - 1 <= ground.params.creep_speed):
         reveal(state, unit.id)
@@ -166,21 +146,21 @@ def _enter(ground: Ground, state: Turn, unit: Unit, cell: int) -> None:
 
 def _sector_fire(ground: Ground, state: Turn, dice: Dice, moved: set[str]) -> list[Report]:
     """Once a turn, a defending unit fires on an enemy who moves in its sector."""
-    movers, shots = [state.units[unit_id] for unit_id in sorted(moved)], []
-    targets = {side: [u for u in movers if in_sight(state.sightings, side, u.id)] for side in ground.sides}
-    for unit in state.ground_units():
-        if (
-            targets[unit.side]
-            and unit.defending
-            and unit.order != "hold_fire"
-            and not unit.reacted
-            and unit.facing is not None
-        ):
-            in_range = [other for other in targets[unit.side] if other.at in reach(ground, unit)]
-            in_sector = [
-                other for other in in_range if ground.sight.in_sector(unit.cell, unit.facing, other.cell)
-            ]
-            if shot := best_shot(ground, "sector", unit, in_sector):
+    targets: dict[str, dict[int, list[Unit]]] = {side: {} for side in ground.sides}
+    for unit in (state.units[unit_id] for unit_id in moved):
+        if in_sight(state.sightings, ground.enemy[unit.side], unit.id):
+            targets[ground.enemy[unit.side]].setdefault(unit.cell, []).append(unit)
+    if not any(targets.values()):
+        return []
+    shots, cells = [], {side: frozenset(stacks) for side, stacks in targets.items()}
+    for unit in state.ordered_to("", "defend", "ambush"):
+        if unit.at is None or unit.reacted or unit.suppressed is not None or unit.facing is None:
+            continue
+        if in_range := reach(ground, unit) & cells[unit.side]:
+            in_sector = [cell for cell in in_range if ground.sight.in_sector(unit.at, unit.facing, cell)]
+            if shot := best_shot(
+                ground, "sector", unit, [u for c in in_sector for u in targets[unit.side][c]]
+            ):
                 shots.append(shot)
                 state.change(unit.id, reacted=True)
     return volley(ground, state, dice, shots) + update_knowledge(ground, state) if shots else []
@@ -189,5 +169,5 @@ def _sector_fire(ground: Ground, state: Turn, dice: Dice, moved: set[str]) -> li
 def clear_orders(state: Turn) -> None:
     """A move stands until it is done. Any other order lasts one turn."""
     for unit in list(state.units.values()):
-        if not unit.route:
+        if unit.order and not unit.route:
             state.change(unit.id, **NO_ORDER)

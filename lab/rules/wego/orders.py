@@ -8,9 +8,8 @@ from lab.core.errors import IllegalOrderError
 from lab.core.orders import Order, OrderType, Preview
 from lab.rules.wego.cards import ARMED, ASSAULTERS, GROUND, GUNS, MOBILE
 from lab.rules.wego.fire import bombing_chance, crossing_shot, shot_at_hex
-from lab.rules.wego.fog import sees
+from lab.rules.wego.fog import watched
 from lab.rules.wego.ground import Ground
-from lab.rules.wego.morale import known_enemies
 from lab.rules.wego.movement import turns_along
 from lab.rules.wego.routes import find_route
 from lab.rules.wego.scoring import can_demolish
@@ -98,8 +97,10 @@ def preview(ground: Ground, known: Turn, order: Order) -> Preview:
         raise IllegalOrderError(f"{unit.name} is rearming, and can fly again in turn {unit.ready}.")
     if unit.held_back and order.kind in ("move", "creep", "assault"):
         raise IllegalOrderError(f"{unit.name} cannot move until an advance unit finds the enemy (K16).")
-    unit = unit._replace(**{**NO_ORDER, "order": order.kind})
-    return _HANDLERS.get(order.kind, _shoot)(ground, known, unit, cells)
+    ordered = unit.but({**NO_ORDER, "order": order.kind})
+    foreseen = _HANDLERS.get(order.kind, _shoot)(ground, known, ordered, cells)
+    ground.roll.expect_change(unit.id)
+    return foreseen
 
 
 def _place(ground: Ground, known: Turn, piece: Any, cells: list[int]) -> Preview:
@@ -145,7 +146,7 @@ def _move(ground: Ground, known: Turn, unit: Unit, cells: list[int]) -> Preview:
         text += " It leaves the board there."
     if unit.hidden and not (unit.creeps and turns.count(1) <= ground.params.creep_speed):
         text += " It will no longer be hidden."
-    return Preview(unit._replace(route=route), text, route, known.time + turns[-1])
+    return Preview(unit.but({"route": route}), text, route, known.time + turns[-1])
 
 
 def planned_shot(ground: Ground, known: Turn, unit: Unit, order: str, cell: int) -> Shot:
@@ -155,7 +156,7 @@ def planned_shot(ground: Ground, known: Turn, unit: Unit, order: str, cell: int)
     most = {"fire": card.range, "suppress": card.range, "assault": 1, "bombard": card.indirect_range}.get(
         order, 0
     )
-    reason = None
+    reason, there = None, ground.roll.of(known).standing.get(cell, {}).values()
     if distance > most:
         reason = f"it is {distance} hexes away, and the reach is {most}"
     elif unit.at == cell:
@@ -164,7 +165,7 @@ def planned_shot(ground: Ground, known: Turn, unit: Unit, order: str, cell: int)
         reason = "it has no line of sight"
     elif order == "assault" and math.isinf(ground.step(known, unit, unit.cell, cell)[0]):
         reason = "it cannot cross that hexside"
-    elif shot := shot_at_hex(ground, known, WAYS[order], unit, cell):
+    elif shot := shot_at_hex(ground, known, WAYS[order], unit, cell, there):
         return shot
     reason = reason or "no enemy that it can harm is in sight there"
     raise IllegalOrderError(f"{unit.name} cannot attack {ground.board.describe(cell)}: {reason}.")
@@ -179,7 +180,7 @@ def _shoot(ground: Ground, known: Turn, unit: Unit, cells: list[int]) -> Preview
         text = f"{shot.target.name}: {throw}; {shot.chance:.0%} to force a test."
     else:
         text = f"{shot.target.name}: {throw}; {shot.chance:.0%} to cause a loss if it defends."
-    return Preview(unit._replace(target=cells[0]), text)
+    return Preview(unit.but({"target": cells[0]}), text)
 
 
 def crossing_odds(ground: Ground, known: Turn, unit: Unit, order: str, cell: int) -> tuple[float, str]:
@@ -213,7 +214,7 @@ def _defend(ground: Ground, known: Turn, unit: Unit, cells: list[int]) -> Previe
             raise IllegalOrderError(
                 f"{unit.name} has no cover. An ambush needs dunes, forest, a town or a trench."
             )
-        if any(unit.at in sees(ground, enemy) for enemy in known_enemies(known, unit.side)):
+        if watched(ground, known, unit):
             raise IllegalOrderError(f"{unit.name} cannot hide: the enemy sees it.")
     text = "Holds its fire." if unit.order == "hold_fire" else f"Covers the {COMPASS[unit.facing or 0]}."
     if unit.order == "defend" and (key := can_demolish(ground, known, unit)):

@@ -15,7 +15,7 @@ from lab.rules.wego.orders import WAYS, crossing_odds, planned_shot
 from lab.rules.wego.routes import within_turn
 from lab.rules.wego.scoring import holding_key
 from lab.rules.wego.setup import trench_zone
-from lab.rules.wego.shots import reach
+from lab.rules.wego.shots import reach, reach_of_all
 from lab.rules.wego.standing import supply_zone
 from lab.rules.wego.state import Trench, Turn, Unit
 
@@ -42,7 +42,7 @@ ACTIVITY_LEGEND = (
 
 
 def fire_zone(ground: Ground, known: Turn, side: str) -> Mask:
-    return ground.grid.mask(cell for unit in known.ground_units(side) for cell in reach(ground, unit))
+    return ground.grid.mask(reach_of_all(ground, known.ground_units(side)))
 
 
 def sector(ground: Ground, unit: Unit) -> list[int]:

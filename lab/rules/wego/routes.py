@@ -1,11 +1,12 @@
 """Routes, planned on what a side knows."""
 
-from collections.abc import Sequence
-
-import numpy as np
+import math
+from collections.abc import Callable, Sequence
+from heapq import heappop, heappush
 
 from lab.core.errors import IllegalOrderError
 from lab.rules.wego.cards import VEHICLES
+from lab.rules.wego.going import Going
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.movement import allowance, charge
 from lab.rules.wego.state import Turn, Unit
@@ -13,32 +14,72 @@ from lab.rules.wego.state import Turn, Unit
 # Costs that make a route go round if it can, and still exist if it cannot.
 _THROUGH_ENEMY = 200.0
 _THROUGH_CROWD = 8.0
+_THROUGH_FORD = 0.5
+_NEARBY_HEXES = 120
+_NOBODY: dict[str, Unit] = {}
 
 
 def find_route(ground: Ground, known: Turn, unit: Unit, stops: Sequence[int]) -> tuple[int, ...]:
     """The quickest way through `stops`. If friends will fill the last, it ends as near as there is room."""
-    going, speed = ground.going(known, unit), allowance(ground, unit)
-    costs = np.where(
-        np.isinf(going.costs), np.inf, np.where(going.fords, speed + 0.5, np.minimum(going.costs, speed))
-    )
-    hostile, bound = set[int](), dict[int, list[Unit]]()
-    for other in known.units.values():
-        if other.at is not None and other.side == unit.side:
-            bound.setdefault((other.at, *other.route)[-1], []).append(other)
-        elif other.at is not None:
-            hostile.add(other.at)
-    for cell in ground.exits[unit.side]:
-        bound.pop(cell, None)
-    costs[list(hostile)] += _THROUGH_ENEMY
-    costs[[cell for cell, stack in bound.items() if not ground.fits(unit, stack)]] += _THROUGH_CROWD
-    route = ground.cheapest(costs, unit.cell, stops)
-    if route is None:
+    going, roll, exits = ground.going(known, unit), ground.roll.of(known), ground.exits[unit.side]
+    if any(going.regions[stop] != going.regions[unit.cell] for stop in stops):
         raise IllegalOrderError(
             f"{unit.name} has no way to {ground.board.describe(stops[-1])}: {_why(ground, unit)}."
         )
-    while route and (route[-1] in hostile or not ground.fits(unit, bound.get(route[-1], ()))):
-        route = route[:-1]
-    return route
+    limit = ground.limit(unit)
+
+    def toll(cell: int) -> float:
+        for other in roll.standing.get(cell, _NOBODY).values():
+            if other.side != unit.side:
+                return _THROUGH_ENEMY
+        bound = roll.bound.get(cell, _NOBODY)
+        if len(bound) < limit or cell in exits:
+            return 0
+        return 0 if ground.fits(unit, [u for u in bound.values() if u.side == unit.side]) else _THROUGH_CROWD
+
+    route, speed = [unit.cell], allowance(ground, unit)
+    for stop in stops:
+        leg = _nearby(ground, going, speed, toll, route[-1], stop)
+        if leg is None:
+            costs = going.paces[speed] + _THROUGH_FORD * going.fords
+            for cell in roll.standing.keys() | roll.bound.keys():
+                costs[cell] += toll(cell)
+            leg = ground.cheapest(costs, route[-1], [stop])
+        route += leg or ()
+    while route[1:] and toll(route[-1]):
+        route.pop()
+    return tuple(route[1:])
+
+
+def _nearby(
+    ground: Ground, going: Going, speed: int, toll: Callable[[int], float], start: int, stop: int
+) -> Sequence[int] | None:
+    """A*, which gives up where a search of the whole board would be quicker. Straight ways win ties."""
+    rows, steps = ground.grid.rows, going.steps
+    end_q, end_r = ground.grid.axial(stop)
+    spent, came_from = {start: 0.0}, {start: start}
+    # Each entry holds the least that the whole way could cost, and the square of the distance left.
+    frontier = [(0.0, 0, 0.0, start)]
+    for _ in range(_NEARBY_HEXES):
+        _, _, so_far, here = heappop(frontier)
+        if here == stop:
+            leg = []
+            while here != start:
+                leg.append(here)
+                here = came_from[here]
+            return leg[::-1]
+        if so_far > spent[here]:
+            continue
+        so_far += toll(here) if here != start else 0
+        for cell, (cost, ford) in steps[here].items():
+            total = so_far + (speed + _THROUGH_FORD if ford else cost if cost < speed else speed)
+            if total < spent.get(cell, math.inf):
+                spent[cell], came_from[cell] = total, here
+                col = cell // rows
+                dq, dr = col - end_q, cell % rows - col // 2 - end_r
+                least = total + (abs(dq) + abs(dr) + abs(dq + dr)) // 2
+                heappush(frontier, (least, dq * dq + dq * dr + dr * dr, total, cell))
+    return None
 
 
 def _why(ground: Ground, unit: Unit) -> str:

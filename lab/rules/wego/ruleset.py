@@ -30,6 +30,10 @@ def _open_turn(ground: Ground, state: Turn, dice: Dice) -> list[Report]:
         setup.settle(ground, state, dice)
         update_standing(ground, state)
     for unit in list(state.units.values()):
+        if not (
+            unit.trail or unit.shaken or unit.reacted or unit.primed or unit.order in ("defend", "ambush")
+        ):
+            continue
         primed = unit.order == "defend" and scoring.can_demolish(ground, state, unit) is not None
         hidden = unit.hidden or unit.order == "ambush"
         state.change(unit.id, trail=(), shaken=False, reacted=False, primed=primed, hidden=hidden)
@@ -118,7 +122,7 @@ class WeGo(RuleSet[Turn]):
         # Whatever changes a unit's standing or sight is also reported, bar movement and the turn's opening.
         if reports or name in ("defend", "air", "assault", "move"):
             reports += self.take_stock(state) + scoring.update_holdings(self.ground, state)
-        return [report._replace(event=report.event._replace(phase=name)) for report in reports]
+        return [r if r.event.phase == name else Report(r.event._replace(phase=name), r.to) for r in reports]
 
     def put(self, state: Turn, unit: Unit, cell: int) -> None:
         if unit.kind == "aircraft":

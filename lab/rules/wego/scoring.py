@@ -81,11 +81,13 @@ def holding_key(ground: Ground, attacker: str, cell: int) -> str:
 
 def update_holdings(ground: Ground, state: Turn) -> list[Report]:
     reports = []
-    standing = {u.at: u.side for u in state.units.values() if u.kind in COMBAT and u.suppressed is None}
+    points = {cell for cells in ground.objectives.values() for cell in cells}
+    there = [unit for unit in state.units.values() if unit.at in points]
+    standing = {unit.at: unit.side for unit in there if unit.kind in COMBAT and unit.suppressed is None}
     for attacker, cells in ground.objectives.items():
-        for cell in cells:
-            key, side = holding_key(ground, attacker, cell), standing.get(cell)
-            if side is None or (side == attacker) == (key in state.holdings):
+        for cell in (cell for cell in cells if cell in standing):
+            key, side = holding_key(ground, attacker, cell), standing[cell]
+            if (side == attacker) == (key in state.holdings):
                 continue
             if side == attacker:
                 state.holdings[key] = Holding(side)

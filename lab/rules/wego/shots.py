@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from lab.rules.wego.cards import ARMOURED
+from lab.rules.wego.cards import ARMOURED, Card
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.state import Unit
 
@@ -13,6 +14,14 @@ Way: TypeAlias = Literal[
 ]
 # Fire from these gives the firer's place away.
 DIRECT = ("fire", "sector", "suppress", "assault")
+_ACCURACIES = {
+    "assault": ("assault_accuracy", "close quarters"),
+    "indirect": ("observed_accuracy", "a friend sees the target"),
+    "strike_low": ("low_accuracy", "low flight"),
+    "strike_high": ("high_accuracy", "high flight"),
+    "dogfight": ("dogfight_accuracy", "air combat"),
+    "flak": ("flak_accuracy", "ground fire"),
+}
 
 
 class Shot(NamedTuple):
@@ -25,23 +34,28 @@ class Shot(NamedTuple):
     dice: int
     accuracy: int
     defence: int
-    working: tuple[tuple[str, str], ...]
-
-    def _chance_of(self, hits: int) -> float:
-        p = min(self.accuracy, 6) / 6
-        return float(math.comb(self.dice, hits) * p**hits * (1 - p) ** (self.dice - hits))
 
     @property
     def chance(self) -> float:
         """That at least one hit gets past the defence."""
-        return sum(self._chance_of(hits) for hits in range(self.defence + 1, self.dice + 1))
+        return expected_loss(self.dice, self.accuracy, self.defence, 1)
 
     @property
     def expected(self) -> float:
-        most = self.target.strength if self.target else self.dice
-        return sum(
-            self._chance_of(n) * min(n - self.defence, most) for n in range(self.defence + 1, self.dice + 1)
+        return expected_loss(
+            self.dice, self.accuracy, self.defence, self.target.strength if self.target else self.dice
         )
+
+
+@lru_cache(maxsize=10_000)
+def expected_loss(dice: int, accuracy: int, defence: int, most: int) -> float:
+    p = min(accuracy, 6) / 6
+    return float(
+        sum(
+            math.comb(dice, n) * p**n * (1 - p) ** (dice - n) * min(n - defence, most)
+            for n in range(defence + 1, dice + 1)
+        )
+    )
 
 
 def defence_of(ground: Ground, unit: Unit) -> list[tuple[str, int]]:
@@ -53,7 +67,19 @@ def defence_of(ground: Ground, unit: Unit) -> list[tuple[str, int]]:
     return parts
 
 
+def defence_total(ground: Ground, unit: Unit) -> int:
+    total = 0
+    for _, value in defence_of(ground, unit):
+        total += value
+    return total
+
+
 def summed(parts: Iterable[tuple[str, int]]) -> tuple[int, str]:
+    return _summed(tuple(parts))
+
+
+@lru_cache(maxsize=1000)
+def _summed(parts: tuple[tuple[str, int], ...]) -> tuple[int, str]:
     shown = [(name, value) for name, value in parts if value]
     total = sum(value for _, value in shown)
     return total, f"{total}" + (
@@ -61,68 +87,74 @@ def summed(parts: Iterable[tuple[str, int]]) -> tuple[int, str]:
     )
 
 
-def dice_of(ground: Ground, firer: Unit, full: int, against: str) -> tuple[int, str]:
+def dice_of(ground: Ground, firer: Unit, full: int) -> int:
     """Dice in proportion to remaining strength, halved outside all supply zones; both round up."""
-    strength = ground.card(firer).strength
-    dice, words = math.ceil(full * firer.strength / strength), f"{full} against {against}"
+    dice = -(-full * firer.strength // ground.card(firer).strength)
+    return math.ceil(dice * ground.params.unsupplied_fire) if firer.supply == "none" else dice
+
+
+def dice_words(ground: Ground, firer: Unit, full: int, against: str) -> str:
+    strength, words = ground.card(firer).strength, f"{dice_of(ground, firer, full)}: {full} against {against}"
     if firer.strength != strength:
         words += f", × {firer.strength}/{strength} strength"
-    if firer.supply == "none":
-        dice, words = math.ceil(dice * ground.params.unsupplied_fire), f"{words}, halved out of supply (K22)"
-    return dice, f"{dice}: {words}"
+    return words + ", halved out of supply (K22)" * (firer.supply == "none")
 
 
-def _accuracy(ground: Ground, way: Way, firer: Unit, target: Unit | None, at: int | None) -> tuple[int, str]:
+def full_dice(card: Card, way: Way, kind: str | None) -> tuple[int, str]:
+    """A card's dice against a kind of target, and what that target is called."""
+    if kind in ARMOURED:
+        if way == "assault" and card.close_armour is not None:
+            return card.close_armour, "armour at close quarters"
+        return card.armour, "armour"
+    return (card.air, "aircraft") if kind == "aircraft" else (card.soft, "a soft target")
+
+
+def accuracy_of(ground: Ground, way: Way, firer: Unit, at: int | None, seen: bool) -> tuple[int, str]:
     params = ground.params
     if way in ("fire", "sector", "suppress") and at is not None:
         distance = ground.grid.distance(firer.cell, at)
         bonus = params.suppress_bonus if way == "suppress" else 0
         return min(6, ground.card(firer).accuracy[distance - 1] + bonus), f"range {distance}"
-    if target is None:
+    if not seen:
         return params.blind_accuracy, "nobody sees a target"
-    return {
-        "assault": (params.assault_accuracy, "close quarters"),
-        "indirect": (params.observed_accuracy, "a friend sees the target"),
-        "strike_low": (params.low_accuracy, "low flight"),
-        "strike_high": (params.high_accuracy, "high flight"),
-        "dogfight": (params.dogfight_accuracy, "air combat"),
-        "flak": (params.flak_accuracy, "ground fire"),
-    }[way]
+    name, words = _ACCURACIES[way]
+    return getattr(params, name), words
 
 
 def aim(ground: Ground, way: Way, firer: Unit, target: Unit | None, at: int | None = None) -> Shot:
-    card, at = ground.card(firer), target.at if target else at
-    if target and target.kind == "aircraft":
-        full, against = card.air, "aircraft"
-    elif target and target.kind in ARMOURED:
-        close = way == "assault" and card.close_armour is not None
-        full, against = (
-            (card.close_armour or 0, "armour at close quarters") if close else (card.armour, "armour")
-        )
-    else:
-        full, against = card.soft, "a soft target"
-    dice, dice_words = dice_of(ground, firer, full, against)
-    accuracy, accuracy_words = _accuracy(ground, way, firer, target, at)
-    working = [("Dice", dice_words), ("Hits on", f"{accuracy} or less: {accuracy_words}")]
-    defence = 0
+    at = target.at if target else at
+    dice = dice_of(ground, firer, full_dice(ground.card(firer), way, target.kind if target else None)[0])
+    accuracy = accuracy_of(ground, way, firer, at, target is not None)[0]
+    defence = defence_total(ground, target) if target and way != "suppress" else 0
+    return Shot(way, firer, target, at, dice, accuracy, defence)
+
+
+def working(ground: Ground, shot: Shot) -> list[list[str]]:
+    way, firer, target = shot.way, shot.firer, shot.target
+    dice = dice_words(ground, firer, *full_dice(ground.card(firer), way, target.kind if target else None))
+    why = accuracy_of(ground, way, firer, shot.at, target is not None)[1]
+    rows = [["Dice", dice], ["Hits on", f"{shot.accuracy} or less: {why}"]]
     if target and way != "suppress":
-        defence, defence_words = summed(defence_of(ground, target))
-        working.append(("Defence", defence_words))
-    return Shot(way, firer, target, at, dice, accuracy, defence, tuple(working))
+        rows.append(["Defence", summed(defence_of(ground, target))[1]])
+    return rows
 
 
 def best_shot(ground: Ground, way: Way, firer: Unit, targets: Iterable[Unit]) -> Shot | None:
     """The shot that promises most, at the weakest of equals. None if the firer has no dice for any."""
     shots = [shot for target in sorted(targets) if (shot := aim(ground, way, firer, target)).dice]
+    return max(shots, key=_promise) if shots[1:] else shots[0] if shots else None
 
-    def promise(shot: Shot) -> tuple[bool, float, int]:
-        assert shot.target
-        pointless = way == "suppress" and shot.target.suppressed is not None
-        return not pointless, round(shot.expected, 9), -shot.target.strength
 
-    return max(shots, key=promise, default=None)
+def _promise(shot: Shot) -> tuple[bool, float, int]:
+    assert shot.target
+    pointless = shot.way == "suppress" and shot.target.suppressed is not None
+    return not pointless, round(shot.expected, 9), -shot.target.strength
 
 
 def reach(ground: Ground, unit: Unit) -> frozenset[int]:
     """Where a unit's direct fire reaches."""
-    return ground.sight.within(unit.cell, ground.card(unit).range) - {unit.cell}
+    return ground.sight.around[unit.cell, len(ground.card(unit).accuracy)]
+
+
+def reach_of_all(ground: Ground, units: Iterable[Unit]) -> set[int]:
+    return set[int]().union(*{reach(ground, unit) for unit in units})

@@ -6,71 +6,101 @@ from functools import cache
 import numpy as np
 
 from lab.core.board import TERRAINS, Board
+from lab.core.hexes import COLUMN_PITCH, Cells
+from lab.rules.wego.memo import Memo
 from lab.rules.wego.params import WeGoParams
 
 COVER = ("dunes", "forest", "town")
-_KEPT_HEXES = 200_000
+_BLOCK = 128
+_KEPT = 20_000
+_WIDEST_RAYS = 12
 
 
-@cache
+def _length(dq: int, dr: int) -> int:
+    return (abs(dq) + abs(dr) + abs(dq + dr)) // 2
+
+
 def _between(dq: int, dr: int) -> tuple[tuple[tuple[int, int], ...], ...]:
-    """The axial offsets between two hexes. A line along a hexside gives one chain for each side of it."""
-    length = (abs(dq) + abs(dr) + abs(dq + dr)) // 2
-    chains = set()
+    """The axial offsets between two hexes. The two chains differ where the line runs along a hexside."""
+    length, chains = _length(dq, dr), []
     for nudge in (1e-6, -1e-6):
         chain = []
         for step in range(1, length):
             q, r = dq * step / length + nudge, dr * step / length + 2 * nudge
             near = ((math.floor(q) + i, math.floor(r) + j) for i in (0, 1) for j in (0, 1))
             chain.append(min((abs(a - q) + abs(b - r) + abs(a + b - q - r), (a, b)) for a, b in near)[1])
-        chains.add(tuple(chain))
+        chains.append(tuple(chain))
     return tuple(chains)
 
 
+@cache
+def _rays(radius: int) -> tuple[Cells, Cells, Cells]:
+    """The axial offsets within a radius; for each, its two chains as indices into them; and its length.
+
+    A chain is padded with index 0, which is the middle.
+    """
+    span = range(-radius, radius + 1)
+    offsets = sorted((_length(q, r), q, r) for q in span for r in span if _length(q, r) <= radius)
+    index = {(q, r): i for i, (_, q, r) in enumerate(offsets)}
+    chains = np.zeros((len(offsets), 2, max(radius - 1, 1)), dtype=np.intp)
+    for i, (_, q, r) in enumerate(offsets):
+        for side, chain in enumerate(_between(q, r)):
+            chains[i, side, : len(chain)] = [index[step] for step in chain]
+    table = np.array(offsets, dtype=np.intp)
+    return table[:, 1:], chains, table[:, 0]
+
+
 class Sight:
+    """Each table is keyed by hex and radius, and filled as it is asked."""
+
     def __init__(self, board: Board, params: WeGoParams) -> None:
         self._grid = board.grid
         ground = board.elevation + params.hill_metres * board.terrain_mask("hill")
         covered = np.isin(board.terrain, [TERRAINS.index(name) for name in COVER])
-        self._eyes: list[float] = (ground + params.eye_metres).tolist()
-        self._tops: list[float] = (ground + params.cover_metres * covered).tolist()
-        self._seen: dict[tuple[int, int], frozenset[int]] = {}
-        self._discs: dict[tuple[int, int], frozenset[int]] = {}
+        self._eyes = ground + params.eye_metres
+        self._tops = ground + params.cover_metres * covered
+        self._blocks: Memo[tuple[int, int], Cells] = Memo(self._survey, _KEPT // _BLOCK)
+        # The hexes within a radius; those of them in sight; and those less the middle one.
+        self.disc = Memo(self._disc, _KEPT // 10)
+        self.within = Memo(self._within, _KEPT)
+        self.around = Memo(self._around, _KEPT)
 
-    def disc(self, cell: int, radius: int) -> frozenset[int]:
-        """The hexes within a radius, seen or not."""
-        if (cell, radius) not in self._discs:
-            if len(self._discs) * radius**2 > _KEPT_HEXES:
-                self._discs.clear()
-            self._discs[cell, radius] = frozenset(self._grid.disc(cell, radius).tolist())
-        return self._discs[cell, radius]
+    def _disc(self, key: tuple[int, int]) -> frozenset[int]:
+        cell, radius = key
+        if radius > _WIDEST_RAYS:
+            return frozenset(self._grid.disc(cell, radius).tolist())
+        (q, r), offsets = self._grid.axial(cell), _rays(radius)[0]
+        return frozenset(self._grid.from_axial(q + offsets[:, 0], r + offsets[:, 1]).tolist()) - {-1}
 
-    def within(self, cell: int, radius: int) -> frozenset[int]:
-        """The hexes within a radius to which there is a line of sight."""
-        if (cell, radius) not in self._seen:
-            disc = self._grid.disc(cell, radius).tolist()
-            self._seen[cell, radius] = frozenset(
-                other for other in disc if self._clear(*sorted((cell, other)))
-            )
-        return self._seen[cell, radius]
+    def _within(self, key: tuple[int, int]) -> frozenset[int]:
+        cell, radius = key
+        return frozenset(self._blocks[cell // _BLOCK, radius][cell % _BLOCK].tolist())
 
-    def _clear(self, a: int, b: int) -> bool:
-        rows, (q, r), (end_q, end_r) = self._grid.rows, self._grid.axial(a), self._grid.axial(b)
-        rise = self._eyes[b] - self._eyes[a]
-        for chain in _between(end_q - q, end_r - r):
-            for step, (dq, dr) in enumerate(chain, 1):
-                row = r + dr + (q + dq) // 2
-                line = self._eyes[a] + rise * step / (len(chain) + 1)
-                if not 0 <= row < rows or self._tops[(q + dq) * rows + row] > line:
-                    break
-            else:
-                return True
-        return False
+    def _around(self, key: tuple[int, int]) -> frozenset[int]:
+        return self.within[key] - {key[0]}
+
+    def _survey(self, key: tuple[int, int]) -> Cells:
+        """For a block of hexes at once, a row each: the hexes in sight, padded with the hex itself."""
+        block, radius = key
+        offsets, chains, lengths = _rays(radius)
+        origins = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, self._grid.size))[:, None]
+        q, r = self._grid.axial(origins)
+        cells = self._grid.from_axial(q + offsets[:, 0], r + offsets[:, 1])
+        tops = np.where(cells < 0, np.inf, self._tops[cells])
+        tops[:, 0] = -np.inf
+        step, length = np.arange(1, chains.shape[2] + 1), np.maximum(lengths, 1)[:, None, None]
+        # Multiplied out, so that rounding cannot make sight one-way.
+        line = (
+            self._eyes[origins][..., None, None] * (length - step) + self._eyes[cells][..., None, None] * step
+        )
+        clear = (tops[:, chains] * length <= line).all(axis=3).any(axis=2)
+        return np.where(clear & (cells >= 0), cells, origins)
 
     def bearing(self, a: int, b: int) -> float:
         """In sixths of a turn, clockwise from north."""
-        east, north = self._grid.centres[b] - self._grid.centres[a]
-        return math.atan2(east, north) * 3 / math.pi % 6
+        (col_a, row_a), (col_b, row_b) = divmod(a, self._grid.rows), divmod(b, self._grid.rows)
+        north = row_a - row_b + (col_a % 2 - col_b % 2) / 2
+        return math.atan2((col_b - col_a) * COLUMN_PITCH, north) * 3 / math.pi % 6
 
     def facing(self, a: int, b: int) -> int:
         return round(self.bearing(a, b) + 1e-6) % 6

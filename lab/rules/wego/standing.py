@@ -42,11 +42,11 @@ def update_standing(ground: Ground, state: Turn) -> None:
         trucks: set[int] = set()
         for unit in units:
             if unit.kind == "supply":
-                depots.setdefault(unit.formation, []).append(disc(unit.cell, params.supply_radius))
+                depots.setdefault(unit.formation, []).append(disc[unit.cell, params.supply_radius])
             elif unit.kind == "truck":
-                trucks |= disc(unit.cell, params.truck_radius)
+                trucks |= disc[unit.cell, params.truck_radius]
         fed = {name: discs[0].union(*discs[1:]) if discs[1:] else discs[0] for name, discs in depots.items()}
-        fixed = set[int]().union(*(disc(c, params.source_radius) for c in open_sources(ground, state, side)))
+        fixed = set[int]().union(*(disc[c, params.source_radius] for c in open_sources(ground, state, side)))
         sheltered, exempt = _sheltered(state, side, units), not state.needs_supply(side)
         for unit in units:
             at = unit.at
@@ -71,7 +71,12 @@ def _sheltered(state: Turn, side: str, units: list[Unit]) -> set[str]:
     return sheltered
 
 
-def fortitude(ground: Ground, state: Turn, unit: Unit) -> list[tuple[str, int]]:
+def headquarters(state: Turn) -> list[Unit]:
+    """Those that can steady others."""
+    return [u for u in state.units.values() if u.kind == "hq" and u.at is not None and u.suppressed is None]
+
+
+def fortitude(ground: Ground, staffs: list[Unit], unit: Unit) -> list[tuple[str, int]]:
     """The parts of the number that two dice must not exceed."""
     params = ground.side_params[unit.side]
     parts = [("card", ground.card(unit).fortitude)]
@@ -79,12 +84,7 @@ def fortitude(ground: Ground, state: Turn, unit: Unit) -> list[tuple[str, int]]:
         parts.append(("national (K18)", params.fortitude_bonus))
     if unit.supply in ("truck", "none"):
         parts.append(("outside its supply zone (K22)", -params.unsupplied_fortitude))
-    staffs = [u for u in state.units.values() if u.kind == "hq" and u.side == unit.side and u.id != unit.id]
-    if any(
-        hq.at is not None
-        and hq.suppressed is None
-        and ground.grid.distance(hq.at, unit.cell) <= params.hq_radius
-        for hq in staffs
-    ):
+    disc, radius = ground.sight.disc, params.hq_radius
+    if any(hq.side == unit.side and hq.id != unit.id and unit.at in disc[hq.cell, radius] for hq in staffs):
         parts.append(("headquarters near", params.hq_bonus))
     return parts

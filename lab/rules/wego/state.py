@@ -1,5 +1,6 @@
 """The records of a game in simultaneous turns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
@@ -74,6 +75,13 @@ class Unit(NamedTuple):
     arrives: int | None = None
     withdraws: int | None = None
 
+    def but(self, fields: dict[str, Any]) -> "Unit":
+        """As `_replace`, which is slow for a record of this length."""
+        values = list(self)
+        for name, value in fields.items():
+            values[_FIELD_INDEX[name]] = value
+        return tuple.__new__(Unit, values)
+
     @property
     def cell(self) -> int:
         """The hex of a unit that is on the board."""
@@ -81,8 +89,16 @@ class Unit(NamedTuple):
         return self.at
 
     @property
+    def end(self) -> int:
+        """Where it will stand once its move is done."""
+        return self.route[-1] if self.route else self.cell
+
+    @property
     def defending(self) -> bool:
         return self.suppressed is None and self.order in ("", "defend", "ambush", "hold_fire")
+
+
+_FIELD_INDEX = {name: i for i, name in enumerate(Unit._fields)}
 
 
 class Trench(NamedTuple):
@@ -155,19 +171,33 @@ class Turn(State):
 
     def change(self, unit_id: str, **fields: Any) -> Unit:
         unit = self.units[unit_id]
-        if any(getattr(unit, name) != value for name, value in fields.items()):
-            unit = self.units[unit_id] = unit._replace(**fields)
+        for name, value in fields.items():
+            if getattr(unit, name) != value:
+                unit = self.units[unit_id] = unit.but(fields)
+                break
         return unit
 
     def ground_units(self, side: str | None = None) -> list[Unit]:
         """By id, so that no rule depends on the order in which a scenario lists them."""
-        return sorted(u for u in self.units.values() if u.at is not None and side in (None, u.side))
+        return sorted(
+            [u for u in self.units.values() if u.at is not None and (side is None or u.side == side)]
+        )
 
     def stacks(self, side: str | None) -> dict[int, list[Unit]]:
         stacks: dict[int, list[Unit]] = {}
         for unit in self.ground_units(side):
             stacks.setdefault(unit.cell, []).append(unit)
         return stacks
+
+    def stacks_at(self, cells: Iterable[int]) -> dict[int, list[Unit]]:
+        """The units of either side on each of these hexes."""
+        stacks: dict[int, list[Unit]] = {cell: [] for cell in cells}
+        for unit in sorted([u for u in self.units.values() if u.at in stacks]) if stacks else ():
+            stacks[unit.cell].append(unit)
+        return stacks
+
+    def ordered_to(self, *orders: str) -> list[Unit]:
+        return sorted([unit for unit in self.units.values() if unit.order in orders])
 
     def roster(self) -> list[Unit]:
         """The units in play, and those still to arrive."""

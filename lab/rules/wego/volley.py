@@ -6,11 +6,11 @@ from typing import Any
 from lab.core.dice import Dice
 from lab.core.setting import UMPIRE
 from lab.core.sightings import in_sight
-from lab.core.state import Report
+from lab.core.state import Event, Report
 from lab.rules.wego.fog import release, replace_advance, reveal
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.scoring import count_kill
-from lab.rules.wego.shots import DIRECT, Shot, defence_of, summed
+from lab.rules.wego.shots import DIRECT, Shot, defence_total, working
 from lab.rules.wego.state import Turn, Unit
 
 VERBS = {
@@ -24,6 +24,8 @@ VERBS = {
     "dogfight": "fights in the air with",
     "flak": "fires up at",
 }
+# The chance that two dice sum to at most 0, 1, 2 and so on.
+TWO_DICE = [sum(a + b <= most for a in range(1, 7) for b in range(1, 7)) / 36 for most in range(13)]
 
 
 def throw(dice: Dice, time: int, rule: str, unit: Unit, count: int, *more: str) -> list[int]:
@@ -40,7 +42,7 @@ def volley(ground: Ground, state: Turn, dice: Dice, shots: Iterable[Shot]) -> li
         thrown = throw(dice, state.time, shot.way, shot.firer, shot.dice, *foe)
         hits = sum(die <= shot.accuracy for die in thrown)
         victim = shot.target or _unseen_victim(ground, state, dice, shot)
-        defence = shot.defence if shot.target or not victim else summed(defence_of(ground, victim))[0]
+        defence = shot.defence if shot.target or not victim else defence_total(ground, victim)
         loss = 0 if shot.way == "suppress" or not victim else min(max(0, hits - defence), victim.strength)
         if victim and (loss or (hits and shot.way == "suppress")):
             losses[victim.id] = losses.get(victim.id, 0) + loss
@@ -55,7 +57,7 @@ def volley(ground: Ground, state: Turn, dice: Dice, shots: Iterable[Shot]) -> li
 
 
 def _unseen_victim(ground: Ground, state: Turn, dice: Dice, shot: Shot) -> Unit | None:
-    there = [unit for unit in state.ground_units(ground.enemy[shot.firer.side]) if unit.at == shot.at]
+    there = sorted([u for u in state.units.values() if u.at == shot.at and u.side != shot.firer.side])
     return there[dice.roll(len(there), state.time, "blind", shot.firer.id) - 1] if there else None
 
 
@@ -91,6 +93,8 @@ def _reports(
         or in_sight(state.sightings, ground.enemy[firer.side], firer.id)
     )
 
+    label = None if shot.at is None else ground.grid.label(shot.at)
+
     def told(knows_firer: bool, knows_result: bool, to: tuple[str, ...]) -> Report:
         data: dict[str, Any] = {
             "way": shot.way,
@@ -101,9 +105,8 @@ def _reports(
         }
         who = firer.name if knows_firer else "An unseen enemy"
         where = f" at {describe(shot.at)}" if shot.at is not None else ""
-        text = f"{who} {VERBS[shot.way]} {describe(shot.at or 0)}, with no result seen."
         if knows_firer:
-            data |= {"unit": firer.id, "working": [list(row) for row in shot.working]}
+            data |= {"unit": firer.id, "working": working(ground, shot)}
             data["from"] = None if firer.at is None else ground.grid.label(firer.at)
         if knows_result and victim:
             data |= {"target": victim.id, "loss": loss}
@@ -115,9 +118,11 @@ def _reports(
                 else "no effect"
             )
             text = f"{who} {VERBS[shot.way]} {victim.name}{where}: {result}."
+        else:
+            text = f"{who} {VERBS[shot.way]} {describe(shot.at or 0)}, with no result seen."
         if shot.target:
             data |= {"defence": shot.defence, "chance": round(shot.chance, 4)}
-        return ground.report(state.time, "fire", text, shot.at, (), **data)._replace(to=to)
+        return Report(Event(state.time, "fire", text, data, label, state.phase), to)
 
     if shot.target and sees_firer:
         return [told(True, True, (*ground.sides, UMPIRE))]

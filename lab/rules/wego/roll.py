@@ -1,0 +1,37 @@
+"""Who stands where, and where each is bound, so that an order is judged without a search of every unit."""
+
+from lab.rules.wego.state import Turn, Unit
+
+
+class Roll:
+    """Orders are judged one after another, on states that differ only in the units already ordered."""
+
+    def __init__(self) -> None:
+        self.standing: dict[int, dict[str, Unit]] = {}
+        self.bound: dict[int, dict[str, Unit]] = {}
+        self._units: dict[str, Unit] = {}
+        self._ordered: set[str] = set()
+
+    def expect_change(self, unit_id: str) -> None:
+        self._ordered.add(unit_id)
+
+    def of(self, known: Turn) -> "Roll":
+        """Brought up to date with any state, and quickly if only the expected units have changed."""
+        for unit_id in self._ordered:
+            old, new = self._units.get(unit_id), known.units.get(unit_id)
+            if old and new and old is not new:
+                if old.at is not None:
+                    del self.standing[old.at][unit_id], self.bound[old.end][unit_id]
+                self._enter(new)
+        self._ordered.clear()
+        if self._units != known.units:
+            self.standing, self.bound, self._units = {}, {}, {}
+            for unit in known.units.values():
+                self._enter(unit)
+        return self
+
+    def _enter(self, unit: Unit) -> None:
+        self._units[unit.id] = unit
+        if unit.at is not None:
+            self.standing.setdefault(unit.at, {})[unit.id] = unit
+            self.bound.setdefault(unit.end, {})[unit.id] = unit
