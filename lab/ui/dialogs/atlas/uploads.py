@@ -1,0 +1,175 @@
+"""Uploaded files as sources, each with a guess at its role."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import pyogrio
+import rasterio
+import shapely
+from geopandas import GeoDataFrame
+from rasterio.enums import ColorInterp
+from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.warp import transform_bounds
+
+from lab.core.errors import BadInputError, LabError
+from lab.geo.read import checked_path, load
+from lab.geo.roles import RASTER_ROLES
+from lab.geo.underlay import PICTURES, TIFFS
+from lab.ui.dialogs.atlas.sources import ROLES_OF_SHAPE, SCAN, SHAPE_NAMES, Source
+
+OWN_CREDIT = "the designer's own layers"
+_SIDECARS = re.compile(r"\.(dbf|prj|shx|cpg|qpj|qix|qmd|sbn|sbx|shp\.xml)$", re.IGNORECASE)
+_MOST_LAYERS = 40
+# Words in a layer's name, columns or values. Earlier roles win: a railroad is not a road.
+_CLUES = {
+    "bridges": r"bridge|br[üu]e?cke|\bponts?\b|мост|桥",
+    "rail": r"rail|bahn(?!hof)(?<!autobahn)|\bfer\b|железн|铁路",
+    "rivers": r"river|stream|waterway|creek|fl[uü]e?ss|rivi[eè]re|рек[аи]|河",
+    "roads": r"road|highway|street|track|route|stra(ss|ß)e|\bwege?\b|autobahn|дорог|路",
+    "borders": r"border|boundar|frontier|admin|grenz|границ",
+    "escarpments": r"escarp|cliff",
+    "marsh": r"marsh|swamp|wetland|\bbogs?\b|\bfens?\b|sumpf|marais|болот",
+    "water": r"water|lake|\bseas?\b|ocean|reservoir|\bseen?\b|\blacs?\b|оз[её]р|湖",
+    "forest": r"forest|wood|w[aä]e?ld|for[eê]t|лес|林",
+    "dunes": r"dune|\bsands?\b",
+    "hill": r"hill|height|mountain|ridge",
+    "places": r"place|village|settlement|town|\bcit(y|ies)|\borte?\b",
+    "town": r"town|\bcit(y|ies)|urban|built",
+    "annotations": r"trench|annotation",
+}
+_TELLING_COLUMNS = ("kind", "type", "class", "fclass", "featurecla", "natural", "landuse")
+
+
+def main_files(arrived: list[Path]) -> list[Path]:
+    """The files to read when these have come: a shapefile comes in several."""
+    files = []
+    for path in arrived:
+        if (stem := _SIDECARS.sub("", path.name)) != path.name:
+            capitals = path.with_name(f"{stem}.SHP")
+            path = capitals if capitals in path.parent.iterdir() else path.with_name(f"{stem}.shp")
+        elif path.suffix.lower() == ".shp" and not any(_is_index_of(file, path) for file in arrived):
+            # An index that is there belongs to an earlier file of this name.
+            path.with_suffix(".shx").unlink(missing_ok=True)
+        files.append(path)
+    return files
+
+
+def _is_index_of(file: Path, shapefile: Path) -> bool:
+    return file.stem == shapefile.stem and file.suffix.lower() == ".shx"
+
+
+def read_upload(path: Path, crs: str = "", encoding: str = "") -> list[Source]:
+    """A source for each layer and kind of shape in a file, or one that says what is wrong with it."""
+
+    def source(title: str) -> Source:
+        return Source(title, "file", path=path, credits=(OWN_CREDIT,), crs=crs, encoding=encoding)
+
+    suffix = path.suffix.lower()
+    try:
+        if suffix in PICTURES:
+            return [replace(source(path.name), role=SCAN, roles=(SCAN,))]
+        if suffix in TIFFS:
+            return [_raster(source(path.name), checked_path(path))]
+        notes = _complete_shapefile(path) if suffix == ".shp" else []
+        frame, repairs = load(path, crs or None, None, encoding or None)
+        if frame.empty:
+            raise BadInputError(f"{path.name} holds no shapes.")
+    except LabError as error:
+        return [replace(source(path.name), fault=_without_code(str(error)))]
+    sources = [
+        replace(source(" · ".join([path.name, *names])), role=_guess(part, [*names, path.stem])).with_shapes(
+            part
+        )
+        for names, part in _parts(frame)
+    ]
+    return [replace(sources[0], notes=(*notes, *repairs)), *sources[1:]]
+
+
+def _complete_shapefile(path: Path) -> list[str]:
+    if not path.exists():
+        raise BadInputError(f"Add {path.name} too: it holds the shapes that this file belongs to.")
+    present = {file.suffix.lower() for file in path.parent.iterdir() if file.stem == path.stem}
+    if ".shx" not in present:
+        # The index follows from the shapes, and GDAL writes it when asked.
+        pyogrio.set_gdal_config_options({"SHAPE_RESTORE_SHX": True})
+        try:
+            pyogrio.list_layers(path)
+        except pyogrio.errors.DataSourceError:
+            raise BadInputError(f"Cannot read {path.name}. Is it whole, and what its name says?") from None
+        finally:
+            pyogrio.set_gdal_config_options({"SHAPE_RESTORE_SHX": None})
+    return [] if ".dbf" in present else [f"Add {path.stem}.dbf too, for names and attributes."]
+
+
+def _without_code(message: str) -> str:
+    """The panel has fields for what a message says to pass in Python."""
+    if "encoding=" in message:
+        return message.partition(", and ")[0].partition(". ")[0] + ". Choose its encoding."
+    if "crs=" in message:
+        causes = [sentence for sentence in message.split(". ") if "crs=" not in sentence]
+        return ". ".join([*causes, "Give its CRS."])
+    return message
+
+
+def _parts(frame: GeoDataFrame) -> Iterator[tuple[list[str], GeoDataFrame]]:
+    """A file's layers or folders, each split into its points, lines and areas."""
+    names = frame["layer"].unique().tolist() if "layer" in frame else []
+    # OpenStreetMap has a column of this name too, which numbers the levels of bridges.
+    are_names = all(isinstance(name, str) and re.search(r"[^\d\s.-]", name) for name in names)
+    layers = (
+        frame.groupby("layer", sort=False) if are_names and 1 < len(names) <= _MOST_LAYERS else [("", frame)]
+    )
+    for name, layer in layers:
+        kinds = list(layer.groupby(shapely.get_dimensions(layer.geometry.to_numpy())))
+        for dimension, part in kinds:
+            titles = [name, f"{SHAPE_NAMES[dimension]}s" * (len(kinds) > 1)]
+            yield list(filter(None, titles)), part.dropna(axis="columns", how="all")
+
+
+def _guess(frame: GeoDataFrame, names: list[str]) -> str:
+    """Points are places unless they say otherwise. Other shapes with no clue wait for the designer."""
+    dimension = int(shapely.get_dimensions(frame.geometry.iloc[0]))
+    values = [
+        str(v) for c in frame.columns if str(c).lower() in _TELLING_COLUMNS for v in frame[c].mode()[:1]
+    ]
+    tags = [column for column in frame.columns if column in ("highway", "railway", "waterway")]
+    for clue in (*names, *values, *tags[:1] * (len(tags) == 1)):
+        for role, pattern in _CLUES.items():
+            if role in ROLES_OF_SHAPE[dimension] and re.search(pattern, clue.replace("_", " ").lower()):
+                return role
+    return "places" if dimension == 0 else ""
+
+
+def _raster(source: Source, path: Path) -> Source:
+    try:
+        with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
+            opened = rasterio.open(path, driver="GTiff")
+        with opened as raster:
+            points, points_crs = raster.gcps
+            if raster.crs is None and len(points) >= 3 and points_crs:
+                tied = shapely.multipoints([(point.x, point.y) for point in points]).bounds
+                return replace(
+                    source, role=SCAN, roles=(SCAN,), bounds=transform_bounds(points_crs, 4326, *tied)
+                )
+            if not raster.crs or not (raster.crs.is_geographic or raster.crs.is_projected):
+                note = "It has no CRS. To use it for heights or land cover, assign one in your GIS."
+                is_bytes = raster.dtypes[0] == "uint8"
+                return replace(source, role=SCAN * is_bytes, roles=(SCAN,), notes=(note,) * (not is_bytes))
+            name = path.stem.lower()
+            if raster.count >= 3:
+                role = SCAN
+            elif re.search(r"cover|land.?use|mcd12|\blc", name):
+                role = "landcover"
+            elif raster.dtypes[0] != "uint8" or re.search(r"dem|elev|height|srtm", name):
+                role = "elevation"
+            else:
+                is_coloured = raster.colorinterp[0] == ColorInterp.palette
+                role = SCAN if is_coloured or re.search(r"scan|map|sheet", name) else "landcover"
+            west, south, east, north = transform_bounds(raster.crs, 4326, *raster.bounds)
+            bounds = (west, min(south, north), east, max(south, north))
+            return replace(source, role=role, roles=(*RASTER_ROLES, SCAN), bounds=bounds)
+    except RasterioError as error:
+        raise BadInputError(f"Cannot read {path.name} as a TIFF: {error}") from None
