@@ -4,6 +4,7 @@ import io
 import math
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,10 @@ from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.ticker import MaxNLocator
 from PIL import Image, ImageEnhance
 
+from lab.core.board import Board
 from lab.core.registry import find_rules
 from lab.core.scenario import Scenario
+from lab.core.setting import Side, Site
 from lab.draw.picture import Picture
 from lab.draw.sheet import rules_sheet
 from lab.study.charts import FAINT, TEXT, WIDTH_INCHES, Chart
@@ -24,6 +27,7 @@ HEAT = LinearSegmentedColormap.from_list("heat", ["#ffd24a55", "#f98e1bb0", "#d3
 MOST_PANELS = 12
 _MARGIN_HEXES = 3
 _NEAR_HEXES = 4
+_PRINTED_SITES = ("fort", "objective", "supply", "exit")
 _DPI = 150
 _COLOUR_LEFT = 0.5
 
@@ -75,15 +79,11 @@ def heat_scale(most: float) -> PowerNorm:
 
 def heat_map(findings: Sequence[Finding]) -> Chart:
     shown = findings[:MOST_PANELS]
-    fights, grounds = [each.fights() for each in shown], [ground_of(each.case.scenario) for each in shown]
-    scenarios = {ground: each.case.scenario for each, ground in zip(shown, grounds, strict=True)}
-    backdrops = {ground: Backdrop(scenario) for ground, scenario in scenarios.items()}
-    boxes = {
-        ground: backdrop.framing(
-            [h for own, g in zip(fights, grounds, strict=True) if g == ground for h in own]
-        )
-        for ground, backdrop in backdrops.items()
-    }
+    fights, backdrops = [each.fights() for each in shown], [backdrop_of(each.case.scenario) for each in shown]
+    fought: dict[Backdrop, list[str]] = {}
+    for backdrop, own in zip(backdrops, fights, strict=True):
+        fought.setdefault(backdrop, []).extend(own)
+    boxes = {backdrop: backdrop.framing(hexes) for backdrop, hexes in fought.items()}
     columns = min(2, len(shown))
     rows = -(-len(shown) // columns)
     tallest = max((bottom - top) / (right - left) for left, top, right, bottom in boxes.values())
@@ -92,11 +92,10 @@ def heat_map(findings: Sequence[Finding]) -> Chart:
     scale = heat_scale(max((count for own in fights for count in own.values()), default=0))
     for axes in panels:
         axes.set_axis_off()
-    for axes, each, own, ground in zip(panels, shown, fights, grounds, strict=False):
-        backdrop = backdrops[ground]
+    for axes, each, own, backdrop in zip(panels, shown, fights, backdrops, strict=False):
         left, top, right, bottom = backdrop.box
         axes.imshow(backdrop.image, extent=(left, right, bottom, top))
-        left, top, right, bottom = boxes[ground]
+        left, top, right, bottom = boxes[backdrop]
         axes.set(xlim=(left, right), ylim=(bottom, top))
         heat = PolyCollection(
             backdrop.corners(list(own)), array=list(own.values()), cmap=HEAT, norm=scale, lw=0
@@ -108,11 +107,21 @@ def heat_map(findings: Sequence[Finding]) -> Chart:
     key.ax.tick_params(labelsize=8, colors=FAINT)
     left_out = f" (the first {MOST_PANELS} cases of {len(findings)})" * (len(findings) > MOST_PANELS)
     key.set_label(f"Combats a game on each hex{left_out}", **TEXT)
-    credits = " · ".join(dict.fromkeys(backdrop.credits for backdrop in backdrops.values()))
+    credits = " · ".join(dict.fromkeys(backdrop.credits for backdrop in backdrops))
     chart.supxlabel(textwrap.fill(credits, 190), size=6.5, color=FAINT, parse_math=False)
     return chart
 
 
-def ground_of(scenario: Scenario) -> object:
-    """Cases that have this in common are printed alike."""
-    return scenario.board, tuple(site for site in scenario.sites if site.kind in ("fort", "objective"))
+def backdrop_of(scenario: Scenario) -> Backdrop:
+    """Printing takes seconds, and the cases of a study mostly look alike."""
+    sites = tuple(site for site in scenario.sites if site.kind in _PRINTED_SITES)
+    return _printed(scenario.board, scenario.rules, tuple(scenario.sides.items()), sites)
+
+
+@lru_cache(maxsize=2)
+def _printed(
+    board: Board, rules: str, sides: tuple[tuple[str, Side], ...], sites: tuple[Site, ...]
+) -> Backdrop:
+    bare = Scenario(board, rules, dict(sides))
+    bare.sites = list(sites)
+    return Backdrop(bare)

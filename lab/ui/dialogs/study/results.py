@@ -12,7 +12,7 @@ from lab.core.registry import find_rules
 from lab.study import report
 from lab.study.charts import bins
 from lab.study.findings import MEASURES, Finding
-from lab.study.heat import HEAT, Backdrop, heat_scale
+from lab.study.heat import HEAT, Backdrop, backdrop_of, heat_scale
 from lab.study.study import Study
 
 PAGE_ROWS = 50
@@ -48,7 +48,7 @@ class Results:
 
     def print_map(self) -> None:
         """This takes a second or two."""
-        backdrop, file = Backdrop(self._scenario), io.BytesIO()
+        backdrop, file = backdrop_of(self._scenario), io.BytesIO()
         backdrop.image.save(file, "jpeg", quality=85)
         self._map = backdrop, "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
 
