@@ -1,0 +1,42 @@
+"""The version 1 files in samples/ use the formats' optional parts too. Every release must open them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import lab
+from lab.study.plan import Plan
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def scenario():
+    return lab.load_scenario(SAMPLES / "v1-realtime.scenario.json")
+
+
+def test_a_scenario_keeps_its_timetable_sites_table_edits_and_underlay():
+    opened = scenario()
+    assert (opened.units["jp-8k"].arrives, opened.units["ru-17a"].withdraws) == (40, 90)
+    assert {site.kind for site in opened.sites} == {"fort", "objective", "supply", "exit", "depot"}
+    assert opened.params["combat_table"]["3:1"] == ["ST", "DR", "EX", "DE"]
+    assert (opened.board.terrain_at(opened.board.find("Роща")), opened.underlay.name) == ("forest", "scan.png")
+
+
+def test_a_players_save_keeps_its_branches_bookmark_and_delegation():
+    game = lab.load_game(SAMPLES / "v1-played.game.json")
+    assert game.view("japan").to_dict() == json.loads((SAMPLES / "v1-played.view.json").read_bytes())
+    assert (game.branches, game.delegated("japan")) == (["main", "branch 2", "cut"], ["Second Army"])
+    assert [(mark.note, mark.time) for mark in game.bookmarks] == [("The approach", 60)]
+    game.seek(47)
+    assert game.delegated("japan") == []
+
+
+def test_an_order_of_battle_gives_the_scenarios_units():
+    assert lab.read_units(scenario(), SAMPLES / "v1.units.csv", replace=True).units == scenario().units
+
+
+def test_a_finished_study_is_read_and_not_played_again(tmp_path, monkeypatch):
+    monkeypatch.delattr(Plan, "play")
+    path = shutil.copy(SAMPLES / "v1.study.jsonl", tmp_path)
+    study = lab.run_study(scenario(), 2, vary={"fog": [True, False]}, workers=1, path=path, progress=False)
+    assert (study.complete, list(study.games.seed)) == (True, [0, 1, 0, 1])
