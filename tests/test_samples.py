@@ -19,7 +19,10 @@ def test_a_scenario_keeps_its_timetable_sites_table_edits_and_underlay():
     assert (opened.units["jp-8k"].arrives, opened.units["ru-17a"].withdraws) == (40, 90)
     assert {site.kind for site in opened.sites} == {"fort", "objective", "supply", "exit", "depot"}
     assert opened.params["combat_table"]["3:1"] == ["ST", "DR", "EX", "DE"]
-    assert (opened.board.terrain_at(opened.board.find("Роща")), opened.underlay.name) == ("forest", "scan.png")
+    assert (opened.board.terrain_at(opened.board.find("Роща")), opened.underlay.name) == (
+        "forest",
+        "scan.png",
+    )
 
 
 def test_a_players_save_keeps_its_branches_bookmark_and_delegation():

@@ -10,14 +10,21 @@ from tqdm import tqdm
 def play(
     scenario: Annotated[str, typer.Argument(help="A shipped scenario, such as mukden, or a file.")],
     seed: Annotated[int, typer.Option(help="The same seed plays the same game.")] = 0,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SIDE=NAME", help="Another bot for a side, such as japan=charge."),
+    ] = None,
     save: Annotated[Path | None, typer.Option(help="Save the finished game to this file.")] = None,
 ) -> None:
     """Play bot against bot to a result."""
+    from lab.core.bots import default_bot
     from lab.core.game import Game
+    from lab.core.registry import find_rules
     from lab.core.scenario_file import load_scenario
 
     loaded = load_scenario(scenario)
-    game = Game(loaded, seed, bots=list(loaded.sides))
+    named = {side: name for side, _, name in (text.partition("=") for text in bot or [])}
+    game = Game(loaded, seed, {**dict.fromkeys(loaded.sides, default_bot(find_rules(loaded.rules))), **named})
     with tqdm(
         total=game.rules.length, initial=game.time, desc=loaded.name, unit=game.rules.step_name
     ) as progress:

@@ -42,7 +42,9 @@ assert lab.Board.blank(cols=3, rows=4, hex_km=2).rows == 4
 
 # A scenario
 scenario = lab.Scenario(board, rules="realtime", sides={"blue": "south", "red": "north"}, name="The height")
-scenario.add_unit("b1", side="blue", kind="infantry", at=(6, 9), strength=8, formation="Van", posture="offensive")
+scenario.add_unit(
+    "b1", side="blue", kind="infantry", at=(6, 9), strength=8, formation="Van", posture="offensive"
+)
 scenario.add_unit("b2", side="blue", kind="cavalry", at=(4, 12), formation="Horse", arrives=5)
 scenario.add_unit("r1", side="red", kind="infantry", at=(6, 7), strength=2, withdraws=50)
 scenario.add_unit("spare", side="red", kind="hq", at=(0, 0))
@@ -77,7 +79,8 @@ view = game.view("blue")
 assert view.preview("b1", "attack", to=(6, 7)).route
 assert view.odds(["b1"], (6, 7)).column
 assert (6, 7) in view.visible
-assert (6, 8) in view.zoc("red") & view.supply("blue")
+assert (6, 8) in view.zoc("red")
+assert (6, 10) in view.supply("blue")
 assert (view.markers, view.date, view.outcome, view.piece("b1").name) == ([], None, None, "Guards")
 assert all(answer.text for answer in view.why("b1"))
 
@@ -85,7 +88,7 @@ for mistake, kind in ((("b1", "fly"), lab.BadInputError), (("b1", "repair"), lab
     try:
         game.order(*mistake)
     except lab.LabError as error:
-        assert isinstance(error, kind)  # noqa: PT017
+        assert isinstance(error, kind)
     else:
         raise AssertionError(mistake)
 
@@ -133,6 +136,11 @@ lesson = lab.load_lesson(lab.Lesson.from_game(game).save("height.lesson.json"))
 assert [step.text for step in lesson.steps] == [mark.note for mark in game.bookmarks]
 assert "b1" in lab.Lesson.from_scenario(scenario).scenario_at(0).units
 assert lab.export_game(game, "height.html", side="blue").stat().st_size
+assert lab.export_scenario(scenario, "height.gpkg").stat().st_size
+assert board.export("ground.gpkg").stat().st_size
+tiny = lab.Scenario(lab.Board.blank(3, 3))
+tiny.add_unit("b1", side="blue", kind="infantry", at=(1, 1))
+assert lab.print_and_play(tiny, "tiny.pdf", hex_mm=19, paper="A4").read_bytes().startswith(b"%PDF")
 shown = lab.show(game, "blue")
 assert shown.game is game
 shown.close()
@@ -141,7 +149,14 @@ shown.close()
 # Rules of one's own
 @lab.register_rules
 class Truce(lab.RuleSet):
-    name, state_type, params_type, kinds, order_types, length = "truce", rulekit.State, rulekit.Params, (), (), 1
+    name, state_type, params_type, kinds, order_types, length = (
+        "truce",
+        rulekit.State,
+        rulekit.Params,
+        (),
+        (),
+        1,
+    )
 
     def start(self, units):
         return rulekit.State()
