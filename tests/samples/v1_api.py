@@ -47,6 +47,7 @@ scenario.add_unit(
 )
 scenario.add_unit("b2", side="blue", kind="cavalry", at=(4, 12), formation="Horse", arrives=5)
 scenario.add_unit("r1", side="red", kind="infantry", at=(6, 7), strength=2, withdraws=50)
+scenario.add_unit("bq", side="blue", kind="hq", at=(6, 10), formation="Staff")
 scenario.add_unit("spare", side="red", kind="hq", at=(0, 0))
 scenario.change_unit("b1", name="Guards")
 scenario.remove_units(["spare"])
