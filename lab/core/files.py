@@ -18,7 +18,7 @@ from lab.core.errors import BadInputError, LabError, invalid
 from lab.core.limits import MAX_FILE_BYTES
 
 VERSION = 1
-# Parsed, a value takes about 100 bytes however briefly it is written, so the size alone does not bound memory.
+# Parsed, a value takes about 100 bytes however briefly it is written, so size alone does not bound memory.
 MAX_VALUES = 15_000_000
 _PREFIX = "scenario-lab/"
 _OPENERS = {"scenario": "lab.load_scenario", "game": "lab.load_game", "lesson": "lab.load_lesson"}

@@ -91,7 +91,7 @@ def exporting() -> Iterator[None]:
         chr(int(code)) for warning in heard for code in re.findall(r"^Glyph (\d+)", str(warning.message))
     }
     for warning in (warning for warning in heard if not str(warning.message).startswith("Glyph ")):
-        warnings.warn(warning.message, stacklevel=3)
+        warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
     if missing:
         message = (
             f"No font on this machine has {''.join(sorted(missing))[:12]!r}, so they show as boxes. "

@@ -2,12 +2,12 @@
 
 import json
 import os
-import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from lab.core.errors import BadInputError
+from lab.core.files import write_bytes
 from lab.core.shipped import shipped
 
 # A JupyterLab setting and our default for it. The news would be fetched from the internet.
@@ -23,10 +23,11 @@ _OFFLINE_TEMPLATE = """{%- extends 'voila/templates/lab/index.html.j2' -%}
 def copy_notebooks(folder: Path) -> str:
     """Copy the notebooks that are not there yet, and return the name of the first."""
     notebooks = sorted(shipped("notebooks").glob("*.ipynb"))
-    folder.mkdir(parents=True, exist_ok=True)
+    _make(folder)
     for notebook in notebooks:
-        if not (folder / notebook.name).exists():
-            shutil.copyfile(notebook, folder / notebook.name)
+        if not os.path.lexists(folder / notebook.name):
+            # Half a copy would be taken for the user's own, and kept.
+            write_bytes(folder / notebook.name, notebook.read_bytes())
     return notebooks[0].name
 
 
@@ -34,13 +35,10 @@ def prepare(folder: Path) -> list[str]:
     """Furnish the folder, and return JupyterLab's arguments for it."""
     own = folder.resolve() / ".jupyterlab"
     quiet = own / "settings" / "@jupyterlab" / "apputils-extension" / "notification.jupyterlab-settings"
-    try:
-        first = copy_notebooks(folder)
-        quiet.parent.mkdir(parents=True, exist_ok=True)
-        if not quiet.exists():
-            quiet.write_text(json.dumps(_QUIET), encoding="utf-8")
-    except OSError as error:
-        raise _unwritable(folder, error) from None
+    first = copy_notebooks(folder)
+    _make(quiet.parent)
+    if not quiet.exists():
+        write_bytes(quiet, json.dumps(_QUIET).encode())
     return [
         "--ip=127.0.0.1",
         f"--ServerApp.root_dir={folder.resolve()}",
@@ -65,10 +63,7 @@ def serve_app(folder: Path, *, port: int, browser: bool) -> None:
     import nbformat
     from voila.app import Voila
 
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise _unwritable(folder, error) from None
+    _make(folder)
     code = f"import os, lab\nos.chdir({str(folder.resolve())!r})\nlab.show().add_class('sl-app')"
     notebooks: Any = nbformat
     book = notebooks.v4.new_notebook(cells=[notebooks.v4.new_code_cell(code)])
@@ -88,5 +83,8 @@ def serve_app(folder: Path, *, port: int, browser: bool) -> None:
         Voila.launch_instance([*arguments, *([] if browser else ["--no-browser"])])
 
 
-def _unwritable(folder: Path, error: OSError) -> BadInputError:
-    return BadInputError(f"Cannot write to {folder}: {error.strerror}. Choose another with --folder.")
+def _make(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from None

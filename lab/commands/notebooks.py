@@ -1,0 +1,15 @@
+"""`scenario-lab notebooks`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def notebooks(
+    folder: Annotated[Path, typer.Argument(help="Where to put them.")] = Path("~/ScenarioLab"),
+) -> None:
+    """Copy the notebooks for a Jupyter of your own, such as a JupyterHub. Yours are never overwritten."""
+    from lab.ui.launch import copy_notebooks
+
+    print(f"Open {folder.expanduser() / copy_notebooks(folder.expanduser())}.")
