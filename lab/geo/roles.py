@@ -41,3 +41,7 @@ def as_arguments(layers: Iterable[Layer]) -> dict[str, Any]:
         group.setdefault(layer.role, []).append(layer.source)
         credits |= dict.fromkeys(layer.credits)
     return arguments | {"credits": tuple(credits)}
+
+
+def overlap(a: Bounds, b: Bounds) -> bool:
+    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]

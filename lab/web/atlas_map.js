@@ -14,7 +14,7 @@ export function atlasMap(send) {
   const credit = el("div.atlas-credit");
   const zoom = el("div.joined", {}, button("+", () => map.zoomIn(1), { "aria-label": "Zoom in" }), button("−", () => map.zoomOut(1), { "aria-label": "Zoom out" }), button("World", () => map.fitBounds([[-50, -170], [72, 170]])));
   const node = el("div.atlas-map", {}, holder, el("div.atlas-tools", {}, draw, zoom, streets.node), hint, credit);
-  const map = L.map(holder, { zoomControl: false, attributionControl: false, zoomAnimation: false, boxZoom: false, zoomSnap: 0.25, minZoom: 0.5, maxZoom: 16, maxBounds: [[-88, -200], [88, 200]] });
+  const map = L.map(holder, { zoomControl: false, attributionControl: false, zoomAnimation: false, boxZoom: false, zoomSnap: 0.25, minZoom: 0.5, maxZoom: 16 });
   map.setView([30, 20], 1.25);
   Object.assign(map.createPane("chart").style, { zIndex: 300, pointerEvents: "none" });
   map.getPane("chart").append(canvas);

@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-import time
 import traceback
 import warnings
 from collections.abc import Callable
@@ -12,7 +11,6 @@ from lab.core.errors import BadInputError, LabError, LabWarning
 from lab.geo.download.service import Progress
 
 T = TypeVar("T")
-_REPORT_SECONDS = 0.2
 
 
 class _StoppedError(Exception):
@@ -44,7 +42,7 @@ class Errands:
         if self.busy:
             raise BadInputError("Wait for the work that is under way, or stop it.")
         self._current = errand = object()
-        self._progress, self.fault, reported_at = {"share": None, "text": text}, "", 0.0
+        self._progress, self.fault = {"share": None, "text": text}, ""
         try:
             loop = asyncio.get_running_loop()
         except RuntimeError:
@@ -62,13 +60,10 @@ class Errands:
                 loop.call_soon_threadsafe(if_wanted)
 
         def report(share: float, text: str) -> None:
-            nonlocal reported_at
             if self._current is not errand:
                 raise _StoppedError
             self._progress = {"share": round(share, 2), "text": text}
-            if time.monotonic() - reported_at > _REPORT_SECONDS:
-                reported_at = time.monotonic()
-                on_loop(lambda: None)
+            on_loop(lambda: None)
 
         def end(result: Callable[[], None]) -> None:
             self.stop()

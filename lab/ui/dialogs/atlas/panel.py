@@ -10,6 +10,7 @@ from lab.core.limits import MAX_LAYER_BYTES
 from lab.core.registry import find_rules, rule_names
 from lab.core.scenario import Scenario
 from lab.geo.download import LAYERS, default_servers
+from lab.geo.roles import overlap
 from lab.geo.shipped_layers import REGIONS
 from lab.ui.dialogs import Dialog, Host
 from lab.ui.dialogs.atlas import making, rows
@@ -161,8 +162,10 @@ class Atlas(Dialog):
     def _add_file(self, sources: list[Source]) -> None:
         before = self._recipe
         self._add(sources, [source for source in before.sources if source.path == sources[0].path])
-        # The area follows the files until the designer has chosen another.
-        if before.bounds in (None, before.files_bounds()) and not self._old:
+        # The area follows the files until the designer has chosen another, but not to a stray one.
+        area = before.bounds
+        follows = area == before.files_bounds() and not self._old
+        if area is None or (follows and all(s.bounds and overlap(s.bounds, area) for s in sources)):
             self._fit()
 
     def _add_download(self, result: tuple[list[Source], list[str]]) -> None:

@@ -4,10 +4,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-import shapely
-
 from lab.core.errors import BadInputError, unknown
-from lab.geo.roles import Bounds
+from lab.geo.roles import Bounds, overlap
 from lab.geo.tables import coordinate
 from lab.ui.dialogs.atlas.sources import ROLE_LABELS, SCAN, Source
 
@@ -46,10 +44,10 @@ def _doubts(source: Source, bounds: Bounds | None) -> list[str]:
         return []
     if not source.role:
         return ["Choose a role, or it is left out."] * (source.frame is not None)
-    if not (source.bounds and bounds) or shapely.box(*source.bounds).intersects(shapely.box(*bounds)):
+    if not (source.bounds and bounds) or overlap(source.bounds, bounds):
         return []
     west, south, east, north = source.bounds
-    if shapely.box(south, west, north, east).intersects(shapely.box(*bounds)):
+    if overlap((south, west, north, east), bounds):
         return ["It lies in the area only if latitude and longitude are swapped."]
     return ["It lies wholly outside the area."]
 
