@@ -65,6 +65,10 @@ class Channel(anywidget.AnyWidget):
             self.send({"sheet": self._sheet()})
             self._send_frame()
 
+    def close(self) -> None:
+        self._watched, self._sent = False, {}
+        super().close()
+
     def download(self, name: str, content: bytes) -> None:
         self.send({"download": name}, [content])
 

@@ -1,6 +1,7 @@
 """The lab: a Leaflet map, and whichever game, lesson or scenario is on show."""
 
-from typing import Any
+import weakref
+from typing import Any, TypeVar
 
 import ipyleaflet
 import ipywidgets
@@ -13,6 +14,7 @@ from lab.ui.channel import Channel
 from lab.ui.dialogs import Subject
 from lab.ui.stage import Stage
 
+S = TypeVar("S")
 # Fetched only while the user has one of them switched on.
 TILES = {
     "OpenStreetMap": ("https://tile.openstreetmap.org/{z}/{x}/{y}.png", "© OpenStreetMap contributors"),
@@ -30,6 +32,7 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
         self, subject: Subject, side: str | None = None, *, hot_seat: bool = False, at_home: bool = False
     ) -> None:
         self._tiles: Any = None
+        self._last: weakref.ref[Subject] | None = None
         self._stage = Stage(self, subject, side, hot_seat=hot_seat, at_home=at_home)
         self._laid_out = self._stage.layout
         # The page swaps `style` for the other two, so a style of its own would be left open.
@@ -55,23 +58,31 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
 
     @property
     def game(self) -> Game | None:
-        return self._stage.subject if isinstance(self._stage.subject, Game) else None
+        return self._showing(Game)
 
     @property
     def lesson(self) -> Lesson | None:
-        return self._stage.subject if isinstance(self._stage.subject, Lesson) else None
+        return self._showing(Lesson)
 
     @property
     def scenario(self) -> Scenario | None:
-        return self._stage.subject if isinstance(self._stage.subject, Scenario) else None
+        return self._showing(Scenario)
+
+    def _showing(self, kind: type[S]) -> S | None:
+        subject = self._last() if self._last else self._stage.subject
+        return subject if isinstance(subject, kind) else None
 
     async def painted(self) -> bool:
         """Show the game as it is now, at the pace that the browser can take. False if no page answers."""
+        if self._last:
+            return False
         self._stage.keep_safe()
         return await self._channel.paint()
 
     def refresh(self) -> None:
         """Show what is on show as it is now, such as a scenario that another cell has changed."""
+        if self._last:
+            return
         self._stage.keep_safe()
         if self._laid_out == self._stage.layout:
             self._channel.refresh()
@@ -114,6 +125,9 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
         if getattr(self, "comm", None) is None:
             return
         self._stage.close()
+        # A notebook's `Out` keeps every lab that it has shown, so a closed one must not keep its game.
+        self._last, self._laid_out = weakref.ref(self._stage.subject), None
+        del self._stage
         self._show_tiles("")
         styles = (self.map.default_style, self.map.dragging_style)
         layouts = (self.layout, self.map.layout, self._channel.layout)

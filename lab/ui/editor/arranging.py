@@ -83,7 +83,8 @@ def copy(scenario: Scenario, units: Sequence[UnitSpec]) -> list[str]:
             cell = next((cell for cell in near if cell not in taken and not water[cell]), grid.cell(at))
             taken.add(cell)
             at = grid.hex(cell)
-        made.append(scenario.add_unit(unit_id, **unit.arguments() | {"name": name, "at": at}).id)
+        twin = unit.model_copy(update={"name": name, "at": at})
+        made.append(scenario.add_unit(unit_id, **twin.arguments()).id)
     return made
 
 
