@@ -17,6 +17,7 @@ from lab.rules.wego.memo import Memo
 from lab.rules.wego.params import WeGoParams
 from lab.rules.wego.roll import Roll
 from lab.rules.wego.sight import Sight
+from lab.rules.wego.slopes import Slopes
 from lab.rules.wego.state import Turn, Unit
 
 ROUGH = ("dunes", "marsh", "forest")
@@ -41,7 +42,7 @@ class Ground(Field):
         self.cards = self.params.cards
         self.sights = {name: card.sight for name, card in self.cards.items()}
         self.longest_sight = max(self.sights.values(), default=0)
-        self.roll = Roll()
+        self.roll, self.slopes = Roll(), Slopes(self)
         self._going: Memo[tuple[bool, bool, frozenset[Link]], Going] = Memo(lambda key: self._work_out(*key))
         self._asked: dict[tuple[object, ...], Going] = {}
         self._crossings_at: dict[int, list[str]] = {}

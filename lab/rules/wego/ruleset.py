@@ -60,6 +60,7 @@ _PHASES = {
 
 class WeGo(RuleSet[Turn]):
     name = "wego"
+    title = "Simultaneous turns"
     state_type = Turn
     params_type = WeGoParams
     traits_type = Traits

@@ -10,7 +10,7 @@ from lab.core.setting import UnitSpec
 from lab.rules.wego.cards import KINDS
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.standing import SHELTERS
-from lab.rules.wego.state import Crossing, Force, Score, Traits, Trench, Turn, Unit
+from lab.rules.wego.state import NO_ORDER, Crossing, Force, Score, Traits, Trench, Turn, Unit
 
 # A unit starts facing away from its home edge.
 _FACING = {"south": 0, "west": 1, "north": 3, "east": 4}
@@ -94,7 +94,9 @@ def settle(ground: Ground, state: Turn, dice: Dice) -> None:
     for unit in sorted(units, key=lambda unit: (unit.at is None, dice.lot(state.time, "K8", unit.id))):
         cell = free_hex(ground, unit, stacks, ground.zone(unit.side, unit.zone))
         if cell is not None:
-            stacks.setdefault(cell, []).append(state.change(unit.id, at=cell))
+            # An order given for another hex no longer holds.
+            moved = {} if cell == unit.at else {"at": cell, **NO_ORDER}
+            stacks.setdefault(cell, []).append(state.change(unit.id, **moved))
 
 
 def free_hex(ground: Ground, unit: Unit, stacks: dict[int, list[Unit]], zone: Mask | None) -> int | None:
@@ -130,10 +132,6 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
         if unit.home is not None and ground.water[unit.home]:
             where = ground.board.describe(unit.home)
             fault(unit.home, f"{unit.name} starts in water at {where}. Move it ashore.")
-        if unit.arrives and unit.withdraws and unit.withdraws <= unit.arrives:
-            fault(
-                unit.home, f"{unit.name} withdraws in turn {unit.withdraws}, which is not after it arrives."
-            )
     stacks = [state.stacks(side) for side in ground.sides]
     for cell in sorted(stacks[0].keys() & stacks[1].keys()):
         fault(cell, f"Both sides start at {ground.board.describe(cell)}. Move one of them.")

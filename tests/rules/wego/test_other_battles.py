@@ -128,8 +128,3 @@ def test_every_doubt_is_listed_at_once_with_its_hex():
     ]
     for problem, (where, words) in zip(scenario.problems(), expected, strict=True):
         assert (problem.hex, words in problem.text, problem.blocks) == (where, True, False)
-
-
-def test_a_unit_must_arrive_before_it_withdraws():
-    [problem] = steppe(("b", "tank", (4, 20), {"arrives": 3, "withdraws": 3})).problems(blocking=True)
-    assert (problem.hex, problem.blocks) == ("0420", True)

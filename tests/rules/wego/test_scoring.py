@@ -121,3 +121,15 @@ def test_k8_deployment_is_secret_and_within_zones_and_an_unplaced_unit_is_put_ba
     game.step()
     assert (unit(game, "b").hex, unit(game, "b2").hex) == ((4, 10), (5, 10))
     assert "r" in game.view("blue").units.index
+
+
+def test_k8_a_unit_that_must_give_up_a_contested_hex_loses_its_order():
+    scenario = steppe(("b", "tank", (4, 20)), ("r", "tank", (4, 4)))
+    scenario.set_zone("blue", [(4, 10)])
+    game = loaded(scenario)
+    for unit_id, row in (("b", 14), ("r", 6)):
+        game.order(unit_id, "place", at=(4, 10))
+        game.order(unit_id, "move", to=(4, row))
+    game.step_phase()
+    tanks = [unit(game, unit_id) for unit_id in "br"]
+    assert sorted((tank.hex == (4, 10), tank.order) for tank in tanks) == [(False, ""), (True, "move")]

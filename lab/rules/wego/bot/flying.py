@@ -1,0 +1,81 @@
+"""The bot's aircraft: some fighters always up, a scout where it is blind, and the rest on what pays best."""
+
+from collections.abc import Iterator
+
+from lab.core.orders import Order
+from lab.rules.wego.bot.gunnery import POINT, Gunnery
+from lab.rules.wego.bot.situation import Situation
+from lab.rules.wego.fire import bombing_chance
+from lab.rules.wego.fog import visible
+from lab.rules.wego.shots import dice_of
+from lab.rules.wego.state import Unit
+
+_TARGETS = 24
+_WORTH_FLYING = 0.4
+
+
+def missions(at: Situation, gunnery: Gunnery) -> Iterator[Order]:
+    ground, to_hex = at.ground, at.ground.grid.hex
+    planes = sorted([u for u in at.known.units.values() if u.side == at.side and u.kind == "aircraft"])
+    fighters = [plane for plane in planes if ground.card(plane).fighter]
+    on_patrol = -(-len(fighters) // (ground.params.rearm_turns + 1))
+    # One more loss would give the enemy its points.
+    ready = [
+        p for p in planes if p.ready <= at.known.time + 1 and p.strength >= min(2, ground.card(p).strength)
+    ]
+    if not ready:
+        return
+    # The targets that matter are those nearest to its own troops.
+    targets = sorted({c.at for c in at.contacts.values() if c.at is not None and c.at in at.hostile})
+    flak = {cell: _flak(at, cell) for cell in (*targets, *at.bridge_ends)}
+    targets = sorted(targets, key=flak.__getitem__)[:_TARGETS]
+    unseen = _unseen(at) if len(targets) < len(ready) else []
+    # The chance that the enemy's crossing outlasts the attacks ordered so far.
+    standing = 1.0
+    for plane in ready:
+        if plane in fighters and on_patrol:
+            on_patrol -= 1
+            yield Order(plane.id, "intercept")
+            continue
+        if plane in fighters:
+            continue
+        risk = _loss_worth(at, plane)
+        options = []
+        for order in ("strike_low", "strike_high"):
+            for cell in targets:
+                if attack := gunnery.best_of(plane, [(order, cell)]):
+                    options.append((attack.value - risk * flak[cell] * (order == "strike_low"), order, cell))
+        for order in ("bomb_low", "bomb_high"):
+            gain = standing * bombing_chance(ground, order) * at.params.task_points * POINT
+            options += [(gain - risk * flak[c] * (order == "bomb_low"), order, c) for c in at.bridge_ends]
+        value, order, cell = max(options, default=(0, "", 0))
+        if unseen and (value < _WORTH_FLYING or not at.hostile):
+            yield Order(plane.id, "scout", target=to_hex(unseen.pop(0)))
+            unseen = unseen if value < _WORTH_FLYING else []
+        elif value >= _WORTH_FLYING:
+            if order.startswith("bomb"):
+                standing *= 1 - bombing_chance(ground, order)
+            elif attack := gunnery.best_of(plane, [(order, cell)]):
+                gunnery.commit(attack)
+            yield Order(plane.id, order, target=to_hex(cell))
+
+
+def _flak(at: Situation, cell: int) -> float:
+    """The hits to expect from the ground."""
+    ground = at.ground
+    gunners = [u for near in at.hostile_cells & ground.sight.disc[cell, 1] for u in at.hostile[near]]
+    dice = sum(dice_of(ground, u, ground.card(u).air) for u in gunners if u.suppressed is None)
+    return dice * ground.params.flak_accuracy / 6
+
+
+def _loss_worth(at: Situation, plane: Unit) -> float:
+    return 1 + at.ground.side_params[at.enemy].aircraft_points * POINT / plane.strength
+
+
+def _unseen(at: Situation) -> list[int]:
+    seen = visible(at.ground, at.known, at.side)
+    places = [*at.wanted, *at.bridge_ends[:1], *(marker.at for marker in at.markers), *at.exits]
+    edge = at.ground.grid.edge_distance(at.ground.setting.sides[at.enemy].edge)
+    middle = (edge == edge.max() // 3).nonzero()[0].tolist()
+    places = [cell for cell in places if cell not in seen] or middle[(3 * at.known.time) % 7 :: 7]
+    return list(dict.fromkeys(places))

@@ -1,0 +1,124 @@
+"""What each unit's fire is worth, allowing for the fire that others have already been given."""
+
+from typing import NamedTuple
+
+from lab.rules.wego.bot.situation import Situation
+from lab.rules.wego.cards import ARMOURED, ASSAULTERS, COMBAT
+from lab.rules.wego.orders import WAYS
+from lab.rules.wego.shots import accuracy_of, defence_total, dice_of, expected_loss, full_dice, reach
+from lab.rules.wego.state import Unit
+from lab.rules.wego.volley import TWO_DICE
+
+# Values are in strength destroyed. These are the worth of a point, and of putting a unit to flight.
+POINT, _ROUT = 1.2, 2.0
+
+
+class Attack(NamedTuple):
+    value: float
+    order: str
+    cell: int
+    target: str
+    loss: float
+    # The chance that it makes the target test its fortitude.
+    test: float
+
+
+class _Target(NamedTuple):
+    unit: Unit
+    defence: int
+    # Its defence if it is firing or moving, which nobody can know beforehand.
+    exposed: int
+    worth: float
+    rout: float
+
+
+class Gunnery:
+    def __init__(self, at: Situation) -> None:
+        self._at = at
+        self._targets = {cell: [self._size_up(u) for u in stack] for cell, stack in at.hostile.items()}
+        self._dealt: dict[str, float] = {}
+        self._untested: dict[str, float] = {}
+        self._throws: dict[tuple[object, ...], tuple[_Target, float, float] | None] = {}
+
+    def _size_up(self, unit: Unit) -> _Target:
+        ground, params, card = self._at.ground, self._at.params, self._at.ground.card(unit)
+        prizes = {"tank": params.tank_points, "long_range_artillery": params.long_range_points}
+        points = params.task_points if unit.main else prizes.get(unit.kind, params.unit_points)
+        worth = (
+            1 + points * POINT / (unit.strength + 1) + 1 / unit.strength + 0.5 * (unit.kind == "artillery")
+        )
+        fortitude = card.fortitude + ground.side_params[unit.side].fortitude_bonus
+        rout = (1 - TWO_DICE[max(0, min(fortitude, 12))]) * _ROUT * (unit.suppressed is None)
+        rout *= (1 + unit.entrenched + (unit.at in self._at.wanted)) if unit.kind in COMBAT else 0.5
+        defence = defence_total(ground, unit)
+        return _Target(unit, defence, defence - params.defend_bonus * unit.defending, worth, rout)
+
+    def best(self, unit: Unit, *, assaults: bool) -> Attack | None:
+        at, card = self._at, self._at.ground.card(unit)
+        options: list[tuple[str, int]] = []
+        if at.contacts[unit.cell].hexes <= len(card.accuracy):
+            direct = reach(at.ground, unit) & at.hostile_cells
+            options += [(order, cell) for cell in direct for order in ("fire", "suppress")]
+            if assaults and unit.kind in ASSAULTERS:
+                steps = at.ground.going(at.known, unit).steps[unit.cell]
+                options += [("assault", cell) for cell in direct if cell in steps]
+        if at.contacts[unit.cell].hexes <= card.indirect_range and unit.kind not in ASSAULTERS:
+            options += [
+                ("bombard", c)
+                for c in at.hostile_cells & at.ground.sight.disc[unit.cell, card.indirect_range]
+            ]
+        return self.best_of(unit, options)
+
+    def best_of(self, unit: Unit, options: list[tuple[str, int]]) -> Attack | None:
+        best = None
+        for order, cell in options:
+            hexes = self._at.ground.grid.distance(unit.cell, cell) if order in ("fire", "suppress") else 0
+            key = (order, cell, hexes, unit.card, unit.strength, unit.supply == "none")
+            if key not in self._throws:
+                self._throws[key] = self._throw(unit, order, cell)
+            if throw := self._throws[key]:
+                target, loss, test = throw
+                name = target.unit.id
+                loss = max(0.0, min(loss, target.unit.strength + 0.5 - self._dealt.get(name, 0)))
+                value = loss * target.worth + test * self._untested.get(name, 1) * target.rout
+                if order == "assault":
+                    value += (cell in self._at.wanted) * loss - self._first_blow(unit, cell)
+                if best is None or (value, order, cell) > best[:3]:
+                    best = Attack(value, order, cell, name, loss, test)
+        return best
+
+    def commit(self, attack: Attack) -> None:
+        self._dealt[attack.target] = self._dealt.get(attack.target, 0) + attack.loss
+        self._untested[attack.target] = self._untested.get(attack.target, 1) * (1 - attack.test)
+
+    def _throw(self, unit: Unit, order: str, cell: int) -> tuple[_Target, float, float] | None:
+        """Whom the rules would choose in that hex, with the loss to expect and the chance of a test."""
+        ground, way, chosen = self._at.ground, WAYS[order], None
+        card, accuracy = ground.card(unit), accuracy_of(ground, way, unit, cell, True)[0]
+        for target in self._targets[cell]:
+            if dice := dice_of(ground, unit, full_dice(card, way, target.unit.kind)[0]):
+                left, spared = target.unit.strength, order == "suppress"
+                promise = (
+                    not spared or target.rout > 0,
+                    expected_loss(dice, accuracy, 0 if spared else target.defence, left),
+                    -left,
+                )
+                if chosen is None or promise > chosen[0]:
+                    chosen = (promise, target, dice)
+        if chosen is None:
+            return None
+        (_, loss, _), target, dice = chosen
+        if order == "suppress":
+            return target, 0, expected_loss(dice, accuracy, 0, 1)
+        loss = (loss + expected_loss(dice, accuracy, target.exposed, target.unit.strength)) / 2
+        return target, loss, min(0.9, 0.7 * loss)
+
+    def _first_blow(self, unit: Unit, cell: int) -> float:
+        ground, loss = self._at.ground, 0.0
+        for enemy in self._at.hostile[cell]:
+            if enemy.suppressed is None:
+                dice = dice_of(ground, enemy, full_dice(ground.card(enemy), "assault", unit.kind)[0])
+                loss += expected_loss(
+                    dice, ground.params.assault_accuracy, ground.card(unit).defence, unit.strength
+                )
+        return loss * (1.5 if unit.kind in ARMOURED else 1)

@@ -1,0 +1,112 @@
+"""Choosing the hex on which a unit is to end its turn."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from lab.rules.wego.bot.situation import Situation
+from lab.rules.wego.bot.tasks import Task
+from lab.rules.wego.cards import ARMOURED, STACKS_AS_ARMOUR
+from lab.rules.wego.sight import COVER
+from lab.rules.wego.standing import SHELTERS
+from lab.rules.wego.state import Unit
+
+
+class Marching:
+    def __init__(self, at: Situation) -> None:
+        self._at = at
+        self._filled = Counter((unit.end, unit.kind in STACKS_AS_ARMOUR) for unit in at.army)
+        self._trenches = {t.at: t.kind for t in at.known.trenches.values()}
+
+    def release(self, unit: Unit) -> None:
+        """It is about to choose afresh."""
+        self._filled[unit.end, unit.kind in STACKS_AS_ARMOUR] -= 1
+
+    def book(self, unit: Unit, cell: int) -> None:
+        self._filled[cell, unit.kind in STACKS_AS_ARMOUR] += 1
+
+    def _roomy(self, unit: Unit) -> Callable[[int], bool]:
+        at, filled, armour = self._at, self._filled, unit.kind in STACKS_AS_ARMOUR
+        limit, hostile, exits = at.ground.limit(unit), at.hostile, at.ground.exits[at.side]
+        return lambda cell: (filled.get((cell, armour), 0) < limit or cell in exits) and cell not in hostile
+
+    def path(self, unit: Unit, goal: int, speed: int) -> list[int]:
+        """This turn's steps toward a goal, round hexes that are full."""
+        at, here, left, roomy = self._at, unit.cell, float(speed), self._roomy(unit)
+        going = at.ground.going(at.known, unit)
+        slope, path = at.ground.slopes.toward(going, goal, here), [here]
+        while left > 0 and here != goal:
+            best = None
+            for cell, (cost, ford) in going.steps[here].items():
+                if slope[cell] <= slope[here] and cell not in path and roomy(cell):
+                    used = speed if ford or cost > speed else cost
+                    if best is None or slope[cell] + used < best[0]:
+                        best = (slope[cell] + used, cell, used)
+            if best is None or best[2] > left:
+                break
+            here, left = best[1], left - best[2]
+            path.append(here)
+        return path[1:]
+
+    def advance(
+        self, unit: Unit, task: Task, speed: int, *, bold: bool, tether: frozenset[int] | None
+    ) -> int:
+        """As far as its supply allows, and until it has a target or, if it is not bold, short of danger."""
+        at, stop = self._at, unit.cell
+        danger, around, card = at.danger(unit), at.ground.sight.around, at.ground.card(unit)
+        shy_of = self._close_quarters(unit)
+        for cell in self.path(unit, task.goal, speed):
+            if cell == task.goal and task.exact:
+                return cell
+            if (tether and cell not in tether) or (not bold and cell in danger) or shy_of(cell):
+                break
+            if cell in at.ground.exits[at.side]:
+                continue
+            stop = cell
+            if (
+                not task.exact
+                and cell in danger
+                and not at.hostile_cells.isdisjoint(around[cell, min(2, card.range)])
+            ):
+                break
+        return stop
+
+    def _close_quarters(self, unit: Unit) -> Callable[[int], bool]:
+        """Armour keeps out of the reach of an assault by infantry."""
+        hostile, neighbours = self._at.hostile, self._at.ground.grid.neighbours
+        if unit.kind not in ARMOURED or self._at.contacts[unit.cell].hexes > 6:
+            return lambda cell: False
+        return lambda cell: any(
+            u.kind == "infantry" and u.suppressed is None
+            for n in neighbours[cell]
+            if n in hostile
+            for u in hostile[n]
+        )
+
+    def best_of(self, unit: Unit, cells: Iterable[int], cost: Callable[[int], float]) -> int:
+        """The cheapest of those that it has room on and a way to. With none it stays."""
+        at, roomy = self._at, self._roomy(unit)
+        regions, exits = at.ground.going(at.known, unit).regions, at.ground.exits[at.side]
+        for _, cell in sorted([(cost(cell), cell) for cell in cells]):
+            if roomy(cell) and regions[cell] == regions[unit.cell] and cell not in exits:
+                return cell
+        return unit.cell
+
+    def retire(self, unit: Unit) -> int:
+        """Out of danger, and away from the nearest enemy."""
+        at, distance = self._at, self._at.ground.grid.distance
+        danger, threat, here = at.danger(unit), at.contacts[unit.cell].at or 0, unit.cell
+        hexes = min(3, at.ground.card(unit).speed)
+        return self.best_of(
+            unit, at.ground.sight.disc[here, hexes], lambda c: danger.get(c, 0) - distance(c, threat)
+        )
+
+    def dig_in(self, unit: Unit, goal: int, hexes: int) -> int:
+        """A free trench or cover, close by and near the goal."""
+        at, disc = self._at, self._at.ground.sight.disc
+        dug = {u.at for u in at.army if u.entrenched} if self._trenches else ()
+
+        def exposure(cell: int) -> float:
+            trench = cell not in dug and unit.kind in SHELTERS.get(self._trenches.get(cell, ""), ())
+            return (cell != unit.at) / 2 - 2 * trench - (at.ground.terrain[cell] in COVER)
+
+        return self.best_of(unit, disc[unit.cell, 1] & disc[goal, hexes], exposure)

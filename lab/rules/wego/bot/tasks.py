@@ -1,0 +1,158 @@
+"""Where each fighting unit is to go: a post of its own, its formation's plan, or the nearest prize."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from lab.rules.wego.bot.situation import Situation
+from lab.rules.wego.cards import ASSAULTERS, COMBAT
+from lab.rules.wego.state import Unit
+
+_CANDIDATES = 4
+_SCOUT_SPEED = 4
+# Turns of marching for which any unit, and a scout, is taken from its formation.
+_DETOUR_TURNS, _RAID_TURNS = 2, 5
+_NEAR_HEXES, _THREAT_HEXES = 4, 7
+# A side with fewer troops than this for each victory point leaves the quiet ones empty.
+_TROOPS_A_GUARD = 4
+# The detour, in movement, within which a formation counts as being on a leg of its plan.
+_ON_LEG = 4
+_SEARCH_TURNS = 6
+
+
+class Task(NamedTuple):
+    """With `exact` the unit must stand on the goal. Otherwise it takes up a position near it."""
+
+    goal: int
+    exact: bool = False
+
+
+def is_spent(at: Situation, unit: Unit) -> bool:
+    return 2 * unit.strength <= at.ground.card(unit).strength and at.ground.card(unit).strength > 2
+
+
+def middle(at: Situation, units: list[Unit]) -> Unit:
+    places = at.ground.grid.centres[[unit.cell for unit in units]]
+    return units[int(((places - places.sum(axis=0) / len(units)) ** 2).sum(axis=1).argmin())]
+
+
+def assign(at: Situation) -> dict[str, Task]:
+    able = [unit for unit in at.ready if at.ground.card(unit).speed and not unit.held_back]
+    # Guns follow the troops, unless there are none.
+    kinds = ASSAULTERS if any(unit.kind in ASSAULTERS for unit in at.army) else COMBAT
+    troops = [unit for unit in able if unit.kind in kinds]
+    tasks, formations = _man_posts(at, troops), dict[str, list[Unit]]()
+    for unit in troops:
+        if unit.id not in tasks:
+            formations.setdefault(unit.formation, []).append(unit)
+    prizes = _prizes(at)
+    for name, units in formations.items():
+        if name in at.plans:
+            goal = _follow_plan(at, middle(at, units), at.plans[name])
+            tasks |= dict.fromkeys([unit.id for unit in units], Task(goal, goal in at.ground.exits[at.side]))
+            continue
+        # A formation keeps together, for its supply. Units of none choose for themselves.
+        for group in [units] if name and prizes is not at.held else [[unit] for unit in units]:
+            leader = middle(at, group) if group[1:] else group[0]
+            if (goal := _nearest(at, leader, prizes)) is not None:
+                tasks |= dict.fromkeys([unit.id for unit in group], Task(goal, goal in at.exits))
+    return tasks
+
+
+def _way(at: Situation, unit: Unit, start: int, goal: int) -> float:
+    return at.ground.slopes.toward(at.ground.going(at.known, unit), goal, start)[start]
+
+
+def _posts(at: Situation, troops: int) -> Iterator[tuple[int, str]]:
+    spare = troops >= _TROOPS_A_GUARD * len(at.held) or not (at.wanted or at.exits)
+    yield from ((cell, "take") for cell in at.wanted)
+    yield from ((cell, "demolish") for cell in at.bridge_ends)
+    yield from ((cell, "guard") for cell in at.held if spare or at.menace_near(cell, _THREAT_HEXES))
+    yield from ((cell, "block") for cell in at.enemy_exits)
+    yield from ((cell, "block") for cell in at.own_bridge_ends if at.menace_near(cell, _NEAR_HEXES))
+
+
+def _man_posts(at: Situation, troops: list[Unit]) -> dict[str, Task]:
+    """One unit to each hex that must be stood on, nearest pairs first."""
+    posts = list(_posts(at, len(troops)))
+    if not posts or not troops:
+        return {}
+    nearest = at.distances([cell for cell, _ in posts], [unit.cell for unit in troops]).argsort(kind="stable")
+    bids = []
+    for (cell, duty), ranks in zip(posts, nearest[:, : 3 * _CANDIDATES].tolist(), strict=True):
+        units = [troops[i] for i in ranks if duty != "demolish" or troops[i].kind in ("infantry", "cavalry")]
+        quiet = not at.menace_near(cell, 2)
+        for unit in units[:_CANDIDATES] + [u for u in units[_CANDIDATES:] if quiet and _scouts(at, u)][:2]:
+            turns = _way(at, unit, unit.cell, cell) / at.ground.card(unit).speed
+            most = (
+                math.inf if duty == "guard" else _RAID_TURNS if quiet and _scouts(at, unit) else _DETOUR_TURNS
+            )
+            if turns <= min(most, at.turns_left) and not (unit.entrenched and turns > 1) and not unit.advance:
+                bids.append((turns, unit.id, cell))
+    tasks, manned = dict[str, Task](), set[int]()
+    for _, unit_id, cell in sorted(bids):
+        if unit_id not in tasks and cell not in manned:
+            tasks[unit_id] = Task(cell, exact=True)
+            manned.add(cell)
+    return tasks
+
+
+def _scouts(at: Situation, unit: Unit) -> bool:
+    return at.ground.card(unit).speed >= _SCOUT_SPEED
+
+
+def _follow_plan(at: Situation, leader: Unit, plan: list[int]) -> int:
+    """The end of the leg that it is on, unless a victory point behind it or close by is the enemy's."""
+    here, distance = leader.cell, at.ground.grid.distance
+    stops = [stop for stop in plan if math.isfinite(_way(at, leader, here, stop))] or [here]
+    home = here if leader.home is None else leader.home
+    detours = [float(distance(home, here) + distance(here, stops[0]) - distance(home, stops[0]))]
+    detours += [
+        _way(at, leader, here, a) + _way(at, leader, here, b) - _way(at, leader, a, b)
+        for a, b in pairwise(stops)
+    ]
+    leg = max(i for i, detour in enumerate(detours) if detour <= max(_ON_LEG, min(detours)))
+    behind = [stop for stop in stops[:leg] if stop in at.wanted]
+    close = [
+        cell
+        for cell in at.wanted
+        if distance(cell, here) <= _NEAR_HEXES and _way(at, leader, here, cell) <= 2 * _NEAR_HEXES
+    ]
+    return [*behind, *close, stops[leg]][0]
+
+
+def _prizes(at: Situation) -> list[int]:
+    """What troops without a plan make for."""
+    threatened = [cell for cell in at.held if at.menace_near(cell, _NEAR_HEXES)]
+    chiefs = [cell for cell, stack in at.hostile.items() if any(unit.main for unit in stack)]
+    if at.wanted or at.exits or chiefs:
+        return at.wanted + at.exits + chiefs + threatened
+    if at.held and at.lead() >= 0:
+        return at.held + at.enemy_exits if at.enemy_exits else threatened or at.held
+    return at.enemy_exits or at.bridge_ends or sorted(at.menace) or _search(at)
+
+
+def _search(at: Situation) -> list[int]:
+    """With no enemy known: his side of the board, and then round it."""
+    grid = at.ground.grid
+    round_the_board = {"north": (2, 1), "east": (3, 2), "south": (2, 3), "west": (1, 2)}
+    first = list(round_the_board).index(at.ground.setting.sides[at.enemy].edge)
+    turns = max(_SEARCH_TURNS, max(grid.cols, grid.rows) // 3)
+    col, row = list(round_the_board.values())[(first + at.known.time // turns) % 4]
+    away = np.hypot(*(grid.centres - grid.centres[grid.cols * col // 4 * grid.rows + grid.rows * row // 4]).T)
+    regions = [at.ground.going(at.known, unit).regions for unit in {u.kind: u for u in at.army}.values()]
+    starts = [unit.cell for unit in at.army]
+    return sorted(
+        {int(np.where(np.isin(region, region[starts]), away, np.inf).argmin()) for region in regions}
+    )
+
+
+def _nearest(at: Situation, unit: Unit, cells: list[int]) -> int | None:
+    regions, distance = at.ground.going(at.known, unit).regions, at.ground.grid.distance
+    near = sorted((distance(unit.cell, c), c) for c in cells if regions[c] == regions[unit.cell])[:3]
+    if near[1:] and cells[0] not in at.menace:
+        return min((_way(at, unit, unit.cell, cell), cell) for _, cell in near)[1]
+    return near[0][1] if near else None
