@@ -64,8 +64,8 @@ def main(
         met &= gain / loop_gain >= _LEAST_SHARE and peak < _MOST_MEGABYTES
         print(
             f"{name}: {games} games in {one:.1f} s on one worker and {two:.1f} s on two, "
-            f"a gain of {gain:.2f}×: {gain / loop_gain:.0%} of the loop's {loop_gain:.2f}× (target {_LEAST_SHARE:.0%}). "
-            f"Largest worker so far: {peak:.0f} MB (limit {_MOST_MEGABYTES})."
+            f"a gain of {gain:.2f}×: {gain / loop_gain:.0%} of the loop's {loop_gain:.2f}× "
+            f"(target {_LEAST_SHARE:.0%}). Largest worker so far: {peak:.0f} MB (limit {_MOST_MEGABYTES})."
         )
     raise typer.Exit(not met)
 

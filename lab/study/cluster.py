@@ -15,6 +15,7 @@ from lab.study.result import Failure, Job, Result
 _CONNECT_SECONDS = 10
 _CENSUS_SECONDS = 1
 _PATIENCE_SECONDS = 120
+_GONE = "The scheduler no longer answers."
 
 
 class Delivery(WorkerPlugin):
@@ -55,7 +56,10 @@ class DaskCrew(Crew):
     def _submit(self, job: Job) -> Any:
         key = f"{self._name}-{len(self._jobs)}"
         self._jobs[key] = job
-        return self._client.submit(_play, self._name, job, key=key)
+        try:
+            return self._client.submit(_play, self._name, job, key=key)
+        except Exception:
+            raise LabError(_GONE) from None
 
     def restarted(self) -> set[Job]:
         """The scheduler gives a dead worker's games to others, and only its log tells of that."""
@@ -74,7 +78,7 @@ class DaskCrew(Crew):
         try:
             self._threads, self._counted_at = sum(self._client.nthreads().values()), now
         except Exception:
-            raise LabError("The scheduler no longer answers.") from None
+            raise LabError(_GONE) from None
         if self._threads:
             self._manned_at = now
         elif now - self._manned_at > _PATIENCE_SECONDS:

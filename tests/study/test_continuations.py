@@ -79,6 +79,21 @@ def test_a_missions_formation_and_the_umpires_edits_are_replayed_too():
     assert luck(game, 1, time=0, seed=1).game(0).view().to_dict() == game.view().to_dict()
 
 
+def test_under_the_turn_rules_it_goes_on_from_the_middle_of_a_turn():
+    scenario = lab.Scenario(lab.Board.blank(cols=5, rows=5), "wego")
+    scenario.params["turns"] = 3
+    scenario.add_unit("b", side="blue", kind="tank", at=(2, 3))
+    scenario.add_unit("r", side="red", kind="tank", at=(2, 1))
+    game = lab.Game(scenario, 4, {"red": "charge"})
+    game.step()
+    game.order("b", "move", to=(1, 4))
+    game.run()
+    end = game.view().to_dict()
+    game.seek(1, next(iter(game.rules.phases)))
+    assert luck(game, 1, seed=4).game(0).view().to_dict() == end
+    assert luck(game, 1).game(0).view().to_dict() != end
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [({}, "the game is over"), ({"time": 99}, "cannot seek to 99"), ({"branches": ["x"]}, "no branch 'x'")],
