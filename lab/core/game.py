@@ -5,14 +5,13 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lab.core.bots import BotChoice, chosen_bots, default_bot, name_of
 from lab.core.delegation import DELEGATE, TAKE_BACK
 from lab.core.dice import Dice
+from lab.core.docket import Docket
 from lab.core.edits import PREFIX, apply_edit
 from lab.core.errors import BadInputError, IllegalOrderError, unknown
 from lab.core.history import Bookmark, History
@@ -21,7 +20,7 @@ from lab.core.registry import find_rules, register_rules
 from lab.core.ruleset import Bot, RuleSet
 from lab.core.scenario import Scenario
 from lab.core.setting import UMPIRE
-from lab.core.state import Outcome, Report, State
+from lab.core.state import Outcome, State
 from lab.core.view import View
 
 
@@ -210,17 +209,15 @@ class Game:
 
     def give(self, orders: Iterable[Order]) -> dict[str, IllegalOrderError]:
         """Give several orders as one moment. Returns the refusals by unit."""
-        state, refusals = self.history.state.copy(), {}
-        given: list[Order] = []
-        reports: list[Report] = []
+        docket, refusals = Docket(self.rules, self.history.state.copy(), self._view), {}
         for order in orders:
-            side = self._view(state, None).own(order.unit).side
+            side = self._view(docket.state, None).own(order.unit).side
             try:
-                self._obey(state, self._view(state, side), order, given, reports)
+                docket.obey(side, order)
             except IllegalOrderError as refusal:
                 refusals[order.unit] = refusal
-        if given:
-            self.history.record(state, reports, given)
+        if docket.orders:
+            self.history.record(docket.state, docket.reports, docket.orders)
             self._changed()
         return refusals
 
@@ -275,17 +272,15 @@ class Game:
     def _advance(self) -> None:
         # Work on a copy, so that an interrupt or a failing bot leaves the game as it was.
         state = self.history.state.copy()
-        given: list[Order] = []
-        reports: list[Report] = []
+        docket = Docket(self.rules, state, self._view)
         if not state.phase and (state.time - self.scenario.start_time) % self.rules.bot_interval == 0:
-            sides = sorted(
-                {*self.bots, *(side for side, _ in self.history.delegated)} & {*self.scenario.sides}
-            )
+            sides = [
+                side for side in sorted(self.scenario.sides) if side in self.bots or self.delegated(side)
+            ]
             views = {side: self._view(state, side) for side in sides}
             for side, view in views.items():
-                self._obey_bot(state, side, self._bot_orders(side, view), given, reports)
-        reports += self.rules.advance(state, self._dice)
-        self.history.record(state, reports, given)
+                docket.obey_legal(side, self._bot_orders(side, view))
+        self.history.record(state, docket.reports + self.rules.advance(state, self._dice), docket.orders)
 
     def _bot_orders(self, side: str, view: View) -> list[Order]:
         """A side's bot gives its orders, of which those to a person's formations are left out."""
@@ -302,43 +297,6 @@ class Game:
             ):
                 orders.append(order)
         return orders
-
-    def _obey_bot(
-        self, state: State, side: str, orders: list[Order], given: list[Order], reports: list[Report]
-    ) -> None:
-        """A bot's illegal order is refused like anyone's, and the game goes on."""
-        if orders and not self._obey_plain(state, side, orders, given):
-            for order in orders:
-                with suppress(IllegalOrderError):
-                    self._obey(state, self._view(state, side), order, given, reports)
-
-    def _obey_plain(self, state: State, side: str, orders: list[Order], given: list[Order]) -> bool:
-        """Obey orders that each change only their own unit, where it stands. If any does more, obey none.
-
-        Nearly all orders are such, and what the side knows need not be worked out again after each.
-        """
-        trial, view = state.copy(), self._view(state, side)
-        known, obeyed, reports = view.known.units, list[Order](), list[Report]()
-        for order in orders:
-            with suppress(IllegalOrderError):
-                self._obey(trial, view, order, obeyed, reports)
-                old, new = known.get(order.unit), trial.units.get(order.unit)
-                if reports or old is None or new is None or old.at != new.at:
-                    return False
-                known[order.unit] = new
-        changed = {order.unit: known[order.unit] for order in obeyed}
-        if trial != replace(state, units=state.units | changed):
-            return False
-        state.units.update(changed)
-        given += obeyed
-        return True
-
-    def _obey(
-        self, state: State, view: View, order: Order, given: list[Order], reports: list[Report]
-    ) -> None:
-        order = view.check(order)
-        reports += self.rules.obey(state, order, view.rules.preview(view.known, order))
-        given.append(order)
 
     def _view(self, state: State, side: str | None) -> View:
         if side is None:

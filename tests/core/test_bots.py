@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import lab
+from lab.core.docket import Docket
 from tests.rules.wego.test_properties import skirmish
 
 TUTORIAL = lab.load_scenario("tutorial")
@@ -59,7 +60,7 @@ def test_the_random_bot_follows_the_seed_and_survives_a_save(tmp_path):
 def test_a_bots_orders_are_judged_as_if_its_view_were_made_anew_for_each(scenario, steps, monkeypatch):
     quick, plain = (lab.Game(scenario, 1, list(scenario.sides)) for _ in range(2))
     quick.step(steps)
-    monkeypatch.setattr(lab.Game, "_obey_plain", lambda *arguments: False)
+    monkeypatch.setattr(Docket, "_obey_plain", lambda *arguments: False)
     plain.step(steps)
     assert everything(quick) == everything(plain)
 
