@@ -19,7 +19,7 @@ LAYERS = [
 ]
 HEIGHT = {package: height for height, layer in enumerate(LAYERS) for package in layer}
 # The conveniences of core's objects, such as drawing themselves, import these inside the call.
-REACHED_UP = {"lab.draw.portrait", "lab.geo.build", "lab.geo.frames"}
+REACHED_UP = {"lab.draw.portrait", "lab.geo.build", "lab.geo.geopackage", "lab.geo.frames"}
 
 
 def imports(module, source):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
@@ -65,6 +67,19 @@ class Board:
         from lab.geo.build import grid_layers
 
         return grid_layers(bounds, hex_km, **layers)
+
+    @staticmethod
+    def from_geopackage(path: str | os.PathLike[str]) -> Board:
+        """A board that `export` wrote, with the changes made to it since in a GIS."""
+        from lab.geo.geopackage import import_board
+
+        return import_board(path)
+
+    def export(self, path: str | os.PathLike[str]) -> Path:
+        """Write a GeoPackage of hexes, rivers, roads, rail, borders, escarpments, bridges and places."""
+        from lab.geo.geopackage import export_board
+
+        return export_board(self, path)
 
     def __getstate__(self) -> dict[str, Any]:
         """Travel to a worker without the caches."""
@@ -238,8 +253,7 @@ class Board:
     def without_label(self, where: HexLike) -> Board:
         """Remove the names of the places in a hex."""
         cell = self.grid.cell(where)
-        gone = [place for at, place in self._places if at == cell]
-        return self._keeping([feature for feature in self.features if feature not in gone], gone)
+        return self.with_features((), instead_of=[place for at, place in self._places if at == cell])
 
     def with_annotation(self, hexes: Iterable[HexLike], kind: str, name: str = "") -> Board:
         """Draw a trench or a measure through hexes. It has no part in the rules."""
@@ -261,7 +275,12 @@ class Board:
             if feature.role == "annotation"
             and any(feature.distance_km(centre) <= 0.55 * self.hex_km for centre in centres)
         ]
-        return self._keeping([feature for feature in self.features if feature not in gone], gone)
+        return self.with_features((), instead_of=gone)
+
+    def with_features(self, added: Iterable[Feature], *, instead_of: Iterable[Feature] = ()) -> Board:
+        """Change only what is drawn, and remember what is taken away."""
+        gone = {id(feature): feature for feature in instead_of}
+        return self._keeping([*(f for f in self.features if id(f) not in gone), *added], gone.values())
 
     def with_pairs(self, kind: str, names: Mapping[Link, str | None]) -> Board:
         """Set links or hexsides by cell, and clear those named None. No course is drawn or erased."""

@@ -20,6 +20,7 @@ from lab.geo.frames import WGS84
 from lab.geo.read import clean, load
 
 _SHAPE_NAMES: Final = ("point", "line", "area")
+_WIDEST_DEGREES = 120
 _ATTRIBUTES = ("name", "kind", "status", "source", "uncertainty_km")
 
 
@@ -35,11 +36,14 @@ class Item(NamedTuple):
 
 
 class Area:
-    def __init__(self, bounds: tuple[float, float, float, float], hex_km: float) -> None:
+    def __init__(
+        self, bounds: tuple[float, float, float, float], hex_km: float, grid: Grid | None = None
+    ) -> None:
+        """`grid` is one that exists already, about these bounds."""
         self.bounds = _checked_bounds(bounds)
         check_hex_km(hex_km)
         west, south, east, north = self.bounds
-        lon, lat = (west + east) / 2, (south + north) / 2
+        lon, lat = (grid.lon, grid.lat) if grid else ((west + east) / 2, (south + north) / 2)
         box = shapely.segmentize(
             shapely.box(*self.bounds), min(east - west, north - south) / 16 + (east - west) / 256
         )
@@ -51,7 +55,9 @@ class Area:
         rows = math.ceil((top - bottom) / hex_km + 0.51)
         x0 = (left + right - (cols - 1) * COLUMN_PITCH * hex_km) / 2
         y0 = (top + bottom + (rows - 0.5) * hex_km) / 2
-        self.grid = Grid(cols, rows, float(hex_km), lon, lat, round(float(x0), 6), round(float(y0), 6))
+        self.grid = grid or Grid(
+            cols, rows, float(hex_km), lon, lat, round(float(x0), 6), round(float(y0), 6)
+        )
         self.outline = shapely.Polygon(outline)
         self.frame = shapely.box(*self.grid.extent).buffer(hex_km, join_style="mitre")
         self.notes: list[Note] = []
@@ -198,4 +204,9 @@ def _checked_bounds(bounds: Any) -> tuple[float, float, float, float]:
         )
     if max(-south, north) > MAX_LATITUDE:
         raise BadInputError(f"A board must stay within {MAX_LATITUDE}° of the equator, where web maps end.")
+    if east - west > _WIDEST_DEGREES:
+        raise BadInputError(
+            f"A board can span at most {_WIDEST_DEGREES}° of longitude, and cannot cross the antimeridian. "
+            "Use a smaller area."
+        )
     return west, south, east, north

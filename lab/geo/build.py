@@ -1,5 +1,6 @@
 """From layers to a board."""
 
+import os
 import warnings
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -13,6 +14,7 @@ from lab.core.terrain import checked_thresholds, classify
 from lab.geo.area import Area
 from lab.geo.mending import mended
 from lab.geo.network import ROLES, with_causeways, with_network
+from lab.geo.read import checked_path
 from lab.geo.terrain import IGBP, Raster, Sampler, heights, relief, rise, share
 
 # Places of these kinds are only labels. Any other place is a settlement, and makes its hex a town.
@@ -59,6 +61,8 @@ def grid_layers(
             raise unknown("terrain", name, TERRAINS)
     chosen = checked_thresholds(thresholds or {})
     area = Area(bounds, hex_km)
+    vectors = (rivers, rail, roads, bridges, borders, escarpments, water, places, annotations)
+    _check_files([elevation, landcover, *vectors, *(terrain or {}).values()])
     grid, sampler = area.grid, Sampler(area)
 
     courses = {}
@@ -73,9 +77,10 @@ def grid_layers(
     board = with_network(board, area, courses, spans, roads_bridge=bridges is None)
     area.keep(area.items(annotations, "annotations", (0, 1, 2)), "annotation")
     coverage = _coverage(sampler, terrain or {}, water, places, landcover, landcover_classes)
-    board = with_causeways(replace(board, coverage=coverage), area)
+    board = replace(board, coverage=coverage)
     if elevation is not None and (pixels := heights(sampler, elevation)) is not None:
         board = with_heights(board, sampler, pixels)
+    board = with_causeways(board, area)
     board = replace(
         board,
         terrain=classify(grid, board.coverage, chosen),
@@ -92,8 +97,17 @@ def grid_layers(
     return board
 
 
+def _check_files(source: Any) -> None:
+    """Refuse a missing or oversized file before any other is read."""
+    if isinstance(source, list | tuple):
+        for part in source:
+            _check_files(part)
+    elif isinstance(source, str | os.PathLike):
+        checked_path(source)
+
+
 def with_heights(board: Board, sampler: Sampler, pixels: Raster) -> Board:
-    coverage = {**board.coverage, "rise": rise(sampler, pixels)}
+    coverage = {**board.coverage, "rise": rise(sampler, pixels, board.coverage.get("water"))}
     return replace(board, elevation=sampler.mean(pixels).round(), relief=relief(pixels), coverage=coverage)
 
 

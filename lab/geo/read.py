@@ -1,9 +1,12 @@
 """Reading vector layers into clean WGS84 GeoDataFrames."""
 
 import os
+import shutil
+import tempfile
 import warnings
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +23,9 @@ from pyproj.exceptions import CRSError
 from lab.core.errors import BadInputError, LabWarning, unknown
 from lab.core.files import as_path
 from lab.core.limits import MAX_LAYER_BYTES
+from lab.geo.encodings import is_spelt, legacy_encoding, not_utf8
 from lab.geo.frames import WGS84
-from lab.geo.tables import bad_rows, coordinate, decode, not_utf8, read_table
+from lab.geo.tables import bad_rows, coordinate, decode, read_table
 
 _TABLES = (".csv", ".tsv", ".txt")
 _GEOJSON = (".geojson", ".json")
@@ -80,7 +84,8 @@ def load(
         if source.suffix.lower() in _TABLES:
             parts = {source.stem: _read_csv(source, encoding)}
         else:
-            parts = _read_with_gdal(source, layer, encoding)
+            with _indexed(source) as whole:
+                parts = _read_with_gdal(whole, layer, encoding)
     except UnicodeError:
         raise not_utf8(source.name, encoding) from None
     except (DataSourceError, DataLayerError, OSError, shapely.errors.GEOSException) as error:
@@ -136,15 +141,54 @@ def _read_geojson(text: str, name: str) -> GeoDataFrame:
 
 
 def _read_part(dataset: str, name: str, encoding: str | None) -> GeoDataFrame:
-    if encoding is None and dataset.lower().endswith(".shp"):
-        # With no code page declared, Latin-1 is assumed, which garbles other scripts in silence.
-        declared = pyogrio.read_info(dataset, layer=name)["encoding"] == "UTF-8"
-        if not declared:
-            frame = pyogrio.read_dataframe(dataset, layer=name, encoding="ISO-8859-1", on_invalid="fix")
-            return frame.map(
-                lambda value: value.encode("latin-1").decode() if isinstance(value, str) else value
-            ).pipe(GeoDataFrame, crs=frame.crs)
-    return pyogrio.read_dataframe(dataset, layer=name, encoding=encoding, on_invalid="fix")
+    if encoding is not None or not dataset.lower().endswith(".shp"):
+        return pyogrio.read_dataframe(dataset, layer=name, encoding=encoding, on_invalid="fix")
+    # With no code page, or only "ANSI", GDAL assumes Latin-1, which garbles other scripts in silence.
+    declared = pyogrio.read_info(dataset, layer=name)["encoding"] == "UTF-8"
+    frame = pyogrio.read_dataframe(
+        dataset, layer=name, encoding=None if declared else "ISO-8859-1", on_invalid="fix"
+    )
+    texts = [column for column in frame.columns if pd.api.types.is_string_dtype(frame[column].dropna())]
+    cells = [*frame.columns, *(cell for column in texts for cell in frame[column].dropna().unique())]
+    text = "\n".join(cell for cell in cells if not cell.isascii())
+    if not text or (declared and (max(text) > "\xff" or is_spelt(text))):
+        return frame
+    content, encoding = text.encode("latin-1"), "utf-8"
+    if content.decode(errors="ignore").encode() != content:
+        try:
+            encoding = legacy_encoding(content, Path(dataset).name)
+        except BadInputError:
+            if declared:
+                return frame
+            raise
+
+    def recoded(cell: str) -> str:
+        return cell.encode("latin-1").decode(encoding)
+
+    for column in texts:
+        frame[column] = frame[column].map(recoded, na_action="ignore")
+    return frame.rename(columns=recoded)
+
+
+@contextmanager
+def _indexed(source: Path) -> Iterator[Path]:
+    """A Shapefile that came without its .shx, as a copy with that index made again."""
+    if source.suffix.lower() != ".shp" or any(source.with_suffix(s).exists() for s in (".shx", ".SHX")):
+        yield source
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in (".shp", ".dbf", ".prj", ".cpg"):
+            for part in filter(
+                Path.is_file, (source.with_suffix(suffix), source.with_suffix(suffix.upper()))
+            ):
+                shutil.copyfile(part, Path(folder, source.stem + suffix))
+        copy = Path(folder, source.stem + ".shp")
+        pyogrio.set_gdal_config_options({"SHAPE_RESTORE_SHX": True})
+        try:
+            pyogrio.list_layers(copy)
+        finally:
+            pyogrio.set_gdal_config_options({"SHAPE_RESTORE_SHX": None})
+        yield copy
 
 
 def _read_csv(source: Path, encoding: str | None) -> GeoDataFrame:
@@ -223,7 +267,7 @@ def _in_wgs84(frame: GeoDataFrame, name: str, crs: Any) -> GeoDataFrame:
             f"{name} has latitudes up to {tall:g}: latitude and longitude are swapped. Swap them back."
         )
     if system.is_geographic and (wide > 360 or tall > 90):
-        stray = (frame.bounds.abs() > (360, 90, 360, 90)).any(axis=1).to_numpy()
+        stray = (abs(frame.bounds.to_numpy()) > (360, 90, 360, 90)).any(axis=1)
         if not stray.all():
             raise BadInputError(f"{name}: the coordinates of {_features(frame, stray)} are not degrees.")
         raise BadInputError(
@@ -233,6 +277,9 @@ def _in_wgs84(frame: GeoDataFrame, name: str, crs: Any) -> GeoDataFrame:
     if not (system.is_geographic or system.is_projected):
         raise BadInputError(f"{name} has a CRS that does not place it on Earth. Give one with crs='EPSG:…'.")
     frame = frame.to_crs(WGS84)
+    # Some data counts longitude from 0 to 360, so that the Americas lie beyond 180.
+    if (beyond := (frame.bounds["minx"] >= 180) & (frame.bounds["maxx"] > 180)).any():
+        frame.loc[beyond, "geometry"] = frame.geometry[beyond].translate(-360)
     if not np.isfinite(frame.total_bounds).all():
         raise BadInputError(
             f"{name} has coordinates that do not fit its CRS, {system.name}. Give the right crs=."

@@ -31,9 +31,14 @@ def regrid(scenario: Scenario, new_board: Board) -> tuple[Scenario, list[Problem
         raise BadInputError("regrid takes a scenario and the board to move it onto.")
     if new_board.terrain_mask("water").all():
         raise BadInputError("The new board is all water. Choose an area with some land.")
-    replay = Replay(scenario.board, new_board)
-    move = _Move(scenario, replay.board)
-    return move.scenario, replay.conflicts + move.conflicts
+    conflicts: list[Problem] = []
+    edited = new_board.painted or new_board.erased or any(feature.drawn for feature in new_board.features)
+    # The scenario's own board, back from a GIS, has the edits already, and perhaps later ones.
+    if not (edited and new_board.grid == scenario.board.grid):
+        replay = Replay(scenario.board, new_board)
+        new_board, conflicts = replay.board, replay.conflicts
+    move = _Move(scenario, new_board)
+    return move.scenario, conflicts + move.conflicts
 
 
 class _Move:
@@ -51,9 +56,9 @@ class _Move:
         }
         self.scenario = scenario = original.copy()
         scenario.board = board
-        if underlay := getattr(original, "underlay", None):
-            setattr(scenario, "underlay", rewarped(underlay, self.old.grid, self.grid))  # noqa: B010
-            if getattr(scenario, "underlay") is None:  # noqa: B009
+        if original.underlay is not None and self.grid != self.old.grid:
+            scenario.underlay = rewarped(original.underlay, self.old.grid, self.grid)
+            if scenario.underlay is None:
                 self._conflict("The scanned map is off the new board, and is left out.")
         scenario.sites = self._sites(original.sites)
         scenario.zones = self._zones(original.zones)

@@ -12,7 +12,7 @@ from lab.core.board import TERRAINS, WAY_KINDS, Board
 from lab.core.courses import middles
 from lab.core.display import Problem
 from lab.core.features import Feature, Link, rounded
-from lab.core.hexes import Cells, Floats, Grid
+from lab.core.hexes import Cells, Floats
 from lab.geo import lines
 from lab.geo.area import Item
 from lab.geo.network import ROLES
@@ -42,9 +42,6 @@ class Replay:
 
     def _erased(self, role: str) -> list[Feature]:
         return [moved(f, self.old.grid, self.grid) for f in self.old.erased if f.role == role]
-
-    def _add(self, features: list[Feature]) -> None:
-        self.board = replace(self.board, features=(*self.board.features, *features))
 
     def _hexes(self, pairs: list[Link]) -> list[Any]:
         return [(self.grid.hex(a), self.grid.hex(b)) for a, b in pairs]
@@ -128,8 +125,7 @@ class Replay:
                 self._conflict(f"{called} runs off the new board, and ends at its edge.")
             names |= found
             kept.append(feature.model_copy(update={"points": rounded(item.shape.coords)}))
-        self.board = self.board.with_pairs(role, names)
-        self._add(kept)
+        self.board = self.board.with_pairs(role, names).with_features(kept)
 
     def _tie(self, role: str, end: Any, ends: Floats, others: Any) -> list[Any]:
         """A last point for a course that ended at the board's edge or on another, so that it still does."""
@@ -191,8 +187,6 @@ class Replay:
                     for e in erased
                 )
             ]
-            kept = tuple(feature for feature in self.board.features if feature not in gone)
-            self.board = replace(self.board, features=kept, erased=(*self.board.erased, *gone))
             drawn = []
             for feature in self._drawn(role):
                 if (self.grid.cells_at(*np.transpose(feature.points)) >= 0).any():
@@ -200,7 +194,7 @@ class Replay:
                 else:
                     what = "label" if role == "place" else feature.kind
                     self._conflict(" ".join(f"The {what} {feature.name} is off the new board.".split()))
-            self._add(drawn)
+            self.board = self.board.with_features(drawn, instead_of=gone)
 
 
 _COMPASS = np.array([(np.sin(angle), np.cos(angle)) for angle in np.radians(np.arange(0, 360, 60))])
@@ -212,7 +206,7 @@ def _middle(feature: Feature) -> Any:
 
 def _ends(board: Board, role: str) -> Floats:
     """Both ends of every link or hexside of a role."""
-    grid: Grid = board.grid
+    grid = board.grid
     ends = [grid.centres[list(p)] if role in WAY_KINDS else grid.side_ends(*p) for p in board.pairs_of(role)]
     return np.reshape(ends, (-1, 2))
 

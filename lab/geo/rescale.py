@@ -8,6 +8,7 @@ import shapely
 from scipy import ndimage
 
 from lab.core.board import Board
+from lab.core.errors import BadInputError
 from lab.core.features import Feature, rounded
 from lab.core.hexes import COLUMN_PITCH, Floats, Grid
 from lab.core.terrain import classify
@@ -15,7 +16,7 @@ from lab.geo.area import Area, Item, clipped
 from lab.geo.build import LABEL_KINDS, with_heights
 from lab.geo.mending import mended
 from lab.geo.network import ROLES, with_causeways, with_network
-from lab.geo.terrain import Raster, Sampler
+from lab.geo.terrain import Raster, Sampler, heights
 
 Bounds = tuple[float, float, float, float]
 _GAP_KM = 0.5
@@ -83,6 +84,18 @@ def rescaled(board: Board, bounds: Bounds, hex_km: float) -> Board:
         notes=tuple(area.notes),
         chosen_thresholds=board.chosen_thresholds,
     )
+
+
+def with_elevation(board: Board, source: Any) -> Board:
+    """The same board with heights, relief and hills from other GeoTIFFs. Painted hexes stay as they are."""
+    area = Area(bounds_of(board), board.hex_km, board.grid)
+    sampler = Sampler(area)
+    if (pixels := heights(sampler, source)) is None:
+        raise BadInputError("The elevation raster has no heights on this board. Check its CRS and its area.")
+    raised = with_heights(board, sampler, pixels)
+    before, after = (classify(b.grid, b.coverage, b.chosen_thresholds) for b in (board, raised))
+    changed = (before != after) & ~board.grid.mask(board.painted)
+    return replace(raised, terrain=np.where(changed, after, board.terrain), notes=(*board.notes, *area.notes))
 
 
 def between(source: Grid, target: Grid, points: Any) -> Floats:

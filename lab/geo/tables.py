@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lab.core.errors import BadInputError
+from lab.geo.encodings import legacy_encoding, not_utf8
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 50
@@ -38,15 +39,9 @@ def decode(content: bytes, name: str, encoding: str | None) -> str:
             f"{encoding!r} is not an encoding. Try 'cp1252', 'cp1251' or 'gb18030'."
         ) from None
     except UnicodeError:
-        raise not_utf8(name, encoding) from None
-
-
-def not_utf8(name: str, encoding: str | None) -> BadInputError:
-    return BadInputError(
-        f"{name} is not {encoding or 'UTF-8'} text, and a few names are too little to tell its encoding by. "
-        "Save it as UTF-8, or read it with lab.read_layer(path, encoding=...): 'cp1252' for Western "
-        "languages, 'cp1251' for Cyrillic, 'gb18030' for Chinese, 'cp932' for Japanese."
-    )
+        if encoding is not None:
+            raise not_utf8(name, encoding) from None
+    return content.decode(legacy_encoding(content, name))
 
 
 def plain(name: str) -> str:

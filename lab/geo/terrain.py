@@ -63,6 +63,10 @@ class Sampler:
         totals = np.bincount(self._bins, pixels.ravel(), self.area.grid.size + 1)[1:]
         return (totals / self._counts).astype(np.float32)
 
+    def spread(self, cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """The pixels of some hexes. Those off the board count too."""
+        return np.asarray(np.r_[True, cells][self._bins].reshape(self.shape))
+
     def burn(self, shapes: list[Any]) -> NDArray[np.bool_]:
         if not shapes:
             return np.zeros(self.shape, dtype=bool)
@@ -129,10 +133,12 @@ def heights(sampler: Sampler, source: Any) -> Raster | None:
     return pixels
 
 
-def rise(sampler: Sampler, pixels: Raster) -> Raster:
+def rise(sampler: Sampler, pixels: Raster, water: Raster | None) -> Raster:
     """How far each hex stands above the lowest ground nearby. Valley floors and plateaus do not."""
     window = 2 * round(_RISE_HEXES * sampler.pixels_per_hex) + 1
-    return sampler.mean(pixels - ndimage.minimum_filter(pixels, window)).round()
+    # A shore is no hill for standing above the sea bed.
+    ground = pixels if water is None else np.where(sampler.spread(water > 0) & (pixels < 0), np.inf, pixels)
+    return sampler.mean(np.maximum(pixels - ndimage.minimum_filter(ground, window), 0)).round()
 
 
 def relief(pixels: Raster) -> Raster:

@@ -78,17 +78,69 @@ def test_swapped_coordinates_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name"), [("gbk", "奉天"), ("cp1251", "Мукден"), ("cp1252", "Liáoyáng"), ("utf-8", "奉天")]
+    ("encoding", "name"), [("gbk", "奉天"), ("cp1251", "Мукден"), ("cp1252", "Mühlen"), ("utf-8", "奉天")]
 )
-def test_a_shapefiles_names_are_intact_or_its_encoding_is_asked_for(tmp_path, encoding, name):
+def test_a_shapefiles_names_are_intact_whether_or_not_it_declares_its_encoding(tmp_path, encoding, name):
     path = tmp_path / "a.shp"
     PLACES.assign(name=name).to_file(path, encoding=encoding)
     assert_places(lab.read_layer(path), [name] * 3)
     path.with_suffix(".cpg").unlink()
-    if encoding != "utf-8":
-        with pytest.raises(lab.LabError, match="encoding="):
-            lab.read_layer(path)
-    assert_places(lab.read_layer(path, encoding=None if encoding == "utf-8" else encoding), [name] * 3)
+    assert_places(lab.read_layer(path), [name] * 3)
+    # Many programs mark any table as "ANSI", whatever the computer's code page.
+    table = bytearray(path.with_suffix(".dbf").read_bytes())
+    table[29] = 0x57
+    path.with_suffix(".dbf").write_bytes(table)
+    assert_places(lab.read_layer(path), [name] * 3)
+
+
+def names_in(path, names, encoding):
+    path.write_bytes("".join(["name;lat;lon\n", *(f"{name};41;123\n" for name in names)]).encode(encoding))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", "Mühlen Königsberg Gießen"),
+        ("cp1252", "Sète Besançon Châlons Nîmes Saint-Lô"),
+        ("cp1250", "Łódź Działdowo Mrągowo"),
+        ("cp1250", "Třebíč Plzeň Kroměříž"),
+        ("cp1254", "Çanakkale Sarıkamış Muğla"),
+        ("cp1251", "Мукден Ляоян Сандепу"),
+        ("koi8_r", "Мукден Ляоян Сандепу"),
+        ("cp866", "Мукден Ляоян Сандепу"),
+        ("gbk", "奉天 辽阳 沙河堡"),
+        ("big5", "奉天 遼陽 沙河堡"),
+        ("cp932", "奉天 遼陽 ノモンハン"),
+    ],
+)
+def test_undeclared_legacy_names_are_intact(tmp_path, encoding, names):
+    assert (
+        lab.read_layer(names_in(tmp_path / "a.csv", names.split(), encoding)).name.tolist() == names.split()
+    )
+
+
+def test_western_names_that_could_be_baltic_are_read_with_a_warning(tmp_path):
+    with pytest.warns(lab.LabWarning, match="read as cp1252, with names such as Liáoyáng"):
+        assert lab.read_layer(names_in(tmp_path / "a.csv", ["Liáoyáng"], "cp1252")).name[0] == "Liáoyáng"
+
+
+def test_names_that_two_encodings_could_spell_are_asked_about(tmp_path):
+    path = names_in(tmp_path / "a.csv", ["Poznań"], "cp1250")
+    with pytest.raises(
+        lab.LabError, match=r"a\.csv.*encoding=.*'cp1252' reads Poznañ, 'cp1250' reads Poznań"
+    ):
+        lab.read_layer(path)
+    assert lab.read_layer(path, encoding="cp1250").name.tolist() == ["Poznań"]
+    with pytest.raises(lab.LabError, match="encoding="):
+        lab.read_layer(names_in(path, ["ירושלים", "חיפה"], "cp1255"))
+
+
+def test_a_shapefile_without_its_index_is_read_and_left_as_it_is(tmp_path):
+    PLACES.to_file(tmp_path / "a.shp")
+    (tmp_path / "a.shx").unlink()
+    assert_places(lab.read_layer(tmp_path / "a.shp"))
+    assert not (tmp_path / "a.shx").exists()
 
 
 def test_parts_are_split_and_repairs_and_blanks_are_noted(tmp_path):
