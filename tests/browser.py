@@ -224,6 +224,19 @@ class LabPage:
         self.page.mouse.move(*self.point(where), steps=8)
         self.page.mouse.up()
 
+    def stroke(self, *hexes):
+        """Drag through hexes with the drawing tool in hand."""
+        expect(self.root).to_have_class(re.compile("sl-drawing"))
+        self.page.mouse.move(*self.point(hexes[0]))
+        self.page.mouse.down()
+        for where in hexes[1:]:
+            self.page.mouse.move(*self.point(where), steps=6)
+        self.page.mouse.up()
+
+    def enter(self, label, text):
+        self.root.get_by_label(label, exact=True).first.fill(text)
+        self.page.keyboard.press("Enter")
+
     def look_at(self, lon, lat, zoom):
         self.root.evaluate(
             "({table}, [at, z]) => { table.map.setView(at, z, {animate: false}) }", [[lat, lon], zoom]

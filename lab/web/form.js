@@ -35,24 +35,27 @@ function formField(item, send) {
   const { kind, label, choices, message, unit } = item;
   const input = fieldInput(item);
   const [note, extra] = [el("small"), el("span")];
-  const read = () => ({ choice: () => choices[input.value][0], switch: () => input.checked, slider: () => Number(input.value) })[kind]?.() ?? input.value;
+  const read = () => (kind === "choice" ? choices[input.value][0] : kind === "switch" ? input.checked : kind === "slider" ? Number(input.value) : input.value);
   const amount = () => (unit === "%" ? `${Math.round(100 * input.value)}%` : `${input.value} ${unit}`);
-  let [typing, timer] = [false, null];
+  let [typing, edited, timer] = [false, false, null];
   function commit() {
     timer = null;
-    send({ ...message, kind, value: kind === "choice" ? choices[input.value][0] : read() });
+    send({ ...message, kind, value: read() });
   }
   input.addEventListener("input", () => {
-    typing = !["choice", "switch"].includes(kind);
+    [typing, edited] = [!["choice", "switch"].includes(kind), true];
     if (kind === "slider") note.textContent = amount();
     if (item.live) commit();
     else if (kind === "slider") timer ??= setTimeout(commit, SLIDE_MS);
   });
-  input.addEventListener("change", () => {
-    typing = false;
+  function finish() {
+    if (!edited) return;
+    typing = edited = false;
     commit();
-  });
-  input.addEventListener("blur", () => (typing = false));
+  }
+  input.addEventListener("change", finish);
+  input.addEventListener("blur", finish);
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && input.type === "text" && finish());
   input.setAttribute("aria-label", label);
   const classes = [kind === "switch" && !item.wide ? "tick" : kind, item.wide && "wide", item.indent && "indent"].filter(Boolean);
   const node = el(`div.entry-field.${classes.map((name) => `is-${name}`).join(".")}`, {}, el("label", {}, el("span", {}, label), input), el("div.under", {}, note, extra));
