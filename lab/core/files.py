@@ -20,6 +20,7 @@ from lab.core.limits import MAX_FILE_BYTES
 VERSION = 1
 # Parsed, a value takes about 100 bytes however briefly it is written, so size alone does not bound memory.
 MAX_VALUES = 15_000_000
+_MOST_KEYS = 1_000_000
 _PREFIX = "scenario-lab/"
 _OPENERS = {"scenario": "lab.load_scenario", "game": "lab.load_game", "lesson": "lab.load_lesson"}
 
@@ -104,7 +105,7 @@ def _parsed(source: Path) -> tuple[str, Any]:
         text = _text(source)
         # This parser bounds nesting, and only the standard one can tell of a repeated key.
         body = from_json(text, allow_inf_nan=False)
-        json.loads(text, object_pairs_hook=_refuse_repeats)
+        json.loads(text, object_pairs_hook=_check_keys)
     except OSError as error:
         raise BadInputError(f"{error.strerror}: {source}. Check the path.") from None
     except UnicodeError:
@@ -130,7 +131,9 @@ def _diagnosis(fault: str) -> str:
     return "It is nested too deeply" if "recursion" in fault else "It is damaged, or not JSON"
 
 
-def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
+def _check_keys(pairs: list[tuple[str, Any]]) -> None:
+    if len(pairs) > _MOST_KEYS:
+        raise BadInputError(f"It has more than {_MOST_KEYS:,} keys in one place.")
     if len(dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise BadInputError(f"It gives {key!r:.60} twice in one place. Delete one of them.")
