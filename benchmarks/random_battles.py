@@ -21,7 +21,7 @@ _PARAMS: dict[str, dict[str, list[Any]]] = {
         "repulse_seconds": [0, 8],
         "evade_seconds": [6],
         "wagon_range": [3, 12],
-        "command_radius": [2, 8],
+        "command_radius": [3, 8, 20],
         "sight": [1, 2],
         "cavalry_sight": [2, 3],
         "table": ["d12", "d6"],
@@ -62,6 +62,10 @@ def random_battle(rules: str, seed: int) -> lab.Scenario:
     _add_sites(scenario, chance)
     for number in range(chance.randint(4, 16)):
         add_random_unit(scenario, f"u{number}", SIDES[number % 2], chance)
+    # In real time nobody attacks without a leader, so most sides are given one.
+    for unit_id in ("u0", "u1"):
+        if chance.random() < 0.8:
+            scenario.change_unit(unit_id, kind="hq")
     return scenario
 
 
