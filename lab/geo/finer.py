@@ -13,11 +13,7 @@ from rasterio.warp import Resampling, reproject
 from lab.core.board import Board
 from lab.core.errors import BadInputError
 from lab.core.limits import MAX_RELIEF_SIDE
-from lab.core.terrain import classify
-from lab.geo import terrain
-from lab.geo.area import Area
-from lab.geo.build import with_heights
-from lab.geo.rescale import bounds_of
+from lab.geo.rescale import with_elevation
 
 _CELL_KM = 0.09
 
@@ -25,7 +21,7 @@ _CELL_KM = 0.09
 def with_finer_relief(board: Board, heights: Path, credits: Iterable[str], *, hills: bool = False) -> Board:
     """A board shaded from a downloaded GeoTIFF. What the rules read changes only with `hills`."""
     if hills:
-        board = _with_hills(board, heights)
+        board = with_elevation(board, heights)
     west, south, east, north = extent = board.grid.extent
     cell = max(_CELL_KM, max(east - west, north - south) / (MAX_RELIEF_SIDE - 1))
     width, height = (max(2, math.ceil(km / cell)) for km in (east - west, north - south))
@@ -41,17 +37,3 @@ def with_finer_relief(board: Board, heights: Path, credits: Iterable[str], *, hi
     if not metres.any():
         raise BadInputError("The survey has only open sea where this board lies, so its relief is unchanged.")
     return replace(board, relief=metres.round(), credits=tuple(dict.fromkeys([*board.credits, *credits])))
-
-
-def _with_hills(board: Board, heights: Path) -> Board:
-    area = Area(bounds_of(board), board.hex_km)
-    area.grid = grid = board.grid
-    sampler = terrain.Sampler(area)
-    pixels = terrain.heights(sampler, heights)
-    if pixels is None:
-        return board
-    raised = with_heights(board, sampler, pixels)
-    before, after = (classify(grid, each.coverage, board.chosen_thresholds) for each in (board, raised))
-    return replace(
-        raised, terrain=np.where((before != after) & ~grid.mask(board.painted), after, board.terrain)
-    )

@@ -134,14 +134,18 @@ def _decoded(file: Path | io.BytesIO, name: str) -> Image.Image:
             opened = Image.open(file, formats=("PNG", "JPEG", "WEBP", "TIFF"))
         with opened:
             _check_size(name, *opened.size)
-            opened.draft(None, (_READ_SIDE, _READ_SIDE))
+            # A JPEG can be decoded at a fraction of its size.
+            scale = min(1, _READ_SIDE / max(opened.size))
+            opened.draft(None, (math.ceil(opened.width * scale), math.ceil(opened.height * scale)))
             # A camera stores a photograph on its side, with a tag that says so.
-            picture = ImageOps.exif_transpose(opened)
+            ImageOps.exif_transpose(opened, in_place=True)
+            picture: Image.Image = opened
             if picture.mode.startswith("I"):
                 picture = Image.fromarray(_stretched(np.asarray(picture)))
-            picture = picture.convert("RGBA")
+            elif picture.mode not in ("RGB", "L") or "transparency" in picture.info:
+                picture = picture.convert("RGBA")
             picture.thumbnail((_READ_SIDE, _READ_SIDE))
-            return picture
+            return picture.convert("RGBA")
     except Image.DecompressionBombError:
         raise _too_large(name) from None
     except (OSError, ValueError, SyntaxError):

@@ -1,7 +1,10 @@
 // The atlas's list of layers: each one's role, its filter, and what is needed to read it.
 import { button, checkbox, el, keep, select } from "./dom.js";
 
-const TEXT_ENCODINGS = [["", "UTF-8, or as declared"], ["cp1252", "Western"], ["cp1250", "Central European"], ["cp1251", "Cyrillic"], ["cp1253", "Greek"], ["cp1254", "Turkish"], ["gb18030", "Chinese, simplified"], ["big5", "Chinese, traditional"], ["cp932", "Japanese"], ["cp949", "Korean"]];
+const TEXT_ENCODINGS = {
+  cp1252: "Western", cp1250: "Central European", cp1257: "Baltic", cp1251: "Cyrillic", koi8_r: "Cyrillic", cp866: "Cyrillic", cp1253: "Greek",
+  cp1254: "Turkish", gb18030: "Chinese", big5: "Chinese", cp932: "Japanese", euc_kr: "Korean",
+};
 export const BOUND_NAMES = ["West", "South", "East", "North"];
 const SCAN_CORNERS = ["Top left", "Top right", "Bottom right", "Bottom left"].flatMap((corner) => [`${corner} lon`, `${corner} lat`]);
 
@@ -30,8 +33,8 @@ function filterControls({ columns, column, values, span, between }, change) {
 
 function readingControls({ key, reading }, send) {
   const onchange = () => send({ do: "reread", key, crs: /^\d+$/.test(crs.value.trim()) ? `EPSG:${crs.value.trim()}` : crs.value, encoding: encoding.value });
-  const crs = el("input", { value: reading.crs, placeholder: "as declared, or EPSG:32651", onchange });
-  const encoding = select(TEXT_ENCODINGS, reading.encoding, onchange);
+  const crs = el("input", { value: reading.crs, placeholder: "such as EPSG:32651", onchange });
+  const encoding = select([["", "Automatic"], ...Object.entries(TEXT_ENCODINGS).map(([code, name]) => [code, `${name} (${code})`])], reading.encoding, onchange);
   return el("div.atlas-row", {}, captioned("CRS", crs), captioned("Encoding", encoding));
 }
 
@@ -61,7 +64,7 @@ function layerRow(send) {
     node.classList.toggle("sl-unused", !role && !fault);
     tally.textContent = count ? [...new Set(count)].map((n) => n.toLocaleString("en")).join(" of ") : "";
     keep(head, [title, role], () => {
-      const twisty = el("button.twisty", { type: "button", "aria-label": "Filter and details", title: "Filter and details", "aria-expanded": String(!more.hidden), disabled: !count && (Boolean(fault) || origin !== "file") && "" });
+      const twisty = el("button.twisty", { type: "button", "aria-label": "Filter and details", title: "Filter and details", "aria-expanded": String(!more.hidden), disabled: !count && (Boolean(fault) || source.credit === null) && "" });
       twisty.onclick = () => twisty.setAttribute("aria-expanded", !(more.hidden = !more.hidden));
       return [
         twisty,
@@ -75,7 +78,7 @@ function layerRow(send) {
     const needsCorners = role === "scan" && (Boolean(source.corners) || !source.bounds);
     keep(needs, [fault, needsCorners], () => (/CRS|encoding/.test(fault) ? readingControls(source, send) : needsCorners ? cornerControls(source, change) : []));
     keep(filter, [source.columns, source.column], () => filterControls(source, change));
-    keep(rest, [key], () => [
+    keep(rest, [source.credit === null], () => [
       reading && !fault && readingControls(source, send),
       source.credit !== null && captioned("Credit on the map", el("input", { value: source.credit, onchange: ({ target }) => change({ credit: target.value }) })),
       count && button("Use again in another role", () => send({ do: "twin", key })),

@@ -118,17 +118,16 @@ def test_an_impossible_area_is_refused_before_any_work(desk, bounds, km, cause):
         desk.make()
 
 
-def test_a_loose_shapefile_asks_for_its_crs_and_encoding_and_is_filtered(desk, tmp_path):
+def test_a_loose_shapefile_asks_for_its_crs_and_is_filtered(desk, tmp_path):
     roads().to_crs(32634).to_file(tmp_path / "lines.shp", encoding="cp1252")
     for suffix in ("prj", "shx", "cpg"):
         (tmp_path / f"lines.{suffix}").unlink()
     desk.upload("lines.dbf", "lines.shp")
-    desk.change("lines.shp", "reread", crs="", encoding="cp1252")
     assert desk.row("lines.shp")["fault"].endswith("Give its CRS.")
     desk.do("area", bounds=MASURIA)
     with pytest.raises(lab.LabError, match=r"lines\.shp has not been read"):
         desk.make()
-    desk.change("lines.shp", "reread", crs="EPSG:32634", encoding="cp1252")
+    desk.change("lines.shp", "reread", crs="EPSG:32634", encoding="")
     assert desk.row("lines.shp")["role"] == "roads"
     desk.change("lines.shp", column="class")
     assert desk.row("lines.shp")["values"] == [["post road", 15, True], ["motorway", 5, True]]
@@ -136,6 +135,14 @@ def test_a_loose_shapefile_asks_for_its_crs_and_encoding_and_is_filtered(desk, t
     board = desk.make().board
     assert northmost_road(board) == pytest.approx(53.4 + 14 * 0.3 / 19, abs=0.005)
     assert {feature.name for feature in board.features} == {"Königsweg"}
+
+
+def test_names_that_read_two_ways_ask_for_their_encoding(desk, tmp_path):
+    (tmp_path / "towns.csv").write_bytes("name,lat,lon\nPlzeň,49.7,13.4".encode("cp1250"))
+    desk.upload("towns.csv")
+    assert "Choose its encoding: 'cp1252' reads Plzeò" in desk.row("towns.csv")["fault"]
+    desk.change("towns.csv", "reread", crs="", encoding="cp1250")
+    assert [feature.name for feature in desk.make().board.features] == ["Plzeň"]
 
 
 def test_a_span_of_years_drops_modern_roads_and_a_twin_gives_them_another_role(desk, tmp_path):
@@ -180,6 +187,22 @@ def test_each_layer_and_kind_of_shape_in_a_file_gets_a_role(desk, tmp_path):
     assert "left out" in desk.row("map.gpkg · misc · lines")["notes"][0]
     assert "swapped" in desk.row("towns.csv")["notes"][0]
     assert "outside" in desk.row("dem.tif")["notes"][0]
+
+
+def test_attributes_that_are_lists_or_objects_can_be_filtered_by(desk, tmp_path):
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"layer": [n], "kind": ["a", "b"], "tags": {"era": n}},
+            "geometry": {"type": "Point", "coordinates": [20 + n / 10, 53.5]},
+        }
+        for n in range(3)
+    ]
+    (tmp_path / "odd.json").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    desk.upload("odd.json")
+    desk.change("odd.json", column="tags")
+    desk.change("odd.json", dropped=[desk.row("odd.json")["values"][0][0]])
+    assert len(desk.make().board.features) == 2
 
 
 def test_a_file_that_cannot_be_read_says_why_and_stops_no_other(desk, tmp_path):
@@ -286,6 +309,22 @@ def test_a_regrid_uses_the_true_layers_in_the_lab_that_has_them_and_the_board_el
         each.begin(regrid=True)
         assert each.do("area", bounds=MASURIA)["ownGround"] == (each is other)
         assert northmost_road(each.make().board) == pytest.approx(reach, abs=0.015)
+
+
+def test_a_board_comes_back_from_a_gis_to_a_new_scenario_or_under_its_old_one(desk, tutorial, tmp_path):
+    tutorial.board = tutorial.board.with_terrain([(0, 0)], "forest")
+    tutorial.board.export(tmp_path / "board.gpkg")
+    hexes = gpd.read_file(tmp_path / "board.gpkg", layer="hexes")
+    hexes.loc[hexes.number == "0000", "terrain"] = "marsh"
+    hexes.to_file(tmp_path / "board.gpkg", layer="hexes")
+    desk.upload("board.gpkg")
+    board = desk.make().board
+    assert (board.grid, board.terrain_at((0, 0))) == (tutorial.board.grid, "marsh")
+    desk.subject = tutorial
+    desk.begin(regrid=True)
+    desk.upload("board.gpkg")
+    revised = desk.make()
+    assert (revised.units, revised.board.terrain_at((0, 0))) == (tutorial.units, "marsh")
 
 
 def test_finer_relief_changes_what_the_rules_read_only_when_asked(desk, world, tutorial):

@@ -29,7 +29,6 @@ class Atlas(Dialog):
     def __init__(self, host: Host, old: Scenario | None) -> None:
         self._host, self._old, self._memory = host, old and old.copy(), memory_of(host)
         self._recipe = self._memory.recipe_of(old.board) if old else self._memory.unfinished
-        self._old_outlines = board_outlines(old.board) if old else {}
         self._errands = Errands(self._carry_on)
         self._arrived: list[Path] = []
         # Each file that waits to be read, with its CRS and encoding.
@@ -42,8 +41,8 @@ class Atlas(Dialog):
 
     def frame(self) -> dict[str, Any]:
         recipe = self._recipe
-        if recipe.ground:
-            drawn = {f"own/{role}": (role, shapes) for role, shapes in self._old_outlines.items()}
+        if board := recipe.ground or recipe.whole_board:
+            drawn = {f"{id(board)}/{role}": (role, shapes) for role, shapes in board_outlines(board).items()}
         else:
             drawn = {rows.sketch_name(s): (s.role, s.sketch) for s in recipe.sources if s.outlines}
         sketches = {"world": world()} | {name: shapes for name, (_, shapes) in drawn.items()}
@@ -162,6 +161,10 @@ class Atlas(Dialog):
     def _add_file(self, sources: list[Source]) -> None:
         before = self._recipe
         self._add(sources, [source for source in before.sources if source.path == sources[0].path])
+        if (board := sources[0].board) is not None:
+            self._recipe = replace(self._recipe, bounds=sources[0].bounds, hex_km=board.hex_km)
+            self._looks += 1
+            return
         # The area follows the files until the designer has chosen another, but not to a stray one.
         area = before.bounds
         follows = area == before.files_bounds() and not self._old

@@ -98,9 +98,9 @@ class Recipe:
 
     def files_bounds(self) -> Bounds | None:
         """The bounds of the uploaded shapes or else of the rasters, which tend to reach further."""
-        placed = [s for s in self.sources if s.origin == "file" and s.bounds]
-        used = [s for s in placed if s.role] or placed
-        corners = [s.bounds for s in used if s.frame is not None] or [s.bounds for s in used]
+        placed = [(s, s.bounds) for s in self.sources if s.origin == "file" and s.bounds]
+        used = [(s, box) for s, box in placed if s.role] or placed
+        corners = [box for s, box in used if s.frame is not None] or [box for _, box in used]
         if not corners:
             return None
         west, south, east, north = shapely.total_bounds([shapely.box(*each) for each in corners]).tolist()

@@ -7,7 +7,7 @@ from typing import Any
 from lab.core.errors import BadInputError, unknown
 from lab.geo.roles import Bounds, overlap
 from lab.geo.tables import coordinate
-from lab.ui.dialogs.atlas.sources import ROLE_LABELS, SCAN, Source
+from lab.ui.dialogs.atlas.sources import BOARD, ROLE_LABELS, SCAN, Source
 
 
 def row(source: Source, bounds: Bounds | None) -> dict[str, Any]:
@@ -25,7 +25,9 @@ def row(source: Source, bounds: Bounds | None) -> dict[str, Any]:
         "reading": {"crs": source.crs, "encoding": source.encoding} if is_vector_file else None,
         "bounds": source.bounds if source.origin == "file" and source.frame is None else None,
         "corners": source.corners,
-        "credit": " ".join(source.credits) if source.origin == "file" else None,
+        "credit": " ".join(source.credits)
+        if source.origin == "file" and source.role not in (SCAN, BOARD)
+        else None,
         "columns": list(source.attributes),
         "column": source.column,
         "values": attribute and [(text, n, text not in source.dropped) for text, n in attribute.values],

@@ -1,6 +1,6 @@
 """Layers made small enough to draw on the panel's map."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +56,7 @@ def _outline(row: int, shape: shapely.Geometry, name: str) -> Outline:
     return Outline(row, dimension, name[:40] * (dimension == 0), [r.round(4).ravel().tolist() for r in rings])
 
 
+@lru_cache(maxsize=1)
 def board_outlines(board: Board) -> dict[str, tuple[Outline, ...]]:
     """What a board is drawn from, by role."""
     features = board.features
@@ -66,7 +67,7 @@ def board_outlines(board: Board) -> dict[str, tuple[Outline, ...]]:
 
 
 @cache
-def world() -> list[Outline]:
+def world() -> tuple[Outline, ...]:
     """Today's countries and then their names, largest first, for finding a place without a connection."""
     countries = pyogrio.read_dataframe(data_path("geo/world/modern/countries.geojson"))
     shapes, names = countries.geometry.to_numpy(), countries["NAME"].tolist()
@@ -76,4 +77,4 @@ def world() -> list[Outline]:
             mainland = max(shapely.get_parts(shapes[row]), key=shapely.area)
             drawn.append(_outline(row, shapes[row], ""))
             labels.append(_outline(row, shapely.centroid(mainland), names[row]))
-    return drawn + labels
+    return (*drawn, *labels)

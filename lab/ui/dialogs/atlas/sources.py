@@ -96,8 +96,8 @@ class Source:
         )
 
     @cached_property
-    def sketch(self) -> list[Outline]:
-        return [outline for outline in self.outlines if self.wanted[outline.row]]
+    def sketch(self) -> tuple[Outline, ...]:
+        return tuple(outline for outline in self.outlines if self.wanted[outline.row])
 
     @property
     def layer(self) -> Layer | None:

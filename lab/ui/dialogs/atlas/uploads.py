@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import pyogrio
 import rasterio
 import shapely
 from geopandas import GeoDataFrame
@@ -14,11 +13,14 @@ from rasterio.enums import ColorInterp
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.warp import transform_bounds
 
-from lab.core.errors import BadInputError, LabError
+from lab.core.board import Board
+from lab.core.errors import BadInputError, LabError, LabWarning
+from lab.geo.geopackage import is_board_file
 from lab.geo.read import checked_path, load
+from lab.geo.regrid import bounds_of
 from lab.geo.roles import RASTER_ROLES
 from lab.geo.underlay import PICTURES, TIFFS
-from lab.ui.dialogs.atlas.sources import ROLES_OF_SHAPE, SCAN, SHAPE_NAMES, Source
+from lab.ui.dialogs.atlas.sources import BOARD, ROLES_OF_SHAPE, SCAN, SHAPE_NAMES, Source
 
 OWN_CREDIT = "the designer's own layers"
 _SIDECARS = re.compile(r"\.(dbf|prj|shx|cpg|qpj|qix|qmd|sbn|sbx|shp\.xml)$", re.IGNORECASE)
@@ -50,15 +52,13 @@ def main_files(arrived: list[Path]) -> list[Path]:
         if (stem := _SIDECARS.sub("", path.name)) != path.name:
             capitals = path.with_name(f"{stem}.SHP")
             path = capitals if capitals in path.parent.iterdir() else path.with_name(f"{stem}.shp")
-        elif path.suffix.lower() == ".shp" and not any(_is_index_of(file, path) for file in arrived):
-            # An index that is there belongs to an earlier file of this name.
-            path.with_suffix(".shx").unlink(missing_ok=True)
+        elif path.suffix.lower() == ".shp":
+            # An index that did not come with it belongs to an earlier file of this name.
+            for index in {path.with_suffix(".shx"), path.with_suffix(".SHX")}:
+                if not any(str(file).lower() == str(index).lower() for file in arrived):
+                    index.unlink(missing_ok=True)
         files.append(path)
     return files
-
-
-def _is_index_of(file: Path, shapefile: Path) -> bool:
-    return file.stem == shapefile.stem and file.suffix.lower() == ".shx"
 
 
 def read_upload(path: Path, crs: str = "", encoding: str = "") -> list[Source]:
@@ -73,12 +73,17 @@ def read_upload(path: Path, crs: str = "", encoding: str = "") -> list[Source]:
             return [replace(source(path.name), role=SCAN, roles=(SCAN,))]
         if suffix in TIFFS:
             return [_raster(source(path.name), checked_path(path))]
-        notes = _complete_shapefile(path) if suffix == ".shp" else []
+        if is_board_file(path):
+            return [_board(source(path.name), path)]
+        notes = _missing_parts(path) if suffix == ".shp" else []
         frame, repairs = load(path, crs or None, None, encoding or None)
         if frame.empty:
             raise BadInputError(f"{path.name} holds no shapes.")
     except LabError as error:
         return [replace(source(path.name), fault=_without_code(str(error)))]
+    # GeoJSON allows lists and objects as attributes, which cannot be counted or compared as they are.
+    for column in frame.columns[frame.dtypes == "object"]:
+        frame[column] = frame[column].map(str, na_action="ignore")
     sources = [
         replace(source(" · ".join([path.name, *names])), role=_guess(part, [*names, path.stem])).with_shapes(
             part
@@ -88,26 +93,18 @@ def read_upload(path: Path, crs: str = "", encoding: str = "") -> list[Source]:
     return [replace(sources[0], notes=(*notes, *repairs)), *sources[1:]]
 
 
-def _complete_shapefile(path: Path) -> list[str]:
+def _missing_parts(path: Path) -> list[str]:
     if not path.exists():
         raise BadInputError(f"Add {path.name} too: it holds the shapes that this file belongs to.")
     present = {file.suffix.lower() for file in path.parent.iterdir() if file.stem == path.stem}
-    if ".shx" not in present:
-        # The index follows from the shapes, and GDAL writes it when asked.
-        pyogrio.set_gdal_config_options({"SHAPE_RESTORE_SHX": True})
-        try:
-            pyogrio.list_layers(path)
-        except pyogrio.errors.DataSourceError:
-            raise BadInputError(f"Cannot read {path.name}. Is it whole, and what its name says?") from None
-        finally:
-            pyogrio.set_gdal_config_options({"SHAPE_RESTORE_SHX": None})
     return [] if ".dbf" in present else [f"Add {path.stem}.dbf too, for names and attributes."]
 
 
 def _without_code(message: str) -> str:
     """The panel has fields for what a message says to pass in Python."""
     if "encoding=" in message:
-        return message.partition(", and ")[0].partition(". ")[0] + ". Choose its encoding."
+        cause, choices = message.partition(". Save it")[0], message.partition("encoding=...)")[2]
+        return f"{cause}. Choose its encoding{choices if ' reads ' in choices else '.'}"
     if "crs=" in message:
         causes = [sentence for sentence in message.split(". ") if "crs=" not in sentence]
         return ". ".join([*causes, "Give its CRS."])
@@ -118,7 +115,7 @@ def _parts(frame: GeoDataFrame) -> Iterator[tuple[list[str], GeoDataFrame]]:
     """A file's layers or folders, each split into its points, lines and areas."""
     names = frame["layer"].unique().tolist() if "layer" in frame else []
     # OpenStreetMap has a column of this name too, which numbers the levels of bridges.
-    are_names = all(isinstance(name, str) and re.search(r"[^\d\s.-]", name) for name in names)
+    are_names = all(isinstance(name, str) and re.search(r"[^\W\d]", name) for name in names)
     layers = (
         frame.groupby("layer", sort=False) if are_names and 1 < len(names) <= _MOST_LAYERS else [("", frame)]
     )
@@ -141,6 +138,13 @@ def _guess(frame: GeoDataFrame, names: list[str]) -> str:
             if role in ROLES_OF_SHAPE[dimension] and re.search(pattern, clue.replace("_", " ").lower()):
                 return role
     return "places" if dimension == 0 else ""
+
+
+def _board(source: Source, path: Path) -> Source:
+    with warnings.catch_warnings(record=True, action="always", category=LabWarning) as caught:
+        board = Board.from_geopackage(path)
+    notes = tuple(str(each.message) for each in caught if each.category is LabWarning)
+    return replace(source, role=BOARD, roles=(BOARD,), board=board, bounds=bounds_of(board), notes=notes)
 
 
 def _raster(source: Source, path: Path) -> Source:
