@@ -135,15 +135,14 @@ export function paintChart(canvas, map, { world, layers, tiled, bounds, size, re
   for (const [text, x, y] of degrees) label(text, x, y, small, "#6f6556");
   for (const [title, box] of [...regions.map(([, title, box]) => [title, box]).reverse(), ...outlines]) {
     const [x, y] = at(box[0], box[3]);
-    label(title, Math.min(x, width - 150), y - 6, `600 ${small}`, "#8a5a00");
+    if (x < width) label(title, Math.min(x, width - 150), y - 6, `600 ${small}`, "#8a5a00");
   }
   for (const { sketch, role } of layers) {
-    const spread = Math.max(...[0, 1].map((i) => Math.abs(at(...(sketch.points[0] ?? [0, 0]))[i] - at(...(sketch.points.at(-1) ?? [0, 0]))[i])));
     for (const [lon, lat, name] of sketch.points) {
       const [x, y] = at(lon, lat);
       pen.fillStyle = ink(role);
       pen.fillRect(x - 1.2, y - 1.2, 2.4, 2.4);
-      if (name && role === "places" && (map.getZoom() >= 7 || spread > 60)) label(name, x + 4, y + 3, small, "#2f2a24");
+      if (name && role === "places" && map.getZoom() >= 4.5) label(name, x + 4, y + 3, small, "#2f2a24");
     }
   }
   for (const [lon, lat, name] of tiled ? [] : (world?.points.slice(0, 2 ** (map.getZoom() + 3.5)) ?? [])) {

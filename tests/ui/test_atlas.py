@@ -311,6 +311,13 @@ def test_a_regrid_uses_the_true_layers_in_the_lab_that_has_them_and_the_board_el
         assert northmost_road(each.make().board) == pytest.approx(reach, abs=0.015)
 
 
+def test_a_painted_blank_board_can_be_gridded_more_finely(desk):
+    desk.subject = lab.Scenario(lab.Board.blank(9, 9, 2).with_terrain([(4, 4)], "forest"))
+    desk.begin(regrid=True)
+    assert desk.do("hex", km="1")["ownGround"]
+    assert 3 <= desk.make().board.terrain_mask("forest").sum() <= 5
+
+
 def test_a_board_comes_back_from_a_gis_to_a_new_scenario_or_under_its_old_one(desk, tutorial, tmp_path):
     tutorial.board = tutorial.board.with_terrain([(0, 0)], "forest")
     tutorial.board.export(tmp_path / "board.gpkg")
