@@ -35,7 +35,7 @@ export function margins(sheet, send, table) {
     "div.switches",
     {},
     el("div.joined", { role: "group", "aria-label": "View as" }, el("span", {}, "View as"), viewers.map((v) => v.node)),
-    el("div.joined", { role: "group", "aria-label": "Overlays" }, el("span", {}, "Show"), switches.map((s) => s.node)),
+    el("div.joined", { role: "group", "aria-label": "Overlays", hidden: switches.length === 0 }, el("span", {}, "Show"), switches.map((s) => s.node)),
     el("div.group", {}, ground, keyButton),
   );
 
