@@ -17,6 +17,7 @@ from lab.core.hexes import Grid, link
 from lab.core.limits import MAX_BOARD_KM, MAX_LATITUDE, MAX_RELIEF_SIDE
 from lab.core.terrain import checked_thresholds
 
+_LARGE_BYTES = 600_000
 _ReliefSide = Annotated[int, Field(ge=2, le=MAX_RELIEF_SIDE)]
 
 
@@ -132,7 +133,9 @@ def read_board(file: BoardFile) -> Board:
 
 
 def _pack(values: NDArray[Any], dtype: str) -> str:
-    return base64.b64encode(zlib.compress(values.astype(dtype).tobytes(), 9)).decode()
+    raw = values.astype(dtype).tobytes()
+    # On a large board the best compression takes seconds, at every autosave.
+    return base64.b64encode(zlib.compress(raw, 9 if len(raw) < _LARGE_BYTES else 4)).decode()
 
 
 def _unpack(packed: str, dtype: str, shape: tuple[int, ...]) -> NDArray[Any]:

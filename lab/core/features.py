@@ -1,11 +1,13 @@
 """What a board is drawn from, and how far each piece can be trusted."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler
+
+from lab.core.fail_fast import stop_at_first_fault
 
 Point: TypeAlias = tuple[float, float]
 Link: TypeAlias = tuple[int, int]
@@ -16,6 +18,10 @@ class Record(BaseModel):
     """An immutable piece of a file, in which a misspelt key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        return stop_at_first_fault(handler(source))
 
 
 class Feature(Record):

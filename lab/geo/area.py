@@ -20,6 +20,7 @@ from lab.geo.frames import WGS84
 from lab.geo.read import clean, load
 
 _SHAPE_NAMES: Final = ("point", "line", "area")
+_STRAIGHT_DEGREES = 0.1
 _WIDEST_DEGREES = 120
 _ATTRIBUTES = ("name", "kind", "status", "source", "uncertainty_km")
 
@@ -84,12 +85,17 @@ class Area:
             )
         frame = frame[wanted]
         shapes = self._onto_plane(frame.geometry.to_numpy(), name)
-        parts, rows = shapely.get_parts(shapes, return_index=True)
         attributes = _attributes(frame)
+        parts, rows = shapes, np.arange(len(shapes))
+        # Only clipping makes more parts, and taking a shape apart copies it.
+        if (cut := shapely.get_type_id(shapes) >= shapely.GeometryType.MULTIPOINT).any():
+            rows = np.repeat(rows, np.where(cut, shapely.get_num_geometries(shapes), 1))
+            parts = shapes[rows]
+            parts[cut[rows]] = shapely.get_parts(shapes[cut])
         kept = ~shapely.is_empty(parts) & (
             shapely.get_dimensions(parts) == shapely.get_dimensions(shapes)[rows]
         )
-        return [Item(part, attributes[row]) for part, row in zip(parts[kept], rows[kept], strict=True)]
+        return list(map(Item, parts[kept], (attributes[row] for row in rows[kept].tolist())))
 
     def _frame(self, source: Any, role: str) -> tuple[str, GeoDataFrame]:
         name = f"The {role} layer"
@@ -116,7 +122,8 @@ class Area:
         )
         corners[:, 0] = (corners[:, 0] - self.grid.lon + 180) % 360 - 180 + self.grid.lon
         window = shapely.box(*corners.min(axis=0), *corners.max(axis=0))
-        near = shapely.intersects(shapes, window)
+        near = _within(shapes, window)
+        near[~near] = shapely.intersects(shapes[~near], window)
         if len(shapes) and not near.any():
             if shapely.intersects(shapely.transform(shapes, np.fliplr), window).any():
                 raise BadInputError(
@@ -125,10 +132,10 @@ class Area:
             self.note(f"{name} lies wholly outside the map. Check its CRS and the bounds.")
         shapes = clipped(np.where(near, shapes, shapely.Point()), window)
         # A straight line in degrees is a curve on the plane.
-        shapes = shapely.transform(shapely.segmentize(shapes, 0.1), self.grid.to_plane)
-        broken = ~shapely.is_valid(shapes)
-        shapes[broken] = shapely.make_valid(shapes[broken])
-        return clipped(shapes, self.frame)
+        boxes = shapely.bounds(shapes)
+        long = np.hypot(*(boxes[:, 2:] - boxes[:, :2]).T) > _STRAIGHT_DEGREES
+        shapes[long] = shapely.segmentize(shapes[long], _STRAIGHT_DEGREES)
+        return clipped(shapely.transform(shapes, self.grid.to_plane), self.frame)
 
     def keep(self, items: list[Item], role: str) -> None:
         """Keep items for drawing, without detail too fine to show."""
@@ -165,9 +172,16 @@ class Area:
 
 def clipped(shapes: Any, box: Any) -> Any:
     """Clip only what sticks out: an intersection would also cut a line wherever it crosses itself."""
-    outside = ~shapely.covers(box, shapes) & ~shapely.is_empty(shapes)
-    shapes[outside] = shapely.intersection(shapes[outside], box)
+    outside = ~_within(shapes, box) & ~shapely.is_empty(shapes)
+    shapes[outside] = shapely.intersection(shapely.make_valid(shapes[outside]), box)
     return shapes
+
+
+def _within(shapes: Any, box: Any) -> Mask:
+    bounds = shapely.bounds(shapes)
+    return np.asarray(
+        (bounds[:, :2] >= box.bounds[:2]).all(axis=1) & (bounds[:, 2:] <= box.bounds[2:]).all(axis=1)
+    )
 
 
 def _attributes(frame: GeoDataFrame) -> list[dict[str, Any]]:
@@ -193,6 +207,10 @@ def _checked_bounds(bounds: Any) -> tuple[float, float, float, float]:
         west, south, east, north = (float(value) for value in bounds)
     except (TypeError, ValueError):
         raise BadInputError(f"bounds is (west, south, east, north) in degrees, not {bounds!r}.") from None
+    if (180 < east <= 360 and abs(west) < 180) or (-360 <= west < -180 and abs(east) < 180):
+        raise BadInputError(
+            f"bounds {bounds} cross the antimeridian, at 180°, and a board cannot. Stop there."
+        )
     if not (abs(west) <= 180 and abs(east) <= 180 and abs(south) <= 90 and abs(north) <= 90):
         raise BadInputError(
             f"bounds {bounds} are not (west, south, east, north) in {WGS84} degrees. Check their order."

@@ -124,7 +124,9 @@ def _coverage(
     shapes["water"] += area.items(water, "water", (0, 2))
     for name, items in shapes.items():
         outlined = name in ("water", "town")
-        area.keep([item for item in items if outlined or item.name or item.attributes.get("status")], name)
+        area.keep(
+            [i for i in items if outlined or i.attributes.get("name") or i.attributes.get("status")], name
+        )
     named = area.items(places, "places", (0, 2))
     area.keep([place._replace(shape=place.shape.point_on_surface()) for place in named], "place")
     shapes["town"] += [place for place in named if place.attributes.get("kind") not in LABEL_KINDS]
@@ -134,6 +136,6 @@ def _coverage(
         pixels = (
             np.zeros(sampler.shape, bool) if codes is None else np.isin(codes, list(classes.get(name, ())))
         )
-        if items or pixels.any():
+        if items or (codes is not None and pixels.any()):
             coverage[name] = share(sampler, items, pixels, small_marks=name == "town")
     return coverage

@@ -233,7 +233,9 @@ def clean(frame: GeoDataFrame, name: str, crs: Any = None) -> tuple[GeoDataFrame
     if blank.any():
         notes.append(f"{name}: left out {_features(frame, blank)}, with no shape.")
     frame = _in_wgs84(frame.reset_index(drop=True)[~blank], name, crs)
-    shapes = shapely.force_2d(frame.geometry.to_numpy())
+    shapes = frame.geometry.to_numpy().copy()
+    raised = shapely.get_coordinate_dimension(shapes) > 2
+    shapes[raised] = shapely.force_2d(shapes[raised])
     broken = ~shapely.is_valid(shapes)
     if broken.any():
         shapes[broken] = shapely.make_valid(shapes[broken], method="structure")
@@ -278,7 +280,8 @@ def _in_wgs84(frame: GeoDataFrame, name: str, crs: Any) -> GeoDataFrame:
         raise BadInputError(f"{name} has a CRS that does not place it on Earth. Give one with crs='EPSG:…'.")
     frame = frame.to_crs(WGS84)
     # Some data counts longitude from 0 to 360, so that the Americas lie beyond 180.
-    if (beyond := (frame.bounds["minx"] >= 180) & (frame.bounds["maxx"] > 180)).any():
+    if system.is_geographic and east > 180:
+        beyond = (frame.bounds["minx"] >= 180) & (frame.bounds["maxx"] > 180)
         frame.loc[beyond, "geometry"] = frame.geometry[beyond].translate(-360)
     if not np.isfinite(frame.total_bounds).all():
         raise BadInputError(

@@ -11,7 +11,6 @@ import rasterio
 import shapely
 from numpy.typing import NDArray
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
-from rasterio.features import rasterize
 from rasterio.transform import from_bounds
 from rasterio.warp import Resampling, reproject
 from scipy import ndimage
@@ -20,6 +19,7 @@ from lab.core.errors import BadInputError
 from lab.core.hexes import Floats
 from lab.core.limits import MAX_RELIEF_SIDE
 from lab.geo.area import Area, Item
+from lab.geo.pixels import filled, hex_bins
 from lab.geo.read import checked_path
 
 Raster = NDArray[np.float32]
@@ -44,10 +44,7 @@ class Sampler:
         self.transform = from_bounds(west, south, east, north, self.shape[1], self.shape[0])
         self._xs = xs = west + (np.arange(self.shape[1]) + 0.5) * self.transform.a
         self._ys = ys = north + (np.arange(self.shape[0]) + 0.5) * self.transform.e
-        # A row at a time keeps the temporaries small. Bin 0 takes the pixels that are off the board.
-        self._bins = np.array(
-            [grid.cells_at(xs, np.full_like(xs, y)) + 1 for y in ys], dtype=np.int32
-        ).ravel()
+        self._bins = hex_bins(grid, xs, ys).ravel()
         self._counts = np.maximum(np.bincount(self._bins, minlength=grid.size + 1)[1:], 1)
 
     def pixel_centres(self) -> Floats:
@@ -57,20 +54,23 @@ class Sampler:
     def inside(self) -> NDArray[np.bool_]:
         """The pixels that lie well within the bounds."""
         outline = self.area.outline
-        return self.burn([outline.buffer(-self.area.grid.hex_km / 2).union(outline.centroid)])
+        inside = self.burn(shapely.get_parts(outline.buffer(-self.area.grid.hex_km / 2)))
+        inside[self.shape[0] // 2, self.shape[1] // 2] = True
+        return inside
 
     def mean(self, pixels: NDArray[Any]) -> Raster:
-        totals = np.bincount(self._bins, pixels.ravel(), self.area.grid.size + 1)[1:]
+        bins, weights = (
+            (self._bins[pixels.ravel()], None) if pixels.dtype == bool else (self._bins, pixels.ravel())
+        )
+        totals = np.bincount(bins, weights, self.area.grid.size + 1)[1:]
         return (totals / self._counts).astype(np.float32)
 
     def spread(self, cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """The pixels of some hexes. Those off the board count too."""
         return np.asarray(np.r_[True, cells][self._bins].reshape(self.shape))
 
-    def burn(self, shapes: list[Any]) -> NDArray[np.bool_]:
-        if not shapes:
-            return np.zeros(self.shape, dtype=bool)
-        return np.asarray(rasterize(shapes, self.shape, transform=self.transform, dtype="uint8"), dtype=bool)
+    def burn(self, polygons: Any) -> NDArray[np.bool_]:
+        return filled(np.asarray(polygons, dtype=object), self._xs, self._ys)
 
     def read(self, source: Any, role: str, *, classes: bool) -> Raster:
         """One GeoTIFF or several, earlier ones on top. Pixels that none covers are NaN."""
@@ -155,9 +155,10 @@ def relief(pixels: Raster) -> Raster:
 def share(sampler: Sampler, items: list[Item], pixels: NDArray[np.bool_], *, small_marks: bool) -> Raster:
     """The share of each hex that is covered. A point covers its hex; so does any area, with `small_marks`."""
     grid = sampler.area.grid
-    areas = [item.shape for item in items if item.shape.geom_type == "Polygon"]
-    shares = sampler.mean(pixels | sampler.burn(areas)).round(2)
-    marking = [item.shape for item in items if small_marks or item.shape.geom_type == "Point"]
+    shapes = np.fromiter((item.shape for item in items), object)
+    is_area = shapely.get_dimensions(shapes) == 2
+    shares = sampler.mean(pixels | sampler.burn(shapes[is_area])).round(2)
+    marking = shapes[small_marks | ~is_area]
     cells = grid.cells_at(*shapely.get_coordinates(shapely.point_on_surface(marking)).T)
     shares[cells[cells >= 0]] = 1
     return shares
