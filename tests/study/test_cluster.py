@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import lab
-from tests.study.skirmish import BOTS, mishap_on_seed, skirmish, study
+from tests.study.skirmish import BOTS, skirmish, study
 
 distributed = pytest.importorskip("distributed")
 ROOT = Path(__file__).parents[2]
@@ -53,13 +53,14 @@ def cluster(folder):
 def test_a_cluster_finishes_a_study_though_one_of_its_two_workers_is_killed(tmp_path):
     stuck = tmp_path / "stuck"
 
-    def wait_to_be_killed():
-        if not stuck.exists():
+    def wait_to_be_killed(view):
+        # Tasks are numbered as they are submitted, so the sixth is seed 5.
+        if distributed.get_worker().get_current_task().endswith("-5") and not stuck.exists():
             (tmp_path / "pid").write_text(str(os.getpid()))
             (tmp_path / "pid").rename(stuck)
             time.sleep(120)
 
-    bots = {**BOTS, "red": mishap_on_seed(5, wait_to_be_killed)}
+    bots = {**BOTS, "red": wait_to_be_killed}
     with (
         cluster(tmp_path) as (local, workers, scales),
         pytest.warns(lab.LabWarning, match="Seed 5 lost its worker"),
@@ -70,6 +71,7 @@ def test_a_cluster_finishes_a_study_though_one_of_its_two_workers_is_killed(tmp_
         )
         while not stuck.exists() and not running.done():
             time.sleep(0.02)
+        assert not running.done(), running.result()
         workers[int(stuck.read_text())].kill()
         made = running.result(120)
         assert len(local.scheduler.workers) == 1
