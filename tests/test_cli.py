@@ -4,9 +4,12 @@ import sys
 import urllib.error
 import urllib.request
 
+import geopandas
 import pytest
 
 import lab
+from lab.commands.export import export
+from lab.geo.order_of_battle import read_units
 from lab.ui.launch import copy_notebooks
 from tests.browser import served
 
@@ -59,3 +62,27 @@ def test_export_writes_a_game_as_a_side(tutorial, tmp_path):
         game, tmp_path / "b.csv", "russia"
     ).read_bytes()
     assert "End it in one of" in run("export", save, str(tmp_path / "a.doc")).stderr
+
+
+def test_export_takes_a_scenario_by_name_or_file(tutorial, tmp_path, capsys):
+    export("tutorial", tmp_path / "units.xlsx")
+    export(str(tutorial.save(tmp_path / "a.json")), tmp_path / "board.gpkg")
+    assert read_units(tutorial, tmp_path / "units.xlsx", replace=True).units == tutorial.units
+    assert len(geopandas.read_file(tmp_path / "board.gpkg", layer="hexes")) == 28 * 15
+    assert capsys.readouterr().out.count("Wrote") == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "options", "message"),
+    [
+        ("mukden", "a.pdf", {"hex_mm": 90, "paper": "Letter"}, "With hexes of 90 mm"),
+        ("mukden", "a.pdf", {"paper": "B9"}, "no paper 'B9'"),
+        ("mukden", "a.csv", {"hex_mm": 19}, "are for print and play"),
+        ("mukden", "a.pdf", {"side": "japan"}, "for a saved game"),
+        ("tutorial", "a.html", {}, "does not export as"),
+        ("waterloo", "a.pdf", {}, "one of: bain-tsagan"),
+    ],
+)
+def test_export_ignores_no_option(tmp_path, source, target, options, message):
+    with pytest.raises(lab.LabError, match=message):
+        export(source, tmp_path / target, **options)
