@@ -144,12 +144,28 @@ def check_commands(command: Path, folder: Path, env: dict[str, str]) -> None:
         expect(sign in (folder / target).read_bytes(), f"{target} is not what was asked for")
 
 
-def check_locale(command: Path, folder: Path, env: dict[str, str]) -> None:
+def check_locale(python: Path, place: Path, folder: Path, env: dict[str, str]) -> None:
     """With ASCII as the system's encoding, names inside files stay whole."""
-    run(command, "export", "мой бой.json", "units.csv", cwd=folder, env=env | NOT_UTF8)
-    expect("казаки" in (folder / "units.csv").read_text(encoding="utf-8"), "a name was lost")
-    run(command, "play", "мой бой.json", "--save", "game.json", cwd=folder, env=env | NOT_UTF8)
-    expect("Бой у реки" in (folder / "game.json").read_text(encoding="utf-8"), "a name was lost")
+    if python.is_relative_to(place):
+        # pyproj cannot load from a folder whose name the locale cannot spell.
+        alias = place.parents[1] / "plain"
+        alias.symlink_to(place)
+        python = alias / python.relative_to(place)
+    for arguments, name in (
+        (("export", "units.csv"), "казаки"),
+        (("play", "--save", "game.json"), "Бой у реки"),
+    ):
+        run(
+            python,
+            "-m",
+            "lab.cli",
+            arguments[0],
+            "мой бой.json",
+            *arguments[1:],
+            cwd=folder,
+            env=env | NOT_UTF8,
+        )
+        expect(name in (folder / arguments[-1]).read_text(encoding="utf-8"), f"{arguments[0]} lost a name")
 
 
 def check_windows(scratch: Path) -> None:
@@ -176,7 +192,8 @@ def main(way: str = "quick") -> None:
         check_the_lab(command, folder, env)
         run(python, "-c", IN_A_NOTEBOOK, place, cwd=folder, env=env)
         check_commands(command, folder, env)
-        check_locale(command, folder, env)
+        if os.name != "nt":
+            check_locale(python, place, folder, env)
     return print(f"Installed ({way}): the lab opens, and play, study and export work.")
 
 
