@@ -152,9 +152,11 @@ def bain_tsagan() -> lab.Scenario:
     for attacker, places in (("soviet", points), ("japan", prizes)):
         for name, where in places.items():
             scenario.add_objective(where, attacker=attacker, name=name, note="Its place is our choice")
+    # The plans are reconstructed from each side's known intentions, and the waypoints are our own.
+    plateau = [board.hex_at(lon=118.53, lat=lat) for lat in (47.765, 47.735)]
     plans = {
         "japan": {
-            "71st Regiment": [bridge[0], prizes["Hamar-Daba"]],
+            "71st Regiment": [*plateau, bridge[0], prizes["Hamar-Daba"]],
             "72nd Regiment": [board.hex_at(lon=118.505, lat=47.80)],
             "26th Regiment": [points["Bain Tsagan"]],
             "23rd Division": [pontoon[0]],
@@ -167,7 +169,7 @@ def bain_tsagan() -> lab.Scenario:
                 name: [points["Bain Tsagan"], pontoon[0]]
                 for name in ("11th Tank Brigade", "24th Motor Rifles")
             },
-            "7th Armoured Brigade": [points["Bain Tsagan"], pontoon[1], points["Fui height"]],
+            "7th Armoured Brigade": [*reversed(plateau), points["Bain Tsagan"], pontoon[0]],
             **{name: [prizes["Remizov height"]] for name in ("149th Motor Rifles", "9th Armoured Brigade")},
             "Mongolian 6th Cavalry": [bridge[0]],
             "Mongolian 8th Cavalry": [prizes["Noro height"]],

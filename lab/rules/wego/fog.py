@@ -32,12 +32,14 @@ def visible(ground: Ground, state: Turn, side: str) -> set[int]:
 
 
 def _seen_by(ground: Ground, state: Turn, side: str, units: list[Unit]) -> set[int]:
-    within, sights = ground.sight.within, ground.sights
-    seen = set[int]().union(*{within[unit.at, sights[unit.card]] for unit in units})  # type: ignore[index]
-    for scouting in state.scouting.values():
-        if scouting.side == side:
-            seen |= ground.sight.disc[scouting.at, scouting.radius]
-    return seen
+    within, sights, disc = ground.sight.within, ground.sights, ground.sight.disc
+    looks = [within[unit.cell, sights[unit.card]] for unit in units]
+    looks += [
+        disc[scouting.at, scouting.radius] for scouting in state.scouting.values() if scouting.side == side
+    ]
+    if side not in ground.last_looks or ground.last_looks[side][0] != looks:
+        ground.last_looks[side] = looks, set[int]().union(*set(looks))
+    return ground.last_looks[side][1]
 
 
 def reveal(state: Turn, unit_id: str) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from lab.core.board import TERRAINS
 from lab.core.errors import unknown
 from lab.core.features import Link
 from lab.core.field import Field
-from lab.core.hexes import Mask, link
+from lab.core.hexes import Cells, Mask, link
 from lab.core.setting import Setting, Site
 from lab.rules.wego.cards import STACKS_AS_ARMOUR, VEHICLES, Card
 from lab.rules.wego.going import Going
@@ -42,6 +43,8 @@ class Ground(Field):
         self.cards = self.params.cards
         self.sights = {name: card.sight for name, card in self.cards.items()}
         self.longest_sight = max(self.sights.values(), default=0)
+        # What each side saw when last asked, and from where. Between most phases nobody has moved.
+        self.last_looks: dict[str, tuple[list[frozenset[int]], set[int]]] = {}
         self.roll, self.slopes = Roll(), Slopes(self)
         self._going: Memo[tuple[bool, bool, frozenset[Link]], Going] = Memo(lambda key: self._work_out(*key))
         self._asked: dict[tuple[object, ...], Going] = {}
@@ -90,20 +93,24 @@ class Ground(Field):
         rough = np.isin(board.terrain, [TERRAINS.index(name) for name in ROUGH]) & vehicle
         costs = np.where(rough[table], float(params.rough_cost), 1.0)
         fords = np.zeros(costs.shape, dtype=bool)
-        for pair in board.sides_of("escarpment"):
-            costs[self.steps(*pair)] = np.inf if vehicle else params.climb_cost
-        for pair in board.road_links:
-            costs[self.steps(*pair)] = 1
+        costs[self._both_ways(board.sides_of("escarpment"))] = np.inf if vehicle else params.climb_cost
+        costs[self._both_ways(board.road_links)] = 1
         bridges = (board.sides_of("bridge").keys() | {pair for pair, _ in self.crossings.values()}) - closed
-        for pair, name in board.sides_of("river").items():
-            if pair in bridges:
-                continue
-            if vehicle and name not in params.shallow_rivers:
-                costs[self.steps(*pair)] = np.inf
-            fords[self.steps(*pair)] = True
-        for pair in () if crosses_border else board.sides_of("border"):
-            costs[self.steps(*pair)] = np.inf
+        rivers = {pair: name for pair, name in board.sides_of("river").items() if pair not in bridges}
+        fords[self._both_ways(rivers)] = True
+        if vehicle:
+            costs[self._both_ways(p for p, name in rivers.items() if name not in params.shallow_rivers)] = (
+                np.inf
+            )
+        if not crosses_border:
+            costs[self._both_ways(board.sides_of("border"))] = np.inf
         return Going(self.grid, self.on_land(costs), fords)
+
+    def _both_ways(self, pairs: Iterable[Link]) -> tuple[Cells, Cells]:
+        """The index, into costs, of the steps across these hexsides."""
+        a, b = np.fromiter(chain.from_iterable(pairs), dtype=np.intp).reshape(-1, 2).T
+        direction = (self.grid.neighbour_table[a] == b[:, None]).argmax(axis=1)
+        return np.concatenate([a, b]), np.concatenate([direction, (direction + 3) % 6])
 
     def step(self, state: Turn, unit: Unit, a: int, b: int) -> tuple[float, bool]:
         """The cost of one step, infinite if it is barred, and whether it is a ford."""

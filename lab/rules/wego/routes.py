@@ -39,7 +39,7 @@ def find_route(ground: Ground, known: Turn, unit: Unit, stops: Sequence[int]) ->
 
     route, speed = [unit.cell], allowance(ground, unit)
     for stop in stops:
-        leg = _nearby(ground, going, speed, toll, route[-1], stop)
+        leg = short_route(ground, going, speed, toll, route[-1], stop)
         if leg is None:
             costs = going.paces[speed] + _THROUGH_FORD * going.fords
             for cell in roll.standing.keys() | roll.bound.keys():
@@ -51,7 +51,7 @@ def find_route(ground: Ground, known: Turn, unit: Unit, stops: Sequence[int]) ->
     return tuple(route[1:])
 
 
-def _nearby(
+def short_route(
     ground: Ground, going: Going, speed: int, toll: Callable[[int], float], start: int, stop: int
 ) -> Sequence[int] | None:
     """A*, which gives up where a search of the whole board would be quicker. Straight ways win ties."""

@@ -119,10 +119,13 @@ class WeGo(RuleSet[Turn]):
         name = names[names.index(state.phase) + 1 if state.phase else 0]
         state.time += not state.phase
         state.phase = "" if name == names[-1] else name
+        living, assaults = len(state.units), name == "assault" and bool(state.ordered_to("assault"))
         reports = _PHASES[name][1](self.ground, state, dice)
-        # Whatever changes a unit's standing or sight is also reported, bar movement and the turn's opening.
-        if reports or name in ("defend", "air", "assault", "move"):
-            reports += self.take_stock(state) + scoring.update_holdings(self.ground, state)
+        # Standing changes only as units come, go or change places, and movement sees to its own.
+        if assaults or living != len(state.units) or (reports and name == "score"):
+            update_standing(self.ground, state)
+        if assaults or reports or name in ("defend", "air", "move"):
+            reports += fog.update_knowledge(self.ground, state) + scoring.update_holdings(self.ground, state)
         return [r if r.event.phase == name else Report(r.event._replace(phase=name), r.to) for r in reports]
 
     def put(self, state: Turn, unit: Unit, cell: int) -> None:

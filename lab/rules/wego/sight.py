@@ -11,9 +11,8 @@ from lab.rules.wego.memo import Memo
 from lab.rules.wego.params import WeGoParams
 
 COVER = ("dunes", "forest", "town")
-_BLOCK = 128
-_KEPT = 20_000
-_WIDEST_RAYS = 12
+_BLOCK = 256
+_KEPT, _KEPT_BLOCKS = 20_000, 400
 
 
 def _length(dq: int, dr: int) -> int:
@@ -42,7 +41,7 @@ def _rays(radius: int) -> tuple[Cells, Cells, Cells]:
     span = range(-radius, radius + 1)
     offsets = sorted((_length(q, r), q, r) for q in span for r in span if _length(q, r) <= radius)
     index = {(q, r): i for i, (_, q, r) in enumerate(offsets)}
-    chains = np.zeros((len(offsets), 2, max(radius - 1, 1)), dtype=np.intp)
+    chains = np.zeros((len(offsets), 2, max(radius - 1, 0)), dtype=np.intp)
     for i, (_, q, r) in enumerate(offsets):
         for side, chain in enumerate(_between(q, r)):
             chains[i, side, : len(chain)] = [index[step] for step in chain]
@@ -59,18 +58,19 @@ class Sight:
         covered = np.isin(board.terrain, [TERRAINS.index(name) for name in COVER])
         self._eyes = ground + params.eye_metres
         self._tops = ground + params.cover_metres * covered
-        self._blocks: Memo[tuple[int, int], Cells] = Memo(self._survey, _KEPT // _BLOCK)
+        self._blocks: Memo[tuple[int, int], Cells] = Memo(self._survey, _KEPT_BLOCKS)
         # The hexes within a radius; those of them in sight; and those less the middle one.
-        self.disc = Memo(self._disc, _KEPT // 10)
+        self.disc = Memo(self._disc, _KEPT // 4)
         self.within = Memo(self._within, _KEPT)
         self.around = Memo(self._around, _KEPT)
 
     def _disc(self, key: tuple[int, int]) -> frozenset[int]:
-        cell, radius = key
-        if radius > _WIDEST_RAYS:
-            return frozenset(self._grid.disc(cell, radius).tolist())
-        (q, r), offsets = self._grid.axial(cell), _rays(radius)[0]
-        return frozenset(self._grid.from_axial(q + offsets[:, 0], r + offsets[:, 1]).tolist()) - {-1}
+        (cell, radius), rows = key, self._grid.rows
+        (q, r), cells = self._grid.axial(cell), list[int]()
+        for col in range(max(0, q - radius), min(self._grid.cols, q + radius + 1)):
+            top, bottom = r + col // 2 - radius + max(0, q - col), r + col // 2 + radius - max(0, col - q)
+            cells += range(col * rows + max(0, top), col * rows + min(rows, bottom + 1))
+        return frozenset(cells)
 
     def _within(self, key: tuple[int, int]) -> frozenset[int]:
         cell, radius = key
@@ -83,18 +83,16 @@ class Sight:
         """For a block of hexes at once, a row each: the hexes in sight, padded with the hex itself."""
         block, radius = key
         offsets, chains, lengths = _rays(radius)
-        origins = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, self._grid.size))[:, None]
+        origins = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, self._grid.size))
         q, r = self._grid.axial(origins)
-        cells = self._grid.from_axial(q + offsets[:, 0], r + offsets[:, 1])
-        tops = np.where(cells < 0, np.inf, self._tops[cells])
-        tops[:, 0] = -np.inf
-        step, length = np.arange(1, chains.shape[2] + 1), np.maximum(lengths, 1)[:, None, None]
-        # Multiplied out, so that rounding cannot make sight one-way.
-        line = (
-            self._eyes[origins][..., None, None] * (length - step) + self._eyes[cells][..., None, None] * step
-        )
-        clear = (tops[:, chains] * length <= line).all(axis=3).any(axis=2)
-        return np.where(clear & (cells >= 0), cells, origins)
+        cells = self._grid.from_axial(q + offsets[:, :1], r + offsets[:, 1:])
+        tops, eyes = np.where(cells < 0, np.inf, self._tops[cells]), self._eyes[cells]
+        tops[0] = -np.inf
+        length, clear = np.maximum(lengths, 1)[:, None], np.ones((2, *cells.shape), dtype=bool)
+        for step in range(1, radius):
+            # Multiplied out, so that rounding cannot make sight one-way.
+            clear &= tops[chains[:, :, step - 1].T] * length <= eyes[0] * (length - step) + eyes * step
+        return np.where((clear[0] | clear[1]) & (cells >= 0), cells, origins).astype(np.int32).T
 
     def bearing(self, a: int, b: int) -> float:
         """In sixths of a turn, clockwise from north."""

@@ -14,7 +14,7 @@ from lab.rules.wego.memo import Memo
 
 # A ford takes a whole turn, which is about this much movement.
 _USUAL_SPEED = 3
-_KEPT_HEXES = 3_000_000
+_KEPT_HEXES = 8_000_000
 _FIRST_SEARCH = 12.0
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field
 
@@ -98,6 +98,9 @@ class Unit(NamedTuple):
         return self.suppressed is None and self.order in ("", "defend", "ambush", "hold_fire")
 
 
+if not TYPE_CHECKING:
+    # The same value without the check, at a fifth of the cost.
+    Unit.cell = Unit.at
 _FIELD_INDEX = {name: i for i, name in enumerate(Unit._fields)}
 
 

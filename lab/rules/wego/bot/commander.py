@@ -40,7 +40,7 @@ class _Staff:
         self.odds_wanted = _DESPERATE_ODDS if late and at.lead() <= 0 else _ODDS
         self.trains = {u.formation: u for u in at.ready if u.kind == "supply" and not u.held_back}
         # Where the troops will stand, by formation, and the middle of each.
-        self.troops: dict[str, list[Unit]] = {}
+        self.troops: dict[str, list[int]] = {}
         self.middles: dict[str, int] = {}
 
     def orders(self) -> Iterator[Order]:
@@ -53,9 +53,7 @@ class _Staff:
             self.marching.book(unit, cell)
             if (task := self.tasks.get(unit.id)) and not is_spent(at, unit):
                 alone = task.exact and task.goal not in at.exits
-                self.troops.setdefault(f"{unit.formation}/" * alone or unit.formation, []).append(
-                    unit.but({"at": cell})
-                )
+                self.troops.setdefault(f"{unit.formation}/" * alone or unit.formation, []).append(cell)
             if order:
                 yield order
         yield from missions(at, self.gunnery)
@@ -71,8 +69,7 @@ class _Staff:
         mobile = self.ground.card(unit).speed and not unit.held_back
         posted = task is not None and task.exact
         frail = unit.kind not in COMBAT or is_spent(at, unit)
-        sheltered = posted or unit.entrenched or (unit.hidden and not unit.main)
-        flees = mobile and frail and not sheltered and self._in_danger(unit)
+        flees = mobile and frail and not (posted or unit.entrenched) and self._in_danger(unit)
         if flees and (cell := self.marching.retire(unit)) != here:
             return self._move(unit, cell)
         dashing = task is not None and task.exact and here != task.goal and task.goal not in at.hostile
@@ -84,7 +81,10 @@ class _Staff:
         return (self._stand(unit), here) if cell == here else self._move(unit, cell)
 
     def _in_danger(self, unit: Unit) -> bool:
-        return unit.at in self.at.danger(unit) or self.at.contacts[unit.cell].hexes <= 2 + 2 * unit.main
+        hexes = self.at.contacts[unit.cell].hexes
+        if unit.hidden:
+            return unit.main and hexes <= 2
+        return hexes <= 2 + 2 * unit.main or (hexes <= _ALERT_HEXES and unit.at in self.at.danger(unit))
 
     def _move(self, unit: Unit, cell: int) -> tuple[Order | None, int]:
         if unit.route and unit.end == cell and unit.trail:
@@ -130,10 +130,14 @@ class _Staff:
             if hexes <= _POSITION_HEXES:
                 sheltered = unit.entrenched or contact.hexes <= 3
                 return here if sheltered else self.marching.dig_in(unit, task.goal, _POSITION_HEXES)
+        dash = task.exact and (task.goal not in at.menace or task.goal in at.exits)
+        unseen = unit.creeps and unit.hidden
         bold = (
-            bool(unit.advance) or task.exact or (contact.odds >= self.odds_wanted and not is_spent(at, unit))
+            bool(unit.advance)
+            or dash
+            or unseen
+            or (contact.odds >= self.odds_wanted and not is_spent(at, unit))
         )
-        bold = bold or (unit.creeps and unit.hidden)
         if not bold and (unit.entrenched or unit.hidden) and contact.hexes <= _ALERT_HEXES:
             return here
         tether = None if task.exact or unit.advance else self._tether(unit, task.goal)
@@ -165,7 +169,7 @@ class _Staff:
         if distance(here, anchor) <= leash + 1 + 2 * settled - (unit.kind == "supply"):
             return here
         speed, danger = self._speed(unit, anchor), at.danger(unit)
-        for cell in self.marching.path(unit, anchor, speed):
+        for cell in self.marching.path_nearby(unit, anchor, speed):
             if cell in danger or cell in self.ground.exits[at.side]:
                 break
             here = cell
@@ -178,7 +182,7 @@ class _Staff:
         names = [name for name in (unit.formation, f"{unit.formation}/") if name in self.troops][:1]
         for name in names or self.troops:
             if name not in self.middles:
-                self.middles[name] = middle(self.at, self.troops[name]).cell
+                self.middles[name] = self.troops[name][middle(self.at, self.troops[name])]
         if not names and (unit.formation in self.at.plans or self._feeds_guns(unit)):
             return None
         cells = [self.middles[name] for name in names or self.troops]
@@ -199,6 +203,10 @@ class _Staff:
         covered = unit.entrenched or ground.terrain[unit.cell] in COVER
         if covered and not unit.hidden and unit.kind in ARMED and not watched(ground, at.known, unit):
             return Order(unit.id, "ambush", **facing)
-        if facing and unit.kind in COMBAT and unit.facing != ground.sight.facing(unit.cell, contact.at or 0):
+        if (
+            facing
+            and unit.kind in COMBAT
+            and not ground.sight.in_sector(unit.cell, unit.facing or 0, contact.at or 0)
+        ):
             return Order(unit.id, "defend", **facing)
         return Order(unit.id, "cancel") if unit.route else None

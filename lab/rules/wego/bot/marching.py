@@ -2,13 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 
 from lab.rules.wego.bot.situation import Situation
-from lab.rules.wego.bot.tasks import Task
+from lab.rules.wego.bot.tasks import Task, middle
 from lab.rules.wego.cards import ARMOURED, STACKS_AS_ARMOUR
+from lab.rules.wego.movement import turns_along
+from lab.rules.wego.routes import short_route
 from lab.rules.wego.sight import COVER
 from lab.rules.wego.standing import SHELTERS
 from lab.rules.wego.state import Unit
+
+_WARY_HEXES = 6
 
 
 class Marching:
@@ -46,6 +51,18 @@ class Marching:
             here, left = best[1], left - best[2]
             path.append(here)
         return path[1:]
+
+    def path_nearby(self, unit: Unit, goal: int, speed: int) -> list[int]:
+        """As `path`, for a goal that moves every turn and so is not worth a search of the board."""
+        at, roomy = self._at, self._roomy(unit)
+        going = at.ground.going(at.known, unit)
+        if going.regions[goal] != going.regions[unit.cell]:
+            return []
+        route = short_route(at.ground, going, speed, lambda cell: 0 if roomy(cell) else 2, unit.cell, goal)
+        if route is None:
+            return self.path(unit, goal, speed)
+        turns = turns_along(at.ground, at.known, unit, route[:speed])
+        return list(takewhile(roomy, (cell for cell, turn in zip(route, turns, strict=False) if turn == 1)))
 
     def advance(
         self, unit: Unit, task: Task, speed: int, *, bold: bool, tether: frozenset[int] | None
@@ -92,13 +109,17 @@ class Marching:
         return unit.cell
 
     def retire(self, unit: Unit) -> int:
-        """Out of danger, and away from the nearest enemy."""
-        at, distance = self._at, self._at.ground.grid.distance
-        danger, threat, here = at.danger(unit), at.contacts[unit.cell].at or 0, unit.cell
-        hexes = min(3, at.ground.card(unit).speed)
-        return self.best_of(
-            unit, at.ground.sight.disc[here, hexes], lambda c: danger.get(c, 0) - distance(c, threat)
-        )
+        """Out of danger, and away from the enemies near it. Where a friend stands, no unseen enemy does."""
+        at, here, distance = self._at, unit.cell, self._at.ground.grid.distance
+        danger, filled = at.danger(unit), self._filled
+        threats = at.menaced & at.ground.sight.disc[here, _WARY_HEXES] or {at.contacts[here].at or 0}
+        centre = sorted(threats)[middle(at, sorted(threats))]
+
+        def cost(cell: int) -> float:
+            friends = filled.get((cell, False), 0) + filled.get((cell, True), 0) > 0
+            return danger.get(cell, 0) + (cell in danger) - distance(cell, centre) - 1.5 * friends
+
+        return self.best_of(unit, at.ground.sight.disc[here, min(2, at.ground.card(unit).speed)], cost)
 
     def dig_in(self, unit: Unit, goal: int, hexes: int) -> int:
         """A free trench or cover, close by and near the goal."""

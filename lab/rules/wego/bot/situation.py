@@ -48,7 +48,10 @@ class Situation:
             self.menace[marker.at] = self.menace.get(marker.at, 0) + marker.strength * (marker.kind in COMBAT)
         for cell, stack in self.hostile.items():
             self.menace[cell] = self.menace.get(cell, 0) + sum(map(_worth, stack))
-        self._menaced = frozenset(self.menace)
+        self.menaced = frozenset(self.menace)
+        self._friends: dict[int, float] = {}
+        for unit in self.army:
+            self._friends[unit.cell] = self._friends.get(unit.cell, 0) + _worth(unit)
         self.contacts = self._contacts()
         self._danger = Memo(self._work_out_danger)
 
@@ -77,9 +80,7 @@ class Situation:
         return np.asarray(np.maximum(np.maximum(abs(dq), abs(dr)), abs(dq + dr)))
 
     def _contacts(self) -> dict[int, Contact]:
-        friends: dict[int, float] = {}
-        for unit in self.army:
-            friends[unit.cell] = friends.get(unit.cell, 0) + _worth(unit)
+        friends = self._friends
         own, foes = list(friends), sorted(self.menace)
         if not own or not foes:
             return dict.fromkeys(own, Contact(None, FAR, FAR))
@@ -93,7 +94,13 @@ class Situation:
         return {cell: Contact(foes[i], hexes, ratio) for cell, i, hexes, ratio in rows}
 
     def menace_near(self, cell: int, hexes: int) -> float:
-        return sum(self.menace[other] for other in self._menaced & self.ground.sight.disc[cell, hexes])
+        return sum(self.menace[other] for other in self.menaced & self.ground.sight.disc[cell, hexes])
+
+    def outnumbered_at(self, cell: int) -> bool:
+        near = self.ground.sight.disc[cell, 2]
+        return self.menace_near(cell, _ENEMIES_HEXES) > 1.5 * sum(
+            self._friends.get(other, 0) for other in near
+        )
 
     def danger(self, unit: Unit) -> dict[int, float]:
         """The hits that the enemies in sight could score on such a unit, by hex."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lab.core.hexes import COLUMN_PITCH
 from lab.rules.wego.bot.situation import Situation
 from lab.rules.wego.cards import ASSAULTERS, COMBAT
 from lab.rules.wego.state import Unit
@@ -34,9 +35,17 @@ def is_spent(at: Situation, unit: Unit) -> bool:
     return 2 * unit.strength <= at.ground.card(unit).strength and at.ground.card(unit).strength > 2
 
 
-def middle(at: Situation, units: list[Unit]) -> Unit:
-    places = at.ground.grid.centres[[unit.cell for unit in units]]
-    return units[int(((places - places.sum(axis=0) / len(units)) ** 2).sum(axis=1).argmin())]
+def middle(at: Situation, cells: list[int]) -> int:
+    """Which of these hexes is nearest to their centre."""
+    rows = at.ground.grid.rows
+    places = [complex(cell // rows * COLUMN_PITCH, cell % rows + cell // rows % 2 / 2) for cell in cells]
+    centre = sum(places) / len(places)
+    gaps = [abs(place - centre) for place in places]
+    return gaps.index(min(gaps))
+
+
+def _leader(at: Situation, units: list[Unit]) -> Unit:
+    return units[middle(at, [unit.cell for unit in units])]
 
 
 def assign(at: Situation) -> dict[str, Task]:
@@ -51,13 +60,12 @@ def assign(at: Situation) -> dict[str, Task]:
     prizes = _prizes(at)
     for name, units in formations.items():
         if name in at.plans:
-            goal = _follow_plan(at, middle(at, units), at.plans[name])
+            goal = _follow_plan(at, _leader(at, units), at.plans[name])
             tasks |= dict.fromkeys([unit.id for unit in units], Task(goal, goal in at.ground.exits[at.side]))
             continue
         # A formation keeps together, for its supply. Units of none choose for themselves.
-        for group in [units] if name and prizes is not at.held else [[unit] for unit in units]:
-            leader = middle(at, group) if group[1:] else group[0]
-            if (goal := _nearest(at, leader, prizes)) is not None:
+        for group in [units] if name and not set(prizes) <= set(at.held) else [[unit] for unit in units]:
+            if (goal := _nearest(at, _leader(at, group), prizes)) is not None:
                 tasks |= dict.fromkeys([unit.id for unit in group], Task(goal, goal in at.exits))
     return tasks
 
@@ -105,7 +113,7 @@ def _scouts(at: Situation, unit: Unit) -> bool:
 
 
 def _follow_plan(at: Situation, leader: Unit, plan: list[int]) -> int:
-    """The end of the leg that it is on, unless a victory point behind it or close by is the enemy's."""
+    """The end of the leg that it is on, unless a victory point behind it or close by needs taking or saving."""
     here, distance = leader.cell, at.ground.grid.distance
     stops = [stop for stop in plan if math.isfinite(_way(at, leader, here, stop))] or [here]
     home = here if leader.home is None else leader.home
@@ -121,7 +129,14 @@ def _follow_plan(at: Situation, leader: Unit, plan: list[int]) -> int:
         for cell in at.wanted
         if distance(cell, here) <= _NEAR_HEXES and _way(at, leader, here, cell) <= 2 * _NEAR_HEXES
     ]
-    return [*behind, *close, stops[leg]][0]
+    relief = [
+        cell
+        for cell in at.held
+        if distance(cell, here) <= _THREAT_HEXES
+        and at.outnumbered_at(cell)
+        and _way(at, leader, here, cell) <= 2 * _THREAT_HEXES
+    ]
+    return [*behind, *close, *relief, stops[leg]][0]
 
 
 def _prizes(at: Situation) -> list[int]:
@@ -130,19 +145,21 @@ def _prizes(at: Situation) -> list[int]:
     chiefs = [cell for cell, stack in at.hostile.items() if any(unit.main for unit in stack)]
     if at.wanted or at.exits or chiefs:
         return at.wanted + at.exits + chiefs + threatened
-    if at.held and at.lead() >= 0:
-        return at.held + at.enemy_exits if at.enemy_exits else threatened or at.held
-    return at.enemy_exits or at.bridge_ends or sorted(at.menace) or _search(at)
+    # A draw is worth sitting on for only half the game.
+    lead, wards = at.lead(), at.held + at.enemy_exits
+    if wards and (threatened or lead > 0 or (lead == 0 and at.turns_left > at.known.time)):
+        return threatened or wards
+    return at.bridge_ends or sorted(at.menace) or _search(at)
 
 
 def _search(at: Situation) -> list[int]:
     """With no enemy known: his side of the board, and then round it."""
     grid = at.ground.grid
-    round_the_board = {"north": (2, 1), "east": (3, 2), "south": (2, 3), "west": (1, 2)}
+    round_the_board = {"north": (3, 1), "east": (5, 3), "south": (3, 5), "west": (1, 3)}
     first = list(round_the_board).index(at.ground.setting.sides[at.enemy].edge)
-    turns = max(_SEARCH_TURNS, max(grid.cols, grid.rows) // 3)
+    turns = max(_SEARCH_TURNS, max(grid.cols, grid.rows) // 2)
     col, row = list(round_the_board.values())[(first + at.known.time // turns) % 4]
-    away = np.hypot(*(grid.centres - grid.centres[grid.cols * col // 4 * grid.rows + grid.rows * row // 4]).T)
+    away = np.hypot(*(grid.centres - grid.centres[grid.cols * col // 6 * grid.rows + grid.rows * row // 6]).T)
     regions = [at.ground.going(at.known, unit).regions for unit in {u.kind: u for u in at.army}.values()]
     starts = [unit.cell for unit in at.army]
     return sorted(
