@@ -63,6 +63,8 @@ class Stage:
         self._front = self._scene_for(subject, side, hot_seat)
         # What the one on show was made from, such as the editor behind a trial game. Back swaps the two.
         self._behind: _Scene | None = None
+        # An editor that two other screens have come in front of. The start page leads back to it.
+        self._parked: _Scene | None = None
         self._told = ""
         self._menu: dict[str, Any] | None = None
         self._home = shelf.home() if at_home else None
@@ -115,13 +117,13 @@ class Stage:
         return {**self.screen.sheet(), "exports": downloads.offered(self.subject)}
 
     def frame(self) -> dict[str, Any]:
-        panel, scenes = self._front.panel, filter(None, (self._front, self._behind))
+        panel, scenes = self._front.panel, filter(None, (self._front, self._behind, self._parked))
         unsaved = {"unsaved": bool(self._menu or self._home) and any(s.screen.unsaved for s in scenes)}
         behind = self._behind and shelf.kind(self._behind.subject).replace("scenario", "editor")
         return {
             **self.screen.frame(),
             "menu": self._menu and self._menu | unsaved,
-            "home": self._home and self._home | unsaved,
+            "home": self._home and self._home | unsaved | {"parked": bool(self._parked)},
             "dialog": panel
             and {
                 "name": panel.name,
@@ -170,6 +172,8 @@ class Stage:
                 screen.act({"do": "pause"})
                 self._autosave.flush()
                 self._front, self._behind = self._behind, self._front
+            case {"do": "unpark"} if self._parked:
+                self._bring_forward(self._parked, keep=True)
             case _:
                 self._go_elsewhere(message)
 
@@ -241,19 +245,27 @@ class Stage:
         return _Scene(subject, GameScreen(desk, self._window.painted, self.refresh))
 
     def _switch_to(self, subject: Subject, hot_seat: bool = False, *, keep: bool = False) -> None:
-        old, new = self._front, self._scene_for(subject, None, hot_seat)
+        self._bring_forward(self._scene_for(subject, None, hot_seat), keep=keep)
+
+    def _bring_forward(self, new: _Scene, *, keep: bool) -> None:
+        old, others = (
+            self._front,
+            [s for s in (self._front, self._behind, self._parked) if s and s is not new],
+        )
         old.screen.act({"do": "pause"})
         self._autosave.flush()
-        # One trial after another, the way back to the editor stays.
-        editor = self._behind if self._behind and isinstance(self._behind.subject, Scenario) else None
-        kept = old if keep else editor if isinstance(subject, Game) else None
-        for scene in filter(None, (old, self._behind)):
-            if scene is not kept:
+        # The editor, with its history, stays open until another scenario takes its place.
+        editors = [scene for scene in others if isinstance(scene.subject, Scenario)]
+        editor = editors[0] if editors and not isinstance(new.subject, Scenario) else None
+        self._behind = old if keep else editor if isinstance(new.subject, Game) else None
+        self._parked = None if editor is self._behind else editor
+        self._front, self._menu, self._home = new, None, None
+        for scene in others:
+            if scene is not self._behind and scene is not self._parked:
                 scene.release()
-        self._front, self._behind, self._menu, self._home = new, kept, None, None
 
     def close(self) -> None:
-        for scene in filter(None, (self._front, self._behind)):
+        for scene in filter(None, (self._front, self._behind, self._parked)):
             scene.release()
         self._autosave.close()
         self._uploads.close()

@@ -22,10 +22,11 @@ export function home(send) {
   const card = (title, text, ...buttons) => el("div.card", {}, el("h3", {}, title), el("p", {}, text), el("div.orders", {}, buttons));
   const lesson = ([name, title, argument]) => card(title, argument, button("Open the lesson", () => send({ do: "lesson", name })));
 
-  const designer = card(
+  const designer = (parked) => card(
     "Design a scenario",
     "Cut hexes from the shipped maps, your own GIS files or a download. Then paint, place units, test the balance and print it.",
     button("New scenario…", () => send({ do: "dialog", name: "atlas" })),
+    parked && button("Back to the editor", () => send({ do: "unpark" })),
   );
 
   function battle([scenario, title, description, sides]) {
@@ -33,7 +34,7 @@ export function home(send) {
     return card(title, description, ...sides.map(([side, name]) => button(`Play ${name}`, () => start(side))), button("Edit", () => send({ do: "design", scenario }), { "aria-label": `Edit ${title}` }));
   }
 
-  function page({ lessons, battles, saves, recovered, unsaved, fault }) {
+  function page({ lessons, battles, saves, recovered, unsaved, fault, parked }) {
     requestAnimationFrame(() => node.querySelector(".sl-card button")?.focus({ preventScroll: true }));
     return el(
       "div.menu.home",
@@ -50,7 +51,7 @@ export function home(send) {
       el(
         "div.columns",
         {},
-        el("section", {}, el("h4", {}, "Lessons"), lessons.map(lesson), el("h4", {}, "Your own battle"), designer),
+        el("section", {}, el("h4", {}, "Lessons"), lessons.map(lesson), el("h4", {}, "Your own battle"), designer(parked)),
         el("section", {}, el("h4", {}, "Battles"), battles.map(battle)),
       ),
     );

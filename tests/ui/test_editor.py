@@ -198,6 +198,19 @@ def test_trying_it_leaves_the_scenario_alone_and_comes_back():
     assert write_scenario(scenario) == before
 
 
+def test_the_editor_and_its_history_outlast_other_screens():
+    scenario = skirmish()
+    designer = Designer(scenario)
+    designer.press("I Corps")
+    designer.press("Delete")
+    designer.send({"do": "lesson", "name": "mukden"})
+    designer.send({"do": "home"})
+    assert designer.frame["home"]["parked"]
+    designer.send({"do": "unpark"})
+    designer.send({"do": "undo"})
+    assert (designer.lab.scenario, len(scenario.units)) == (scenario, 4)
+
+
 def test_work_comes_back_in_a_new_lab():
     designer = Designer(skirmish())
     designer.tab("story")

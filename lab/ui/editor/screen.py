@@ -39,7 +39,13 @@ class EditorScreen:
                 "The map is ready. Place both sides under Units and an objective under Sites, then Try it."
             )
         self._viewer: str | None = None
-        self._overlays = {overlay.name for overlay in self.draft.rules.overlay_types if overlay.on}
+        self._switched: dict[str, bool] = {}
+
+    @property
+    def _overlays(self) -> list[str]:
+        """Until the designer says otherwise, a map with no units is shown bare."""
+        types, armed = self.draft.rules.overlay_types, bool(self.subject.units)
+        return [each.name for each in types if self._switched.get(each.name, each.on and armed)]
 
     def release(self) -> None:
         """The editor has no clock to stop."""
@@ -70,7 +76,7 @@ class EditorScreen:
             **scene(draft, self._overlays, self._viewer),
             "underlay": underlay and {"image": underlay.image, "extent": underlay.extent},
             "opacity": hand.opacity,
-            "controls": {"overlays": sorted(self._overlays), "side": self._viewer or UMPIRE, "editing": True},
+            "controls": {"overlays": self._overlays, "side": self._viewer or UMPIRE, "editing": True},
             "tool": {"name": hand.tool, "gesture": gesture, "hint": hint, "reach": reach},
             "editor": {
                 "name": self.subject.name,
@@ -132,7 +138,7 @@ class EditorScreen:
             case {"do": "hold", "name": name}:
                 setattr(hand, name, forms.entered(message))
             case {"do": "overlay", "name": name, "on": on}:
-                (self._overlays.add if on else self._overlays.discard)(name)
+                self._switched[name] = on
             case {"do": "look_as", "side": side}:
                 self._viewer = None if side == UMPIRE else side
             case {"do": "select", "units": units}:
