@@ -17,6 +17,7 @@ from scipy import stats
 import lab
 from benchmarks.generated import generated_battle
 from lab.core.hexes import Floats
+from tests.tannenberg import tannenberg
 
 OPPONENTS = ("random", "idle", "charge")
 BATTLES: dict[str, Callable[[], lab.Scenario]] = {
@@ -24,7 +25,11 @@ BATTLES: dict[str, Callable[[], lab.Scenario]] = {
     "bain-tsagan": partial(lab.load_scenario, "bain-tsagan"),
     "generated-realtime": partial(generated_battle, "realtime", 2),
     "generated-wego": partial(generated_battle, "wego", 3, width=7, depth=25),
+    "tannenberg-realtime": partial(tannenberg, "realtime"),
+    "tannenberg-wego": partial(tannenberg, "wego"),
 }
+# The generated battles are ground that no bot was tuned for. So is Tannenberg, which takes much longer.
+USUAL = [name for name in BATTLES if not name.startswith("tannenberg")]
 
 
 def _played(scenario: lab.Scenario, seeds: int, bots: dict[str, str], workers: int | None) -> Any:
@@ -77,7 +82,7 @@ def main(
     workers: Annotated[int | None, typer.Option(help="All cores by default.")] = None,
 ) -> None:
     seeds, verdicts = -(-games // (2 * len(OPPONENTS))), []
-    for name in battle or BATTLES:
+    for name in battle or USUAL:
         if name not in BATTLES:
             raise typer.BadParameter(f"Choose from: {', '.join(BATTLES)}.")
         print(f"{name}: {seeds} seeds for each side and opponent")

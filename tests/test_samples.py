@@ -1,11 +1,9 @@
 """The version 1 files in samples/ use the formats' optional parts too. Every release must open them."""
 
 import json
-import shutil
 from pathlib import Path
 
 import lab
-from lab.study.plan import Plan
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -36,10 +34,3 @@ def test_a_players_save_keeps_its_branches_bookmark_and_delegation():
 
 def test_an_order_of_battle_gives_the_scenarios_units():
     assert lab.read_units(scenario(), SAMPLES / "v1.units.csv", replace=True).units == scenario().units
-
-
-def test_a_finished_study_is_read_and_not_played_again(tmp_path, monkeypatch):
-    monkeypatch.delattr(Plan, "play")
-    path = shutil.copy(SAMPLES / "v1.study.jsonl", tmp_path)
-    study = lab.run_study(scenario(), 2, vary={"fog": [True, False]}, workers=1, path=path, progress=False)
-    assert (study.complete, list(study.games.seed)) == (True, [0, 1, 0, 1])

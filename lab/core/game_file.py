@@ -17,6 +17,7 @@ from lab.core.game import Game
 from lab.core.history import Bookmark, Branch, History, Moment
 from lab.core.orders import Order
 from lab.core.registry import find_rules
+from lab.core.rehearsal import rehearse
 from lab.core.ruleset import Bot, RuleSet
 from lab.core.scenario_file import ScenarioFile, read_scenario, write_scenario
 from lab.core.state import Event, Outcome, Report
@@ -144,7 +145,9 @@ def load_game(path: str | os.PathLike[str], *, bots: Mapping[str, Bot | str] | N
                     f"A bot of your own played {side}, and a save holds no code. Pass it again as bots=."
                 )
                 warnings.warn(message, LabWarning, stacklevel=2)
-        return Game(scenario, file.seed, bots, history=history)
+        game = Game(scenario, file.seed, bots, history=history)
+        rehearse(game)
+        return game
 
 
 def _read_history(file: _GameFile, rules: RuleSet[Any]) -> History:

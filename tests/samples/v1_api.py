@@ -138,7 +138,7 @@ assert [step.text for step in lesson.steps] == [mark.note for mark in game.bookm
 assert "b1" in lab.Lesson.from_scenario(scenario).scenario_at(0).units
 assert lab.export_game(game, "height.html", side="blue").stat().st_size
 assert lab.export_scenario(scenario, "height.gpkg").stat().st_size
-assert board.export("ground.gpkg").stat().st_size
+assert lab.Board.from_geopackage(board.export("ground.gpkg")).terrain_at((6, 6)) == "hill"
 tiny = lab.Scenario(lab.Board.blank(3, 3))
 tiny.add_unit("b1", side="blue", kind="infantry", at=(1, 1))
 assert lab.print_and_play(tiny, "tiny.pdf", hex_mm=19, paper="A4").read_bytes().startswith(b"%PDF")
