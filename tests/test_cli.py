@@ -9,6 +9,7 @@ import pytest
 
 import lab
 from lab.commands.export import export
+from lab.commands.notebooks import notebooks
 from lab.geo.order_of_battle import read_units
 from lab.ui.launch import copy_notebooks
 from tests.browser import served
@@ -39,7 +40,7 @@ def test_a_mistake_gets_a_message_and_no_traceback():
 def test_notebooks_are_copied_and_never_overwritten(tmp_path):
     first = tmp_path / copy_notebooks(tmp_path)
     first.write_text("mine")
-    copy_notebooks(tmp_path)
+    notebooks(tmp_path)
     assert (first.name, first.read_text()) == ("01-play.ipynb", "mine")
 
 

@@ -19,6 +19,8 @@ from lab.geo.workbook import read_sheets
 KEY_SHEET = "Key"
 MAX_BYTES = 10_000_000
 _MOST_FAULTS = 200
+# Blank ones too: a spreadsheet saves every cell that was ever formatted.
+_MOST_LINES, _MOST_CELLS = 100_000, 1_000_000
 _OTHER_NAMES = {
     "id": ("unit id",),
     "name": ("unit", "unit name", "designation"),
@@ -109,6 +111,10 @@ def _tables(source: Path, encoding: str | None, notes: list[str]) -> dict[str, T
 
 
 def _csv(source: Path, encoding: str | None) -> Table | None:
+    content = source.read_bytes()
+    lines, cells = max(map(content.count, b"\r\n")), max(map(content.count, b",;\t|"))
+    if lines > _MOST_LINES or cells > _MOST_CELLS:
+        raise BadInputError(f"{source.name} is far longer than a table of {MAX_UNITS:,} units, the limit.")
     try:
         return read_table(source, _WANTED, encoding)
     except BadInputError as error:

@@ -58,7 +58,7 @@ class RowReader:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self._board = scenario, scenario.board
         rules = find_rules(scenario.rules)
-        self._step_name = rules.step_name
+        self._step_name, self._kinds = rules.step_name, {key(kind) for kind in rules.kinds}
         self.traits: dict[str, TypeAdapter[Any]] = {
             name: TypeAdapter(field.rebuild_annotation())
             for name, field in rules.traits_type.model_fields.items()
@@ -88,6 +88,10 @@ class RowReader:
         """The values, and every fault. There is no `at` if the row gives no position."""
         if broken := [column for column, text in row.items() if text == NO_VALUE]:
             return {}, [f"Its {broken[0]} is an error, or a formula with no saved result. Type the value."]
+        if swallowed := next(
+            filter(self._is_row, (n for t in row.values() for n in t.split("\n")[1:])), None
+        ):
+            return {}, [f"A quotation mark before {swallowed!r:.50} is not closed. Close or remove it."]
         cells = {
             column: text[1:] if text.startswith("'") and FORMULA.match(text) else text
             for column, text in row.items()
@@ -106,6 +110,11 @@ class RowReader:
         except LabError as error:
             faults.append(str(error))
         return values, faults
+
+    def _is_row(self, line: str) -> bool:
+        """Whether a line within a cell is another unit's row."""
+        cells = {key(cell) for cell in re.split(r"[,;\t|]", line)}
+        return not cells.isdisjoint(self.sides) and not cells.isdisjoint(self._kinds)
 
     def _formation(self, text: str) -> str:
         """Names that look the same are one formation, however their accents and spaces were typed."""

@@ -87,6 +87,16 @@ def test_excels_other_ways_of_saving_text_give_the_same_units(read, delimiter, e
     assert read(VARIANTS["decimal commas"], delimiter=delimiter, encoding=encoding) == read(CLEAN)
 
 
+def test_a_file_in_a_windows_code_page_keeps_its_names(read):
+    rows = changed(**{"Казаки, 奉天": "Сибирские казаки", "1st Division": "Куроки"})
+    assert read(rows, encoding="cp1251") == read(rows)
+
+
+def test_a_formation_typed_two_ways_is_one_and_thousands_may_be_marked(read):
+    rows = "side;kind;hex;formation;arrives\njapan;hq;0101;1e Armée;1.200\njapan;hq;0102;1e\xa0Arme\u0301e;1 200\n"
+    assert {(unit.formation, unit.arrives) for unit in read(rows).values()} == {("1e Armée", 1200)}
+
+
 def test_a_position_is_a_hex_number_or_a_place_and_ids_are_made(read, mukden):
     mukden.sides["russia"] = mukden.sides["russia"].model_copy(update={"name": "Россия"})
     units = read(
@@ -147,9 +157,11 @@ def test_all_bad_rows_are_reported_at_once(read, suffix):
         ("side,kind,Kind\njapan,hq,hq\n", "two columns for kind"),
         ("side,kind\n" + "japan,hq\n" * 5001, "limit is 5,000"),
         ("side,kind\n" + " " * 10**7, "up to 10 MB"),
+        ("side,kind\n" + "a\n" * 10**6, "far longer"),
+        ('side,kind,name\njapan,hq,"Oyama\nrussia,hq,Kuropatkin\n', "quotation mark before 'russia,hq,Kuro"),
         ("PK\3\4 and no more", "cut off, damaged"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_read_says_why(read, text, message):
     with pytest.raises(lab.LabError, match=message):

@@ -5,14 +5,12 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from matplotlib.colors import to_rgb
-
 from lab.core.ruleset import RuleSet
 from lab.core.scenario import Scenario
 from lab.core.setting import UnitSpec
 from lab.draw.styles import BADGES, INK, PAPER
 from lab.draw.symbols import symbol
-from lab.export.print_and_play.page import FAINT, HEADING, MARGIN, Box, Page, shorten, wrap
+from lab.export.print_and_play.page import FAINT, HEADING, MARGIN, Box, Page, legible_on, shorten, wrap
 
 # The largest square in a hex has a side of 0.73 of its width.
 SHARE_OF_HEX = 0.72
@@ -114,7 +112,7 @@ def _paint_strip(page: Page, strip: list[Counter], left: float, top: float, size
         row, col = divmod(i, cols)
         face = Box(left + col * size, top + row * size, size, size)
         if counter.side:
-            _paint_unit(page, counter, face, _legible_on(colour))
+            _paint_unit(page, counter, face, legible_on(colour))
         else:
             x, y = face.left + size / 2, face.top + size * 0.37
             if counter.kind in BADGES:
@@ -123,18 +121,13 @@ def _paint_strip(page: Page, strip: list[Counter], left: float, top: float, size
                 page.write(x, y + size * 0.15, counter.kind, size * 0.4, weight="bold", ha="center")
             _paint_name(page, counter.name, face, 0.77, INK)
     for x in (left + col * size for col in range(cols + 1)):
-        page.line((x, top), (x, top + rows * size), width=0.08, colour=_legible_on(colour))
+        page.line((x, top), (x, top + rows * size), width=0.08, colour=legible_on(colour))
         page.line((x, block.top - 2), (x, block.top - 0.3), width=0.15)
         page.line((x, block.bottom + 0.3), (x, block.bottom + 2), width=0.15)
     for y in (top + row * size for row in range(rows + 1)):
-        page.line((left, y), (left + cols * size, y), width=0.08, colour=_legible_on(colour))
+        page.line((left, y), (left + cols * size, y), width=0.08, colour=legible_on(colour))
         page.line((block.left - 3, y), (block.left - 0.3, y), width=0.15)
         page.line((block.right + 0.3, y), (block.right + 3, y), width=0.15)
-
-
-def _legible_on(colour: str) -> str:
-    red, green, blue = to_rgb(colour)
-    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.62 else "#ffffff"
 
 
 def _paint_name(page: Page, name: str, face: Box, level: float, ink: str) -> None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
+from matplotlib.colors import to_rgb
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox, TransformedBbox
@@ -77,6 +78,11 @@ class Page(Easel):
         yield
         for artist in self._added[first:]:
             artist.set_clip_box(TransformedBbox(Bbox.from_bounds(*box), self.axes.transData))
+
+
+def legible_on(colour: str) -> str:
+    red, green, blue = to_rgb(colour)
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.62 else "#ffffff"
 
 
 @cache

@@ -14,7 +14,7 @@ from lab.draw.styles import INK, STYLES
 from lab.export.print_and_play.board_map import BoardMap, Scale
 from lab.export.print_and_play.counters import Counter
 from lab.export.print_and_play.flow import Flow
-from lab.export.print_and_play.page import FAINT, Box, Page
+from lab.export.print_and_play.page import FAINT, Box, Page, legible_on
 from lab.export.print_and_play.tables import words
 
 _MAP_HEIGHT, _SPARE_HEXES, _LARGEST_HEX_MM = 125, 3, 12
@@ -131,7 +131,7 @@ def _paint_map(
             colour, label = page.sides[side]["colour"], stack[0].number + "+" * (len(stack) > 1)
             face = Box(x - size / 2, y - size / 2, size, size)
             page.box(face, fill="white" if later else colour, stroke=colour if later else "white", width=0.15)
-            look = {"color": INK if later else "white", "ha": "center"}
+            look = {"color": INK if later else legible_on(colour), "ha": "center"}
             page.write(x, y + size * 0.19, label, size * min(0.55, 1.3 / len(label)), **look)
         for name, zone in zones.items():
             x, y = _clearest(
