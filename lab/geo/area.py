@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Final, NamedTuple
@@ -22,7 +23,11 @@ from lab.geo.read import clean, load
 _SHAPE_NAMES: Final = ("point", "line", "area")
 _STRAIGHT_DEGREES = 0.1
 _WIDEST_DEGREES = 120
-_ATTRIBUTES = ("name", "kind", "status", "source", "uncertainty_km")
+_ATTRIBUTES = {
+    **{name: (name,) for name in ("name", "kind", "status", "source")},
+    # A Shapefile cuts the names of columns to ten letters.
+    "uncertainty_km": ("uncertainty_km", "uncertainty", "uncertaint"),
+}
 
 
 class Item(NamedTuple):
@@ -45,8 +50,9 @@ class Area:
         check_hex_km(hex_km)
         west, south, east, north = self.bounds
         lon, lat = (grid.lon, grid.lat) if grid else ((west + east) / 2, (south + north) / 2)
+        wide, tall = east - west, north - south
         box = shapely.segmentize(
-            shapely.box(*self.bounds), min(east - west, north - south) / 16 + (east - west) / 256
+            shapely.box(*self.bounds), max(min(wide, tall) / 16 + wide / 256, tall / 1024)
         )
         outline = Grid(1, 1, hex_km, lon, lat).to_plane(shapely.get_coordinates(box))
         # To the metre, so that the same bounds give the same grid with any version of PROJ.
@@ -185,20 +191,24 @@ def _within(shapes: Any, box: Any) -> Mask:
 
 
 def _attributes(frame: GeoDataFrame) -> list[dict[str, Any]]:
-    columns = {str(column).lower(): column for column in reversed(frame.columns)}
+    columns = {re.sub(r"[\W_]+", "_", str(c).lower()).strip("_"): c for c in reversed(frame.columns)}
     rows: list[dict[str, Any]] = [{} for _ in range(len(frame))]
-    for name in _ATTRIBUTES:
-        if name not in columns:
+    for name, spellings in _ATTRIBUTES.items():
+        column = next((columns[each] for each in spellings if each in columns), None)
+        if column is None:
             continue
-        values = frame[columns[name]]
+        given = frame[column].reset_index(drop=True).dropna()
+        # Line breaks and control characters have no place in a label, or in SVG.
+        values = given.astype(str).str.replace(r"[\x00-\x20\x7f]+", " ", regex=True).str.strip()
         if name == "uncertainty_km":
-            values = pd.to_numeric(values.astype(str).str.replace(",", "."), errors="coerce")
-            values = values.where(np.isfinite(values))
-        elif name == "status":
-            values = values.where(values.isin(["surveyed", "reconstructed"]))
-        for row, value, known in zip(rows, values, values.notna(), strict=True):
-            if known:
-                row[name] = float(value) if name == "uncertainty_km" else str(value)
+            digits = values.str.replace(",", ".").str.replace(r"(?i)^±|\s*km$", "", regex=True)
+            values = pd.to_numeric(digits, errors="coerce").astype(float)
+            values = values[np.isfinite(values)]
+        elif name in ("kind", "status"):
+            values = values.str.lower()
+            values = values[values.isin(["surveyed", "reconstructed"])] if name == "status" else values
+        for row, value in values.items():
+            rows[row][name] = value
     return rows
 
 

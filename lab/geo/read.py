@@ -1,6 +1,7 @@
 """Reading vector layers into clean WGS84 GeoDataFrames."""
 
 import os
+import re
 import shutil
 import tempfile
 import warnings
@@ -100,6 +101,8 @@ def load(
         frame, found = clean(part, source.name, crs)
         frames.append(frame.assign(layer=name) if len(parts) > 1 else frame)
         notes += found
+    if not any(map(len, parts.values())):
+        notes.append(f"{source.name} is empty.")
     return GeoDataFrame(pd.concat(frames, ignore_index=True), crs=WGS84), notes
 
 
@@ -111,6 +114,10 @@ def _read_with_gdal(source: Path, layer: str | None, encoding: str | None) -> di
         if not text.startswith("{"):
             raise BadInputError(f"{source.name} is not GeoJSON, which starts with a brace.")
         return {source.stem: _read_geojson(text, source.name)}
+    if suffix == ".kml" and (recoded := _kml_in_utf8(source, encoding)) is not None:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, source.name).write_bytes(recoded)
+            return _read_with_gdal(Path(folder, source.name), layer, None)
     if suffix == ".zip":
         names = [m.filename for m in _members(source) if not m.filename.startswith("__MACOSX")]
         inside = [name for name in names if name.lower().endswith((".shp", ".gpkg", ".kml", ".geojson"))]
@@ -129,8 +136,20 @@ def _read_with_gdal(source: Path, layer: str | None, encoding: str | None) -> di
     return parts
 
 
+def _kml_in_utf8(source: Path, encoding: str | None) -> bytes | None:
+    """GDAL reads KML in few other encodings. None if the file is in UTF-8 already."""
+    content = source.read_bytes()
+    if content.decode(errors="ignore").encode() == content:
+        return None
+    declared = re.match(rb"<\?xml[^>]*encoding=[\"'](?!utf-?8)([\w-]+)", content, re.IGNORECASE)
+    text = decode(content, source.name, encoding or (declared[1].decode() if declared else None))
+    return re.sub(r"^<\?xml[^>]*>", "", text).encode()
+
+
 def _read_geojson(text: str, name: str) -> GeoDataFrame:
     frame = pyogrio.read_dataframe(text.encode(), on_invalid="fix")
+    if frame.geometry.isna().any() and (quoted := re.search(r'"coordinates"\s*:[\s\[]*("[^"]{0,30}")', text)):
+        raise BadInputError(f"{name} has coordinates in quotes, such as {quoted[1]}. Make them numbers.")
     # GDAL skips a feature with a misspelt type in silence. Parse again only if some may be missing.
     if text.count('"geometry"') > len(frame):
         with suppress(ValueError, AttributeError, TypeError):

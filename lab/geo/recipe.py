@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -96,6 +98,14 @@ class Recipe(NamedTuple):
             files.append((_role(role), checked_path(path)))
         return files
 
+    def _read(self, path: Path) -> Any:
+        """`crs` and `encoding` are for the files that need them. The others declare their own."""
+        *attempts, last = dict.fromkeys(product((None, self.crs), (None, self.encoding)))
+        for crs, encoding in attempts:
+            with suppress(BadInputError):
+                return read_layer(path, crs, encoding=encoding)
+        return read_layer(path, last[0], encoding=last[1])
+
     def _filters(self) -> list[_Filter]:
         filters = []
         for option, keeps in [*((each, True) for each in self.keep), *((each, False) for each in self.drop)]:
@@ -112,10 +122,7 @@ class Recipe(NamedTuple):
         if bounds:
             # Refuse too many hexes before anything is read.
             Area(bounds, hex_km)
-        layers = [
-            Layer(role, path if role in RASTER_ROLES else read_layer(path, self.crs, encoding=self.encoding))
-            for role, path in files
-        ]
+        layers = [Layer(role, path if role in RASTER_ROLES else self._read(path)) for role, path in files]
         bounds = bounds or _extent(layers)
         options: dict[str, Any] = {}
         if self.shipped:

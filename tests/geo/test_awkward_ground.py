@@ -150,3 +150,10 @@ def test_an_oversized_layer_is_refused_before_another_is_read(tmp_path, monkeypa
     (tmp_path / "huge.tif").write_bytes(bytes(10**6 + 1))
     with pytest.raises(lab.LabError, match=r"huge\.tif holds more than 1 MB"):
         grid(rivers=tmp_path / "damaged.geojson", elevation=tmp_path / "huge.tif")
+
+
+@pytest.mark.parametrize("bounds", [(20, 50, 20.0000001, 51), (20, 50, 21, 50.0000001)])
+def test_a_sliver_is_a_hex_or_two_wide(bounds):
+    board = lab.Board.from_layers(bounds, water=box(19, 49, 22, 52))
+    assert min(board.cols, board.rows) <= 2
+    assert board.terrain_mask("water").all()

@@ -39,6 +39,14 @@ def test_without_bounds_the_board_covers_the_layers():
     assert lab.load_scenario("a.json").board.grid == lab.Board.from_layers((10, 50, 10.4, 50.3)).grid
 
 
+def test_a_crs_applies_only_to_the_file_that_lacks_one(tmp_path):
+    gpd.read_file("roads.gpkg").to_crs(32632).to_file("metres.shp")
+    (tmp_path / "metres.prj").unlink()
+    run("a.json", *AREA, "-l", "roads=metres.shp", "-l", "forest=woods.geojson", "--crs", "EPSG:32632")
+    board = lab.load_scenario("a.json").board
+    assert (len(board.roads()) > 40, board.terrain_mask("forest").any()) == (True, True)
+
+
 def test_the_shipped_layers_need_no_files():
     run("a.json", "--shipped", "--bounds", "122.9,41.15,123.6,41.55")
     board = lab.load_scenario("a.json").board

@@ -200,3 +200,37 @@ def test_a_feature_that_gdal_would_skip_or_a_stray_row_is_named(tmp_path):
     (tmp_path / "a.csv").write_text("name,lat,lon\na,４１．８,123\nb,61,124\nTotal,102.8,247\n", "utf-8")
     with pytest.raises(lab.LabError, match="feature 3 are not degrees"):
         lab.read_layer(tmp_path / "a.csv")
+
+
+def test_attributes_as_people_type_them(tmp_path):
+    text = 'Name;Kind;Status;Uncertainty (km);lat;lon\n"Alt\nDorf\0";Hamlet;Surveyed ;1,5 km;50.1;10.1\n'
+    (tmp_path / "a.csv").write_text(text)
+    board = lab.Board.from_layers((10, 50, 10.2, 50.2), places=tmp_path / "a.csv")
+    [place] = board.features
+    assert (place.name, place.kind, place.status, place.uncertainty_km) == (
+        "Alt Dorf",
+        "hamlet",
+        "surveyed",
+        1.5,
+    )
+
+
+def test_quoted_coordinates_and_an_empty_file_do_not_pass_in_silence(tmp_path):
+    (tmp_path / "a.geojson").write_text(PLACES.to_json().replace("123.45", '"123.45"'))
+    with pytest.raises(lab.LabError, match=r'in quotes, such as "123\.45"'):
+        lab.read_layer(tmp_path / "a.geojson")
+    (tmp_path / "a.csv").write_text("name,lat,lon\n")
+    with pytest.warns(lab.LabWarning, match=r"a\.csv is empty"):
+        lab.read_layer(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("declaration", ["", '<?xml version="1.0" encoding="GBK"?>'])
+def test_a_kml_in_a_legacy_encoding(tmp_path, declaration):
+    names = ["奉天", "辽阳", "沙河堡"]
+    marks = "".join(
+        f"<Placemark><name>{name}</name><Point><coordinates>{x},{y}</coordinates></Point></Placemark>"
+        for name, (x, y) in zip(names, SPOTS, strict=True)
+    )
+    text = f'{declaration}<kml xmlns="http://www.opengis.net/kml/2.2"><Document>{marks}</Document></kml>'
+    (tmp_path / "a.kml").write_bytes(text.encode("gbk"))
+    assert_places(lab.read_layer(tmp_path / "a.kml"), names)
