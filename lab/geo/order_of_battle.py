@@ -183,7 +183,8 @@ def _add(scenario: Scenario, name: str, rows: list[_Row], reader: RowReader, not
     ids = _Ids({*scenario.units, *first_use})
     for where, values in read:
         try:
-            scenario.add_unit(values.pop("id", None) or ids.make(values), **{"at": None, **values})
+            unit_id = values.pop("id", None) or ids.make(values)
+            scenario.add_unit(unit_id, at=values.pop("at", None), **values)
         except LabError as error:
             faults[where].append(str(error))
     if listed := [f"{where}: {' '.join(found)}" for where, found in faults.items() if found]:

@@ -78,7 +78,7 @@ def _text(cell: Any) -> str:
         return NO_VALUE
     if value is None:
         # A formula whose result is empty text has this type, and one with no result has not.
-        return " " * (cell.data_type == "str")
+        return " " if cell.data_type == "str" else ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 

@@ -93,7 +93,8 @@ def test_a_file_in_a_windows_code_page_keeps_its_names(read):
 
 
 def test_a_formation_typed_two_ways_is_one_and_thousands_may_be_marked(read):
-    rows = "side;kind;hex;formation;arrives\njapan;hq;0101;1e Armée;1.200\njapan;hq;0102;1e\xa0Arme\u0301e;1 200\n"
+    rows = "side;kind;hex;formation;arrives\njapan;hq;0101;1e Armée;1.200\n"
+    rows += "japan;hq;0102;1e\xa0Arme\u0301e;1 200\n"
     assert {(unit.formation, unit.arrives) for unit in read(rows).values()} == {("1e Armée", 1200)}
 
 

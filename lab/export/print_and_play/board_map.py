@@ -179,7 +179,7 @@ class BoardMap:
         piece = self._relief.resize(pixels, Image.Resampling.BICUBIC, tuple(np.clip(part, 0, size)))
         image = AxesImage(page.axes, interpolation="none", origin="upper", extent=(left, right, bottom, top))
         # With a palette, the file is a third of the size.
-        image.set_data(piece.quantize(255, dither=Image.Dither.NONE).convert("RGB"))
+        image.set_data(np.asarray(piece.quantize(255, dither=Image.Dither.NONE).convert("RGB")))
         page.add(image).set_clip_path(ground, page.axes.transData)
 
     def _paint_signs(self, page: Page, scale: Scale, bounds: tuple[float, ...], playable: bool) -> None:
@@ -290,6 +290,6 @@ def _number(page: Page, scale: Scale, cells: Any, crossed: Any) -> None:
     for digit in np.unique(digits).tolist():
         hexes, places = np.nonzero(digits == digit)
         # A marker is scaled by its farthest point.
-        points = 2 * abs(_digit(digit).vertices).max() * size * 72 / 25.4
+        points = 2 * np.abs(_digit(digit).vertices).max() * size * 72 / 25.4
         look = {"marker": _digit(digit), "ms": points, "mew": 0, "mfc": "#5d4f3c", "ls": "none"}
         page.add(Line2D(x[hexes] + offsets[places], y[hexes], **look))

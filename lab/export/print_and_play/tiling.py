@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -93,7 +93,7 @@ def _marks(page: Page, tiling: Tiling, col: int, row: int) -> None:
     for y in (window.top, window.bottom, *[joins[1]] * (row + 1 < down)):
         page.line((window.left - 5, y), (window.left - 1, y))
         page.line((window.right + 1, y), (window.right + 5, y))
-    small = {"size": 2.2, "color": FAINT, "ha": "center"}
+    small: dict[str, Any] = {"size": 2.2, "color": FAINT, "ha": "center"}
     middle = window.left + window.width / 2, window.top + window.height / 2
     if col:
         words = f"Cut off this edge, and lay the sheet on {sheet_name(col - 1, row)}"
