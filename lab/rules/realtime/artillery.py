@@ -22,42 +22,52 @@ def why_silent(at: Positions, gun: Unit, target: int, seen: Mask) -> str | None:
 
 def bombard(at: Positions) -> None:
     ground, state, params = at.ground, at.state, at.ground.params
-    firing = set()
-    for gun in [
+    guns = [
         unit for unit in state.units.values() if unit.kind == "artillery" and unit.task and not unit.route
-    ]:
-        seen = visible(ground, state, gun.side)
-        target = _choose_target(at, gun, seen) if gun.task == "fire_at_will" else gun.target
-        if target != gun.target:
-            state.change(gun.id, target=target)
-        if target is not None and not why_silent(at, gun, target, seen):
-            key = f"{gun.id}/{ground.grid.label(target)}"
+    ]
+    seen = {side: visible(ground, state, side) for side in {gun.side for gun in guns}}
+    attacking = {unit.at for unit in state.units.values() if unit.attacking is not None}
+    firing = set()
+    for gun in guns:
+        if gun.task == "fire_at_will":
+            target = _choose_target(at, gun, seen[gun.side], attacking)
+            if target != gun.target:
+                state.change(gun.id, target=target)
+        else:
+            target = (
+                None if gun.target is None or why_silent(at, gun, gun.target, seen[gun.side]) else gun.target
+            )
+        if target is not None:
+            key = f"{gun.id}/{ground.labels[target]}"
             firing.add(key)
-            state.barrages.setdefault(key, Barrage(gun.side, target, 0.0))
+            if key not in state.barrages:
+                state.barrages[key] = Barrage(gun.side, target, 0.0)
     for key, barrage in list(state.barrages.items()):
+        if key in firing and barrage.share == params.bombard_per_battery > 0:
+            continue
         change = params.bombard_per_second if key in firing else -params.bombard_per_second
         share = round(min(barrage.share + change, params.bombard_per_battery), 9)
         if share <= 0:
             del state.barrages[key]
         elif share != barrage.share:
-            state.barrages[key] = barrage._replace(share=share)
+            state.barrages[key] = Barrage(barrage.side, barrage.at, share)
 
 
-def _choose_target(at: Positions, gun: Unit, seen: Mask) -> int | None:
+def _choose_target(at: Positions, gun: Unit, seen: Mask, attacking: set[int]) -> int | None:
     """A hex under attack, else one that attacks, else the present target, else the nearest enemy."""
-    if at.enemies_beside(gun.side, gun.at):
+    ground, hostile = at.ground, at.hostile(gun.side).keys()
+    in_range = hostile & ground.within[gun.at, ground.side_params[gun.side].artillery_range]
+    if not in_range or not hostile.isdisjoint(ground.grid.neighbours[gun.at]):
         return None
-    grid, state = at.ground.grid, at.state
-    reach, hostile = at.ground.side_params[gun.side].artillery_range, at.hostile(gun.side)
-
-    def priority(cell: int) -> tuple[bool, bool, bool, int, int]:
-        attacks = any(state.units[unit_id].attacking is not None for unit_id in hostile[cell])
-        return cell not in state.melees, not attacks, cell != gun.target, grid.distance(gun.at, cell), cell
-
-    if gun.target in hostile and gun.target in state.melees and not why_silent(at, gun, gun.target, seen):
+    attacked = at.state.melees.keys() & in_range
+    if gun.target in attacked and seen[gun.target]:
         return gun.target
-    in_range = hostile.keys() & grid.disc(gun.at, reach).tolist()
-    return min((cell for cell in in_range if seen[cell]), key=priority, default=None)
+    for cells in (attacked & attacking, attacked, in_range & attacking, in_range):
+        if gun.target in cells and seen[gun.target]:
+            return gun.target
+        if cells and (targets := [cell for cell in cells if seen[cell]]):
+            return min(targets, key=lambda cell: (ground.grid.distance(gun.at, cell), cell))
+    return None
 
 
 def shelling(ground: Ground, state: Battle, side: str, cell: int) -> float:

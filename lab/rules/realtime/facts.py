@@ -41,7 +41,7 @@ def unit_facts(at: Positions, unit: Unit, viewer: str | None) -> Facts:
             *facts,
             ("Supply", supply_words(at, unit)),
             ("Command", "Covered by a leader" if unit.in_command else led),
-            ("Sight", f"{sight_of(ground, unit)} hexes"),
+            ("Sight", f"{sight_of(ground, unit.side, unit.at, unit.kind)} hexes"),
         ]
         if unit.withdraws:
             facts.append(("Withdraws", f"At {clock(unit.withdraws)}"))
@@ -66,7 +66,7 @@ def _doing(at: Positions, unit: Unit) -> str:
         reason = why_not_attacking(unit, known.time)
         parts.append(f"Not attacking: {reason}" if reason else "About to attack")
     if unit.route and unit.route[0] not in at.hostile(unit.side):
-        steps, arrival = forecast(ground, known, unit)
+        steps, arrival = forecast(at, unit)
         when = "arriving" if steps == len(unit.route) else "meeting the enemy"
         parts.append(
             f"Bound for {describe(unit.route[-1])}" + f", {when} at {clock(arrival)}" * (not under_attack)

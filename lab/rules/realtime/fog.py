@@ -1,31 +1,38 @@
 """M19: what each side sees, remembers and therefore knows."""
 
-from lab.core.hexes import Mask
+import numpy as np
+
+from lab.core.hexes import Cells, Mask
 from lab.core.setting import UMPIRE
 from lab.core.sightings import watch
 from lab.core.state import Report
-from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.ground import Ground, Memo
 from lab.rules.realtime.state import Barrage, Battle, Fact, Unit, fact_key, truths
 
 
-def sight_of(ground: Ground, unit: Unit) -> int:
-    params = ground.side_params[unit.side]
+def sight_of(ground: Ground, side: str, cell: int, kind: str) -> int:
+    params = ground.side_params[side]
     sight = params.sight
-    if unit.kind == "cavalry":
+    if kind == "cavalry":
         sight = params.cavalry_sight
-    elif unit.kind == "artillery":
+    elif kind == "artillery":
         sight = params.artillery_sight
-    return sight + params.hill_sight * (ground.terrain[unit.at] == "hill")
+    return sight + params.hill_sight * (ground.terrain[cell] == "hill")
 
 
 def visible(ground: Ground, state: Battle, side: str) -> Mask:
     if not ground.params.fog:
         return ~ground.grid.mask([])
-    own = [unit for unit in state.units.values() if unit.side == side]
+    eyes = [(unit.at, unit.kind) for unit in state.units.values() if unit.side == side]
+    fields: Memo[tuple[int, str], Cells] = ground.remember(
+        ("fields of view", side),
+        None,
+        lambda: Memo(lambda eye: ground.grid.disc(eye[0], sight_of(ground, side, *eye)), 1_000_000),
+    )
     return ground.remember(
         ("sight", side),
-        [(unit.at, unit.kind) for unit in own],
-        lambda: ground.grid.cover((unit.at, sight_of(ground, unit)) for unit in own),
+        eyes,
+        lambda: ground.grid.mask(np.concatenate([fields[e] for e in eyes]) if eyes else []),
     )
 
 
@@ -49,12 +56,13 @@ def _watch(ground: Ground, state: Battle, side: str, seen: Mask) -> list[Report]
 
 def _learn(ground: Ground, facts: dict[str, Fact], side: str, seen: Mask) -> list[int]:
     """Bring a side's beliefs about the hexes it sees up to date. Returns the cells of new beliefs."""
-    true, learnt = truths(facts), []
-    for cell in sorted({fact.at for fact in facts.values() if seen[fact.at]}):
-        key = fact_key(side, ground.grid.label(cell))
+    in_sight = {fact.at for fact in facts.values() if seen[fact.at]}
+    true, learnt = truths(facts) if in_sight else {}, []
+    for cell in sorted(in_sight):
+        key = fact_key(side, ground.labels[cell])
         if cell not in true:
             facts.pop(key, None)
-        elif facts.get(key) != (belief := true[cell]._replace(knower=side)):
+        elif facts.get(key) != (belief := Fact(side, cell, true[cell].holder)):
             facts[key] = belief
             learnt.append(cell)
     return learnt

@@ -1,23 +1,41 @@
 """M6 and M11: what the ground does, worked out once for a game."""
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence, Sized
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import dijkstra
 
 from lab.core.board import TERRAINS
 from lab.core.field import Field
-from lab.core.hexes import Cells, Floats, Mask
+from lab.core.hexes import Floats, Mask
 from lab.core.setting import Setting
 from lab.rules.realtime.params import RealTimeParams
 from lab.rules.realtime.table import TABLES, CombatTable
 
 T = TypeVar("T")
-_MOST_KEPT = 2_000_000
+K = TypeVar("K")
+V = TypeVar("V", bound=Sized)
+_MOST_KEPT = 600_000
+
+
+class Memo(dict[K, V]):
+    """Works out an entry when first asked for it, and starts afresh once it holds `most` items in all."""
+
+    def __init__(self, compute: Callable[[K], V], most: int) -> None:
+        self._compute, self._most, self._held = compute, most, 0
+
+    def __missing__(self, key: K) -> V:
+        value = self._compute(key)
+        self._held += len(value)
+        if self._held > self._most:
+            self.clear()
+            self._held = len(value)
+        self[key] = value
+        return value
 
 
 class Ground(Field):
@@ -32,6 +50,7 @@ class Ground(Field):
             self.rail.setdefault(a, []).append(b)
             self.rail.setdefault(b, []).append(a)
         self.from_home = {side: self.grid.edge_distance(setting.sides[side].edge) for side in self.sides}
+        self.depth = {side: self.grid.depth(setting.sides[side].edge) for side in self.sides}
         self.halos = {side: self._halo(side) for side in self.sides}
         self.exits = {side: self.sites("exit", side) for side in self.sides}
         self.sources = {side: self.sites("supply", side) for side in self.sides}
@@ -48,7 +67,12 @@ class Ground(Field):
         }
         self.table = CombatTable.of(self.params.combat_table or TABLES[self.params.table])
         self.costs = self._costs()
-        self._costs_to: dict[int, Floats] = {}
+        self.least_cost = float(self.costs.min())
+        # For each cell, the cost of the step to each neighbour that can be reached.
+        self.ways = Memo(self._ways_from, _MOST_KEPT)
+        # For each (cell, radius), the cells that near.
+        self.within = Memo(self._within, _MOST_KEPT)
+        self.labels = Memo(self.grid.label, _MOST_KEPT)
         self._memory: dict[Hashable, tuple[Any, Any]] = {}
 
     def _halo(self, side: str) -> Mask:
@@ -72,12 +96,14 @@ class Ground(Field):
         return self.on_land(costs)
 
     def cost(self, a: int, b: int) -> float:
-        return float(self.costs[a, self.direction(a, b)])
+        return self.ways[a].get(b, np.inf)
 
-    def ways_from(self, cell: int) -> list[int]:
-        """The neighbours that can be reached in one step."""
+    def _ways_from(self, cell: int) -> dict[int, float]:
         steps = zip(self.grid.neighbour_table[cell].tolist(), self.costs[cell].tolist(), strict=True)
-        return [n for n, cost in steps if cost != np.inf]
+        return {n: cost for n, cost in steps if cost != np.inf}
+
+    def _within(self, disc: tuple[int, int]) -> frozenset[int]:
+        return frozenset(self.grid.disc(*disc).tolist())
 
     def nearest(
         self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True
@@ -92,30 +118,20 @@ class Ground(Field):
                     path.append(cell)
                     cell = came_from[cell]
                 return path[::-1]
-            for n in self.ways_from(cell):
+            for n in self.ways[cell]:
                 if n not in came_from and passable(n):
                     came_from[n] = cell
                     queue.append(n)
         return None
 
-    def costs_to(self, cell: int) -> Floats:
-        """The cost of the cheapest way from each cell to one, on an empty board."""
-        if cell not in self._costs_to:
-            if len(self._costs_to) * self.grid.size > _MOST_KEPT:
-                self._costs_to.clear()
-            self._costs_to[cell] = dijkstra(self._backward, indices=cell)
-        return self._costs_to[cell]
+    def costs_to(self, cells: Sequence[int]) -> Floats:
+        """The cost of the cheapest way from each cell to any of these, on an empty board."""
+        costs: Floats = dijkstra(self._backward, indices=cells, min_only=True)
+        return costs
 
     @cached_property
     def _backward(self) -> csr_array:
         return self.graph(self.costs).T.tocsr()
-
-    @cached_property
-    def regions(self) -> Cells:
-        """A number for each cell, shared by the cells that can be reached from it."""
-        graph = self.graph(np.isfinite(self.costs).astype(float)).copy()
-        graph.eliminate_zeros()
-        return np.asarray(connected_components(graph, directed=False)[1])
 
     def remember(self, slot: Hashable, inputs: object, compute: Callable[[], T]) -> T:
         """The last result for a slot, unless its inputs have changed."""

@@ -25,9 +25,9 @@ def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
         if arrival <= 1 + ROUNDING:
             heapq.heappush(arrivals, (arrival, dice.lot(state.time, "M1", unit.id), unit.id))
         else:
-            state.change(unit.id, progress=round(unit.progress + (1 - elapsed) / leg, 14))
+            state.units[unit.id] = unit.with_progress(round(unit.progress + (1 - elapsed) / leg, 14))
 
-    for unit_id in sorted(unit.id for unit in state.units.values() if unit.route and unit.id not in pinned):
+    for unit_id in sorted([unit.id for unit in state.units.values() if unit.route and unit.id not in pinned]):
         walk(state.units[unit_id], 0.0)
     while arrivals:
         elapsed, _, unit_id = heapq.heappop(arrivals)
@@ -73,8 +73,16 @@ def _stop(at: Positions, unit: Unit, kind: str, reports: list[Report]) -> None:
 
 def make_room(at: Positions) -> None:
     """Send on a unit that came to rest while passing through a full hex."""
+    params, units = at.ground.params, at.state.units
     for side, stacks in at.stacks.items():
-        for cell in sorted(cell for cell, stack in stacks.items() if len(stack) > 1):
+        for cell in sorted([cell for cell, stack in stacks.items() if len(stack) > 1]):
+            kinds = [units[unit_id].kind for unit_id in stacks[cell]]
+            guns = kinds.count("artillery")
+            if (
+                guns <= params.stack_artillery
+                and len(kinds) - guns - kinds.count("hq") <= params.stack_fighters
+            ):
+                continue
             # Those with work in hand, then the strongest, keep their place.
             for unit in sorted(at.units(side, cell), key=lambda unit: (bool(unit.task), unit.strength)):
                 if not unit.route and not at.has_room(unit, cell, halted_only=True):

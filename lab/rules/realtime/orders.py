@@ -99,10 +99,10 @@ def _move(at: Positions, unit: Unit, args: Args) -> Preview:
         end, crowded = wanted, [cell for cell in ground.grid.neighbours[wanted] if not roomy(cell)]
     else:
         end, crowded = _with_room(at, unit, wanted, roomy), []
-    route = find_route(ground, known, unit, [*via, end], crowded)
+    route = find_route(at, unit, [*via, end], crowded)
     progress = unit.progress if route and route[:1] == unit.route[:1] else 0.0
     unit = unit._replace(**{**halted(unit), "route": route, "progress": progress})
-    steps, arrival = forecast(ground, known, unit)
+    steps, arrival = forecast(at, unit)
     last = route[steps - 1] if steps else unit.at
     where = ground.board.describe(last)
     if steps == len(route):
@@ -135,7 +135,7 @@ def _room_finder(at: Positions, unit: Unit) -> Callable[[int], bool]:
 def _with_room(at: Positions, unit: Unit, wanted: int, roomy: Callable[[int], bool]) -> int:
     if roomy(wanted):
         return wanted
-    beside = [cell for cell in at.ground.ways_from(wanted) if roomy(cell)]
+    beside = [cell for cell in at.ground.ways[wanted] if roomy(cell)]
     if beside:
         return min(beside, key=lambda cell: at.ground.grid.distance(cell, unit.at))
     path = at.ground.nearest(wanted, roomy, lambda cell: cell not in at.hostile(unit.side))

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from lab.core.hexes import Mask
 from lab.rules.realtime.ground import Ground
-from lab.rules.realtime.state import Battle, Unit
+from lab.rules.realtime.state import FIGHTERS, Battle, Unit
+
+_GUNS: tuple[str, ...] = ("artillery",)
 
 
 class Positions:
@@ -15,25 +17,38 @@ class Positions:
         self.state = state
         self.stacks: dict[str, dict[int, list[str]]] = {side: {} for side in ground.sides}
         for unit in state.units.values():
-            self.stacks[unit.side].setdefault(unit.at, []).append(unit.id)
+            stacks = self.stacks[unit.side]
+            if unit.at in stacks:
+                stacks[unit.at].append(unit.id)
+            else:
+                stacks[unit.at] = [unit.id]
+        self._hostile = {side: self.stacks[enemy] for side, enemy in ground.enemy.items()}
 
     def units(self, side: str, cell: int) -> list[Unit]:
         return [self.state.units[unit_id] for unit_id in sorted(self.stacks[side].get(cell, ()))]
 
     def hostile(self, side: str) -> dict[int, list[str]]:
-        return self.stacks[self.ground.enemy[side]]
+        return self._hostile[side]
 
     def enemies_beside(self, side: str, cell: int) -> list[int]:
-        hostile = self.hostile(side)
+        hostile = self._hostile[side]
         return [n for n in self.ground.grid.neighbours[cell] if n in hostile]
 
     def in_enemy_zoc(self, side: str, cell: int) -> bool:
-        hostile, units = self.hostile(side), self.state.units
-        return any(units[unit_id].fights for n in self.enemies_beside(side, cell) for unit_id in hostile[n])
+        hostile, units = self._hostile[side], self.state.units
+        for n in self.ground.grid.neighbours[cell]:
+            if n in hostile:
+                for unit_id in hostile[n]:
+                    if units[unit_id].kind in FIGHTERS:
+                        return True
+        return False
 
     def has_room(self, unit: Unit, cell: int, *, halted_only: bool = False) -> bool:
-        others = [u for u in self.units(unit.side, cell) if not (halted_only and u.route)]
-        return fits(self.ground, unit, others)
+        stack = self.stacks[unit.side].get(cell)
+        if not stack:
+            return True
+        others = [self.state.units[unit_id] for unit_id in stack]
+        return fits(self.ground, unit, [u for u in others if not u.route] if halted_only else others)
 
     def move(self, unit_id: str, cell: int) -> Unit:
         self._lift(self.state.units[unit_id])
@@ -59,13 +74,19 @@ def fits(ground: Ground, unit: Unit, stack: Iterable[Unit]) -> bool:
     """Whether a unit may stand with these friends."""
     if unit.kind == "hq":
         return True
-    limit = ground.params.stack_fighters if unit.fights else ground.params.stack_artillery
-    return sum(u.id != unit.id and u.kind != "hq" and u.fights == unit.fights for u in stack) < limit
+    if unit.kind == "artillery":
+        kinds, room = _GUNS, ground.params.stack_artillery
+    else:
+        kinds, room = FIGHTERS, ground.params.stack_fighters
+    for other in stack:
+        if other.kind in kinds and other.id != unit.id:
+            room -= 1
+    return room > 0
 
 
 def zoc(ground: Ground, state: Battle, side: str) -> Mask:
     """The six hexes around each of a side's infantry and cavalry units."""
-    cells = [unit.at for unit in state.units.values() if unit.side == side and unit.fights]
+    cells = [unit.at for unit in state.units.values() if unit.side == side and unit.kind in FIGHTERS]
 
     def compute() -> Mask:
         around = ground.grid.neighbour_table[cells].ravel()
@@ -81,8 +102,8 @@ def command(ground: Ground, state: Battle, side: str) -> Mask:
 
 
 def update_command(ground: Ground, state: Battle) -> None:
-    covered = {side: command(ground, state, side) for side in ground.sides}
+    covered = {side: command(ground, state, side).item for side in ground.sides}
     for unit in state.units.values():
-        in_command = covered[unit.side].item(unit.at)
+        in_command = covered[unit.side](unit.at)
         if in_command != unit.in_command:
             state.change(unit.id, in_command=in_command)

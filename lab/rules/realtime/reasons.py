@@ -173,7 +173,7 @@ def _silence(at: Positions, gun: Unit) -> list[Answer]:
 def _delay(at: Positions, unit: Unit, events: Sequence[Event]) -> list[Answer]:
     shapes: list[Shape] = [_enemy_zoc(at, unit)]
     if unit.route:
-        steps, arrival = forecast(at.ground, at.state, unit)
+        steps, arrival = forecast(at, unit)
         shapes.append(Lines("preview", [(unit.at, *unit.route)]))
         if attackers_of(at, unit.at):
             text = "It is under attack, and so pinned (M7)."

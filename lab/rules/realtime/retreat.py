@@ -1,18 +1,21 @@
 """M3 and M13: falling back, and advancing into the hex that was left."""
 
 from collections.abc import Callable
-from math import isfinite
 
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import Unit
-from lab.rules.realtime.supply import trace
+from lab.rules.realtime.supply import Wagons
 
 
 def _rearward(at: Positions, side: str) -> Callable[[int], tuple[bool, float, float, int]]:
     """Ranks hexes to fall back to: clear of the enemy, then toward supply, then toward home."""
-    cost = trace(at.ground, at.state, side, any_range=True).cost
-    depth = at.ground.grid.depth(at.ground.setting.sides[side].edge)
-    return lambda cell: (at.in_enemy_zoc(side, cell), round(cost[cell], 6), round(depth[cell], 6), cell)
+    wagons, depth = Wagons(at.ground, at.state, side), at.ground.depth[side]
+    return lambda cell: (
+        at.in_enemy_zoc(side, cell),
+        round(wagons.cost(cell), 6),
+        round(depth[cell], 6),
+        cell,
+    )
 
 
 def _open_to(at: Positions, unit: Unit, cell: int) -> bool:
@@ -22,9 +25,7 @@ def _open_to(at: Positions, unit: Unit, cell: int) -> bool:
 
 
 def _next_ring(at: Positions, unit: Unit, ring: set[int], passed: set[int]) -> set[int]:
-    around = {
-        n for cell in ring for n in at.ground.grid.neighbours[cell] if isfinite(at.ground.cost(cell, n))
-    } - passed
+    around = {n for cell in ring for n in at.ground.ways[cell]} - passed
     passed |= around
     return {cell for cell in around if _open_to(at, unit, cell)}
 
@@ -61,7 +62,7 @@ def advance(at: Positions, cell: int) -> list[Unit]:
     advanced = []
     ordered = [unit for unit in at.state.units.values() if unit.attacking == cell and cell in unit.route]
     for unit in sorted(ordered, key=lambda unit: (-unit.strength, unit.id)):
-        beside = at.ground.grid.distance(unit.at, cell) == 1 and isfinite(at.ground.cost(unit.at, cell))
+        beside = cell in at.ground.ways[unit.at]
         if beside and cell not in at.hostile(unit.side) and at.has_room(unit, cell):
             at.move(unit.id, cell)
             rest = unit.route[unit.route.index(cell) + 1 :]

@@ -1,16 +1,20 @@
 """Speeds (M2 to M8), and routes planned on what a side knows."""
 
+import heapq
 import math
 from collections.abc import Sequence
 
 from lab.core.errors import IllegalOrderError
+from lab.core.hexes import Floats
 from lab.rules.realtime.ground import Ground
-from lab.rules.realtime.positions import command, zoc
-from lab.rules.realtime.state import Battle, Unit
+from lab.rules.realtime.positions import Positions, command, zoc
+from lab.rules.realtime.state import Unit
 
 # Costs that make a route go round if it can, and still exist if it cannot.
 _THROUGH_ENEMY = 5_000.0
 _THROUGH_CONTACT = 200.0
+_SHORT = 10
+_MOST_TRIED = 150
 ROUNDING = 1e-9
 
 
@@ -28,41 +32,92 @@ def seconds_to_cross(ground: Ground, unit: Unit, a: int, b: int, *, in_zoc: bool
     return params.seconds_per_hex * ground.cost(a, b) / speed
 
 
-def find_route(
-    ground: Ground, known: Battle, unit: Unit, stops: Sequence[int], crowded: Sequence[int]
-) -> tuple[int, ...]:
+def find_route(at: Positions, unit: Unit, stops: Sequence[int], crowded: Sequence[int]) -> tuple[int, ...]:
     """The quickest way through `stops`, round known enemies, their ZOC and the `crowded` hexes."""
-    enemy = ground.enemy[unit.side]
-    costs = ground.costs.copy()
-    if unit.kind != "cavalry":
-        contact = zoc(ground, known, enemy)
-        if stops_on_contact(unit):
-            costs[contact] += _THROUGH_CONTACT
-            costs[unit.at] = ground.costs[unit.at]
-            costs[unit.at, contact[ground.grid.neighbour_table[unit.at]]] += (
-                contact[unit.at] * _THROUGH_CONTACT
-            )
-        else:
-            costs[contact] /= ground.params.zoc_speed
-    hostile = {other.at for other in known.units.values() if other.side == enemy}
-    costs[list(hostile - set(stops))] += _THROUGH_ENEMY
-    costs[list(crowded)] += _THROUGH_CONTACT
-    route = ground.cheapest(costs, unit.at, stops)
-    if route is None:
-        raise IllegalOrderError(f"{unit.name} has no way over land to {ground.board.describe(stops[-1])}.")
-    return route
+    ground, route = at.ground, [unit.at]
+    tolls = _Tolls(at, unit, stops, crowded)
+    for stop in stops:
+        leg = _short_way(ground, tolls, route[-1], stop)
+        if leg is None:
+            leg = ground.cheapest(tolls.everywhere(), route[-1], [stop])
+        if leg is None:
+            raise IllegalOrderError(f"{unit.name} has no way over land to {ground.board.describe(stop)}.")
+        route += leg
+    return tuple(route[1:])
 
 
-def forecast(ground: Ground, known: Battle, unit: Unit) -> tuple[int, int]:
+class _Tolls:
+    """What the enemy and crowds add to the steps out of a hex, for one unit."""
+
+    def __init__(self, at: Positions, unit: Unit, stops: Sequence[int], crowded: Sequence[int]) -> None:
+        self._at, self._unit, self._stops, self._crowded = at, unit, stops, crowded
+        self._hostile = at.hostile(unit.side)
+
+    def ways(self, cell: int) -> dict[int, float]:
+        at, unit = self._at, self._unit
+        ways = at.ground.ways[cell]
+        toll = _THROUGH_CONTACT * (cell in self._crowded)
+        if cell in self._hostile and cell not in self._stops:
+            toll += _THROUGH_ENEMY
+        if unit.kind != "cavalry" and at.in_enemy_zoc(unit.side, cell):
+            if not stops_on_contact(unit):
+                return {n: cost / at.ground.params.zoc_speed + toll for n, cost in ways.items()}
+            if cell == unit.at:
+                return {
+                    n: c + toll + _THROUGH_CONTACT * at.in_enemy_zoc(unit.side, n) for n, c in ways.items()
+                }
+            toll += _THROUGH_CONTACT
+        return {n: cost + toll for n, cost in ways.items()} if toll else ways
+
+    def everywhere(self) -> Floats:
+        """The same as `ways`, for the whole board."""
+        ground, unit = self._at.ground, self._unit
+        costs = ground.costs.copy()
+        if unit.kind != "cavalry":
+            contact = zoc(ground, self._at.state, ground.enemy[unit.side])
+            if stops_on_contact(unit):
+                costs[contact] += _THROUGH_CONTACT
+            else:
+                costs[contact] /= ground.params.zoc_speed
+        costs[list(self._hostile.keys() - set(self._stops))] += _THROUGH_ENEMY
+        costs[list(self._crowded)] += _THROUGH_CONTACT
+        for n, cost in self.ways(unit.at).items():
+            costs[unit.at, ground.direction(unit.at, n)] = cost
+        return costs
+
+
+def _short_way(ground: Ground, tolls: _Tolls, start: int, stop: int) -> Sequence[int] | None:
+    """A*, which beats a search of the whole board until it has tried many hexes. Then it gives up."""
+    distance, least = ground.grid.distance, ground.least_cost
+    if distance(start, stop) > _SHORT:
+        return None
+    came_from: dict[int, int] = {}
+    best, queue = {start: 0.0}, [(0.0, 0.0, start)]
+    while queue and len(best) < _MOST_TRIED:
+        _, spent, cell = heapq.heappop(queue)
+        if cell == stop:
+            way = []
+            while cell != start:
+                way.append(cell)
+                cell = came_from[cell]
+            return way[::-1]
+        for n, step in tolls.ways(cell).items() if spent == best[cell] else ():
+            if (cost := spent + step) < best.get(n, math.inf):
+                best[n], came_from[n] = cost, cell
+                heapq.heappush(queue, (cost + least * distance(n, stop), cost, n))
+    return None
+
+
+def forecast(at: Positions, unit: Unit) -> tuple[int, int]:
     """How many hexes of its route a unit will cover before a known enemy stops it, and when."""
-    enemy = ground.enemy[unit.side]
-    contact, covered = zoc(ground, known, enemy), command(ground, known, unit.side)
-    hostile = {other.at for other in known.units.values() if other.side == enemy}
+    ground, side = at.ground, unit.side
+    covered, hostile = command(ground, at.state, side), at.hostile(side)
     seconds, here, left, steps = 0.0, unit.at, 1 - unit.progress, 0
     for cell in unit.route:
-        if cell in hostile or (stops_on_contact(unit) and contact[here] and (steps or contact[cell])):
+        contact = at.in_enemy_zoc(side, here)
+        if cell in hostile or (contact and stops_on_contact(unit) and (steps or at.in_enemy_zoc(side, cell))):
             break
         in_command = unit.kind == "hq" or bool(covered[here])
-        seconds += left * seconds_to_cross(ground, unit, here, cell, in_zoc=contact[here], covered=in_command)
+        seconds += left * seconds_to_cross(ground, unit, here, cell, in_zoc=contact, covered=in_command)
         here, left, steps = cell, 1.0, steps + 1
-    return steps, known.time + math.ceil(seconds - ROUNDING)
+    return steps, at.state.time + math.ceil(seconds - ROUNDING)

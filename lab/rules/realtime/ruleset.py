@@ -109,7 +109,7 @@ class RealTime(RuleSet[Battle]):
         reports += march(at, melee.pinned(at), dice)
         bombard(at)
         reports += supply.work_on_rail(ground, state)
-        reports += supply.update_depots(ground, state)
+        reports += supply.update_depots(at)
         update_command(ground, state)
         rolls_due = resolution.due(state, ground.params.melee_seconds)
         if rolls_due or state.time % ground.params.supply_seconds == 0:

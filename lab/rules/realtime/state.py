@@ -54,6 +54,13 @@ class Unit(NamedTuple):
     def fights(self) -> bool:
         return self.kind in FIGHTERS
 
+    def with_progress(self, progress: float) -> "Unit":
+        """As `_replace`, in a third of the time: every marching unit needs it every second."""
+        return tuple.__new__(Unit, (*self[:_PROGRESS], progress, *self[_PROGRESS + 1 :]))
+
+
+_PROGRESS = Unit._fields.index("progress")
+
 
 class Melee(NamedTuple):
     """Keyed by the defended hex."""

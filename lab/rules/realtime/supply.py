@@ -1,6 +1,8 @@
 """M14 to M16: live rail, wagons, depots and sabotage."""
 
+import heapq
 from collections.abc import Container, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from lab.core.hexes import Floats, Mask
 from lab.core.setting import UMPIRE
 from lab.core.state import Report
 from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import ROUNDING
 from lab.rules.realtime.state import FIGHTERS, Battle, Fact, fact_key, truths
 
@@ -25,28 +28,90 @@ class Trace(NamedTuple):
         return np.isfinite(self.cost)
 
 
-def trace(ground: Ground, state: Battle, side: str, *, any_range: bool = False) -> Trace:
-    neighbours = ground.grid.neighbours
-    enemies = [unit for unit in state.units.values() if unit.side != side]
-    hostile = {unit.at for unit in enemies}
-    threatened = {n for cell in {u.at for u in enemies if u.kind in FIGHTERS} for n in neighbours[cell]}
-    blocked = hostile | (threatened - {unit.at for unit in state.units.values() if unit.side == side})
-    closed = ground.rail.keys() & (hostile | threatened | truths(state.cuts).keys())
-    live = ground.remember(("rail", side), closed, lambda: along_rail(ground, ground.railheads[side], closed))
-    depots = [depot.at for depot in truths(state.depots).values() if depot.holder == side]
-    sources = live.union(depots, ground.sources[side], ground.edges[side]) - blocked
-    limit = np.inf if any_range else ground.side_params[side].wagon_range + ROUNDING
+class Wagons:
+    """One side's supply at one moment."""
 
-    def wagons() -> Floats:
+    def __init__(self, ground: Ground, state: Battle, side: str) -> None:
+        self.ground, self.side = ground, side
+        self.range = ground.side_params[side].wagon_range + ROUNDING
+        neighbours, units = ground.grid.neighbours, state.units.values()
+        enemies = [unit for unit in units if unit.side != side]
+        threatened = {n for unit in enemies if unit.kind in FIGHTERS for n in neighbours[unit.at]}
+        hostile = {unit.at for unit in enemies}
+        self.blocked = hostile | (threatened - {unit.at for unit in units if unit.side == side})
+        self.closed_rail = closed = ground.rail.keys() & hostile.union(threatened, truths(state.cuts))
+        self.live_rail = ground.remember(
+            ("rail", side), closed, lambda: along_rail(ground, ground.railheads[side], closed)
+        )
+        depots = [depot.at for depot in truths(state.depots).values() if depot.holder == side]
+        self.sources = self.live_rail.union(depots, ground.sources[side], ground.edges[side])
+        self._known_ways: dict[int, list[int]] = ground.remember(("wagon ways", side), None, dict)
+
+    def costs(self, limit: float) -> Floats:
+        """The cost to every hex; infinite beyond `limit`."""
+        return self.ground.remember(
+            ("supply", self.side, limit),
+            (self.sources, self.blocked),
+            lambda: self._spread(self.blocked, limit),
+        )
+
+    def reach(self, cell: int) -> bool:
+        """Whether a hex is in supply. The way that served last time mostly still does."""
+        way = self._known_ways.get(cell)
+        if way and way[0] in self.sources and self.blocked.isdisjoint(way):
+            return True
+        _, way = self._search(cell, self.range)
+        if way:
+            self._known_ways[cell] = way
+        return bool(way)
+
+    def cost(self, cell: int) -> float:
+        """The cost to one hex, however far."""
+        return self._search(cell, np.inf)[0]
+
+    def _spread(self, blocked: set[int], limit: float) -> Floats:
+        ground, sources, barred = self.ground, list(self.sources - blocked), list(blocked)
         if not sources:
             return np.full(ground.grid.size, np.inf)
-        costs, barred = ground.costs.copy(), list(blocked)
+        costs = ground.costs.copy()
         costs[barred] = np.inf
-        reach: Floats = dijkstra(ground.graph(costs), indices=list(sources), min_only=True, limit=limit)
+        reach: Floats = dijkstra(ground.graph(costs), indices=sources, min_only=True, limit=limit)
         reach[barred] = reach[ground.water] = np.inf
         return reach
 
-    return Trace(live, ground.remember(("supply", side, any_range), (sources, blocked), wagons))
+    @cached_property
+    def _at_best(self) -> Floats:
+        """The costs if nothing stood in the way. No search need go where they are already too high."""
+        return self.ground.remember(
+            ("unhindered", self.side), self.sources, lambda: self._spread(set(), np.inf)
+        )
+
+    def _search(self, goal: int, limit: float) -> tuple[float, list[int]]:
+        """A* back from a hex to a source: the cost and the way, which is empty if there is none."""
+        if goal in self.blocked:
+            return np.inf, []
+        ways, at_best, blocked = self.ground.ways, self._at_best.item, self.blocked
+        leads_to: dict[int, int] = {}
+        best, queue = {goal: 0.0}, [(at_best(goal), -0.0, goal)]
+        while queue:
+            bound, spent, cell = heapq.heappop(queue)
+            if bound > limit or bound == np.inf:
+                break
+            if cell in self.sources:
+                way = [cell]
+                while way[-1] != goal:
+                    way.append(leads_to[way[-1]])
+                return -spent, way
+            for n in ways[cell]:
+                if n not in blocked and (cost := ways[n][cell] - spent) < best.get(n, np.inf) - ROUNDING:
+                    best[n], leads_to[n] = cost, cell
+                    heapq.heappush(queue, (round(cost + at_best(n), 10), -cost, n))
+        return np.inf, []
+
+
+def trace(ground: Ground, state: Battle, side: str, *, any_range: bool = False) -> Trace:
+    wagons = Wagons(ground, state, side)
+    return Trace(wagons.live_rail, wagons.costs(np.inf if any_range else wagons.range))
 
 
 def along_rail(ground: Ground, starts: Iterable[int], closed: Container[int]) -> set[int]:
@@ -64,11 +129,11 @@ def along_rail(ground: Ground, starts: Iterable[int], closed: Container[int]) ->
 def update_supply(ground: Ground, state: Battle) -> list[Report]:
     reports = []
     for side in ground.sides:
-        area = trace(ground, state, side).area
-        stale = [u.id for u in state.units.values() if u.side == side and u.supplied != area.item(u.at)]
+        reach = Wagons(ground, state, side).reach
+        stale = [u.id for u in state.units.values() if u.side == side and u.supplied != reach(u.at)]
         for unit_id in sorted(stale):
             was = state.units[unit_id].supplied
-            unit = state.change(unit_id, supplied=area.item(state.units[unit_id].at))
+            unit = state.change(unit_id, supplied=reach(state.units[unit_id].at))
             if was is not None and state.time > ground.setting.start_time:
                 kind, words = ("supply_restored", "back in") if unit.supplied else ("supply_lost", "out of")
                 text = f"{unit.name} is {words} supply at {ground.board.describe(unit.at)}."
@@ -76,9 +141,9 @@ def update_supply(ground: Ground, state: Battle) -> list[Report]:
     return reports
 
 
-def update_depots(ground: Ground, state: Battle) -> list[Report]:
-    reports, depots = [], truths(state.depots)
-    for unit in sorted(unit for unit in state.units.values() if unit.at in depots):
+def update_depots(at: Positions) -> list[Report]:
+    ground, state, reports, depots = at.ground, at.state, [], truths(at.state.depots)
+    for unit in sorted(u for cell in depots for side in ground.sides for u in at.units(side, cell)):
         if depots[unit.at].holder != unit.side:
             depots[unit.at] = Fact(UMPIRE, unit.at, unit.side)
             state.depots[fact_key(UMPIRE, ground.grid.label(unit.at))] = depots[unit.at]
@@ -97,7 +162,7 @@ def toggle_cut(ground: Ground, state: Battle, cell: int) -> None:
 
 def work_on_rail(ground: Ground, state: Battle) -> list[Report]:
     reports = []
-    for unit in sorted(unit for unit in state.units.values() if unit.task in ("sabotage", "repair")):
+    for unit in sorted([unit for unit in state.units.values() if unit.task in ("sabotage", "repair")]):
         key, cutting = fact_key(UMPIRE, ground.grid.label(unit.at)), unit.task == "sabotage"
         if (key in state.cuts) == cutting:
             state.halt(unit.id)
