@@ -101,9 +101,8 @@ def _assault(at: Positions, unit: Unit, cell: int) -> list[Modifier]:
     modifiers = [Modifier("M10", "offensive posture", 1 + exact(params.offensive_bonus))]
     if link(unit.at, cell) in ground.rivers:
         modifiers.append(Modifier("M11", "across a river", exact(params.river_attack)))
-    cover = {"hill": params.hill_attack, "forest": params.forest_attack, "town": params.town_attack}
-    if (terrain := ground.terrain[cell]) in cover:
-        modifiers.append(Modifier("M11", f"into a {terrain}", exact(cover[terrain])))
+    if (terrain := ground.terrain[cell]) in ground.cover:
+        modifiers.append(Modifier("M11", f"into a {terrain}", exact(ground.cover[terrain])))
     return modifiers
 
 

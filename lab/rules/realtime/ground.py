@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from lab.core.board import TERRAINS
 from lab.core.field import Field
@@ -66,6 +66,9 @@ class Ground(Field):
             for side in self.sides
         }
         self.table = CombatTable.of(self.params.combat_table or TABLES[self.params.table])
+        self.cover: dict[str, float] = {
+            t: getattr(self.params, f"{t}_attack") for t in ("hill", "forest", "town")
+        }
         self.costs = self._costs()
         self.least_cost = float(self.costs.min())
         # For each cell, the cost of the step to each neighbour that can be reached.
@@ -132,6 +135,19 @@ class Ground(Field):
     @cached_property
     def _backward(self) -> csr_array:
         return self.graph(self.costs).T.tocsr()
+
+    @cached_property
+    def regions(self) -> list[int]:
+        """A number for each cell, shared by the cells that can be reached from it."""
+        graph = self.graph(np.isfinite(self.costs).astype(float)).copy()
+        graph.eliminate_zeros()
+        labels: list[int] = connected_components(graph, directed=False)[1].tolist()
+        return labels
+
+    def shelter(self, side: str, cell: int) -> float:
+        """How many times harder a side's unit is to attack on a hex than in the open."""
+        fort = self.params.fort_defence if self.halos[side].item(cell) else 1
+        return fort / self.cover.get(self.terrain[cell], 1)
 
     def remember(self, slot: Hashable, inputs: object, compute: Callable[[], T]) -> T:
         """The last result for a slot, unless its inputs have changed."""

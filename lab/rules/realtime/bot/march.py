@@ -1,0 +1,86 @@
+"""Going forward: along the plan, at the pace of the guns, and round whatever cannot be attacked."""
+
+import heapq
+
+from lab.rules.realtime.bot.courses import Course
+from lab.rules.realtime.bot.staff import Staff
+from lab.rules.realtime.state import Unit
+
+# In hexes: the length of a stage, how far infantry may lead its guns, and how near an enemy calls for care.
+STAGE = 8
+_LEAD = 4
+_WARY = 6
+_HEXES_TRIED = 30
+
+
+def advance(staff: Staff) -> None:
+    guns: dict[str, list[Unit]] = {}
+    for gun in staff.guns:
+        if gun.route:
+            guns.setdefault(gun.formation, []).append(gun)
+    for turn, unit in enumerate(staff.fighters):
+        if unit.id not in staff.free or (course := staff.course(unit)) is None:
+            continue
+        wary = staff.foes.any_near(unit.at, _WARY)
+        blocked = not staff.contact.isdisjoint(unit.route[:-1]) or any(c in staff.hostile for c in unit.route)
+        if unit.at in staff.pinned or (len(unit.route) > 1 and not blocked and not _outmatched(staff, unit)):
+            staff.keep(unit)
+        elif _outmatched(staff, unit) or _waits(staff, unit, course, guns.get(unit.formation, [])):
+            staff.send(unit, unit.at if staff.has_room(unit, unit.at) else staff.bound[unit.id])
+        elif not wary:
+            aim = course.ahead(unit.at, STAGE)
+            prize = aim in staff.goals and staff.has_room(unit, aim)
+            staff.send(unit, aim if staff.can_reach(unit, aim) else unit.at, slack=0 if prize else 2)
+        elif blocked or unit.route or staff.due(3, turn):
+            staff.send(unit, _feel_forward(staff, unit, course.ahead(unit.at, STAGE)))
+        else:
+            staff.keep(unit)
+
+
+def hurried(staff: Staff, course: Course, cell: int) -> bool:
+    """Whether there is only just time to get there on foot, fight, and hold."""
+    params = staff.params
+    needed = 2 * course.left(cell) * params.seconds_per_hex + params.hold_seconds + 3 * params.melee_seconds
+    return needed > staff.seconds_left
+
+
+def _outmatched(staff: Staff, unit: Unit) -> bool:
+    """Nobody walks on toward a stronger enemy, or leaves a fort that holds one off."""
+    foes = staff.foes.near(unit.at, 4)
+    if foes and staff.ground.halos[staff.side][unit.at]:
+        foes = 1.5 * staff.foes.near(unit.at, _WARY)
+    return bool(foes) and foes > 1.2 * staff.friends.near(unit.at, 4)
+
+
+def _waits(staff: Staff, unit: Unit, course: Course, guns: list[Unit]) -> bool:
+    if hurried(staff, course, unit.at) or staff.bound[unit.id] in staff.goals:
+        return False
+    if not unit.in_command and staff.foes.any_near(unit.at, _WARY):
+        return any(other.kind == "hq" and other.route for other in staff.own)
+    return bool(guns) and min(course.left(gun.at) for gun in guns) - course.left(unit.at) > _LEAD
+
+
+def _feel_forward(staff: Staff, unit: Unit, aim: int) -> int:
+    """The best hex that can be reached without contact. Along an enemy line, that leads round its end."""
+    ways, distance, hostile, contact = staff.ground.ways, staff.distance, staff.hostile, staff.contact
+    careful = unit.supplied and staff.seconds_left > staff.params.time_limit / 4
+    start = distance(unit.at, aim)
+    best, queue, reached = (start - 0.6, unit.at), [(start, 0.0, unit.at)], {unit.at}
+    for _ in range(_HEXES_TRIED):
+        if not queue:
+            break
+        away, spent, cell = heapq.heappop(queue)
+        # Spreading out makes a line, which keeps the enemy from the wagons behind it.
+        merit = away + spent / 8 + (staff.load[cell] - (staff.bound[unit.id] == cell)) * 0.7 * bool(away)
+        if merit < best[0] and staff.has_room(unit, cell) and (not careful or staff.wagons.reach(cell)):
+            best = merit, cell
+            if not away:
+                break
+        if cell in contact and cell != unit.at:
+            continue
+        for n, cost in ways[cell].items():
+            open_goal = n in staff.goals and cell not in contact
+            if n not in reached and n not in hostile and (n not in contact or open_goal) and spent < STAGE:
+                reached.add(n)
+                heapq.heappush(queue, (distance(n, aim), spent + cost, n))
+    return best[1]

@@ -1,0 +1,222 @@
+"""What the bot makes of its view, and the orders that it has decided on so far."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, cast
+
+from lab.core.orders import Order
+from lab.core.view import View
+from lab.rules.realtime.bot.courses import Course, Downhill, Planned
+from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.positions import Positions
+from lab.rules.realtime.state import FIGHTERS, Battle, Unit
+from lab.rules.realtime.supply import Wagons
+
+# For how many seconds an enemy lost from sight is taken to be where it was.
+_REMEMBERED = 60
+# How many hexes a unit goes to join an attack, or to get out of the way of one.
+NEARBY = 3
+
+
+class Forces:
+    """Strength by hex."""
+
+    def __init__(self, ground: Ground, strengths: Iterable[tuple[int, float]]) -> None:
+        self._within = ground.within
+        self.at: dict[int, float] = {}
+        for cell, strength in strengths:
+            self.at[cell] = self.at.get(cell, 0) + strength
+        self.cells = set(self.at)
+
+    def around(self, cell: int, hexes: int) -> set[int]:
+        return self.cells & self._within[cell, hexes]
+
+    def any_near(self, cell: int, hexes: int) -> bool:
+        return not self.cells.isdisjoint(self._within[cell, hexes])
+
+    def near(self, cell: int, hexes: int) -> float:
+        return sum(map(self.at.__getitem__, self.cells & self._within[cell, hexes]))
+
+
+class Staff:
+    def __init__(self, view: View, side: str) -> None:
+        self.ground: Ground = cast(Any, view.rules).ground
+        ground, known = self.ground, cast(Battle, view.known)
+        self.known, self.side, self.enemy = known, side, ground.enemy[side]
+        self.params, self.distance = ground.side_params[side], ground.grid.distance
+        self.at = Positions(ground, known)
+        self.hostile = self.at.hostile(side)
+        self.orders: list[Order] = []
+        self._approaches: dict[int, dict[int, int]] = {}
+        self._plans = view.plans
+        self._courses: dict[str, Course | None] = {}
+
+        units = [known.units[unit_id] for unit_id in sorted(known.units)]
+        self.own = [unit for unit in units if unit.side == side]
+        self.fighters = [unit for unit in self.own if unit.kind in FIGHTERS]
+        self.free = {unit.id: unit for unit in self.fighters}
+        self.guns = [unit for unit in self.own if unit.kind == "artillery"]
+        self.free_guns = {unit.id: unit for unit in self.guns}
+        self.pinned = {unit.attacking for unit in units if unit.side != side}
+        seen = [unit for unit in units if unit.side != side and unit.kind in FIGHTERS]
+        lately = [
+            s
+            for s in known.sightings.values()
+            if s.lost_at is not None and known.time - s.lost_at <= _REMEMBERED and s.kind in FIGHTERS
+        ]
+        self.foes = Forces(ground, [(u.at, u.strength) for u in seen] + [(s.at, s.strength) for s in lately])
+        self.friends = Forces(
+            ground, [(u.at, u.strength * (1 if u.supplied else 0.5)) for u in self.fighters]
+        )
+        self.contact = {n for unit in seen for n in ground.grid.neighbours[unit.at]}
+        # Where each unit will stand, and how many infantry and cavalry units each hex will hold.
+        self.bound = {
+            u.id: u.route[-1] if u.route and u.route[-1] not in self.hostile else u.at for u in self.own
+        }
+        self.load = Counter(self.bound[unit.id] for unit in self.fighters)
+        # The units whose task cannot be done without a leader.
+        self.assaulting: set[str] = set()
+
+        self.goals, self.wards = self._prizes(side), self._prizes(self.enemy)
+        lasts_out = self.params.default_winner == side and self.params.decided_by != "losses"
+        hunts = self.params.losses_to_win or self.params.decided_by == "losses" or not self.wards
+        self.advancing = bool(self.goals) or (bool(hunts) and not lasts_out)
+
+    def _prizes(self, side: str) -> list[int]:
+        params = self.ground.side_params[side]
+        by_exit = params.exit_to_win or params.decided_by == "exits"
+        return self.ground.objectives[side] + (self.ground.exits[side] if by_exit else [])
+
+    def due(self, every: int, turn: int = 0) -> bool:
+        """Spreads slow deliberations over time: true at one in `every` of the bot's turns to think."""
+        elapsed = self.known.time - self.ground.setting.start_time
+        return elapsed == 0 or (elapsed // 10 + turn) % every == 0
+
+    @property
+    def seconds_left(self) -> int:
+        return self.params.time_limit - self.known.time
+
+    @cached_property
+    def wagons(self) -> Wagons:
+        return Wagons(self.ground, self.known, self.side)
+
+    @cached_property
+    def enemy_wagons(self) -> Wagons:
+        return Wagons(self.ground, self.known, self.enemy)
+
+    @cached_property
+    def homeward(self) -> Downhill:
+        """Toward what the enemy must take or, if there is nothing, toward the own edge."""
+        home = self.wards or self.ground.remember(
+            ("home", self.side), None, lambda: (self.ground.from_home[self.side] == 0).nonzero()[0].tolist()
+        )
+        return self.ground.remember(("homeward", self.side), home, lambda: Downhill(self.ground, home))
+
+    @cached_property
+    def onward(self) -> Downhill | None:
+        """Toward the goals still to be taken or, without any, toward the enemy."""
+        if not self.advancing:
+            return None
+        held = self.at.stacks[self.side].keys() & self.ground.objectives[self.side]
+        enough = len(held) >= self.params.objectives_to_hold and self.params.decided_by != "objectives"
+        wanted = [cell for cell in self.goals if enough or cell not in held]
+        cells = wanted or self.goals or sorted(self.hostile.keys() | self.foes.cells) or self._search_area()
+        return self.ground.remember(("onward", self.side), cells, lambda: Downhill(self.ground, cells))
+
+    def _search_area(self) -> list[int]:
+        """Where an enemy was last seen and nobody has looked since, or else each part of the board in turn."""
+        marks = {s.at for s in self.known.sightings.values() if self.known.time - (s.lost_at or 0) < 300}
+        if unvisited := sorted(cell for cell in marks if not self.friends.any_near(cell, 2)):
+            return unvisited
+        grid = self.ground.grid
+        depth = self.ground.from_home[self.enemy]
+        spots = [(c * grid.cols // 6) * grid.rows + r * grid.rows // 6 for c in (3, 1, 5) for r in (3, 1, 5)]
+        tour = sorted(spots, key=lambda cell: abs(depth[cell] - depth.max() / 3))
+        leg = max(60, round(self.params.seconds_per_hex * max(grid.cols, grid.rows) / 2))
+        return grid.disc(tour[self.known.time // leg % len(tour)], 2).tolist()
+
+    def course(self, unit: Unit) -> Course | None:
+        """Its formation's plan until that is carried out, or else the side's own way forward."""
+        if unit.formation not in self._courses:
+            plan = self._plans.get(unit.formation)
+            self._courses[unit.formation] = (
+                plan
+                and self.ground.remember(
+                    ("plan", self.side, unit.formation), plan, lambda: Planned(self.ground, plan)
+                )
+            ) or None
+        planned = self._courses[unit.formation]
+        # A plan that ends on a goal is done once that is held, and there may be others to take.
+        if (
+            isinstance(planned, Planned)
+            and planned.end in self.goals
+            and planned.end in self.at.stacks[self.side]
+        ):
+            return self.onward
+        return planned or self.onward
+
+    def cover(self, cell: int) -> float:
+        """How many times harder an own unit is to attack there than in the open."""
+        return self.ground.shelter(self.side, cell)
+
+    def has_room(self, unit: Unit, cell: int) -> bool:
+        return self.load[cell] - (self.bound[unit.id] == cell) < self.params.stack_fighters
+
+    def can_reach(self, unit: Unit, cell: int) -> bool:
+        return self.ground.regions[unit.at] == self.ground.regions[cell]
+
+    def approaches(self, start: int) -> dict[int, int]:
+        """The hexes a few steps from one, by ways that end where they meet the enemy, and the steps to each."""
+        if start not in self._approaches:
+            steps, ring, ways = {start: 0}, [start], self.ground.ways
+            for count in range(1, NEARBY + 1):
+                outer = []
+                for cell in ring:
+                    for n in ways[cell]:
+                        if n not in steps and n not in self.hostile:
+                            if n not in self.contact:
+                                outer.append(n)
+                            elif cell in self.contact:
+                                continue
+                            steps[n] = count
+                ring = outer
+            self._approaches[start] = steps
+        return self._approaches[start]
+
+    def nearest(self, cell: int, units: Iterable[Unit]) -> list[Unit]:
+        """Those that can get there, the soonest first. One that is already bound there keeps the task."""
+
+        def delay(unit: Unit) -> float:
+            hexes = self.distance(unit.at, cell) + self.distance(self.bound[unit.id], cell) / 2
+            return hexes / (2 if unit.kind == "cavalry" else 1)
+
+        return sorted([u for u in units if u.at not in self.pinned and self.can_reach(u, cell)], key=delay)
+
+    def order(self, unit: Unit, kind: str, **args: Any) -> None:
+        self.orders.append(Order(unit.id, kind, **args))
+
+    def keep(self, unit: Unit) -> None:
+        """Let a unit go on as it is, without attacking."""
+        self.send(unit, self.bound[unit.id])
+
+    def send(self, unit: Unit, cell: int, posture: str = "defensive", slack: int = 0) -> None:
+        """Give only the orders that change something. A march that ends within `slack` of the hex will do."""
+        end = unit.route[-1] if unit.route else unit.at
+        if slack and end not in self.hostile and self.distance(end, cell) <= slack:
+            cell = end
+        if unit.kind in FIGHTERS:
+            self.free.pop(unit.id, None)
+            if unit.posture != posture:
+                self.order(unit, "posture", posture=posture)
+        stand = unit.at if cell in self.hostile else cell
+        if unit.kind in FIGHTERS:
+            self.load[self.bound[unit.id]] -= 1
+            self.load[stand] += 1
+        self.bound[unit.id] = stand
+        if cell == end:
+            return
+        if cell == unit.at and unit.kind != "artillery":
+            self.order(unit, "halt")
+        else:
+            self.order(unit, "move", to=self.ground.grid.hex(cell))
