@@ -185,6 +185,7 @@ STYLES: dict[str, Style] = {
     "goal": [{"fill": AMBER, "alpha": 0.25}, {"stroke": "#8a5a00", "width": 2.5, "dash": [8, 4]}],
     "elsewhere": [{"stroke": "side", "alpha": 0.8, "width": 1.4, "dash": [1, 4]}],
     "unseen": [{"fill": AMBER, "alpha": 0.9}, {"stroke": AMBER, "width": 20}, {"stroke": INK, "width": 1}],
+    "chosen": [{"stroke": AMBER, "alpha": 0.45, "width": 15, "smooth": True}],
     "picked": [{"stroke": "#ffffff", "width": 4.5}, {"stroke": INK, "width": 2}],
 }
 

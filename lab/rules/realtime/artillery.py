@@ -27,10 +27,10 @@ def bombard(at: Positions) -> None:
     ]
     seen = {side: visible(ground, state, side) for side in {gun.side for gun in guns}}
     attacking = {unit.at for unit in state.units.values() if unit.attacking is not None}
-    firing = set()
+    hostile, firing = {side: set(at.hostile(side)) for side in seen}, set()
     for gun in guns:
         if gun.task == "fire_at_will":
-            target = _choose_target(at, gun, seen[gun.side], attacking)
+            target = _choose_target(at, gun, seen[gun.side], hostile[gun.side], attacking)
             if target != gun.target:
                 state.change(gun.id, target=target)
         else:
@@ -53,9 +53,11 @@ def bombard(at: Positions) -> None:
             state.barrages[key] = Barrage(barrage.side, barrage.at, share)
 
 
-def _choose_target(at: Positions, gun: Unit, seen: Mask, attacking: set[int]) -> int | None:
+def _choose_target(
+    at: Positions, gun: Unit, seen: Mask, hostile: set[int], attacking: set[int]
+) -> int | None:
     """A hex under attack, else one that attacks, else the present target, else the nearest enemy."""
-    ground, hostile = at.ground, at.hostile(gun.side).keys()
+    ground = at.ground
     in_range = hostile & ground.within[gun.at, ground.side_params[gun.side].artillery_range]
     if not in_range or not hostile.isdisjoint(ground.grid.neighbours[gun.at]):
         return None

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lab.core.hexes import Cells, Mask
+from lab.core.hexes import Mask
 from lab.core.setting import UMPIRE
 from lab.core.sightings import watch
 from lab.core.state import Report
-from lab.rules.realtime.ground import Ground, Memo
+from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.state import Barrage, Battle, Fact, Unit, fact_key, truths
 
 
@@ -23,17 +23,28 @@ def sight_of(ground: Ground, side: str, cell: int, kind: str) -> int:
 def visible(ground: Ground, state: Battle, side: str) -> Mask:
     if not ground.params.fog:
         return ~ground.grid.mask([])
-    eyes = [(unit.at, unit.kind) for unit in state.units.values() if unit.side == side]
-    fields: Memo[tuple[int, str], Cells] = ground.remember(
-        ("fields of view", side),
-        None,
-        lambda: Memo(lambda eye: ground.grid.disc(eye[0], sight_of(ground, side, *eye)), 1_000_000),
-    )
-    return ground.remember(
-        ("sight", side),
-        eyes,
-        lambda: ground.grid.mask(np.concatenate([fields[e] for e in eyes]) if eyes else []),
-    )
+    eyes = {(unit.at, unit.kind) for unit in state.units.values() if unit.side == side}
+    return ground.remember(("sight", side), None, lambda: _Watch(ground, side)).seen_by(eyes)
+
+
+class _Watch:
+    """Counts the eyes on each hex, so that only the units that have moved cost anything."""
+
+    def __init__(self, ground: Ground, side: str) -> None:
+        self._ground, self._side = ground, side
+        self._eyes: set[tuple[int, str]] = set()
+        self._counts = np.zeros(ground.grid.size, np.int16)
+        self._seen: Mask = self._counts > 0
+
+    def seen_by(self, eyes: set[tuple[int, str]]) -> Mask:
+        if changed := eyes ^ self._eyes:
+            # On a copy, so that an interrupt leaves the counts true.
+            ground, counts = self._ground, self._counts.copy()
+            for eye in changed:
+                disc = ground.grid.disc(eye[0], sight_of(ground, self._side, *eye))
+                counts[disc] += 1 if eye in eyes else -1
+            self._eyes, self._counts, self._seen = eyes, counts, counts > 0
+        return self._seen
 
 
 def update_knowledge(ground: Ground, state: Battle) -> list[Report]:
@@ -50,8 +61,19 @@ def update_knowledge(ground: Ground, state: Battle) -> list[Report]:
 
 
 def _watch(ground: Ground, state: Battle, side: str, seen: Mask) -> list[Report]:
-    enemies = [unit for unit in state.units.values() if unit.side != side]
-    return watch(ground, state, side, enemies, lambda unit: seen.item(unit.at), state.time - 1)
+    # Only those that have moved, appeared or vanished need a new entry.
+    sees, watched = (
+        seen.item,
+        {s.unit: s.at for s in state.sightings.values() if s.lost_at is None and s.knower == side},
+    )
+    changed = [
+        unit
+        for unit in state.units.values()
+        if unit.side != side and watched.get(unit.id) != (unit.at if sees(unit.at) else None)
+    ]
+    if not changed and watched.keys() <= state.units.keys():
+        return []
+    return watch(ground, state, side, changed, lambda unit: sees(unit.at), state.time - 1)
 
 
 def _learn(ground: Ground, facts: dict[str, Fact], side: str, seen: Mask) -> list[int]:

@@ -1,9 +1,9 @@
 """M6 and M11: what the ground does, worked out once for a game."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Sequence, Sized
+from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,9 +11,10 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from lab.core.board import TERRAINS
 from lab.core.field import Field
-from lab.core.hexes import Floats, Mask
+from lab.core.hexes import Cells, Floats, Mask
 from lab.core.setting import Setting
 from lab.rules.realtime.params import RealTimeParams
+from lab.rules.realtime.state import Kind
 from lab.rules.realtime.table import TABLES, CombatTable
 
 T = TypeVar("T")
@@ -69,6 +70,10 @@ class Ground(Field):
         self.cover: dict[str, float] = {
             t: getattr(self.params, f"{t}_attack") for t in ("hill", "forest", "town")
         }
+        self.speeds: dict[str, dict[str, float]] = {
+            side: {kind: getattr(params, f"{kind}_speed") for kind in get_args(Kind)}
+            for side, params in self.side_params.items()
+        }
         self.costs = self._costs()
         self.least_cost = float(self.costs.min())
         # For each cell, the cost of the step to each neighbour that can be reached.
@@ -87,26 +92,32 @@ class Ground(Field):
         params, table = self.params, self.grid.neighbour_table
         slowing = {"hill": params.hill_speed, "forest": params.forest_speed, "marsh": params.marsh_speed}
         speed = np.array([slowing.get(name, 1.0) for name in TERRAINS])[self.board.terrain][table]
-        for a, b in self.board.road_links:
-            speed[self.steps(a, b)] = params.road_speed
+        speed[self._both_ways(self.board.road_links)] = params.road_speed
         unbridged = self.rivers - self.board.sides_of("bridge").keys()
-        for a, b in unbridged:
-            speed[self.steps(a, b)] *= params.river_speed
+        speed[self._both_ways(unbridged)] *= params.river_speed
         costs = 1 / speed
         borders = self.board.sides_of("border") if params.closed_borders else ()
-        for a, b in (*borders, *(unbridged if params.impassable_rivers else ())):
-            costs[self.steps(a, b)] = np.inf
+        costs[self._both_ways([*borders, *(unbridged if params.impassable_rivers else ())])] = np.inf
         return self.on_land(costs)
 
-    def cost(self, a: int, b: int) -> float:
-        return self.ways[a].get(b, np.inf)
+    def _both_ways(self, pairs: Iterable[tuple[int, int]]) -> tuple[Cells, Cells]:
+        """The index, into costs, of the steps both ways between pairs of neighbours."""
+        ends = np.array(list(pairs), dtype=np.intp).reshape(-1, 2)
+        starts, stops = ends.ravel(), ends[:, ::-1].ravel()
+        return starts, (self.grid.neighbour_table[starts] == stops[:, None]).argmax(axis=1)
 
     def _ways_from(self, cell: int) -> dict[int, float]:
         steps = zip(self.grid.neighbour_table[cell].tolist(), self.costs[cell].tolist(), strict=True)
         return {n: cost for n, cost in steps if cost != np.inf}
 
     def _within(self, disc: tuple[int, int]) -> frozenset[int]:
-        return frozenset(self.grid.disc(*disc).tolist())
+        (cell, radius), rows, cells = disc, self.grid.rows, list[int]()
+        col, row = divmod(cell, rows)
+        for c in range(max(0, col - radius), min(self.grid.cols, col + radius + 1)):
+            top = row - col // 2 + c // 2 - radius + max(0, col - c)
+            bottom = top + 2 * radius - abs(c - col)
+            cells += range(c * rows + max(0, top), c * rows + min(rows, bottom + 1))
+        return frozenset(cells)
 
     def nearest(
         self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True

@@ -71,7 +71,7 @@ def pinned(at: Positions) -> set[str]:
 def _choose_targets(at: Positions) -> None:
     state, targets = at.state, {}
     joined: dict[int, list[Unit]] = {}
-    keen = [unit for unit in state.units.values() if unit.posture == "offensive"]
+    keen = [u for u in state.units.values() if u.posture == "offensive" or u.attacking is not None]
     for unit in sorted(keen, key=lambda unit: (-unit.strength, unit.id)):
         beside = at.enemies_beside(unit.side, unit.at)
         # The second that is being played began at time − 1.
@@ -79,7 +79,7 @@ def _choose_targets(at: Positions) -> None:
         if able and fits(at.ground, unit, joined.setdefault(unit.at, [])):
             joined[unit.at].append(unit)
             targets[unit.id] = _target(at, unit, beside)
-    for unit in state.units.values():
+    for unit in keen:
         if unit.attacking != targets.get(unit.id):
             state.change(unit.id, attacking=targets.get(unit.id))
 

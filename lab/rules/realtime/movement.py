@@ -12,20 +12,23 @@ from lab.rules.realtime.state import Unit
 def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
     """Move every unit that has a route. Hexes are entered in order of arrival within the second."""
     state = at.state
+    hostile, neighbours = {side: at.hostile(side).keys() for side in at.stacks}, at.ground.grid.neighbours
     reports: list[Report] = []
     arrivals: list[tuple[float, int, str]] = []
 
     def walk(unit: Unit, elapsed: float) -> None:
         ahead = unit.route[0]
-        in_zoc = at.in_enemy_zoc(unit.side, unit.at)
-        if not _may_enter(at, unit, ahead, in_zoc, reports):
+        # Mostly there is nobody about, and so nothing to check.
+        alone = hostile[unit.side].isdisjoint(neighbours[unit.at])
+        in_zoc = not alone and at.in_enemy_zoc(unit.side, unit.at)
+        if (not alone or ahead in at.stacks[unit.side]) and not _may_enter(at, unit, ahead, in_zoc, reports):
             return
         leg = seconds_to_cross(at.ground, unit, unit.at, ahead, in_zoc=in_zoc, covered=bool(unit.in_command))
-        arrival = round(elapsed + (1 - unit.progress) * leg, 7)
-        if arrival <= 1 + ROUNDING:
+        arrival = elapsed + (1 - unit.progress) * leg
+        if arrival < 2 and (arrival := round(arrival, 7)) <= 1 + ROUNDING:
             heapq.heappush(arrivals, (arrival, dice.lot(state.time, "M1", unit.id), unit.id))
         else:
-            state.units[unit.id] = unit.with_progress(round(unit.progress + (1 - elapsed) / leg, 14))
+            state.units[unit.id] = unit.with_progress(unit.progress + (1 - elapsed) / leg)
 
     for unit_id in sorted([unit.id for unit in state.units.values() if unit.route and unit.id not in pinned]):
         walk(state.units[unit_id], 0.0)

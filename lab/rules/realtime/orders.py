@@ -1,6 +1,7 @@
 """The orders of the real-time rules, judged on what the ordering side knows."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from lab.core.errors import IllegalOrderError
@@ -10,9 +11,10 @@ from lab.rules.realtime.combat import assess
 from lab.rules.realtime.fog import visible
 from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.melee import attackers_of, why_not_attacking
-from lab.rules.realtime.positions import Positions, fits
+from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import find_route, forecast
 from lab.rules.realtime.state import FIGHTERS, Unit, halted, truths
+from lab.rules.realtime.traffic import Traffic
 
 KINDS = (*FIGHTERS, "artillery", "hq")
 ORDER_TYPES = (
@@ -57,11 +59,11 @@ ORDER_TYPES = (
 Args = Mapping[str, Any]
 
 
-def preview(at: Positions, order: Order) -> Preview:
+def preview(at: Traffic, order: Order) -> Preview:
     return _HANDLERS[order.kind](at, at.state.units[order.unit], order.args)
 
 
-def _place(at: Positions, unit: Unit, args: Args) -> Preview:
+def _place(at: Traffic, unit: Unit, args: Args) -> Preview:
     ground = at.ground
     cell, zone = ground.grid.cell(args["at"]), ground.setting.zones.get(unit.side)
     refusal = f"{unit.name} cannot start at {ground.board.describe(cell)}"
@@ -85,7 +87,7 @@ def stacking_rule(ground: Ground) -> str:
     return f"a hex holds {params.stack_fighters} infantry or cavalry and {params.stack_artillery} artillery"
 
 
-def _move(at: Positions, unit: Unit, args: Args) -> Preview:
+def _move(at: Traffic, unit: Unit, args: Args) -> Preview:
     ground, known = at.ground, at.state
     *via, wanted = (ground.grid.cell(stop) for stop in (*args.get("via", ()), args["to"]))
     for stop in (*via, wanted):
@@ -93,7 +95,7 @@ def _move(at: Positions, unit: Unit, args: Args) -> Preview:
             raise IllegalOrderError(
                 f"{unit.name} cannot march to {ground.board.describe(stop)}: that is water."
             )
-    roomy = _room_finder(at, unit)
+    roomy = partial(at.will_have_room, unit)
     if wanted in at.hostile(unit.side):
         # Attackers spread round the enemy, and do not queue behind the first two.
         end, crowded = wanted, [cell for cell in ground.grid.neighbours[wanted] if not roomy(cell)]
@@ -115,21 +117,13 @@ def _move(at: Positions, unit: Unit, args: Args) -> Preview:
         text += " At the exit it leaves the board for good."
     if end != wanted:
         text += f" {ground.board.describe(wanted)} is full."
-    if any(other.attacking == unit.at for other in known.units.values()):
+    if any(
+        other.attacking == unit.at
+        for cell in at.enemies_beside(unit.side, unit.at)
+        for other in at.units(ground.enemy[unit.side], cell)
+    ):
         text += " It is pinned until the attack on it ends."
     return Preview(unit, text, route, arrival)
-
-
-def _room_finder(at: Positions, unit: Unit) -> Callable[[int], bool]:
-    """Whether a hex will have room for a unit once its friends have finished their marches."""
-    hostile = at.hostile(unit.side)
-    bound: dict[int, list[Unit]] = {}
-    for friend in at.state.units.values():
-        if friend.side == unit.side:
-            way = (friend.at, *friend.route)
-            bound.setdefault(way[-2] if way[-1] in hostile else way[-1], []).append(friend)
-    exits = at.ground.exits[unit.side]
-    return lambda cell: cell not in hostile and (cell in exits or fits(at.ground, unit, bound.get(cell, ())))
 
 
 def _with_room(at: Positions, unit: Unit, wanted: int, roomy: Callable[[int], bool]) -> int:
@@ -151,22 +145,22 @@ def _assault_text(at: Positions, unit: Unit, start: int, target: int) -> str:
     return f"Attacks {where}, {'joining in' if others else 'alone'} at about {column}."
 
 
-def _attack(at: Positions, unit: Unit, args: Args) -> Preview:
+def _attack(at: Traffic, unit: Unit, args: Args) -> Preview:
     return _move(at, unit._replace(posture="offensive"), args)
 
 
-def _halt(at: Positions, unit: Unit, args: Args) -> Preview:
+def _halt(at: Traffic, unit: Unit, args: Args) -> Preview:
     return Preview(unit._replace(**{**halted(unit), "task": ""}), "Halts.")
 
 
-def _posture(at: Positions, unit: Unit, args: Args) -> Preview:
+def _posture(at: Traffic, unit: Unit, args: Args) -> Preview:
     attacking = unit.attacking if args["posture"] == "offensive" else None
     return Preview(
         unit._replace(posture=args["posture"], attacking=attacking), f"Takes {args['posture']} posture."
     )
 
 
-def _bombard(at: Positions, unit: Unit, args: Args) -> Preview:
+def _bombard(at: Traffic, unit: Unit, args: Args) -> Preview:
     target = at.ground.grid.cell(args["target"])
     where = at.ground.board.describe(target)
     if reason := why_silent(at, unit, target, visible(at.ground, at.state, unit.side)):
@@ -176,11 +170,11 @@ def _bombard(at: Positions, unit: Unit, args: Args) -> Preview:
     )
 
 
-def _fire_at_will(at: Positions, unit: Unit, args: Args) -> Preview:
+def _fire_at_will(at: Traffic, unit: Unit, args: Args) -> Preview:
     return Preview(unit._replace(task="fire_at_will"), "Fires whenever it is halted and has a target.")
 
 
-def _sabotage(at: Positions, unit: Unit, args: Args) -> Preview:
+def _sabotage(at: Traffic, unit: Unit, args: Args) -> Preview:
     if unit.at not in at.ground.rail:
         raise IllegalOrderError(f"{unit.name} is not on a railway. Move it onto the line first.")
     if unit.at in truths(at.state.cuts):
@@ -188,7 +182,7 @@ def _sabotage(at: Positions, unit: Unit, args: Args) -> Preview:
     return _work(unit, "sabotage", "Cuts", at.ground.params.sabotage_seconds)
 
 
-def _repair(at: Positions, unit: Unit, args: Args) -> Preview:
+def _repair(at: Traffic, unit: Unit, args: Args) -> Preview:
     if unit.at not in truths(at.state.cuts):
         raise IllegalOrderError(f"{unit.name} is not on cut rail. Move it onto a red cross first.")
     return _work(unit, "repair", "Repairs", at.ground.params.repair_seconds)
@@ -200,7 +194,7 @@ def _work(unit: Unit, task: str, verb: str, seconds: int) -> Preview:
     return Preview(unit, f"{verb} the rail in {seconds - unit.work} s.")
 
 
-_HANDLERS: dict[str, Callable[[Positions, Unit, Args], Preview]] = {
+_HANDLERS: dict[str, Callable[[Traffic, Unit, Args], Preview]] = {
     "place": _place,
     "move": _move,
     "attack": _attack,

@@ -103,7 +103,5 @@ def command(ground: Ground, state: Battle, side: str) -> Mask:
 
 def update_command(ground: Ground, state: Battle) -> None:
     covered = {side: command(ground, state, side).item for side in ground.sides}
-    for unit in state.units.values():
-        in_command = covered[unit.side](unit.at)
-        if in_command != unit.in_command:
-            state.change(unit.id, in_command=in_command)
+    for unit in [u for u in state.units.values() if covered[u.side](u.at) is not u.in_command]:
+        state.change(unit.id, in_command=covered[unit.side](unit.at))

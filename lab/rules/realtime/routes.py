@@ -13,8 +13,8 @@ from lab.rules.realtime.state import Unit
 # Costs that make a route go round if it can, and still exist if it cannot.
 _THROUGH_ENEMY = 5_000.0
 _THROUGH_CONTACT = 200.0
-_SHORT = 10
-_MOST_TRIED = 150
+_SHORT = 12
+_MOST_TRIED = 220
 ROUNDING = 1e-9
 
 
@@ -24,12 +24,12 @@ def stops_on_contact(unit: Unit) -> bool:
 
 def seconds_to_cross(ground: Ground, unit: Unit, a: int, b: int, *, in_zoc: bool, covered: bool) -> float:
     params = ground.params
-    speed: float = getattr(ground.side_params[unit.side], f"{unit.kind}_speed")
+    speed = ground.speeds[unit.side][unit.kind]
     if in_zoc and unit.kind != "cavalry" and not stops_on_contact(unit):
         speed *= params.zoc_speed
     if not covered:
         speed *= params.uncovered_speed
-    return params.seconds_per_hex * ground.cost(a, b) / speed
+    return params.seconds_per_hex * ground.ways[a].get(b, math.inf) / speed
 
 
 def find_route(at: Positions, unit: Unit, stops: Sequence[int], crowded: Sequence[int]) -> tuple[int, ...]:
@@ -52,6 +52,7 @@ class _Tolls:
     def __init__(self, at: Positions, unit: Unit, stops: Sequence[int], crowded: Sequence[int]) -> None:
         self._at, self._unit, self._stops, self._crowded = at, unit, stops, crowded
         self._hostile = at.hostile(unit.side)
+        self._clear_of = self._hostile.keys().isdisjoint
 
     def ways(self, cell: int) -> dict[int, float]:
         at, unit = self._at, self._unit
@@ -59,7 +60,11 @@ class _Tolls:
         toll = _THROUGH_CONTACT * (cell in self._crowded)
         if cell in self._hostile and cell not in self._stops:
             toll += _THROUGH_ENEMY
-        if unit.kind != "cavalry" and at.in_enemy_zoc(unit.side, cell):
+        if (
+            unit.kind != "cavalry"
+            and not self._clear_of(at.ground.grid.neighbours[cell])
+            and at.in_enemy_zoc(unit.side, cell)
+        ):
             if not stops_on_contact(unit):
                 return {n: cost / at.ground.params.zoc_speed + toll for n, cost in ways.items()}
             if cell == unit.at:
@@ -91,6 +96,8 @@ def _short_way(ground: Ground, tolls: _Tolls, start: int, stop: int) -> Sequence
     distance, least = ground.grid.distance, ground.least_cost
     if distance(start, stop) > _SHORT:
         return None
+    if tolls.ways(start).get(stop, math.inf) <= 2 * least:
+        return [stop]
     came_from: dict[int, int] = {}
     best, queue = {start: 0.0}, [(0.0, 0.0, start)]
     while queue and len(best) < _MOST_TRIED:

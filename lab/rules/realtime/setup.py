@@ -44,8 +44,6 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
 
     most = ground.params.infantry_most
     for unit in (*at.state.units.values(), *at.state.waiting.values()):
-        if unit.arrives and unit.withdraws and unit.withdraws <= unit.arrives:
-            fault(unit.at, f"{unit.name} withdraws no later than it arrives. Change one of the times.")
         if ground.water[unit.at]:
             fault(
                 unit.at, f"{unit.name} starts in water at {ground.board.describe(unit.at)}. Move it ashore."

@@ -3,19 +3,26 @@
 import heapq
 from collections.abc import Container, Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from lab.core.errors import IllegalOrderError
-from lab.core.hexes import Floats, Mask
+from lab.core.hexes import Cells, Floats, Mask
 from lab.core.setting import UMPIRE
 from lab.core.state import Report
 from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import ROUNDING
 from lab.rules.realtime.state import FIGHTERS, Battle, Fact, fact_key, truths
+
+_MOST_TRIED = 70
+# How many sources a side can lose before its lower bounds are worked out again.
+_STALE = 25
+_NUDGE = 1 - 1e-12
+# A cost, and the hexes from a source on, of which there are none if there is no way.
+_Way = tuple[float, list[int]]
 
 
 class Trace(NamedTuple):
@@ -45,68 +52,108 @@ class Wagons:
         )
         depots = [depot.at for depot in truths(state.depots).values() if depot.holder == side]
         self.sources = self.live_rail.union(depots, ground.sources[side], ground.edges[side])
-        self._known_ways: dict[int, list[int]] = ground.remember(("wagon ways", side), None, dict)
+        self._traced = False
+        self._known_ways: dict[int, _Way] = ground.remember(("wagon ways", side), None, dict)
 
     def costs(self, limit: float) -> Floats:
         """The cost to every hex; infinite beyond `limit`."""
-        return self.ground.remember(
-            ("supply", self.side, limit),
-            (self.sources, self.blocked),
-            lambda: self._spread(self.blocked, limit),
-        )
+        return self._trace(limit)[0]
 
     def reach(self, cell: int) -> bool:
         """Whether a hex is in supply. The way that served last time mostly still does."""
-        way = self._known_ways.get(cell)
-        if way and way[0] in self.sources and self.blocked.isdisjoint(way):
+        known = self._known_ways.get(cell)
+        if known and self._open(known[1]):
             return True
-        _, way = self._search(cell, self.range)
-        if way:
-            self._known_ways[cell] = way
-        return bool(way)
+        if cell in self.blocked:
+            return False
+        # A unit that has just moved can mostly be reached by way of the hex that it left.
+        ways = self.ground.ways
+        for n in ways[cell]:
+            known = self._known_ways.get(n)
+            if known and (cost := known[0] + ways[n][cell]) <= self.range and self._open(known[1]):
+                self._known_ways[cell] = cost, [*known[1], cell]
+                return True
+        found = (None if self._traced else self._search(cell)) or self._traced_way(cell)
+        if found[1]:
+            self._known_ways[cell] = found
+        return bool(found[1])
+
+    def _open(self, way: list[int]) -> bool:
+        return way[0] in self.sources and self.blocked.isdisjoint(way)
 
     def cost(self, cell: int) -> float:
         """The cost to one hex, however far."""
-        return self._search(cell, np.inf)[0]
+        found = None if self._traced else self._search(cell)
+        if found and (found[1] or cell in self.blocked):
+            return found[0]
+        self._traced = True
+        return float(self.costs(np.inf)[cell])
 
-    def _spread(self, blocked: set[int], limit: float) -> Floats:
-        ground, sources, barred = self.ground, list(self.sources - blocked), list(blocked)
-        if not sources:
-            return np.full(ground.grid.size, np.inf)
-        costs = ground.costs.copy()
-        costs[barred] = np.inf
-        reach: Floats = dijkstra(ground.graph(costs), indices=sources, min_only=True, limit=limit)
-        reach[barred] = reach[ground.water] = np.inf
-        return reach
+    def _trace(self, limit: float) -> tuple[Floats, Cells]:
+        return self.ground.remember(
+            ("supply", self.side, limit),
+            (self.sources, self.blocked),
+            lambda: _spread(self.ground, self.sources, self.blocked, limit),
+        )
+
+    def _traced_way(self, goal: int) -> _Way:
+        self._traced = True
+        costs, before = self._trace(self.range)
+        way = [goal] if costs.item(goal) < np.inf else []
+        while way and (cell := before.item(way[-1])) >= 0:
+            way.append(cell)
+        return costs.item(goal), way[::-1]
 
     @cached_property
     def _at_best(self) -> Floats:
-        """The costs if nothing stood in the way. No search need go where they are already too high."""
-        return self.ground.remember(
-            ("unhindered", self.side), self.sources, lambda: self._spread(set(), np.inf)
-        )
+        """Costs that the true ones cannot be below: with nothing in the way, from these sources or more."""
+        last: list[Any] = self.ground.remember(("unhindered", self.side), None, lambda: [None, None])
+        if last[0] is None or not self.sources <= last[0] or len(last[0]) > len(self.sources) + _STALE:
+            rail = self.ground.rail
+            sources = self.sources.union(*(rail[cell] for cell in self.live_rail))
+            last[:] = sources, _spread(self.ground, sources, set(), self.range)[0]
+        costs: Floats = last[1]
+        return costs
 
-    def _search(self, goal: int, limit: float) -> tuple[float, list[int]]:
-        """A* back from a hex to a source: the cost and the way, which is empty if there is none."""
+    def _search(self, goal: int) -> _Way | None:
+        """A* back from a hex to a source in range: the cost and the way, which is empty if there is none.
+
+        None once it has tried so many hexes that a trace of the whole board is quicker.
+        """
         if goal in self.blocked:
             return np.inf, []
-        ways, at_best, blocked = self.ground.ways, self._at_best.item, self.blocked
+        ways, at_best, blocked, limit = self.ground.ways, self._at_best.item, self.blocked, self.range
         leads_to: dict[int, int] = {}
         best, queue = {goal: 0.0}, [(at_best(goal), -0.0, goal)]
-        while queue:
-            bound, spent, cell = heapq.heappop(queue)
-            if bound > limit or bound == np.inf:
-                break
+        while queue and queue[0][0] <= limit:
+            if len(best) > _MOST_TRIED:
+                return None
+            _, spent, cell = heapq.heappop(queue)
             if cell in self.sources:
                 way = [cell]
                 while way[-1] != goal:
                     way.append(leads_to[way[-1]])
                 return -spent, way
             for n in ways[cell]:
-                if n not in blocked and (cost := ways[n][cell] - spent) < best.get(n, np.inf) - ROUNDING:
+                if n not in blocked and (cost := ways[n][cell] - spent) + ROUNDING < best.get(n, limit + 1):
                     best[n], leads_to[n] = cost, cell
-                    heapq.heappush(queue, (round(cost + at_best(n), 10), -cost, n))
+                    # Among equals, the hex furthest along goes first.
+                    heapq.heappush(queue, (cost * _NUDGE + at_best(n), -cost, n))
         return np.inf, []
+
+
+def _spread(ground: Ground, sources: set[int], blocked: set[int], limit: float) -> tuple[Floats, Cells]:
+    """The cost to each hex, and the hex before it on the way."""
+    starts, barred = list(sources - blocked), list(blocked)
+    if not starts:
+        return np.full(ground.grid.size, np.inf), np.full(ground.grid.size, -1)
+    costs = ground.costs.copy()
+    costs[barred] = np.inf
+    reach, before, _ = dijkstra(
+        ground.graph(costs), indices=starts, min_only=True, limit=limit, return_predecessors=True
+    )
+    reach[barred] = reach[ground.water] = np.inf
+    return reach, before
 
 
 def trace(ground: Ground, state: Battle, side: str, *, any_range: bool = False) -> Trace:

@@ -57,11 +57,6 @@ def test_m20_a_withdrawn_unit_leaves_even_a_fight_and_is_no_loss():
     assert not events(game, "melee")
 
 
-def test_m20_a_unit_cannot_withdraw_before_it_arrives():
-    (problem,) = field(timed("b", (4, 20), arrives=30, withdraws=30)).problems(blocking=True)
-    assert problem.hex == "0420"
-
-
 def test_m14_a_source_feeds_wagons_and_the_rail_under_it_for_one_side():
     scenario = field(board=BLANK.with_rail([(0, 10), (9, 10)]), wagon_range=2)
     scenario.add_supply((0, 10), side="blue")

@@ -104,7 +104,7 @@ def _support(staff: Staff, friends: int) -> float:
 def _defence(staff: Staff, target: int) -> float:
     """An estimate, with the ground's cover counted in. `combat.assess` is exact, and far slower."""
     strength = sum(staff.known.units[unit_id].strength for unit_id in staff.hostile[target])
-    supply = 1 if staff.enemy_wagons.reach(target) else staff.params.out_of_supply
+    supply = 1 if staff.fed(staff.enemy, target) else staff.params.out_of_supply
     friends = len(staff.foes.around(target, staff.params.support_radius) - {target})
     return strength * supply * _support(staff, friends) * staff.ground.shelter(staff.enemy, target)
 

@@ -52,7 +52,7 @@ def fall_back(staff: Staff) -> None:
             if step not in staff.hostile and step not in staff.contact
             for cell in ground.ways[step]
             if cell not in staff.hostile and cell not in staff.contact and staff.has_room(unit, cell)
-            if cell != unit.at and staff.wagons.reach(cell) >= bool(unit.supplied)
+            if cell != unit.at and staff.fed(staff.side, cell) >= staff.fed(staff.side, unit.at)
         ]
         if options:
             staff.send(unit, min(options)[-1], slack=int(bool(unit.route)))
@@ -114,12 +114,10 @@ def best_post(staff: Staff, unit: Unit, near: int) -> int:
 
 
 def stand(staff: Staff) -> None:
-    """Those with nothing to do stay put, unless they are out of supply or the battle has left them behind."""
-    left = staff.homeward.left
-    front = min(map(left, staff.foes.cells), default=float("inf")) if staff.wards else float("inf")
+    """Those with nothing to do stay put, unless they are out of supply."""
     for unit in list(staff.free.values()):
-        stranded = not unit.supplied or left(unit.at) > front + _DANGER
-        if stranded and not unit.route and unit.at not in staff.pinned and left(unit.at) > _FACING:
+        idle = not unit.route and unit.at not in staff.pinned
+        if idle and not unit.supplied and staff.due(2) and staff.homeward.left(unit.at) > _FACING:
             staff.send(unit, best_post(staff, unit, staff.homeward.ahead(unit.at, 6)), slack=1)
         else:
             staff.keep(unit)

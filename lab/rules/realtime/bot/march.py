@@ -63,7 +63,7 @@ def _waits(staff: Staff, unit: Unit, course: Course, guns: list[Unit]) -> bool:
 def _feel_forward(staff: Staff, unit: Unit, aim: int) -> int:
     """The best hex that can be reached without contact. Along an enemy line, that leads round its end."""
     ways, distance, hostile, contact = staff.ground.ways, staff.distance, staff.hostile, staff.contact
-    careful = unit.supplied and staff.seconds_left > staff.params.time_limit / 4
+    careful = staff.fed(staff.side, unit.at) and staff.seconds_left > staff.params.time_limit / 4
     start = distance(unit.at, aim)
     best, queue, reached = (start - 0.6, unit.at), [(start, 0.0, unit.at)], {unit.at}
     for _ in range(_HEXES_TRIED):
@@ -72,7 +72,7 @@ def _feel_forward(staff: Staff, unit: Unit, aim: int) -> int:
         away, spent, cell = heapq.heappop(queue)
         # Spreading out makes a line, which keeps the enemy from the wagons behind it.
         merit = away + spent / 8 + (staff.load[cell] - (staff.bound[unit.id] == cell)) * 0.7 * bool(away)
-        if merit < best[0] and staff.has_room(unit, cell) and (not careful or staff.wagons.reach(cell)):
+        if merit < best[0] and staff.has_room(unit, cell) and (not careful or staff.fed(staff.side, cell)):
             best = merit, cell
             if not away:
                 break

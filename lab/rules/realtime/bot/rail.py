@@ -102,6 +102,12 @@ def raid(staff: Staff) -> None:
                 if staff.distance(unit.at, cell) <= _RIDE and cell not in staff.hostile:
                     riders.remove(unit)
                     staff.send(unit, cell)
+    for unit in [unit for unit in riders if unit.route and unit.route[-1] in staff.ground.rail]:
+        if not staff.due(3):
+            staff.keep(unit)
+    riders = [
+        unit for unit in riders if unit.id in staff.free and (staff.due(3) or unit.at in staff.ground.rail)
+    ]
     if not riders or not _upstream(staff.ground, staff.enemy):
         return
     fed = staff.ground.objectives[staff.side] or sorted(

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, cast
 
+import numpy as np
+
 from lab.core.orders import Order
 from lab.core.view import View
 from lab.rules.realtime.bot.courses import Course, Downhill, Planned
-from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.ground import Ground, Memo
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import FIGHTERS, Battle, Unit
 from lab.rules.realtime.supply import Wagons
@@ -17,6 +19,8 @@ from lab.rules.realtime.supply import Wagons
 _REMEMBERED = 60
 # How many hexes a unit goes to join an attack, or to get out of the way of one.
 NEARBY = 3
+# The share of their range that wagons cover as the crow flies.
+_WINDING = 0.9
 
 
 class Forces:
@@ -37,6 +41,21 @@ class Forces:
 
     def near(self, cell: int, hexes: int) -> float:
         return sum(map(self.at.__getitem__, self.cells & self._within[cell, hexes]))
+
+
+def _sources_in_range(ground: Ground, side: str) -> Memo[int, list[int]]:
+    """For each hex, the places near enough that might supply it."""
+    depots = [ground.grid.cell(site.at) for site in ground.setting.sites if site.kind == "depot"]
+    places = np.array([*ground.sources[side], *depots, *ground.rail, *ground.edges[side][::3]], dtype=np.intp)
+    x, y = ground.grid.centres[places].T / ground.grid.hex_km
+    reach = ground.side_params[side].wagon_range * _WINDING
+
+    def near(cell: int) -> list[int]:
+        east, north = ground.grid.centres[cell] / ground.grid.hex_km
+        cells: list[int] = places[np.hypot(x - east, y - north) <= reach].tolist()
+        return cells
+
+    return Memo(near, 300_000)
 
 
 class Staff:
@@ -102,8 +121,16 @@ class Staff:
         return Wagons(self.ground, self.known, self.side)
 
     @cached_property
-    def enemy_wagons(self) -> Wagons:
-        return Wagons(self.ground, self.known, self.enemy)
+    def _enemy_sources(self) -> set[int]:
+        return Wagons(self.ground, self.known, self.enemy).sources
+
+    def fed(self, side: str, cell: int) -> bool:
+        """A quick guess at whether a hex is in a side's supply: by distance alone."""
+        sources = self.wagons.sources if side == self.side else self._enemy_sources
+        in_range = self.ground.remember(
+            ("in range", side), None, lambda: _sources_in_range(self.ground, side)
+        )
+        return not sources.isdisjoint(in_range[cell])
 
     @cached_property
     def homeward(self) -> Downhill:

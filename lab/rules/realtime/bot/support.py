@@ -80,13 +80,16 @@ def _bring_up(staff: Staff, gun: Unit) -> None:
             foes, key=lambda cell: (staff.distance(cell, head), course.left(cell), cell), default=None
         )
     else:
-        if gun.target is not None or not staff.foes.cells:
+        if not staff.foes.cells or (gun.target is not None and staff.friends.any_near(gun.at, 3)):
             return
         left = staff.homeward.left
         target = min(staff.foes.cells, key=lambda cell: (staff.distance(cell, gun.at) + left(cell) / 2, cell))
         head = min(staff.friends.cells, key=lambda cell: (staff.distance(cell, target or 0), cell))
-    if target is not None and staff.distance(gun.at, target) < reach + (
-        not gun.route and gun.target is not None
+    escorted = staff.friends.any_near(gun.at, 3)
+    if (
+        escorted
+        and target is not None
+        and staff.distance(gun.at, target) < reach + (not gun.route and gun.target is not None)
     ):
         staff.send(gun, gun.at)
     elif staff.distance(staff.bound[gun.id], head) > 2:

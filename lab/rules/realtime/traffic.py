@@ -1,0 +1,50 @@
+"""Where a side's units are bound, so that an order sends none to a hex that will be full."""
+
+from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.positions import Positions, fits
+from lab.rules.realtime.state import Battle, Unit
+
+
+class Traffic(Positions):
+    def __init__(self, ground: Ground, state: Battle) -> None:
+        super().__init__(ground, state)
+        self._units = list(state.units.values())
+        self._bound: dict[tuple[str, int], list[Unit]] = {}
+        for unit in self._units:
+            self._bound.setdefault(self._end(unit), []).append(unit)
+
+    @classmethod
+    def of(cls, ground: Ground, state: Battle) -> "Traffic":
+        """A bot gives many orders in a row, each of which changes one unit. They share one index."""
+        kept: list[Traffic] = ground.remember("traffic", None, list)
+        traffic = kept.pop() if kept else None
+        if traffic is None or not traffic._follow(state):
+            traffic = cls(ground, state)
+        kept.append(traffic)
+        return traffic
+
+    def will_have_room(self, unit: Unit, cell: int) -> bool:
+        if cell in self.hostile(unit.side):
+            return False
+        return cell in self.ground.exits[unit.side] or fits(
+            self.ground, unit, self._bound.get((unit.side, cell), ())
+        )
+
+    def _end(self, unit: Unit) -> tuple[str, int]:
+        if not unit.route:
+            return unit.side, unit.at
+        way = (unit.at, *unit.route[-2:])
+        return unit.side, way[-2] if way[-1] in self.hostile(unit.side) else way[-1]
+
+    def _follow(self, state: Battle) -> bool:
+        """Catch up with new orders. False if more than orders has changed."""
+        units = list(state.units.values())
+        if state is not self.state or len(units) != len(self._units):
+            return False
+        for old, new in [pair for pair in zip(self._units, units, strict=True) if pair[0] is not pair[1]]:
+            if (old.id, old.side, old.at) != (new.id, new.side, new.at):
+                return False
+            self._bound[self._end(old)].remove(old)
+            self._bound.setdefault(self._end(new), []).append(new)
+        self._units = units
+        return True
