@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar, get_args
 
 import numpy as np
@@ -20,7 +20,7 @@ from lab.rules.realtime.table import TABLES, CombatTable
 T = TypeVar("T")
 K = TypeVar("K")
 V = TypeVar("V", bound=Sized)
-_MOST_KEPT = 600_000
+_MOST_KEPT = 1_000_000
 
 
 class Memo(dict[K, V]):
@@ -39,6 +39,22 @@ class Memo(dict[K, V]):
         return value
 
 
+@lru_cache(maxsize=2)
+def _discs(cols: int, rows: int) -> Memo[tuple[int, int], frozenset[int]]:
+    """Pure geometry, so games on boards of one size share it."""
+    every = list(range(cols * rows))
+
+    def disc(key: tuple[int, int]) -> frozenset[int]:
+        (col, row), radius, cells = divmod(key[0], rows), key[1], []
+        for c in range(max(0, col - radius), min(cols, col + radius + 1)):
+            top = row - col // 2 + c // 2 - radius + max(0, col - c)
+            bottom = top + 2 * radius - abs(c - col)
+            cells += every[c * rows + max(0, top) : c * rows + max(0, min(rows, bottom + 1))]
+        return frozenset(cells)
+
+    return Memo(disc, _MOST_KEPT)
+
+
 class Ground(Field):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -50,6 +66,7 @@ class Ground(Field):
         for a, b in sorted(self.board.rail_links - closed):
             self.rail.setdefault(a, []).append(b)
             self.rail.setdefault(b, []).append(a)
+        self.rail_cells = set(self.rail)
         self.from_home = {side: self.grid.edge_distance(setting.sides[side].edge) for side in self.sides}
         self.depth = {side: self.grid.depth(setting.sides[side].edge) for side in self.sides}
         self.halos = {side: self._halo(side) for side in self.sides}
@@ -79,7 +96,7 @@ class Ground(Field):
         # For each cell, the cost of the step to each neighbour that can be reached.
         self.ways = Memo(self._ways_from, _MOST_KEPT)
         # For each (cell, radius), the cells that near.
-        self.within = Memo(self._within, _MOST_KEPT)
+        self.within = _discs(self.grid.cols, self.grid.rows)
         self.labels = Memo(self.grid.label, _MOST_KEPT)
         self._memory: dict[Hashable, tuple[Any, Any]] = {}
 
@@ -109,15 +126,6 @@ class Ground(Field):
     def _ways_from(self, cell: int) -> dict[int, float]:
         steps = zip(self.grid.neighbour_table[cell].tolist(), self.costs[cell].tolist(), strict=True)
         return {n: cost for n, cost in steps if cost != np.inf}
-
-    def _within(self, disc: tuple[int, int]) -> frozenset[int]:
-        (cell, radius), rows, cells = disc, self.grid.rows, list[int]()
-        col, row = divmod(cell, rows)
-        for c in range(max(0, col - radius), min(self.grid.cols, col + radius + 1)):
-            top = row - col // 2 + c // 2 - radius + max(0, col - c)
-            bottom = top + 2 * radius - abs(c - col)
-            cells += range(c * rows + max(0, top), c * rows + min(rows, bottom + 1))
-        return frozenset(cells)
 
     def nearest(
         self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True

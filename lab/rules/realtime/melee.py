@@ -22,11 +22,10 @@ def why_not_attacking(unit: Unit, time: int) -> str | None:
 def engage(at: Positions) -> list[Report]:
     """Form this second's melees, let cavalry evade, and run the timers."""
     state, ground = at.state, at.ground
-    _choose_targets(at)
-    reports = _evade(at)
+    attacked = _choose_targets(at)
+    reports = _evade(at, attacked)
     if reports:
-        _choose_targets(at)
-    attacked = {u.attacking: ground.enemy[u.side] for u in state.units.values() if u.attacking is not None}
+        attacked = _choose_targets(at)
     for cell, melee in list(state.melees.items()):
         if cell not in attacked:
             if melee.timer <= 1 or cell in at.hostile(melee.defender):
@@ -68,7 +67,8 @@ def pinned(at: Positions) -> set[str]:
     }
 
 
-def _choose_targets(at: Positions) -> None:
+def _choose_targets(at: Positions) -> dict[int, str]:
+    """Returns the hexes under attack, with their defenders' side."""
     state, targets = at.state, {}
     joined: dict[int, list[Unit]] = {}
     keen = [u for u in state.units.values() if u.posture == "offensive" or u.attacking is not None]
@@ -82,6 +82,7 @@ def _choose_targets(at: Positions) -> None:
     for unit in keen:
         if unit.attacking != targets.get(unit.id):
             state.change(unit.id, attacking=targets.get(unit.id))
+    return {cell: at.ground.enemy[state.units[unit_id].side] for unit_id, cell in targets.items()}
 
 
 def _target(at: Positions, unit: Unit, beside: list[int]) -> int:
@@ -95,10 +96,11 @@ def _target(at: Positions, unit: Unit, beside: list[int]) -> int:
     )
 
 
-def _evade(at: Positions) -> list[Report]:
+def _evade(at: Positions, attacked: dict[int, str]) -> list[Report]:
     state, ground, reports = at.state, at.ground, []
     left = set()
-    for unit in [state.units[unit_id] for unit_id in sorted(pinned(at))]:
+    defenders = sorted([unit_id for cell, side in attacked.items() for unit_id in at.stacks[side][cell]])
+    for unit in [state.units[unit_id] for unit_id in defenders]:
         if unit.kind != "cavalry" or unit.posture != "defensive" or state.time < unit.evades_from:
             continue
         cell = evasion_hex(at, unit)

@@ -28,7 +28,7 @@ def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
         if arrival < 2 and (arrival := round(arrival, 7)) <= 1 + ROUNDING:
             heapq.heappush(arrivals, (arrival, dice.lot(state.time, "M1", unit.id), unit.id))
         else:
-            state.units[unit.id] = unit.with_progress(unit.progress + (1 - elapsed) / leg)
+            state.units[unit.id] = unit.but(progress=unit.progress + (1 - elapsed) / leg)
 
     for unit_id in sorted([unit.id for unit in state.units.values() if unit.route and unit.id not in pinned]):
         walk(state.units[unit_id], 0.0)

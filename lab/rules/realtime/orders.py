@@ -71,7 +71,7 @@ def _place(at: Traffic, unit: Unit, args: Args) -> Preview:
         raise IllegalOrderError(f"{refusal}: that is outside its side's deployment zone.")
     if reason := why_not_there(at, unit, cell):
         raise IllegalOrderError(f"{refusal}: {reason}.")
-    return Preview(unit._replace(at=cell, **halted(unit)), f"Starts at {ground.board.describe(cell)}.")
+    return Preview(unit.but(at=cell, **halted(unit)), f"Starts at {ground.board.describe(cell)}.")
 
 
 def why_not_there(at: Positions, unit: Unit, cell: int) -> str | None:
@@ -103,7 +103,7 @@ def _move(at: Traffic, unit: Unit, args: Args) -> Preview:
         end, crowded = _with_room(at, unit, wanted, roomy), []
     route = find_route(at, unit, [*via, end], crowded)
     progress = unit.progress if route and route[:1] == unit.route[:1] else 0.0
-    unit = unit._replace(**{**halted(unit), "route": route, "progress": progress})
+    unit = unit.but(**{**halted(unit), "route": route, "progress": progress})
     steps, arrival = forecast(at, unit)
     last = route[steps - 1] if steps else unit.at
     where = ground.board.describe(last)
@@ -141,22 +141,22 @@ def _assault_text(at: Positions, unit: Unit, start: int, target: int) -> str:
     if reason := why_not_attacking(unit, at.state.time):
         return f"Stops short of {where}, and cannot attack: {reason}."
     others = [other for other in attackers_of(at, target) if other.id != unit.id]
-    column = assess(at, [*others, unit._replace(at=start)], target).column
+    column = assess(at, [*others, unit.but(at=start)], target).column
     return f"Attacks {where}, {'joining in' if others else 'alone'} at about {column}."
 
 
 def _attack(at: Traffic, unit: Unit, args: Args) -> Preview:
-    return _move(at, unit._replace(posture="offensive"), args)
+    return _move(at, unit.but(posture="offensive"), args)
 
 
 def _halt(at: Traffic, unit: Unit, args: Args) -> Preview:
-    return Preview(unit._replace(**{**halted(unit), "task": ""}), "Halts.")
+    return Preview(unit.but(**{**halted(unit), "task": ""}), "Halts.")
 
 
 def _posture(at: Traffic, unit: Unit, args: Args) -> Preview:
     attacking = unit.attacking if args["posture"] == "offensive" else None
     return Preview(
-        unit._replace(posture=args["posture"], attacking=attacking), f"Takes {args['posture']} posture."
+        unit.but(posture=args["posture"], attacking=attacking), f"Takes {args['posture']} posture."
     )
 
 
@@ -165,13 +165,11 @@ def _bombard(at: Traffic, unit: Unit, args: Args) -> Preview:
     where = at.ground.board.describe(target)
     if reason := why_silent(at, unit, target, visible(at.ground, at.state, unit.side)):
         raise IllegalOrderError(f"{unit.name} cannot bombard {where}: {reason}.")
-    return Preview(
-        unit._replace(**{**halted(unit), "task": "bombard", "target": target}), f"Bombards {where}."
-    )
+    return Preview(unit.but(**{**halted(unit), "task": "bombard", "target": target}), f"Bombards {where}.")
 
 
 def _fire_at_will(at: Traffic, unit: Unit, args: Args) -> Preview:
-    return Preview(unit._replace(task="fire_at_will"), "Fires whenever it is halted and has a target.")
+    return Preview(unit.but(task="fire_at_will"), "Fires whenever it is halted and has a target.")
 
 
 def _sabotage(at: Traffic, unit: Unit, args: Args) -> Preview:
@@ -190,7 +188,7 @@ def _repair(at: Traffic, unit: Unit, args: Args) -> Preview:
 
 def _work(unit: Unit, task: str, verb: str, seconds: int) -> Preview:
     if unit.task != task:
-        unit = unit._replace(**{**halted(unit), "task": task})
+        unit = unit.but(**{**halted(unit), "task": task})
     return Preview(unit, f"{verb} the rail in {seconds - unit.work} s.")
 
 

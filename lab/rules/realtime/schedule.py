@@ -9,9 +9,9 @@ from lab.rules.realtime.state import Unit
 def come_and_go(at: Positions) -> list[Report]:
     state, time = at.state, at.state.time
     reports = []
-    for unit in sorted(u for u in state.waiting.values() if u.arrives and u.arrives <= time):
+    for unit in sorted([u for u in state.waiting.values() if u.arrives and u.arrives <= time]):
         reports += _arrive(at, unit)
-    for unit in sorted(u for u in state.units.values() if u.withdraws and u.withdraws <= time):
+    for unit in sorted([u for u in state.units.values() if u.withdraws and u.withdraws <= time]):
         at.remove(unit.id)
         state.departed[unit.id] = unit
         reports.append(_report(at, unit, "withdrawal", "is withdrawn from"))

@@ -54,12 +54,15 @@ class Unit(NamedTuple):
     def fights(self) -> bool:
         return self.kind in FIGHTERS
 
-    def with_progress(self, progress: float) -> "Unit":
+    def but(self, **fields: Any) -> "Unit":
         """As `_replace`, in a third of the time: every marching unit needs it every second."""
-        return tuple.__new__(Unit, (*self[:_PROGRESS], progress, *self[_PROGRESS + 1 :]))
+        values = list(self)
+        for name, value in fields.items():
+            values[_PLACES[name]] = value
+        return tuple.__new__(Unit, values)
 
 
-_PROGRESS = Unit._fields.index("progress")
+_PLACES = {name: place for place, name in enumerate(Unit._fields)}
 
 
 class Melee(NamedTuple):
@@ -108,7 +111,7 @@ class Battle(State):
     tallies: dict[SideId, Tally] = field(default_factory=dict)
 
     def change(self, unit_id: str, **fields: Any) -> Unit:
-        unit = self.units[unit_id] = self.units[unit_id]._replace(**fields)
+        unit = self.units[unit_id] = self.units[unit_id].but(**fields)
         return unit
 
     def halt(self, unit_id: str, **fields: Any) -> Unit:

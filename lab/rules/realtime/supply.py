@@ -43,15 +43,19 @@ class Wagons:
         self.range = ground.side_params[side].wagon_range + ROUNDING
         neighbours, units = ground.grid.neighbours, state.units.values()
         enemies = [unit for unit in units if unit.side != side]
-        threatened = {n for unit in enemies if unit.kind in FIGHTERS for n in neighbours[unit.at]}
+        threatened = set[int]().union(*[neighbours[unit.at] for unit in enemies if unit.kind in FIGHTERS])
         hostile = {unit.at for unit in enemies}
         self.blocked = hostile | (threatened - {unit.at for unit in units if unit.side == side})
-        self.closed_rail = closed = ground.rail.keys() & hostile.union(threatened, truths(state.cuts))
+        closed = ground.rail_cells & hostile.union(threatened, truths(state.cuts))
         self.live_rail = ground.remember(
             ("rail", side), closed, lambda: along_rail(ground, ground.railheads[side], closed)
         )
         depots = [depot.at for depot in truths(state.depots).values() if depot.holder == side]
-        self.sources = self.live_rail.union(depots, ground.sources[side], ground.edges[side])
+        self.sources = ground.remember(
+            ("sources", side),
+            (closed, depots),
+            lambda: self.live_rail.union(depots, ground.sources[side], ground.edges[side]),
+        )
         self._traced = False
         self._known_ways: dict[int, _Way] = ground.remember(("wagon ways", side), None, dict)
 

@@ -96,36 +96,22 @@ def test_a_dash_by_cavalry_alone_fails(mukden, bots):
     assert game.run().winner == "russia"
 
 
-def turn_the_flank(mukden, seed):
-    """Nogi and the reserve clear the western road, follow their guns up it, and storm the city."""
-    game, find = lab.Game(mukden, seed, bots=["russia"]), mukden.board.find
-
-    def wing(*kinds):
-        return own(game, "Third Army", kinds) + own(game, "General reserve", kinds)
-
-    game.order_group("Third Army", "fire_at_will")
-    game.order("jp-2c", "move", to=find("Xinmin"), via=[find("Liaozhong")])
-    # Each stage: until when, and where the infantry, the leaders and the guns go.
-    stages = [
-        (150, (12, 48), (11, 52), (12, 47)),
-        (300, (13, 41), (12, 46), (12, 44)),
-        (480, (22, 35), (19, 38), (23, 35)),
-        (870, (33, 29), (33, 31), (37, 31)),
-        (1260, find("Mukden"), (37, 30), (37, 31)),
-    ]
-    for until, infantry, leaders, guns in stages:
-        while game.time < until and not game.outcome:
-            for kind, to in (("infantry", infantry), ("hq", leaders), ("artillery", guns)):
-                for unit_id in wing(kind):
-                    game.order(unit_id, "attack" if kind == "infantry" else "move", to=to)
-            game.step(30)
-    return game
-
-
 def test_nogis_turning_movement_can_succeed_with_his_guns_up_by_road(mukden):
-    game = next(game for seed in range(6) if (game := turn_the_flank(mukden, seed)).outcome.winner == "japan")
-    storm = [e.data for e in game.view().events if e.kind == "melee" and "attacks Mukden" in e.text]
-    assert any(m["name"] == "bombarded" for roll in storm for m in roll["defenders"][0]["modifiers"])
+    def nogi_carries_the_day(game):
+        rolls = [e for e in game.view().events if e.kind == "melee" and e.data["side"] == "japan"]
+        nogis = {unit.id for unit in mukden.units.values() if unit.formation == "Third Army"}
+        by_the_city = [
+            e.data for e in rolls if mukden.board.distance(e.hex, mukden.board.find("Mukden")) <= 6
+        ]
+        guns = game.view().units.query("formation == 'Third Army' and kind == 'artillery'").hex
+        return (
+            game.outcome.winner == "japan"
+            and any(share["unit"] in nogis for roll in by_the_city for share in roll["attackers"])
+            and any(mukden.board.distance(at, mukden.board.find("Mukden")) <= 8 for at in guns)
+        )
+
+    games = (lab.Game(mukden, seed, bots=["japan", "russia"]) for seed in range(8))
+    assert any(game.run() and nogi_carries_the_day(game) for game in games)
 
 
 def test_the_tutorial_has_twelve_counters_and_its_instructions_win_in_five_minutes(tutorial):

@@ -67,6 +67,9 @@ def _wanted(staff: Staff, target: int, limits: _Thresholds) -> float:
     if target in staff.wards:
         # The game is being lost there, so a poor chance is better than none.
         return limits.safe / 2
+    if any(staff.known.units[unit_id].attacking is not None for unit_id in staff.hostile[target]):
+        # Even a slight chance of throwing an attacker back is worth having.
+        return limits.safe
     if not staff.advancing:
         return min(limits.ample, 1.5 * limits.paying)
     pressed = staff.goals and staff.seconds_left < staff.params.time_limit / 3

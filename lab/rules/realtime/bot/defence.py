@@ -89,6 +89,7 @@ def commit_reserves(staff: Staff) -> None:
         # A line that the enemy has long passed is not worth holding.
         if not (gaps and left(unit.at) > gaps[0][0] + _DANGER):
             staff.keep(unit)
+    reserve = sum(unit.strength for unit in staff.free.values()) if gaps else 0
     for _, cell, need in gaps if staff.due(2) else ():
         for unit in staff.nearest(
             cell, [u for u in staff.free.values() if u.kind == "infantry" or staff.goals]
@@ -97,6 +98,9 @@ def commit_reserves(staff: Staff) -> None:
                 break
             # Meet him about where both would arrive together.
             steps = max(2, staff.distance(unit.at, cell) // 2)
+            if staff.foes.near(cell, _FACING) > 1.5 * (staff.friends.near(cell, 4) + reserve):
+                # Too many to stop in the open: gather by the garrison instead.
+                steps = max(steps, int(left(cell)) - 2)
             post = best_post(staff, unit, staff.homeward.ahead(cell, steps))
             staff.send(unit, post, slack=2 if unit.route or staff.cover(unit.at) > 1 else 1)
             need -= unit.strength * staff.cover(post)
@@ -113,11 +117,18 @@ def best_post(staff: Staff, unit: Unit, near: int) -> int:
     return min(options)[1] if options else unit.at
 
 
+def _stray(staff: Staff, unit: Unit) -> bool:
+    """Alone in the open, where it would be beaten in detail."""
+    alone = staff.friends.near(unit.at, _FACING) < 2 * unit.strength
+    return bool(staff.wards) and alone and staff.cover(unit.at) == 1
+
+
 def stand(staff: Staff) -> None:
-    """Those with nothing to do stay put, unless they are out of supply."""
+    """Those with nothing to do stay put, unless they are out of supply or astray."""
     for unit in list(staff.free.values()):
-        idle = not unit.route and unit.at not in staff.pinned
-        if idle and not unit.supplied and staff.due(2) and staff.homeward.left(unit.at) > _FACING:
-            staff.send(unit, best_post(staff, unit, staff.homeward.ahead(unit.at, 6)), slack=1)
+        idle = not unit.route and unit.at not in staff.pinned and staff.due(2)
+        if idle and staff.homeward.left(unit.at) > _FACING and (not unit.supplied or _stray(staff, unit)):
+            post = staff.homeward.ahead(unit.at, min(6, int(staff.homeward.left(unit.at)) - 2))
+            staff.send(unit, best_post(staff, unit, post), slack=1)
         else:
             staff.keep(unit)

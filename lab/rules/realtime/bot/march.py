@@ -8,7 +8,7 @@ from lab.rules.realtime.state import Unit
 
 # In hexes: the length of a stage, how far infantry may lead its guns, and how near an enemy calls for care.
 STAGE = 8
-_LEAD = 4
+_LEAD = 2
 _WARY = 6
 _HEXES_TRIED = 30
 

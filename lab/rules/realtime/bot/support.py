@@ -7,6 +7,9 @@ from lab.rules.realtime.bot.march import STAGE
 from lab.rules.realtime.bot.staff import Staff
 from lab.rules.realtime.state import Unit
 
+# How many hexes a leader who has troops about him rides to others.
+_RIDE = 14
+
 
 def _safe_hex(staff: Staff, unit: Unit, near: int) -> int:
     """By a hex, on the unit's own side of it, and clear of the enemy."""
@@ -126,6 +129,8 @@ def lead(staff: Staff) -> None:
             continue
         needs = weights * (covered == covers[i]) * (1 + (formations == leader.formation))
         gains = from_places[:, needs > 0] @ needs[needs > 0] / (1 + ride[i] / 20)
+        if covers[i].any():
+            gains *= ride[i] <= _RIDE
         best = int(gains.round(6).argmax())
         if gains[best] > 1.2 * needs[covers[i]].sum() + 1:
             staff.send(leader, _safe_hex(staff, leader, places[best]), slack=0 if leader.id in exposed else 1)
