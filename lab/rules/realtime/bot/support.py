@@ -7,7 +7,7 @@ from lab.rules.realtime.bot.march import STAGE
 from lab.rules.realtime.bot.staff import Staff
 from lab.rules.realtime.state import Unit
 
-# How many hexes a leader who has troops about him rides to others.
+# How many hexes a leader rides past the nearest troops to reach others.
 _RIDE = 14
 
 
@@ -129,8 +129,7 @@ def lead(staff: Staff) -> None:
             continue
         needs = weights * (covered == covers[i]) * (1 + (formations == leader.formation))
         gains = from_places[:, needs > 0] @ needs[needs > 0] / (1 + ride[i] / 20)
-        if covers[i].any():
-            gains *= ride[i] <= _RIDE
+        gains *= ride[i] <= ride[i].min() + _RIDE
         best = int(gains.round(6).argmax())
         if gains[best] > 1.2 * needs[covers[i]].sum() + 1:
             staff.send(leader, _safe_hex(staff, leader, places[best]), slack=0 if leader.id in exposed else 1)
