@@ -26,6 +26,8 @@ PARAMS = {
     "wagon_range.russia": 12,
     "default_winner": "russia",
 }
+# Set so that either side can win the whole battle between bots.
+TUNED = {"seconds_per_hex": 7, "wagon_range.japan": 24}
 # A minute of play stands for a day.
 MINUTES_PER_SECOND = 24
 # No man's land, as (lon, lat). Each side deploys behind it.
@@ -35,6 +37,7 @@ FRONT = (
 )  # fmt: skip
 # Russia kept out of neutral Xinmin and the country beyond the Liao.
 RUSSIAN_WEST = ((41.5, 122.72), (41.8, 122.85), (42.0, 123.05), (42.35, 123.3))
+# Reconstructed from the lines on which the armies advanced. Russia's plan was to hold, which needs no route.
 PLANS: dict[str, list[str | tuple[float, float]]] = {
     "Third Army": ["Xiaobeihe", (122.85, 41.50), (122.93, 41.66), "Shalingpu", "Dashiqiao", "Mukden"],
     "General reserve": [(123.06, 41.46), (122.85, 41.52), (122.93, 41.66), "Shalingpu", "Mukden"],
@@ -127,7 +130,8 @@ def mukden() -> lab.Scenario:
     scenario = stage(
         board((122.6, 41.15, 124.5, 42.35)),
         "Mukden 1905",
-        "20 February 1905. Three Russian armies hold a fortified line on the Sha, fed by one railway.",
+        "20 February 1905. Three Russian armies hold a fortified line on the Sha, fed by one railway. "
+        "The Japanese bot follows Oyama's plan, reconstructed.",
         (
             "Hold Mukden for 90 seconds before the clock reaches 21:00. The Sha forts are too strong to "
             "rush. Nogi's Third Army stands beyond the Russian right: march it north by road, with its guns. "
@@ -139,6 +143,7 @@ def mukden() -> lab.Scenario:
         ),
         datetime(1905, 2, 20),
     )
+    scenario.params.update(TUNED)
     ground = scenario.board
     deploy(scenario, HERE / "mukden_units.csv", ACCURACY)
     scenario.add_objective(ground.find("Mukden"), attacker="japan", name="Mukden")

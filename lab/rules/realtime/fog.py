@@ -23,7 +23,7 @@ def sight_of(ground: Ground, side: str, cell: int, kind: str) -> int:
 def visible(ground: Ground, state: Battle, side: str) -> Mask:
     if not ground.params.fog:
         return ~ground.grid.mask([])
-    eyes = {(unit.at, unit.kind) for unit in state.units.values() if unit.side == side}
+    eyes: set[tuple[int, str]] = {(unit.at, unit.kind) for unit in state.units.values() if unit.side == side}
     return ground.remember(("sight", side), None, lambda: _Watch(ground, side)).seen_by(eyes)
 
 

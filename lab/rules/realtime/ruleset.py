@@ -39,6 +39,7 @@ from lab.rules.realtime.traffic import Traffic
 
 class RealTime(RuleSet[Battle]):
     name = "realtime"
+    title = "Real time"
     state_type = Battle
     params_type = RealTimeParams
     traits_type = Traits

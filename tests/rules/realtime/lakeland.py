@@ -6,7 +6,7 @@ import lab
 
 
 def lakeland(seed=0, goal="objective", kinds=("hq", "artillery", "cavalry", *["infantry"] * 6)):
-    """Blue attacks from the west. `goal` is "objective", "exit", "losses", or "meeting" for an objective each."""
+    """Blue attacks from the west. `goal` is "objective", "exit", "losses", or "meeting": one each."""
     chance, board = Random(seed), lab.Board.blank(32, 22)
     for terrain in ("water", "water", "water", "forest", "forest", "hill", "hill", "marsh"):
         patch = board.grid.disc(board.grid.cell((chance.randrange(12, 20), chance.randrange(22))), 2)

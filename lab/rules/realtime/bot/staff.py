@@ -11,6 +11,7 @@ from lab.core.orders import Order
 from lab.core.view import View
 from lab.rules.realtime.bot.courses import Course, Downhill, Planned
 from lab.rules.realtime.ground import Ground, Memo
+from lab.rules.realtime.params import RealTimeParams
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import FIGHTERS, Battle, Unit
 from lab.rules.realtime.supply import Wagons
@@ -60,16 +61,17 @@ def _sources_in_range(ground: Ground, side: str) -> Memo[int, list[int]]:
 
 class Staff:
     def __init__(self, view: View, side: str) -> None:
-        self.ground: Ground = cast(Any, view.rules).ground
-        ground, known = self.ground, cast(Battle, view.known)
-        self.known, self.side, self.enemy = known, side, ground.enemy[side]
-        self.params, self.distance = ground.side_params[side], ground.grid.distance
+        ground: Ground = cast(Any, view.rules).ground
+        known = cast(Battle, view.known)
+        self.ground: Ground = ground
+        self.known: Battle = known
+        self.params: RealTimeParams = ground.side_params[side]
+        self.side, self.enemy, self.distance = side, ground.enemy[side], ground.grid.distance
         self.at = Positions(ground, known)
         self.hostile = self.at.hostile(side)
         self.orders: list[Order] = []
         self._approaches: dict[int, dict[int, int]] = {}
         self._plans = view.plans
-        self._courses: dict[str, Course | None] = {}
 
         units = [known.units[unit_id] for unit_id in sorted(known.units)]
         self.own = [unit for unit in units if unit.side == side]
@@ -152,7 +154,7 @@ class Staff:
         return self.ground.remember(("onward", self.side), cells, lambda: Downhill(self.ground, cells))
 
     def _search_area(self) -> list[int]:
-        """Where an enemy was last seen and nobody has looked since, or else each part of the board in turn."""
+        """Where an enemy was lately seen and no friend is, or else each part of the board in turn."""
         marks = {s.at for s in self.known.sightings.values() if self.known.time - (s.lost_at or 0) < 300}
         if unvisited := sorted(cell for cell in marks if not self.friends.any_near(cell, 2)):
             return unvisited
@@ -165,23 +167,15 @@ class Staff:
 
     def course(self, unit: Unit) -> Course | None:
         """Its formation's plan until that is carried out, or else the side's own way forward."""
-        if unit.formation not in self._courses:
-            plan = self._plans.get(unit.formation)
-            self._courses[unit.formation] = (
-                plan
-                and self.ground.remember(
-                    ("plan", self.side, unit.formation), plan, lambda: Planned(self.ground, plan)
-                )
-            ) or None
-        planned = self._courses[unit.formation]
-        # A plan that ends on a goal is done once that is held, and there may be others to take.
-        if (
-            isinstance(planned, Planned)
-            and planned.end in self.goals
-            and planned.end in self.at.stacks[self.side]
-        ):
+        plan = self._plans.get(unit.formation)
+        if not plan:
             return self.onward
-        return planned or self.onward
+        planned = self.ground.remember(
+            ("plan", self.side, unit.formation), plan, lambda: Planned(self.ground, plan)
+        )
+        # A plan that ends on a goal is done once that is held, and there may be others to take.
+        done = planned.end in self.goals and planned.end in self.at.stacks[self.side]
+        return self.onward if done else planned
 
     def cover(self, cell: int) -> float:
         """How many times harder an own unit is to attack there than in the open."""
@@ -194,7 +188,7 @@ class Staff:
         return self.ground.regions[unit.at] == self.ground.regions[cell]
 
     def approaches(self, start: int) -> dict[int, int]:
-        """The hexes a few steps from one, by ways that end where they meet the enemy, and the steps to each."""
+        """The steps to each hex near one, by ways that end where they meet the enemy."""
         if start not in self._approaches:
             steps, ring, ways = {start: 0}, [start], self.ground.ways
             for count in range(1, NEARBY + 1):
