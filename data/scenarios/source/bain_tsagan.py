@@ -25,7 +25,14 @@ PARAMS = {
     "crosses_border.soviet": False,
     "release_zone.soviet": "whole west bank",
     "fortitude_bonus.japan": 1,
+    # The rest, and the cards below, are tuned on bot games: see docs/rules-turns.md.
+    "assault_accuracy": 3,
+    "dogfight_accuracy": 1,
+    "rearm_turns": 3,
 }
+# Men and guns scattered over a kilometre of sand are hard to hit, and are driven off sooner than destroyed.
+DISPERSED = ("infantry", "cavalry", "artillery", "anti-tank gun", "long_range_artillery", "hq", "supply")
+CARDS = {**{name: {"defence": 2} for name in DISPERSED}, "BT-5": {"strength": 5}, "BA-10": {"strength": 5}}
 BRIEFINGS = {
     "japan": "Two regiments are over the river, hidden on Bain Tsagan, with one pontoon bridge behind them. "
     "Yasuoka's tanks cannot use it, and must attack the Soviet bridgehead on the east bank. The 71st can "
@@ -130,7 +137,8 @@ def bain_tsagan() -> lab.Scenario:
         "3 July 1939, on the Khalkhin Gol. Both sides order in secret, and most points after 23 turns win."
     )
     scenario = lab.Scenario(board, "wego", sides, name="Bain Tsagan 1939", description=description)
-    scenario.params.update(PARAMS)
+    cards = {name: card | CARDS.get(name, {}) for name, card in scenario.params["cards"].items()}
+    scenario.params.update({**PARAMS, "cards": cards})
     scenario.calendar = Calendar(start=datetime(1939, 7, 3, 7), minutes_per_step=34)
     areas = zones(board)
     for (side, name), mask in areas.items():

@@ -2,7 +2,7 @@
 
 from lab.core.display import Facts
 from lab.core.state import Event
-from lab.rules.wego.ground import ROUGH, Ground
+from lab.rules.wego.ground import Ground
 from lab.rules.wego.movement import turns_along
 from lab.rules.wego.orders import ORDER_TYPES
 from lab.rules.wego.scoring import holding_key
@@ -10,6 +10,7 @@ from lab.rules.wego.shots import defence_of, summed
 from lab.rules.wego.sight import COVER
 from lab.rules.wego.standing import SHELTERS, fortitude, headquarters
 from lab.rules.wego.state import COMPASS, Trench, Turn, Unit
+from lab.rules.wego.survey import ROUGH
 
 BADGES = ("hidden", "suppressed", "entrenched", "held_back", "unsupplied", "ordered", "rearming")
 _LABELS = {order_type.name: order_type.label for order_type in ORDER_TYPES}

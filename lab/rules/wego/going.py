@@ -32,11 +32,15 @@ class Going:
             np.isinf(self.costs), np.inf, np.where(self.fords, speed, np.minimum(self.costs, speed))
         )
 
+    def graph(self, costs: Floats) -> csr_array:
+        """The steps that are open, at these costs."""
+        open_steps = np.isfinite(costs)
+        starts = np.concatenate([[0], open_steps.sum(axis=1).cumsum()]).astype(np.int32)
+        return csr_array(
+            (costs[open_steps], self._table[open_steps].astype(np.int32), starts), shape=(len(costs),) * 2
+        )
+
     @cached_property
     def regions(self) -> Cells:
         """Two hexes have the same number if there is a way between them."""
-        cells, directions = np.nonzero(np.isfinite(self.costs))
-        links = (np.ones(len(cells), dtype=bool), (cells, self._table[cells, directions]))
-        return np.asarray(
-            connected_components(csr_array(links, shape=(len(self.costs),) * 2), directed=False)[1]
-        )
+        return np.asarray(connected_components(self.graph(self.costs), connection="strong")[1])

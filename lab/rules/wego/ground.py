@@ -2,27 +2,19 @@
 
 import math
 from collections.abc import Iterable
-from itertools import chain
 
-import numpy as np
-
-from lab.core.board import TERRAINS
 from lab.core.errors import unknown
 from lab.core.features import Link
 from lab.core.field import Field
-from lab.core.hexes import Cells, Mask, link
+from lab.core.hexes import Mask, link
 from lab.core.setting import Setting, Site
 from lab.rules.wego.cards import STACKS_AS_ARMOUR, VEHICLES, Card
 from lab.rules.wego.going import Going
-from lab.rules.wego.memo import Memo
 from lab.rules.wego.params import WeGoParams
 from lab.rules.wego.roll import Roll
-from lab.rules.wego.sight import Sight
-from lab.rules.wego.slopes import Slopes
+from lab.rules.wego.sight import Heights
 from lab.rules.wego.state import Turn, Unit
-
-ROUGH = ("dunes", "marsh", "forest")
-
+from lab.rules.wego.survey import Mobility, survey_of
 
 _BARRED = (math.inf, False)
 
@@ -32,7 +24,9 @@ class Ground(Field):
         super().__init__(setting)
         self.params: WeGoParams = setting.params
         self.side_params: dict[str, WeGoParams] = dict(setting.side_params)
-        self.sight = Sight(self.board, self.params)
+        heights = Heights(self.params.eye_metres, self.params.cover_metres, self.params.hill_metres)
+        self._survey = survey_of(self.board, heights, getattr(setting, "viewer", None))
+        self.sight, self.slopes = self._survey.sight, self._survey.slopes
         self.crossings: dict[str, tuple[Link, Site]] = {}
         for site in setting.sites:
             if site.kind == "crossing" and site.toward is not None:
@@ -45,8 +39,7 @@ class Ground(Field):
         self.longest_sight = max(self.sights.values(), default=0)
         # What each side saw when last asked, and from where. Between most phases nobody has moved.
         self.last_looks: dict[str, tuple[list[frozenset[int]], set[int]]] = {}
-        self.roll, self.slopes = Roll(), Slopes(self)
-        self._going: Memo[tuple[bool, bool, frozenset[Link]], Going] = Memo(lambda key: self._work_out(*key))
+        self.roll = Roll()
         self._asked: dict[tuple[object, ...], Going] = {}
         self._crossings_at: dict[int, list[str]] = {}
         for key, (pair, _) in sorted(self.crossings.items()):
@@ -83,34 +76,15 @@ class Ground(Field):
                 for key, (pair, site) in self.crossings.items()
                 if unit.kind in site.bars or not state.crossings[key].strength
             )
-            self._asked[asked] = self._going[
-                unit.kind in VEHICLES, self.side_params[unit.side].crosses_border, closed
+            spans, params = (
+                frozenset(pair for pair, _ in self.crossings.values()) - closed,
+                self.side_params[unit.side],
+            )
+            ways = (params.rough_cost, params.climb_cost, params.shallow_rivers)
+            self._asked[asked] = self._survey.going[
+                Mobility(unit.kind in VEHICLES, params.crosses_border, spans, closed, *ways)
             ]
         return self._asked[asked]
-
-    def _work_out(self, vehicle: bool, crosses_border: bool, closed: frozenset[Link]) -> Going:
-        board, params, table = self.board, self.params, self.grid.neighbour_table
-        rough = np.isin(board.terrain, [TERRAINS.index(name) for name in ROUGH]) & vehicle
-        costs = np.where(rough[table], float(params.rough_cost), 1.0)
-        fords = np.zeros(costs.shape, dtype=bool)
-        costs[self._both_ways(board.sides_of("escarpment"))] = np.inf if vehicle else params.climb_cost
-        costs[self._both_ways(board.road_links)] = 1
-        bridges = (board.sides_of("bridge").keys() | {pair for pair, _ in self.crossings.values()}) - closed
-        rivers = {pair: name for pair, name in board.sides_of("river").items() if pair not in bridges}
-        fords[self._both_ways(rivers)] = True
-        if vehicle:
-            costs[self._both_ways(p for p, name in rivers.items() if name not in params.shallow_rivers)] = (
-                np.inf
-            )
-        if not crosses_border:
-            costs[self._both_ways(board.sides_of("border"))] = np.inf
-        return Going(self.grid, self.on_land(costs), fords)
-
-    def _both_ways(self, pairs: Iterable[Link]) -> tuple[Cells, Cells]:
-        """The index, into costs, of the steps across these hexsides."""
-        a, b = np.fromiter(chain.from_iterable(pairs), dtype=np.intp).reshape(-1, 2).T
-        direction = (self.grid.neighbour_table[a] == b[:, None]).argmax(axis=1)
-        return np.concatenate([a, b]), np.concatenate([direction, (direction + 3) % 6])
 
     def step(self, state: Turn, unit: Unit, a: int, b: int) -> tuple[float, bool]:
         """The cost of one step, infinite if it is barred, and whether it is a ford."""

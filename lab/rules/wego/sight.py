@@ -2,17 +2,17 @@
 
 import math
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from lab.core.board import TERRAINS, Board
 from lab.core.hexes import COLUMN_PITCH, Cells
 from lab.rules.wego.memo import Memo
-from lab.rules.wego.params import WeGoParams
 
 COVER = ("dunes", "forest", "town")
 _BLOCK = 256
-_KEPT, _KEPT_BLOCKS = 20_000, 400
+_KEPT, _KEPT_BLOCKS = 12_000, 400
 
 
 def _length(dq: int, dr: int) -> int:
@@ -49,18 +49,26 @@ def _rays(radius: int) -> tuple[Cells, Cells, Cells]:
     return table[:, 1:], chains, table[:, 0]
 
 
+class Heights(NamedTuple):
+    """In metres above the ground."""
+
+    eye: float
+    cover: float
+    hill: float
+
+
 class Sight:
     """Each table is keyed by hex and radius, and filled as it is asked."""
 
-    def __init__(self, board: Board, params: WeGoParams) -> None:
+    def __init__(self, board: Board, heights: Heights) -> None:
         self._grid = board.grid
-        ground = board.elevation + params.hill_metres * board.terrain_mask("hill")
+        ground = board.elevation + heights.hill * board.terrain_mask("hill")
         covered = np.isin(board.terrain, [TERRAINS.index(name) for name in COVER])
-        self._eyes = ground + params.eye_metres
-        self._tops = ground + params.cover_metres * covered
-        self._blocks: Memo[tuple[int, int], Cells] = Memo(self._survey, _KEPT_BLOCKS)
+        self._eyes = ground + heights.eye
+        self._tops = ground + heights.cover * covered
+        self._blocks: Memo[tuple[int, int], Cells] = Memo(self._look_round, _KEPT_BLOCKS)
         # The hexes within a radius; those of them in sight; and those less the middle one.
-        self.disc = Memo(self._disc, _KEPT // 4)
+        self.disc = Memo(self._disc, _KEPT // 2)
         self.within = Memo(self._within, _KEPT)
         self.around = Memo(self._around, _KEPT)
 
@@ -79,7 +87,7 @@ class Sight:
     def _around(self, key: tuple[int, int]) -> frozenset[int]:
         return self.within[key] - {key[0]}
 
-    def _survey(self, key: tuple[int, int]) -> Cells:
+    def _look_round(self, key: tuple[int, int]) -> Cells:
         """For a block of hexes at once, a row each: the hexes in sight, padded with the hex itself."""
         block, radius = key
         offsets, chains, lengths = _rays(radius)

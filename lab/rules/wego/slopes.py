@@ -8,23 +8,25 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from lab.core.field import Field
+from lab.core.hexes import Grid
 from lab.rules.wego.going import Going
 from lab.rules.wego.memo import Memo
 
 # A ford takes a whole turn, which is about this much movement.
 _USUAL_SPEED = 3
-_KEPT_HEXES = 8_000_000
+_KEPT_HEXES = 4_000_000
 _FIRST_SEARCH = 12.0
 
 
 class Slopes:
-    def __init__(self, field: Field) -> None:
-        self._distance = field.grid.distance
+    def __init__(self, grid: Grid) -> None:
+        self._distance = grid.distance
         # Steps are reversed, since a search runs out from the goal.
-        self._graphs: Memo[Going, csr_array] = Memo(lambda going: _reversed(field, going), 8)
+        self._graphs: Memo[Going, csr_array] = Memo(
+            lambda going: going.graph(going.paces[_USUAL_SPEED]).T.tocsr(), 16
+        )
         self._found: Memo[tuple[Going, int, float], Sequence[float]] = Memo(
-            self._search, max(8, _KEPT_HEXES // field.grid.size)
+            self._search, max(8, _KEPT_HEXES // grid.size)
         )
 
     def toward(self, going: Going, goal: int, start: int) -> Sequence[float]:
@@ -41,7 +43,3 @@ class Slopes:
         return cast(
             Sequence[float], dijkstra(self._graphs[going], indices=goal, limit=limit).astype(np.float32).data
         )
-
-
-def _reversed(field: Field, going: Going) -> csr_array:
-    return field.graph(going.paces[_USUAL_SPEED]).T.tocsr()

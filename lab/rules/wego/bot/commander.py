@@ -138,7 +138,11 @@ class _Staff:
             or unseen
             or (contact.odds >= self.odds_wanted and not is_spent(at, unit))
         )
-        if not bold and (unit.entrenched or unit.hidden) and contact.hexes <= _ALERT_HEXES:
+        if (
+            not bold
+            and (unit.entrenched or unit.hidden or is_spent(at, unit))
+            and contact.hexes <= _ALERT_HEXES
+        ):
             return here
         tether = None if task.exact or unit.advance else self._tether(unit, task.goal)
         return self.marching.advance(unit, task, self._speed(unit, task.goal), bold=bold, tether=tether)
@@ -194,11 +198,9 @@ class _Staff:
         )
 
     def _stand(self, unit: Unit) -> Order | None:
-        """It faces the enemy, from hiding if it can. Staffs and trains do not give themselves away."""
+        """It faces the enemy, from hiding if it can."""
         at, ground, contact = self.at, self.ground, self.at.contacts[unit.cell]
         alert = contact.at is not None and contact.hexes <= _ALERT_HEXES
-        if unit.hidden and alert and unit.kind in ARMED and unit.kind not in COMBAT:
-            return Order(unit.id, "hold_fire")
         facing = {"toward": ground.grid.hex(contact.at)} if contact.at is not None and alert else {}
         covered = unit.entrenched or ground.terrain[unit.cell] in COVER
         if covered and not unit.hidden and unit.kind in ARMED and not watched(ground, at.known, unit):

@@ -7,11 +7,12 @@ from lab.rules.wego.bot.gunnery import POINT, Gunnery
 from lab.rules.wego.bot.situation import Situation
 from lab.rules.wego.fire import bombing_chance
 from lab.rules.wego.fog import visible
+from lab.rules.wego.memo import Memo
 from lab.rules.wego.shots import dice_of
 from lab.rules.wego.state import Unit
 
-_TARGETS = 24
 _WORTH_FLYING = 0.4
+_QUIET_TURNS = 6
 
 
 def missions(at: Situation, gunnery: Gunnery) -> Iterator[Order]:
@@ -25,22 +26,20 @@ def missions(at: Situation, gunnery: Gunnery) -> Iterator[Order]:
     ]
     if not ready:
         return
-    # The targets that matter are those nearest to its own troops.
-    targets = sorted({c.at for c in at.contacts.values() if c.at is not None and c.at in at.hostile})
-    flak = {cell: _flak(at, cell) for cell in (*targets, *at.bridge_ends)}
-    targets = sorted(targets, key=flak.__getitem__)[:_TARGETS]
-    unseen = _unseen(at) if len(targets) < len(ready) else []
+    # Fighters that have met nobody in the air are free to scout and strafe.
+    air_war = at.known.time < _QUIET_TURNS or at.met_aircraft()
+    flak: Memo[int, float] = Memo(lambda cell: _flak(at, cell))
+    unseen = _unseen(at) if len(at.hostile) < len(ready) else []
     # The chance that the enemy's crossing outlasts the attacks ordered so far.
     standing = 1.0
     for plane in ready:
-        if plane in fighters and on_patrol:
-            on_patrol -= 1
-            yield Order(plane.id, "intercept")
-            continue
-        if plane in fighters:
+        if ground.card(plane).fighter and air_war:
+            if on_patrol:
+                on_patrol -= 1
+                yield Order(plane.id, "intercept")
             continue
         risk = _loss_worth(at, plane)
-        options = []
+        options, targets = [], gunnery.likeliest(at.hostile)
         for order in ("strike_low", "strike_high"):
             for cell in targets:
                 if attack := gunnery.best_of(plane, [(order, cell)]):

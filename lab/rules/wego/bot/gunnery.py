@@ -1,5 +1,6 @@
 """What each unit's fire is worth, allowing for the fire that others have already been given."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from lab.rules.wego.bot.situation import Situation
@@ -11,6 +12,7 @@ from lab.rules.wego.volley import TWO_DICE
 
 # Values are in strength destroyed. These are the worth of a point, and of putting a unit to flight.
 POINT, _ROUT = 1.2, 2.0
+_WORKED_OUT = 3
 
 
 class Attack(NamedTuple):
@@ -36,6 +38,12 @@ class Gunnery:
     def __init__(self, at: Situation) -> None:
         self._at = at
         self._targets = {cell: [self._size_up(u) for u in stack] for cell, stack in at.hostile.items()}
+        self._appeal = {
+            cell: max(
+                (t.worth + t.rout) / (1 + t.defence + t.exposed + (t.unit.kind in ARMOURED)) for t in targets
+            )
+            for cell, targets in self._targets.items()
+        }
         self._dealt: dict[str, float] = {}
         self._untested: dict[str, float] = {}
         self._throws: dict[tuple[object, ...], tuple[_Target, float, float] | None] = {}
@@ -63,11 +71,13 @@ class Gunnery:
                 steps = at.ground.going(at.known, unit).steps[unit.cell]
                 options += [("assault", cell) for cell in direct if cell in steps]
         if at.contacts[unit.cell].hexes <= card.indirect_range and unit.kind not in ASSAULTERS:
-            options += [
-                ("bombard", c)
-                for c in at.hostile_cells & at.ground.sight.disc[unit.cell, card.indirect_range]
-            ]
+            in_range = at.hostile_cells & at.ground.sight.disc[unit.cell, card.indirect_range]
+            options += [("bombard", cell) for cell in self.likeliest(in_range)]
         return self.best_of(unit, options)
+
+    def likeliest(self, cells: Iterable[int]) -> list[int]:
+        """The few of many hexes that are worth working out: soft, valuable, and not yet fired on."""
+        return sorted(sorted(cells), key=self._appeal.__getitem__)[-_WORKED_OUT:]
 
     def best_of(self, unit: Unit, options: list[tuple[str, int]]) -> Attack | None:
         best = None
@@ -88,6 +98,7 @@ class Gunnery:
         return best
 
     def commit(self, attack: Attack) -> None:
+        self._appeal[attack.cell] /= 1 + attack.loss / 2
         self._dealt[attack.target] = self._dealt.get(attack.target, 0) + attack.loss
         self._untested[attack.target] = self._untested.get(attack.target, 1) * (1 - attack.test)
 

@@ -117,7 +117,7 @@ class Marching:
 
         def cost(cell: int) -> float:
             friends = filled.get((cell, False), 0) + filled.get((cell, True), 0) > 0
-            return danger.get(cell, 0) + (cell in danger) - distance(cell, centre) - 1.5 * friends
+            return 4 * (cell in danger) - distance(cell, centre) - 1.5 * friends
 
         return self.best_of(unit, at.ground.sight.disc[here, min(2, at.ground.card(unit).speed)], cost)
 

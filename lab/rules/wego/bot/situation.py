@@ -10,7 +10,7 @@ from lab.rules.wego.cards import ARMOURED, COMBAT
 from lab.rules.wego.ground import Ground
 from lab.rules.wego.memo import Memo
 from lab.rules.wego.scoring import holding_key
-from lab.rules.wego.shots import dice_of, reach
+from lab.rules.wego.shots import reach_of_all
 from lab.rules.wego.state import Turn, Unit
 
 FAR = 10**4
@@ -37,6 +37,7 @@ class Situation:
         self.enemy, self.params = ground.enemy[self.side], ground.side_params[self.side]
         self.turns_left = ground.params.turns - known.time
         self.plans = {name: [ground.grid.cell(h) for h in plan] for name, plan in view.plans.items() if plan}
+        self._events = view.events
         self.army = known.ground_units(self.side)
         self.ready = [unit for unit in self.army if unit.suppressed is None]
         self.hostile = known.stacks(self.enemy)
@@ -102,24 +103,22 @@ class Situation:
             self._friends.get(other, 0) for other in near
         )
 
-    def danger(self, unit: Unit) -> dict[int, float]:
-        """The hits that the enemies in sight could score on such a unit, by hex."""
+    def danger(self, unit: Unit) -> set[int]:
+        """Where the enemies in sight that can harm such a unit have it in reach."""
         return self._danger[unit.kind in ARMOURED]
 
-    def _work_out_danger(self, armoured: bool) -> dict[int, float]:
-        fire: dict[frozenset[int], float] = {}
-        for stack in self.hostile.values():
-            for enemy in stack:
-                card = self.ground.card(enemy)
-                if enemy.suppressed is None and card.accuracy:
-                    dice = dice_of(self.ground, enemy, card.armour if armoured else card.soft)
-                    zone = reach(self.ground, enemy)
-                    fire[zone] = fire.get(zone, 0) + dice * sum(card.accuracy) / len(card.accuracy) / 6
-        danger: dict[int, float] = {}
-        for zone, hits in fire.items():
-            for cell in zone:
-                danger[cell] = danger.get(cell, 0) + hits
-        return danger
+    def _work_out_danger(self, armoured: bool) -> set[int]:
+        cards, enemies = self.ground.cards, (u for stack in self.hostile.values() for u in stack)
+        able = [
+            u
+            for u in enemies
+            if u.suppressed is None and (cards[u.card].armour if armoured else cards[u.card].soft) > 1
+        ]
+        return reach_of_all(self.ground, able)
+
+    def met_aircraft(self) -> bool:
+        ways = ("dogfight", "strike_low", "strike_high")
+        return any(e.data.get("way") in ways and e.data["side"] == self.enemy for e in self._events)
 
     def lead(self) -> int:
         """The margin of points at the end, if nothing more changed hands."""

@@ -32,7 +32,8 @@ class Task(NamedTuple):
 
 
 def is_spent(at: Situation, unit: Unit) -> bool:
-    return 2 * unit.strength <= at.ground.card(unit).strength and at.ground.card(unit).strength > 2
+    """Half gone. One that began so small has nothing to save itself for."""
+    return 2 * unit.strength <= at.ground.cards[unit.card].strength > 2
 
 
 def middle(at: Situation, cells: list[int]) -> int:
@@ -88,18 +89,22 @@ def _man_posts(at: Situation, troops: list[Unit]) -> dict[str, Task]:
     posts = list(_posts(at, len(troops)))
     if not posts or not troops:
         return {}
-    nearest = at.distances([cell for cell, _ in posts], [unit.cell for unit in troops]).argsort(kind="stable")
+    apart = at.distances([cell for cell, _ in posts], [unit.cell for unit in troops])
     bids = []
-    for (cell, duty), ranks in zip(posts, nearest[:, : 3 * _CANDIDATES].tolist(), strict=True):
-        units = [troops[i] for i in ranks if duty != "demolish" or troops[i].kind in ("infantry", "cavalry")]
-        quiet = not at.menace_near(cell, 2)
-        for unit in units[:_CANDIDATES] + [u for u in units[_CANDIDATES:] if quiet and _scouts(at, u)][:2]:
-            turns = _way(at, unit, unit.cell, cell) / at.ground.card(unit).speed
-            most = (
-                math.inf if duty == "guard" else _RAID_TURNS if quiet and _scouts(at, unit) else _DETOUR_TURNS
-            )
-            if turns <= min(most, at.turns_left) and not (unit.entrenched and turns > 1) and not unit.advance:
-                bids.append((turns, unit.id, cell))
+    for (cell, duty), hexes, ranks in zip(posts, apart, apart.argsort(kind="stable"), strict=True):
+        quiet, asked = not at.menace_near(cell, 2), 0
+        for i in ranks[: 3 * _CANDIDATES].tolist():
+            unit, speed = troops[i], at.ground.card(troops[i]).speed
+            most = _RAID_TURNS if quiet and speed >= _SCOUT_SPEED else _DETOUR_TURNS
+            most = min(at.turns_left, 1 if unit.entrenched else at.turns_left if duty == "guard" else most)
+            unfit = unit.advance or (duty == "demolish" and unit.kind not in ("infantry", "cavalry"))
+            if unfit or hexes[i] > most * speed:
+                continue
+            turns, asked = hexes[i] and _way(at, unit, unit.cell, cell) / speed, asked + 1
+            if turns <= most:
+                bids.append((float(turns), unit.id, cell))
+            if not turns or asked == _CANDIDATES:
+                break
     tasks, manned = dict[str, Task](), set[int]()
     for _, unit_id, cell in sorted(bids):
         if unit_id not in tasks and cell not in manned:
@@ -108,12 +113,8 @@ def _man_posts(at: Situation, troops: list[Unit]) -> dict[str, Task]:
     return tasks
 
 
-def _scouts(at: Situation, unit: Unit) -> bool:
-    return at.ground.card(unit).speed >= _SCOUT_SPEED
-
-
 def _follow_plan(at: Situation, leader: Unit, plan: list[int]) -> int:
-    """The end of the leg that it is on, unless a victory point behind it or close by needs taking or saving."""
+    """The end of the leg that it is on, unless a victory point behind or close by needs taking or saving."""
     here, distance = leader.cell, at.ground.grid.distance
     stops = [stop for stop in plan if math.isfinite(_way(at, leader, here, stop))] or [here]
     home = here if leader.home is None else leader.home
