@@ -25,7 +25,7 @@ class Ground(Field):
         self.params: WeGoParams = setting.params
         self.side_params: dict[str, WeGoParams] = dict(setting.side_params)
         heights = Heights(self.params.eye_metres, self.params.cover_metres, self.params.hill_metres)
-        self._survey = survey_of(self.board, heights, getattr(setting, "viewer", None))
+        self._survey = survey_of(self.board, heights, setting.viewer)
         self.sight, self.slopes = self._survey.sight, self._survey.slopes
         self.crossings: dict[str, tuple[Link, Site]] = {}
         for site in setting.sites:

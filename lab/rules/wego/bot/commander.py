@@ -124,7 +124,7 @@ class _Staff:
         hexes = self.ground.grid.distance(here, task.goal)
         if not hexes:
             return here
-        if not task.exact and task.goal not in at.wanted and task.goal not in at.menace:
+        if not (task.exact or task.passing) and task.goal not in at.wanted and task.goal not in at.menace:
             if (unit.entrenched or unit.hidden) and hexes <= 2 * _POSITION_HEXES and not unit.creeps:
                 return here
             if hexes <= _POSITION_HEXES:

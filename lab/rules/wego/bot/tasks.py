@@ -19,16 +19,17 @@ _DETOUR_TURNS, _RAID_TURNS = 2, 5
 _NEAR_HEXES, _THREAT_HEXES = 4, 7
 # A side with fewer troops than this for each victory point leaves the quiet ones empty.
 _TROOPS_A_GUARD = 4
-# The detour, in movement, within which a formation counts as being on a leg of its plan.
-_ON_LEG = 4
+# The detour, in movement, within which a small and a large formation count as on a leg of their plan.
+_ON_LEG, _SMALL_FORMATION = (2, 4), 4
 _SEARCH_TURNS = 6
 
 
 class Task(NamedTuple):
-    """With `exact` the unit must stand on the goal. Otherwise it takes up a position near it."""
+    """With `exact` the unit must stand on the goal. Otherwise it stops near it, unless `passing`."""
 
     goal: int
     exact: bool = False
+    passing: bool = False
 
 
 def is_spent(at: Situation, unit: Unit) -> bool:
@@ -61,8 +62,7 @@ def assign(at: Situation) -> dict[str, Task]:
     prizes = _prizes(at)
     for name, units in formations.items():
         if name in at.plans:
-            goal = _follow_plan(at, _leader(at, units), at.plans[name])
-            tasks |= dict.fromkeys([unit.id for unit in units], Task(goal, goal in at.ground.exits[at.side]))
+            tasks |= dict.fromkeys([unit.id for unit in units], _follow_plan(at, units, at.plans[name]))
             continue
         # A formation keeps together, for its supply. Units of none choose for themselves.
         for group in [units] if name and not set(prizes) <= set(at.held) else [[unit] for unit in units]:
@@ -113,8 +113,9 @@ def _man_posts(at: Situation, troops: list[Unit]) -> dict[str, Task]:
     return tasks
 
 
-def _follow_plan(at: Situation, leader: Unit, plan: list[int]) -> int:
+def _follow_plan(at: Situation, units: list[Unit], plan: list[int]) -> Task:
     """The end of the leg that it is on, unless a victory point behind or close by needs taking or saving."""
+    leader = _leader(at, units)
     here, distance = leader.cell, at.ground.grid.distance
     stops = [stop for stop in plan if math.isfinite(_way(at, leader, here, stop))] or [here]
     home = here if leader.home is None else leader.home
@@ -123,7 +124,8 @@ def _follow_plan(at: Situation, leader: Unit, plan: list[int]) -> int:
         _way(at, leader, here, a) + _way(at, leader, here, b) - _way(at, leader, a, b)
         for a, b in pairwise(stops)
     ]
-    leg = max(i for i, detour in enumerate(detours) if detour <= max(_ON_LEG, min(detours)))
+    slack = max(_ON_LEG[len(units) > _SMALL_FORMATION], min(detours))
+    leg = max(i for i, detour in enumerate(detours) if detour <= slack)
     behind = [stop for stop in stops[:leg] if stop in at.wanted]
     close = [
         cell
@@ -137,7 +139,9 @@ def _follow_plan(at: Situation, leader: Unit, plan: list[int]) -> int:
         and at.outnumbered_at(cell)
         and _way(at, leader, here, cell) <= 2 * _THREAT_HEXES
     ]
-    return [*behind, *close, *relief, stops[leg]][0]
+    if urgent := [*behind, *close, *relief]:
+        return Task(urgent[0])
+    return Task(stops[leg], stops[leg] in at.ground.exits[at.side], passing=leg < len(stops) - 1)
 
 
 def _prizes(at: Situation) -> list[int]:
