@@ -14,7 +14,7 @@ from lab.rules.wego.params import WeGoParams
 from lab.rules.wego.roll import Roll
 from lab.rules.wego.sight import Heights
 from lab.rules.wego.state import Turn, Unit
-from lab.rules.wego.survey import Mobility, survey_of
+from lab.rules.wego.survey import Mobility, Survey
 
 _BARRED = (math.inf, False)
 
@@ -25,7 +25,7 @@ class Ground(Field):
         self.params: WeGoParams = setting.params
         self.side_params: dict[str, WeGoParams] = dict(setting.side_params)
         heights = Heights(self.params.eye_metres, self.params.cover_metres, self.params.hill_metres)
-        self._survey = survey_of(self.board, heights, setting.viewer)
+        self._survey = Survey(self.board, heights)
         self.sight, self.slopes = self._survey.sight, self._survey.slopes
         self.crossings: dict[str, tuple[Link, Site]] = {}
         for site in setting.sites:
