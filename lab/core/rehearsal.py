@@ -26,6 +26,8 @@ def rehearse(game: Game) -> None:
             with _blamed_on(moment, name):
                 for table in (table for table in by_side if not getattr(state, table).keys() >= sides):
                     raise ValueError(f"{table} lacks a side")
+                if moment.phase and moment.phase not in rules.phases:
+                    raise ValueError(f"there is no phase {moment.phase!r}")
                 _check_records(moment)
                 events = [event for event, _ in moment.reports]
                 for event in events:
