@@ -96,6 +96,10 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
         return work(), time.process_time() - began
 
 
+def best_of_three(work: Callable[[], T]) -> tuple[T, float]:
+    return min((timed(work) for _ in range(3)), key=lambda run: run[1])
+
+
 def peak_megabytes() -> float:
     if sys.platform == "win32":
         return float(psutil.Process().memory_info().peak_wset / 1e6)
@@ -123,7 +127,9 @@ def grid_everything(hexes: int, layers: dict[str, Any], folder: Path) -> dict[st
 def compare_coverage(hexes: int, layers: dict[str, Any]) -> str:
     """Both start from the same GeoDataFrame in WGS84, make their hexes, and end with a share for each."""
     woods = gpd.read_file(layers["terrain"]["forest"])
-    board, ours = timed(lambda: lab.Board.from_layers(bounds_for(hexes), 1, terrain={"forest": woods}))
+    board, ours = best_of_three(
+        lambda: lab.Board.from_layers(bounds_for(hexes), 1, terrain={"forest": woods})
+    )
 
     def overlay() -> Any:
         grid, cells = board.grid, np.arange(board.grid.size)
@@ -133,10 +139,11 @@ def compare_coverage(hexes: int, layers: dict[str, Any]) -> str:
         parts = gpd.overlay(outlines, woods.to_crs(grid.crs))
         return np.bincount(parts.cell, parts.area, grid.size) / outlines.area.iloc[0]
 
-    exact, theirs = timed(overlay)
+    exact, theirs = best_of_three(overlay)
     error = abs(board.coverage["forest"] - exact)
     return (
-        f"Coverage of {len(woods):,} polygons: {ours:.2f} s, against {theirs:.2f} s for geopandas.overlay: "
+        f"Coverage of {len(woods):,} polygons: {ours:.2f} s, against {theirs:.2f} s for geopandas.overlay "
+        f"(each the best of three): "
         f"{theirs / ours:.1f} times as fast. "
         f"Shares differ by {error.mean():.3f} on average, at most {error.max():.2f}."
     )

@@ -63,7 +63,7 @@ def grid(
     old = None if scenario is None else load_scenario(scenario)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", LabWarning)
-        ground = recipe.ground(old and old.board)
+        ground = recipe.ground(old.board if old else None)
     remarks = [str(warning.message) for warning in caught if warning.category is LabWarning]
     made, conflicts = regrid(old, ground) if old else (Scenario(ground, rules, name=target.stem), [])
     made.board = made.board.with_thresholds(recipe.thresholds())

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Final, NamedTuple
@@ -18,6 +19,7 @@ from lab.core.features import Feature, Note, rounded
 from lab.core.hexes import COLUMN_PITCH, Floats, Grid, Mask, check_hex_km
 from lab.core.limits import MAX_LATITUDE
 from lab.geo.frames import WGS84
+from lab.geo.projection import roughly_to_plane
 from lab.geo.read import clean, load
 
 _SHAPE_NAMES: Final = ("point", "line", "area")
@@ -141,7 +143,10 @@ class Area:
         boxes = shapely.bounds(shapes)
         long = np.hypot(*(boxes[:, 2:] - boxes[:, :2]).T) > _STRAIGHT_DEGREES
         shapes[long] = shapely.segmentize(shapes[long], _STRAIGHT_DEGREES)
-        return clipped(shapely.transform(shapes, self.grid.to_plane), self.frame)
+        # Lines must meet exactly, even those of two files.
+        has_lines = (shapely.get_dimensions(shapes) == 1).any()
+        project = self.grid.to_plane if has_lines else partial(roughly_to_plane, self.grid)
+        return clipped(shapely.transform(shapes, project), self.frame)
 
     def keep(self, items: list[Item], role: str) -> None:
         """Keep items for drawing, without detail too fine to show."""

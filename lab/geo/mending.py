@@ -137,7 +137,8 @@ def _joined(area: Area, items: list[Item], role: str, tolerance_km: float) -> li
     closed = [(i, j) for i, (width, j) in gaps.items() if width <= tolerance_km]
     added |= {i: shapely.shortest_line(ends[i], shapes[j]) for i, j in closed}
 
-    network = _groups(*np.array([*met, *((i // 2, j) for i, j in closed)]).T, len(items))
+    joins = np.array([*met, *((i // 2, j) for i, j in closed)])
+    network = _groups(joins[:, 0], joins[:, 1], len(items))
     listed: dict[object, tuple[int, int]] = {}
     for i, (width, j) in gaps.items():
         if width <= tolerance_km:

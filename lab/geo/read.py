@@ -33,6 +33,7 @@ _GEOJSON = (".geojson", ".json")
 _FORMATS = (*_GEOJSON, ".gpkg", ".shp", ".zip", ".kml", ".kmz", *_TABLES)
 _LATITUDES = ("lat", "latitude", "y", "northing")
 _LONGITUDES = ("lon", "longitude", "long", "lng", "x", "easting")
+_SWALLOWED_ROW = re.compile(r"\n[^\n]{0,500}?\d[.,]\d+[,;\t|] ?-?\d+[.,]\d")
 _SHAPES = ("wkt", "geometry", "geom")
 
 
@@ -229,6 +230,8 @@ def _read_csv(source: Path, encoding: str | None) -> GeoDataFrame:
         try:
             if any(cells[len(header) :]):
                 raise ValueError("it has more cells than the header; put quotes round a value with a comma")
+            if any(_SWALLOWED_ROW.search(cell) for name, cell in record.items() if name != shape):
+                raise ValueError("it and the rows before it run together; close the quotation mark above it")
             if shape:
                 shapes.append(shapely.from_wkt(record[shape] or None))
             else:

@@ -153,7 +153,7 @@ def _extent(layers: list[Layer]) -> Bounds:
     corners = np.reshape(boxes, (-1, 2))
     if not boxes or not np.ptp(corners, axis=0).all():
         raise BadInputError("Give the area with --bounds west,south,east,north.")
-    west, south, east, north = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+    west, south, east, north = map(float, np.r_[corners.min(axis=0), corners.max(axis=0)])
     return west, south, east, north
 
 

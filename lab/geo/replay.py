@@ -101,7 +101,7 @@ class Replay:
         drawn = self._drawn(role)
         if not drawn:
             return
-        grid, kept, names = self.grid, [], {}
+        grid, kept, names = self.grid, [], dict[Link, str]()
         others = shapely.STRtree([shape_of(f) for f in self.board.features if f.role == role])
         frame, wet = shapely.box(*grid.extent), set(self.board.pairs_of("river"))
         ends, banks = _ends(self.old, role), lines.Banks(grid, [])

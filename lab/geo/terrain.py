@@ -127,9 +127,15 @@ def heights(sampler: Sampler, source: Any) -> Raster | None:
     if gaps.all():
         return None
     if gaps.any():
-        nearest = ndimage.distance_transform_edt(gaps, return_distances=False, return_indices=True)
+        away, nearest = ndimage.distance_transform_edt(gaps, return_indices=True)
         pixels = pixels[tuple(nearest)]
         pixels[gaps] = ndimage.gaussian_filter(pixels, sampler.pixels_per_hex / 2)[gaps]
+        # The further from data the smoother, or each ridge that meets the gap would run on across it.
+        reach = sampler.pixels_per_hex
+        while reach < away.max():
+            smooth = ndimage.uniform_filter(pixels, 2 * round(2 * reach) + 1)
+            pixels += (smooth - pixels) * np.clip(away / reach - 1, 0, 1)
+            reach *= 1.5
     return pixels
 
 

@@ -234,3 +234,9 @@ def test_a_kml_in_a_legacy_encoding(tmp_path, declaration):
     text = f'{declaration}<kml xmlns="http://www.opengis.net/kml/2.2"><Document>{marks}</Document></kml>'
     (tmp_path / "a.kml").write_bytes(text.encode("gbk"))
     assert_places(lab.read_layer(tmp_path / "a.kml"), names)
+
+
+def test_a_quotation_mark_left_open_does_not_swallow_rows(tmp_path):
+    (tmp_path / "a.csv").write_text('lat,lon,name\n41.8,123.4,"Mukden\n41.2,123.1,Liaoyang\n')
+    with pytest.raises(lab.LabError, match="quotation mark"):
+        lab.read_layer(tmp_path / "a.csv")
