@@ -100,7 +100,7 @@ def test_what_does_not_fit_is_listed_and_no_unit_is_lost():
 @pytest.mark.parametrize(("name", "hex_km"), [("mukden", 3), ("bain-tsagan", 0.6)])
 def test_a_shipped_battle_can_be_played_at_another_scale(name, hex_km):
     scenario = lab.load_scenario(name)
-    old = scenario.board.with_thresholds({"rise": 1000} if name == "bain-tsagan" else {})
+    old = scenario.board
     moved, _ = regrid(scenario, rescaled(old, bounds_of(old), hex_km))
     board = moved.board
     for unit in scenario.units.values():
