@@ -257,6 +257,7 @@ class Scenario:
             mission=self.mission,
             params=self.params.resolved(),
             side_params={each: self.params.resolved(each) for each in self.sides},
+            viewer=side,
         )
 
     def copy(self) -> Scenario:

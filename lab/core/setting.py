@@ -89,3 +89,5 @@ class Setting:
     mission: Mission | None
     params: Any
     side_params: Mapping[str, Any]
+    # The side that it was made for, or None for the umpire.
+    viewer: str | None = None
