@@ -8,6 +8,7 @@ from lab.core.registry import find_rules
 from lab.draw import easel
 from lab.export.print_and_play import print_and_play
 from lab.export.print_and_play.board_map import BoardMap, Scale
+from lab.export.print_and_play.book import thrift
 from lab.export.print_and_play.counters import counter_sheets, counters_of
 from lab.export.print_and_play.page import PAPERS, Page, length_of, wrap
 from lab.export.print_and_play.set_up import set_up
@@ -79,6 +80,15 @@ def test_the_sheets_cover_the_map_and_overlap_by_10_mm(mukden, hex_mm, paper):
     assert (first.right - tiling.part(1, 1).left, first.bottom - tiling.part(1, 1).top) == pytest.approx(
         (10, 10)
     )
+
+
+def test_a_slightly_smaller_hex_is_suggested_if_it_saves_sheets():
+    # 12 columns are 10.68 hexes wide, and an upright A4 sheet has room for 186 mm: 17.4 mm a hex.
+    grid = lab.Board.blank(12, 13).grid
+    assert thrift(Tiling.best(grid, 19, PAPERS["A4"])).endswith(
+        "2 sheets. With hexes of 17 mm it would take 1."
+    )
+    assert thrift(Tiling.best(grid, 17, PAPERS["A4"])) == thrift(Tiling.best(grid, 21, PAPERS["A4"])) == ""
 
 
 def test_a_sheet_shows_the_names_and_relief_of_its_own_part(tutorial):

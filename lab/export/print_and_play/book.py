@@ -1,7 +1,9 @@
 """The pages in their order, and the limits on them."""
 
 import io
+import math
 import os
+import warnings
 from collections.abc import Iterator
 from itertools import chain
 from numbers import Real
@@ -9,7 +11,7 @@ from pathlib import Path
 
 from matplotlib.backends.backend_pdf import PdfPages
 
-from lab.core.errors import BadInputError, unknown
+from lab.core.errors import BadInputError, LabWarning, unknown
 from lab.core.files import as_path, write_bytes
 from lab.core.registry import find_rules
 from lab.core.scenario import Scenario
@@ -44,12 +46,26 @@ def print_and_play(
         raise unknown("paper", paper, PAPERS)
     if not isinstance(hex_mm, Real) or not LEAST_HEX_MM <= hex_mm <= MOST_HEX_MM:
         raise BadInputError(f"A printed hex is {LEAST_HEX_MM} to {MOST_HEX_MM} mm across, not {hex_mm!r}.")
-    buffer = io.BytesIO()
+    tiling, buffer = _tiling(scenario, float(hex_mm), size), io.BytesIO()
     about = {"Title": scenario.name, "Creator": "Scenario Lab", "CreationDate": None}
     with exporting(), PdfPages(buffer, metadata=about) as pdf:
-        for page in _pages(scenario, _tiling(scenario, float(hex_mm), size), size):
+        for page in _pages(scenario, tiling, size):
             pdf.savefig(page.figure)
-    return write_bytes(target, buffer.getvalue())
+    write_bytes(target, buffer.getvalue())
+    if advice := thrift(tiling):
+        warnings.warn(advice, LabWarning, stacklevel=2)
+    return target
+
+
+def thrift(tiling: Tiling) -> str:
+    """Advice, if hexes up to 15% smaller would save a third of the sheets."""
+    least = max(LEAST_HEX_MM, tiling.hex_mm * 0.85)
+    for halves in range(int(tiling.hex_mm * 2), math.ceil(least * 2) - 1, -1):
+        other = Tiling.best(tiling.grid, halves / 2, tiling.size)
+        if 3 * other.sheets <= 2 * tiling.sheets:
+            saving = f"With hexes of {other.hex_mm:g} mm it would take {other.sheets}."
+            return f"The map takes {tiling.sheets} sheets. {saving}"
+    return ""
 
 
 def _tiling(scenario: Scenario, hex_mm: float, size: tuple[float, float]) -> Tiling:
