@@ -229,14 +229,27 @@ class Scenario:
         found = rules.problems(units)
         if blocking:
             return found
+        doubts = [*self._doubts(), *rules.doubts(units), *board_doubts(self.board)]
+        return found + [doubt._replace(blocks=False) for doubt in doubts]
+
+    def _doubts(self) -> list[Problem]:
+        units = self.units.values()
         armed = {unit.side for unit in units}
         doubts = [
             Problem(f"{side.name} has no units.") for key, side in self.sides.items() if key not in armed
         ]
         if len({side.edge for side in self.sides.values()}) == 1:
             doubts.append(Problem("Both sides have the same home edge."))
-        doubts += [*rules.doubts(units), *board_doubts(self.board)]
-        return found + [doubt._replace(blocks=False) for doubt in doubts]
+        posts = {(unit.side, unit.at) for unit in units if not unit.arrives}
+        for site in self.sites:
+            if site.kind == "objective" and site.side and (site.side, site.at) in posts:
+                cell = self.board.grid.cell(site.at)
+                text = (
+                    f"The objective at {self.board.describe(cell)} is for {self.sides[site.side].name} to take, "
+                    "and a unit of that side starts on it. To have it defended, give it to the other side."
+                )
+                doubts.append(Problem(text, self.board.grid.label(cell)))
+        return doubts
 
     def setting(self, side: str | None = None) -> Setting:
         """What is public and, of the zones, those that `side` or the umpire knows."""

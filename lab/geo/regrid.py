@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.spatial import KDTree
 
-from lab.core.board import Board
+from lab.core.board import TERRAINS, Board
 from lab.core.courses import middles
 from lab.core.display import Problem
 from lab.core.errors import BadInputError
@@ -19,6 +19,7 @@ from lab.geo.rescale import rescaled as rescaled
 from lab.geo.underlay import rewarped
 
 _MOST_NAMED = 3
+_NOTABLE_SHARE = 0.02
 
 
 def regrid(scenario: Scenario, new_board: Board) -> tuple[Scenario, list[Problem]]:
@@ -38,7 +39,19 @@ def regrid(scenario: Scenario, new_board: Board) -> tuple[Scenario, list[Problem
         replay = Replay(scenario.board, new_board)
         new_board, conflicts = replay.board, replay.conflicts
     move = _Move(scenario, new_board)
-    return move.scenario, conflicts + move.conflicts
+    return move.scenario, conflicts + move.conflicts + _terrain_changes(scenario.board, new_board)
+
+
+def _terrain_changes(old: Board, new: Board) -> list[Problem]:
+    """Larger hexes can lose a ridge or a wood whole. Only the ground that both boards have is compared."""
+    under = new.grid.cells_at(*between(old.grid, new.grid, old.grid.centres).T)
+    before, after, changes = old.terrain[under >= 0], new.terrain[under[under >= 0]], []
+    for code, name in enumerate(TERRAINS):
+        was, now = ((terrain == code).sum() / max(len(terrain), 1) for terrain in (before, after))
+        if name != "clear" and abs(now - was) > max(_NOTABLE_SHARE, max(was, now) / 2):
+            text = f"{name.capitalize()} goes from {was:.0%} of the ground to {now:.0%}. See the thresholds."
+            changes.append(Problem(text, blocks=False))
+    return changes
 
 
 class _Move:
@@ -174,6 +187,10 @@ class _Move:
         for cell, (_, *later) in arrivals.items():
             for where in later if self.grid.label(cell) in faulty else ():
                 self._displace(where, stacks[where], f"be overstacked at {self.grid.label(cell)}", taken)
+        met = [cell for cell, old in arrivals.items() if len(old) > 1 and self.grid.label(cell) not in faulty]
+        if met:
+            hexes = ", ".join(map(self.grid.label, met[:_MOST_NAMED])) + " and others" * (len(met) > _MOST_NAMED)
+            self._conflict(f"Units that stood apart now share a hex, at {hexes}.", met[0])
 
     def _put(self, stack: list[UnitSpec], cell: int) -> None:
         for unit in stack:

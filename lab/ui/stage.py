@@ -170,6 +170,7 @@ class Stage:
                 self._menu = None
             case {"do": "back"} if self._behind:
                 screen.act({"do": "pause"})
+                screen.say("")
                 self._autosave.flush()
                 self._front, self._behind = self._behind, self._front
             case {"do": "unpark"} if self._parked:
@@ -253,6 +254,7 @@ class Stage:
             [s for s in (self._front, self._behind, self._parked) if s and s is not new],
         )
         old.screen.act({"do": "pause"})
+        old.screen.say("")
         self._autosave.flush()
         # The editor, with its history, stays open until another scenario takes its place.
         editors = [scene for scene in others if isinstance(scene.subject, Scenario)]

@@ -118,7 +118,8 @@ export class Counters {
       node.units = stack.units;
       node.classList.toggle("sl-selected", !top.seen && chosen.has(top.id));
       node.classList.toggle("sl-own", !top.seen && !controls.watching && (controls.editing || [top.side, "umpire"].includes(controls.side)));
-      node.classList.toggle("sl-late", Boolean(top.late));
+      if (top.late) node.dataset.late = top.late;
+      else delete node.dataset.late;
       this.dress(node, stack, symbols, stack.size ?? size, top.banner || (hexPx >= NAMES_FROM_PX && !stack.size));
       if (node !== this.held) node.style.transform = `translate(${stack.x.toFixed(1)}px, ${stack.y.toFixed(1)}px)`;
     }

@@ -84,7 +84,10 @@ export function margins(sheet, send, table) {
       notice.textContent = frame.notice.text;
       notice.classList.toggle("sl-refusal", frame.notice.refusal);
       clearTimeout(fade);
-      fade = setTimeout(() => (notice.textContent = ""), NOTICE_MS + 40 * frame.notice.text.length);
+      // A list of faults is there to be worked through, so it stays until it is clicked.
+      notice.classList.toggle("sl-lasting", frame.notice.refusal && frame.notice.text.includes("\n"));
+      notice.onclick = () => (notice.textContent = "");
+      if (!notice.classList.contains("sl-lasting")) fade = setTimeout(() => (notice.textContent = ""), NOTICE_MS + 40 * frame.notice.text.length);
     }
   }
   return { bar, node, hint, update };

@@ -95,7 +95,7 @@ export function studyPanel(send, form, run, welcome) {
 
   function update(data) {
     latest = data;
-    const { results: shown, running, secondsLeft, opening, trouble, stale } = data;
+    const { results: shown, running, secondsLeft, opening, trouble, stale, before } = data;
     [welcome.hidden, results.hidden, start.disabled] = [Boolean(shown), !shown, running];
     if (!shown) return;
     const { done, failed, total, mishaps, look } = shown;
@@ -105,7 +105,7 @@ export function studyPanel(send, form, run, welcome) {
     count.textContent = [`${done.toLocaleString("en")} of ${total.toLocaleString("en")} games`, failed && `${failed} failed`, state].filter(Boolean).join(" · ");
     fill.style.width = `${((done + failed) / total) * 100}%`;
     [stop.hidden, resume.hidden, csv.disabled] = [!running, running || done === total, !done && !failed];
-    const notes = [trouble, stale && "These results are of another version of the scenario. Press Run to study this one.", ...mishaps].filter(Boolean);
+    const notes = [trouble, before, stale && "These results are of another version of the scenario. Press Run to study this one.", ...mishaps].filter(Boolean);
     keep(warnings, notes, () => notes.map((text) => el("p.warning", {}, text)));
     for (const [tab, tabNode] of tabs) setPressed(tabNode, tab === look.tab);
     // Newly finished games wait while a row is pressed or a list is open.

@@ -34,7 +34,11 @@ export class Table {
 
   remove() {
     this.map.off("move", this.onMove).off("moveend resize viewreset", this.redraw, this);
-    for (const node of Object.values(this.panes)) node.remove();
+    for (const node of Object.values(this.panes)) {
+      // JupyterLab keeps a closed lab's nodes, and a canvas holds its pixels for as long as it has a size.
+      if (node instanceof HTMLCanvasElement) node.width = node.height = 0;
+      node.remove();
+    }
     this.frame = null;
   }
 

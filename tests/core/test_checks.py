@@ -69,3 +69,9 @@ def test_only_what_blocks_stops_a_game_or_fails_the_command(faulty, tmp_path):
     faulty.remove_units(["crowd 0"])
     assert lab.Game(faulty).time == 0
     assert (check().returncode, check("--strict").returncode) == (0, 1)
+
+
+def test_a_side_that_starts_on_its_own_objective_is_pointed_out():
+    scenario = battle(lab.Board.blank(6, 6))
+    scenario.add_objective((1, 0), attacker="red")
+    assert [p.hex for p in scenario.problems() if "starts on it" in p.text] == ["0100"]

@@ -122,3 +122,13 @@ def test_a_boards_bounds_give_the_same_columns_and_rows(bounds):
     again = lab.Board.from_layers(bounds_of(board), 2)
     assert (again.cols, again.rows) == (board.cols, board.rows)
     assert bounds_of(board) == pytest.approx(bounds, abs=0.05)
+
+
+def test_lost_terrain_and_new_stacks_are_listed():
+    scenario = lab.Scenario(grid(**LAYERS))
+    for row in range(3):
+        scenario.add_unit(f"b{row}", side="blue", kind="hq", at=(1, row))
+    _, conflicts = regrid(scenario, lab.Board.from_layers(BOUNDS, 6))
+    texts = " ".join(problem.text for problem in conflicts)
+    assert "Forest goes from" in texts
+    assert "now share a hex" in texts

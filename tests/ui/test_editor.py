@@ -185,6 +185,18 @@ def test_doubtful_numbers_are_refused(typed):
         forms.entered({"kind": "number", "value": typed})
 
 
+def test_other_rules_keep_the_dates_of_the_end_and_of_an_arrival():
+    scenario = skirmish()
+    scenario.params["time_limit"] = 460
+    scenario.change_unit("r", arrives=200)
+    designer = Designer(scenario)
+    designer.tab("story")
+    designer.enter("Starts on", "1815-06-18 11:30")
+    designer.enter("Minutes a second", "1,5")
+    designer.enter("Rules", "wego")
+    assert (scenario.units["r"].arrives, scenario.calendar.minutes_per_step) == (10, pytest.approx(30))
+
+
 def test_trying_it_leaves_the_scenario_alone_and_comes_back():
     scenario = skirmish()
     designer, before = Designer(scenario), write_scenario(scenario)

@@ -122,9 +122,9 @@ class Draft:
     def sides(self) -> list[tuple[str, str]]:
         return [(side, record.name) for side, record in self.scenario.sides.items()]
 
-    def date(self, time: int) -> str:
-        """To follow a time in a sentence."""
-        return f", {date_text(self.scenario.calendar.date(time))}" if self.scenario.calendar else ""
+    def when(self, time: int) -> str:
+        calendar, clock = self.scenario.calendar, f"{self.reading.rules.clock(time)} of play"
+        return f"{date_text(calendar.date(time))} in the battle, {clock}" if calendar else clock
 
     def choices_for(self, name: str) -> list[tuple[str, str]] | None:
         """A field called `…zone` names a zone, and `card` names an entry of the parameter `cards`."""

@@ -51,7 +51,7 @@ def _selected(draft: Draft) -> list[Data]:
 
     def timing(label: str, name: str, otherwise: str) -> Data:
         time, message = about(name)
-        note = f"{draft.reading.rules.clock(time)}{draft.date(time)}" if time else ""
+        note = draft.when(time) if time else ""
         return forms.field(
             f"{label}, {rules.step_name}", time, message, "number", placeholder=otherwise, note=note
         )
@@ -116,7 +116,7 @@ def _army(draft: Draft, side: str, name: str) -> Data:
         )
 
     for formation, units in sorted(groups.items()):
-        rows.append(row(f"{formation or 'No formation'} ({len(units)})", units, strong=True))
+        rows.append(row(f"{formation or 'Units'} ({len(units)})", units, strong=True))
         if not chosen.isdisjoint(unit.id for unit in units):
             rows += [row(unit.name, [unit], symbol=f"{unit.kind}/", colour=colour) for unit in units]
     listed = forms.buttons(*rows, layout="list") if rows else forms.text("No units yet.")

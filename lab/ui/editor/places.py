@@ -41,7 +41,7 @@ def sections(draft: Draft) -> list[Data]:
     ]
     return [
         forms.section(
-            "New sites", draft.hand_buttons("side", draft.sides), forms.buttons(*palette, layout="palette")
+            "New sites", draft.hand_buttons("side", draft.sides), forms.buttons(*palette, layout="palette"), forms.text("An objective goes to the side that must take it, not to its defender.")
         ),
         *(_form(draft, index, site) for index, site in here),
         _zones(draft),

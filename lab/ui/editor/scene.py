@@ -24,7 +24,7 @@ def scene(draft: Draft, overlays: Collection[str], viewer: str | None) -> Data:
         "overlays": frame.overlays(
             view, [o.name for o in view.rules.overlay_types if o.name in overlays], chosen
         ),
-        "activity": [*frame.activity(reading.view(None)), *frame.encode(_marks(draft))],
+        "activity": [*(shape for shape in frame.activity(reading.view(None)) if shape["style"] != "arrival"), *frame.encode(_marks(draft))],
     }
 
 
@@ -45,7 +45,7 @@ def _counters(draft: Draft) -> list[Data]:
                 "at": piece.at if piece else unit.at and grid.cell(unit.at),
                 "strength": piece.strength if piece else unit.strength or 1,
                 "badges": reading.rules.badges(reading.state, piece) if present else [],
-                "late": bool(unit.arrives),
+                "late": unit.arrives and reading.rules.clock(unit.arrives),
             }
         )
     return counters

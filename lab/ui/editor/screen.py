@@ -119,10 +119,13 @@ class EditorScreen:
             self.draft.replace_with(scenario)
 
     def receive(self, path: Path, message: Data) -> None:
+        self.say("")
         (ground if message["as"] == "scan" else forces).receive(self.draft, path)
 
     def act(self, message: Data) -> None:
         draft, hand = self.draft, self.draft.hand
+        if self.say.data["text"]:
+            self.say("")
         owner: ModuleType | None = _ACTS.get(message["do"])
         match message:
             case {"do": "undo" | "redo" as way}:

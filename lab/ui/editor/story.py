@@ -23,7 +23,7 @@ def sections(draft: Draft) -> list[Data]:
 
     names = [(name, getattr(find_rules(name), "title", "") or name) for name in rule_names()]
     start = calendar and calendar.start.replace(tzinfo=None).isoformat(" ", "minutes")
-    ends = f"The game ends at {rules.clock(rules.length).lower()}{draft.date(rules.length)}."
+    ends = f"The game ends: {draft.when(rules.length)}."
     return [
         forms.section(
             "Scenario",
@@ -110,5 +110,14 @@ def _under(scenario: Scenario, name: str) -> Scenario:
         raise BadInputError(f"Those rules have no {kinds}. Delete or change these first.")
     changed = scenario.copy()
     changed.rules, changed.params = name, Scenario(scenario.board, name, scenario.sides).params
-    changed.units = {key: unit.model_copy(update={"traits": {}}) for key, unit in scenario.units.items()}
+    # The battle keeps its dates, and whatever came halfway through still does.
+    scale = rules(changed.setting()).length / find_rules(scenario.rules)(scenario.setting()).length
+    for key, unit in scenario.units.items():
+        arrives = unit.arrives and max(1, round(unit.arrives * scale))
+        withdraws = unit.withdraws and max((arrives or 0) + 1, round(unit.withdraws * scale))
+        changed.units[key] = unit.model_copy(update={"traits": {}, "arrives": arrives, "withdraws": withdraws})
+    changed.start_time = int(scenario.start_time * scale)
+    if calendar := scenario.calendar:
+        values = {"start": calendar.start, "minutes_per_step": calendar.minutes_per_step / scale}
+        changed.calendar = checked(Calendar, "The calendar", values)
     return changed

@@ -123,7 +123,24 @@ def _parts(frame: GeoDataFrame) -> Iterator[tuple[list[str], GeoDataFrame]]:
         kinds = list(layer.groupby(shapely.get_dimensions(layer.geometry.to_numpy())))
         for dimension, part in kinds:
             titles = [name, f"{SHAPE_NAMES[dimension]}s" * (len(kinds) > 1)]
-            yield list(filter(None, titles)), part.dropna(axis="columns", how="all")
+            for role, piece in _by_role(part, dimension):
+                yield list(filter(None, [role, *titles])), piece.dropna(axis="columns", how="all")
+
+
+def _by_role(frame: GeoDataFrame, dimension: int) -> list[tuple[str, GeoDataFrame]]:
+    """Woods and lakes in one layer are parted, where a column says of each shape which it is."""
+    for column in (c for c in frame.columns if str(c).lower() in _TELLING_COLUMNS and dimension):
+        values = frame[column].map(str)
+        roles = values.map({value: _role_in(value, dimension) for value in values.unique()})
+        if roles.nunique() > 1 and (roles != "").all():
+            return list(frame.groupby(roles, sort=False))
+    return [("", frame)]
+
+
+def _role_in(clue: str, dimension: int) -> str:
+    words = clue.replace("_", " ").lower()
+    fitting = (role for role, pattern in _CLUES.items() if re.search(pattern, words))
+    return next((role for role in fitting if role in ROLES_OF_SHAPE[dimension]), "")
 
 
 def _guess(frame: GeoDataFrame, names: list[str]) -> str:
@@ -134,9 +151,8 @@ def _guess(frame: GeoDataFrame, names: list[str]) -> str:
     ]
     tags = [column for column in frame.columns if column in ("highway", "railway", "waterway")]
     for clue in (*names, *values, *tags[:1] * (len(tags) == 1)):
-        for role, pattern in _CLUES.items():
-            if role in ROLES_OF_SHAPE[dimension] and re.search(pattern, clue.replace("_", " ").lower()):
-                return role
+        if role := _role_in(clue, dimension):
+            return role
     return "places" if dimension == 0 else ""
 
 
