@@ -37,4 +37,7 @@ def debrief(mission: Mission, start: View, end: View) -> Debrief:
         lines.append(
             f"You ended {km:.0f} km from where it really stood ({mission.record_date}), drawn dashed."
         )
-    return Debrief(arrived >= mission.share * whole, [*lines, *filter(None, [mission.record_text])])
+    return Debrief(
+        arrived >= mission.share * whole,
+        lines + [f"In history: {mission.record_text}"] * bool(mission.record_text),
+    )

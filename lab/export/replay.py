@@ -11,6 +11,7 @@ from lab.core.game import Game
 from lab.core.lesson import Lesson
 from lab.core.setting import UMPIRE
 from lab.draw import frame, timeline
+from lab.draw.mission import with_mission
 from lab.draw.sheet import rules_sheet
 from lab.draw.slides import slide, slide_sheet
 from lab.web import bundle, stylesheet
@@ -90,5 +91,5 @@ def _frames(game: Game, side: str | None, stops: list[int]) -> list[dict[str, An
     for stop in stops:
         view = game.view_at(game.history.position_of(*timeline.moment_of(game, stop), game.branch), side)
         layers = {overlay.name: frame.overlays(view, [overlay.name]) for overlay in view.rules.overlay_types}
-        frames.append({**frame.scene(view, []), "layers": layers, "stop": stop})
+        frames.append({**with_mission(game, view, frame.scene(view, [])), "layers": layers, "stop": stop})
     return frames

@@ -189,7 +189,9 @@ class _Move:
                 self._displace(where, stacks[where], f"be overstacked at {self.grid.label(cell)}", taken)
         met = [cell for cell, old in arrivals.items() if len(old) > 1 and self.grid.label(cell) not in faulty]
         if met:
-            hexes = ", ".join(map(self.grid.label, met[:_MOST_NAMED])) + " and others" * (len(met) > _MOST_NAMED)
+            hexes = ", ".join(map(self.grid.label, met[:_MOST_NAMED])) + " and others" * (
+                len(met) > _MOST_NAMED
+            )
             self._conflict(f"Units that stood apart now share a hex, at {hexes}.", met[0])
 
     def _put(self, stack: list[UnitSpec], cell: int) -> None:

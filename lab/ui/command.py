@@ -133,8 +133,9 @@ class Command:
         summary += self._take_back([order for order in orders if order.unit not in refusals])
         self.tool, self.waypoints, self.pointer = None, [], None
         if refusals:
-            others = f" {len(refusals) - 1} more refused too." if len(refusals) > 1 else ""
-            self._say(f"{next(iter(refusals.values()))}{others}", True)
+            taken = len(orders) - len(refusals)
+            tally = f"{taken or 'None'} of the {len(orders)} units took the order. " * (len(orders) > 1)
+            self._say(f"{tally}{next(iter(refusals.values()))}", True)
         else:
             self._say(summary, False)
         return bool(refusals)

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from lab.core.debrief import debrief
-from lab.core.display import Area
 from lab.core.errors import IllegalOrderError, unknown
 from lab.core.game import Game
 from lab.core.setting import UMPIRE
 from lab.core.state import Event
 from lab.core.view import View
 from lab.draw import frame
+from lab.draw.mission import with_mission
 from lab.draw.sheet import rules_sheet
-from lab.draw.slides import fronts
 from lab.ui.command import Command
 from lab.ui.hot_seat import HotSeat
 from lab.ui.notice import Notice
@@ -108,7 +106,7 @@ class Desk:
             return self._curtain(view)
         names = [overlay.name for overlay in view.rules.overlay_types if overlay.name in self.overlays]
         return {
-            **self._with_mission(view, frame.scene(view, names, self.command.units(view))),
+            **with_mission(self.game, view, frame.scene(view, names, self.command.units(view))),
             "curtain": None,
             "controls": self._controls(names),
             "delegation": self._delegation(view),
@@ -118,28 +116,6 @@ class Desk:
             "log": self._log_entries(view),
             "notice": self.say.data,
         }
-
-    def _with_mission(self, view: View, scene: dict[str, Any]) -> dict[str, Any]:
-        """The goal area and, at the end, the debrief with the historical positions."""
-        mission, board = self.game.scenario.mission, view.board
-        if mission is None:
-            return scene
-        target = board.grid.cell(board.hex_at(lon=mission.target[0], lat=mission.target[1]))
-        own = [
-            c["at"] for c in scene["counters"] if c["formation"] == mission.formation and c["at"] is not None
-        ]
-        scene["focus"] = [target, *own]
-        scene["overlays"] += frame.encode([Area("goal", board.grid.cover([(target, mission.radius)]))])
-        if view.outcome:
-            achieved, lines = debrief(
-                mission, self.game.view_at(0, mission.side), self.game.view(mission.side)
-            )
-            scene["status"]["outcome"] = {
-                "title": "Goal achieved" if achieved else "Goal missed",
-                "lines": lines,
-            }
-            scene["activity"] += fronts(board, mission.record, "record")
-        return scene
 
     def _controls(self, overlays: list[str]) -> dict[str, Any]:
         return {

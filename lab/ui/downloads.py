@@ -24,7 +24,9 @@ _OF_SCENARIOS = {
 def offered(subject: Subject) -> list[tuple[str, str]]:
     if isinstance(subject, Scenario):
         return list(_OF_SCENARIOS.items())
-    return [(suffix, FORMATS[suffix][0]) for suffix in (FORMATS if isinstance(subject, Game) else [".html"])]
+    if isinstance(subject, Lesson):
+        return [(".html", "The lesson, as one offline page (HTML)")]
+    return [(suffix, label) for suffix, (label, *_) in FORMATS.items()]
 
 
 def made(subject: Subject, message: dict[str, Any], side: str | None) -> tuple[str, bytes]:

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from lab.core.errors import BadInputError
+from lab.core.errors import BadInputError, unknown
 from lab.core.lesson import Arrow, Step
 from lab.core.placements import Placement
 from lab.core.registry import find_rules
@@ -68,8 +68,8 @@ class Drawing:
             for i, name in enumerate(labels)
         ]
         tools = [
-            self._tool("Formation", "front", swatch="front"),
-            self._tool("Arrow", "arrow", swatch="advance"),
+            self._tool("Formation", "front", swatch="front", side=side),
+            self._tool("Arrow", "arrow", swatch="advance", side=side),
         ]
         item = self._item(step)
         return [
@@ -93,7 +93,10 @@ class Drawing:
                 forms.choice("Kind", *about("kind"), kinds),
                 forms.choice("Size", *about("size"), [(size, size or "none") for size in ("", *SIZES)]),
                 forms.field(
-                    "Stands for", *about("units"), "words", note="The scenario's formations or unit ids"
+                    "Stands for",
+                    *about("units"),
+                    "words",
+                    note="Formations of the scenario, which then stand here in overlays and games",
                 ),
                 forms.field("Shown on the map", *about("drawn"), "switch"),
             ]
@@ -127,6 +130,8 @@ class Drawing:
                 return self._with(step, line=self._moved(step, scenario, self.chosen[1], cell))
             case {"do": "stroke", "cells": cells} if cells and self.tool:
                 return self._drawn(step, scenario, _line(scenario, cells))
+            case {"do": "set_drawn", "name": "units"} if isinstance(item, Placement):
+                return self._with(step, units=_members(scenario, item, forms.entered(message)))
             case {"do": "set_drawn", "name": name} if item:
                 return self._with(step, **{name: forms.entered(message)})
             case {"do": "delete"} if item and self.chosen:
@@ -187,6 +192,14 @@ class Drawing:
         items = list(getattr(step, part))
         items[index] = checked(type(item), "That", item.model_dump() | changes)
         return step.model_copy(update={part: tuple(items)})
+
+
+def _members(scenario: Scenario, placement: Placement, names: list[str]) -> list[str]:
+    own = [unit for unit in scenario.units.values() if unit.side == placement.side]
+    formations = sorted({unit.formation for unit in own} - {""})
+    for name in sorted(set(names) - {*formations, *(unit.id for unit in own), *placement.units}):
+        raise unknown("formation", name, formations)
+    return names
 
 
 def _line(scenario: Scenario, cells: list[int]) -> Line:

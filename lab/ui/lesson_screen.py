@@ -23,6 +23,7 @@ _TEXTS = {
     "uncertain": ("Approximate or disputed", "long"),
     "rules_note": ("Where the rules differ", "long"),
 }
+_MAPS_PREPARED = 3
 _STEP_EDITS = ("write", "keep_view", "shift_step", "copy_step", "drop_step")
 
 
@@ -32,6 +33,9 @@ class LessonScreen:
         self.editing, self._drawing = False, Drawing()
         self._undo = Undo(lambda: (lesson.title, lesson.argument, list(lesson.steps)), self._restore)
         self._go(0)
+        # Printing a map takes seconds, which are better spent now than in front of the class.
+        for key in list(lesson.maps)[:_MAPS_PREPARED]:
+            slide_sheet(lesson, key)
 
     def _restore(self, snapshot: tuple[str, str, list[Step]]) -> None:
         self.lesson.title, self.lesson.argument, self.lesson.steps[:] = snapshot

@@ -132,7 +132,7 @@ def saved_path(name: str) -> Path:
 
 def save(subject: Subject, name: str, *, replace: bool) -> Path:
     suffix = f".{kind(subject)}.json"
-    path = saved_path(name.strip().removesuffix(suffix) + suffix)
+    path = saved_path(re.sub(_UNSAFE, "-", name.strip().removesuffix(suffix)) + suffix)
     if not replace and path.exists():
         raise BadInputError(f"{path.name} exists already. Choose another name, or press Replace.")
     return subject.save(path)

@@ -158,6 +158,7 @@ class Stage:
             case {"do": "dialog" | "menu" | "home" | "close_menu"}:
                 self._cover(message)
             case {"do": "save", "name": name, "replace": replace}:
+                self._menu = self._menu and self._menu | {"typed": name}
                 path = shelf.save(self.subject, name, replace=replace)
                 screen.mark_saved()
                 screen.say(f"Saved as {path.name}.")

@@ -118,6 +118,7 @@ export class Counters {
       node.units = stack.units;
       node.classList.toggle("sl-selected", !top.seen && chosen.has(top.id));
       node.classList.toggle("sl-own", !top.seen && !controls.watching && (controls.editing || [top.side, "umpire"].includes(controls.side)));
+      node.classList.toggle("sl-yours", stack.units.some((unit) => unit.yours));
       if (top.late) node.dataset.late = top.late;
       else delete node.dataset.late;
       this.dress(node, stack, symbols, stack.size ?? size, top.banner || (hexPx >= NAMES_FROM_PX && !stack.size));

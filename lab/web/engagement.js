@@ -27,7 +27,7 @@ export function engagement(send) {
       el(
         "div.columns",
         {},
-        el("section", {}, section("Who took part", round.working), section("Neighbours that did not count", round.bystanders)),
+        el("section", {}, section("How it was worked out", round.working), section("Neighbours that did not count", round.bystanders)),
         el("section", {}, header.length > 0 && grid(header, rows, lit), el("p", {}, likelihood), section("The rules", round.glossary)),
       ),
     );

@@ -34,6 +34,12 @@ export function home(send) {
     return card(title, description, ...sides.map(([side, name]) => button(`Play ${name}`, () => start(side))), button("Edit", () => send({ do: "design", scenario }), { "aria-label": `Edit ${title}` }));
   }
 
+  // The newest of the user's own files of one kind.
+  function own(saves, suffix) {
+    const links = saves.filter((name) => name.endsWith(suffix)).slice(0, 3).map((name) => button(name.slice(0, -suffix.length), () => send({ do: "open", name })));
+    return links.length > 0 && el("div.card", {}, el("h4", {}, "Yours"), el("div.orders", {}, links));
+  }
+
   function page({ lessons, battles, saves, recovered, unsaved, fault, parked }) {
     requestAnimationFrame(() => node.querySelector(".sl-card button")?.focus({ preventScroll: true }));
     return el(
@@ -51,8 +57,8 @@ export function home(send) {
       el(
         "div.columns",
         {},
-        el("section", {}, el("h4", {}, "Lessons"), lessons.map(lesson), el("h4", {}, "Your own battle"), designer(parked)),
-        el("section", {}, el("h4", {}, "Battles"), battles.map(battle)),
+        el("section", {}, el("h4", {}, "Lessons"), own(saves, ".lesson.json"), lessons.map(lesson), el("h4", {}, "Your own battle"), designer(parked)),
+        el("section", {}, el("h4", {}, "Battles"), own(saves, ".scenario.json"), battles.map(battle)),
       ),
     );
   }

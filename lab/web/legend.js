@@ -3,10 +3,9 @@ import { badge } from "./counters.js";
 import { el } from "./dom.js";
 import { Pen } from "./pen.js";
 
-export function swatch(sheet, style) {
+export function swatch(sheet, style, side = Object.keys(sheet.sides)[0]) {
   const canvas = el("canvas");
   const pen = new Pen(canvas, sheet, { width: 30, height: 18, scale: 1, left: 0, top: 0, hexPx: 30 });
-  const [side] = Object.keys(sheet.sides);
   const passes = pen.passes(style);
   if (passes.some((pass) => pass.path)) pen.sign([15, 9], style, 15, { side, share: 0.6 });
   else if (passes.length && !passes.some((pass) => pass.fill || pass.inside)) pen.lines([[[2, 9], [28, 9]]], style, side);

@@ -6,6 +6,7 @@ import { gameMenu } from "./menu.js";
 import { buildPage } from "./page.js";
 
 const ONE_RUN_MS = 5000;
+const BUSY_MS = 500;
 
 // ipyleaflet has no public way to its Leaflet map: it is the `obj` of a view of the Map's model.
 async function findMap(model, host, signal) {
@@ -29,7 +30,13 @@ function download(name, content) {
 async function start(model, host, signal) {
   const [map, root] = await findMap(model, host, signal);
   if (!map) return;
-  const send = (message, buffers) => model.send(message, undefined, buffers);
+  let slow = null;
+  // The kernel answers each request with a frame. If that is long in coming, the page shows that it waits.
+  function send(message, buffers) {
+    if (!["painted", "point"].includes(message.do)) slow ??= setTimeout(() => root.classList.add("sl-busy"), BUSY_MS);
+    // Someone who presses again while waiting does not mean two steps.
+    if (!(message.do === "go" && "by" in message && root.classList.contains("sl-busy"))) model.send(message, undefined, buffers);
+  }
   let page = null;
   // JupyterLab would take the lab's keys for its own commands.
   root.dataset.lmSuppressShortcuts = "true";
@@ -55,6 +62,8 @@ async function start(model, host, signal) {
   let newest = 0;
 
   function receive(message, buffers) {
+    slow = clearTimeout(slow) ?? null;
+    root.classList.remove("sl-busy");
     if (message.download) return download(message.download, buffers[0]);
     newest = message.serial ?? newest;
     painting = painting.then(() => paint(message)).catch(reportError);

@@ -37,9 +37,9 @@ function newGame(menu, send) {
 
 function files(sheet, menu, send) {
   const suffix = `.${menu.kind}.json`;
-  const exists = () => menu.saves.includes(name.value.trim().replace(suffix, "") + suffix);
+  const exists = () => menu.saves.includes(name.value.trim().replace(suffix, "").replace(/[\\/:*?"<>|]/g, "-") + suffix);
   const relabel = () => (save.textContent = exists() ? "Replace" : "Save");
-  const name = el("input", { value: menu.saveAs, oninput: relabel });
+  const name = el("input", { value: menu.typed ?? menu.saveAs, oninput: relabel });
   const save = button("Save", () => send({ do: "save", name: name.value, replace: exists() }));
   relabel();
   const hexMm = el("input", { value: 19, inputmode: "decimal" });

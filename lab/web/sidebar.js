@@ -94,7 +94,13 @@ function forces(sheet, send, table) {
 function log(table, send) {
   const list = el("div.entries");
   const filter = checkbox("Combat only", (on) => list.classList.toggle("sl-combat-only", on));
+  const finder = el("input.finder", { type: "search", placeholder: "Unit, formation or hex", "aria-label": "Find in the log", oninput: () => sift() });
   let entries = new Map();
+
+  function sift() {
+    const words = finder.value.trim().toLowerCase();
+    for (const node of entries.values()) node.hidden = !node.words.includes(words);
+  }
 
   function entry({ index, clock, text, at, combat, working, dice, hitsOn }) {
     const thrown = dice.map((die) => el(die <= hitsOn ? "i.die.hit" : "i.die", {}, die));
@@ -102,6 +108,9 @@ function log(table, send) {
     const title = working.map((fact) => fact.join(": ")).join("\n");
     const node = el("div.entry", { title }, el("div", {}, el("time", {}, clock), el("span", {}, text, " ", thrown, more)));
     node.classList.toggle("sl-combat", combat);
+    // A formation's name finds its units too.
+    const named = (table.frame?.counters ?? []).filter((unit) => text.includes(unit.name));
+    node.words = [text, ...named.map((unit) => unit.formation)].join(" ").toLowerCase();
     if (at !== null) node.addEventListener("click", () => table.reveal(at));
     return node;
   }
@@ -112,8 +121,9 @@ function log(table, send) {
     for (const [key, node] of entries) if (next.get(key) !== node) node.remove();
     for (const node of next.values()) if (!node.parentNode) list.prepend(node);
     entries = next;
+    if (finder.value) sift();
   }
-  return { node: el("div.page", { hidden: true }, filter.node, list), receive };
+  return { node: el("div.page", { hidden: true }, el("div.noting", {}, filter.node, finder), list), receive };
 }
 
 function inspector(sheet, send) {

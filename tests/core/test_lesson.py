@@ -1,4 +1,7 @@
+import base64
+import gzip
 import json
+import re
 
 import pytest
 
@@ -102,3 +105,16 @@ def test_a_lesson_of_one_sides_sightings_shows_though_it_could_not_start_a_game(
     lesson = lab.Lesson.from_game(game)
     assert lesson.scenario_at(0).problems()
     assert len(slide(lesson, 0)["counters"]) == game.view("japan").units.hex.notna().sum()
+
+
+def test_the_replay_of_a_mission_ends_as_the_class_saw_it(tmp_path):
+    lesson = lab.load_lesson("bain-tsagan")
+    game = lesson.take_command(next(i for i, step in enumerate(lesson.steps) if step.command))
+    game.run()
+    page = lab.export_game(game, tmp_path / "replay.html", game.player).read_text(encoding="utf-8")
+    packed = re.search(r'type="application/gzip">([^<]*)', page)[1]
+    first, *_, last = json.loads(gzip.decompress(base64.b64decode(packed)))["frames"]
+    assert first["focus"]
+    assert first["activity"][0]["style"] == "goal"
+    assert last["status"]["outcome"]["title"].startswith("Goal")
+    assert last["status"]["outcome"]["lines"][-1].startswith("In history")

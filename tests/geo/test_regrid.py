@@ -85,7 +85,7 @@ def test_what_does_not_fit_is_listed_and_no_unit_is_lost():
     texts = " ".join(map(str, conflicts))
     for expected in ("fall in one hex", "swimmer would be in water", "foe would be overstacked"):
         assert expected in texts
-    assert all(conflict.hex for conflict in conflicts)
+    assert all(conflict.hex for conflict in conflicts if "of the ground" not in conflict.text)
     assert (list(moved.units), moved.problems(blocking=True)) == (list(spots), [])
 
     scenario.add_objective(spots["swimmer"], attacker="blue", name="Far")

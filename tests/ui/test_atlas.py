@@ -351,3 +351,11 @@ def test_finer_relief_changes_what_the_rules_read_only_when_asked(desk, world, t
     desk.do("relief", hills=True)
     assert desk.subject.board.terrain_mask("hill").mean() > 0.8
     assert desk.subject.board.terrain_at(clear) == "clear"
+
+
+def test_woods_and_lakes_in_one_file_get_a_role_each(desk):
+    shapes = [shapely.box(20 + n / 10, 53.5, 20.05 + n / 10, 53.6) for n in range(3)]
+    layer = gpd.GeoDataFrame({"type": ["wood", "wood", "lake"]}, geometry=shapes, crs=4326)
+    layer.to_file(desk.folder / "woods_lake.geojson")
+    desk.upload("woods_lake.geojson")
+    assert {row["role"]: row["count"][0] for row in desk.page["sources"]} == {"forest": 2, "water": 1}

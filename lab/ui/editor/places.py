@@ -25,7 +25,9 @@ def _label(kind: str) -> str:
 def sections(draft: Draft) -> list[Data]:
     hand, scenario, grid = draft.hand, draft.scenario, draft.scenario.board.grid
     palette = [
-        draft.tool_button(_label(kind), "site", kind, swatch="bridge" if kind == "crossing" else kind)
+        draft.tool_button(
+            _label(kind), "site", kind, swatch="bridge" if kind == "crossing" else kind, side=hand.side
+        )
         for kind in draft.rules.site_kinds
     ]
     here = [(i, site) for i, site in enumerate(scenario.sites) if grid.cell(site.at) == hand.cell]
@@ -41,7 +43,10 @@ def sections(draft: Draft) -> list[Data]:
     ]
     return [
         forms.section(
-            "New sites", draft.hand_buttons("side", draft.sides), forms.buttons(*palette, layout="palette"), forms.text("An objective goes to the side that must take it, not to its defender.")
+            "New sites",
+            draft.hand_buttons("side", draft.sides),
+            forms.buttons(*palette, layout="palette"),
+            forms.text("An objective goes to the side that must take it, not to its defender."),
         ),
         *(_form(draft, index, site) for index, site in here),
         _zones(draft),

@@ -24,7 +24,10 @@ def scene(draft: Draft, overlays: Collection[str], viewer: str | None) -> Data:
         "overlays": frame.overlays(
             view, [o.name for o in view.rules.overlay_types if o.name in overlays], chosen
         ),
-        "activity": [*(shape for shape in frame.activity(reading.view(None)) if shape["style"] != "arrival"), *frame.encode(_marks(draft))],
+        "activity": [
+            *(shape for shape in frame.activity(reading.view(None)) if shape["style"] != "arrival"),
+            *frame.encode(_marks(draft)),
+        ],
     }
 
 

@@ -115,7 +115,9 @@ def _under(scenario: Scenario, name: str) -> Scenario:
     for key, unit in scenario.units.items():
         arrives = unit.arrives and max(1, round(unit.arrives * scale))
         withdraws = unit.withdraws and max((arrives or 0) + 1, round(unit.withdraws * scale))
-        changed.units[key] = unit.model_copy(update={"traits": {}, "arrives": arrives, "withdraws": withdraws})
+        changed.units[key] = unit.model_copy(
+            update={"traits": {}, "arrives": arrives, "withdraws": withdraws}
+        )
     changed.start_time = int(scenario.start_time * scale)
     if calendar := scenario.calendar:
         values = {"start": calendar.start, "minutes_per_step": calendar.minutes_per_step / scale}

@@ -35,12 +35,20 @@ class StudyDialog(RunningDialog):
                 self._form, self._stale = filled, write_scenario(studied) != write_scenario(scenario)
 
     def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "offer": self._offer, "form": self._form, "stale": self._stale, "before": self._before}
+        return {
+            **super().frame(),
+            "offer": self._offer,
+            "form": self._form,
+            "stale": self._stale,
+            "before": self._before,
+        }
 
     def make_study(self, message: dict[str, Any]) -> Study:
         study = form.study_of(self._scenario, message["form"])
         if self._stale and (found := _last[self.host][0].findings()[0]).results:
-            wins = ", ".join(f"{side.name} won {found.wins(key)}" for key, side in self._scenario.sides.items())
+            wins = ", ".join(
+                f"{side.name} won {found.wins(key)}" for key, side in self._scenario.sides.items()
+            )
             self._before = f"Before your last edits: {wins}, of {len(found.results)} games."
         self._form, self._stale = message["form"], False
         _last[self.host] = study, message["form"], self._scenario

@@ -1,0 +1,43 @@
+"""What a student's mission adds to a frame, in the lab and in a replay."""
+
+from typing import Any
+
+from lab.core.debrief import debrief
+from lab.core.display import Area
+from lab.core.game import Game
+from lab.core.view import View
+from lab.draw import frame
+from lab.draw.slides import formation_counters, fronts
+
+
+def with_mission(game: Game, view: View, scene: dict[str, Any]) -> dict[str, Any]:
+    """The goal area and, at the end, the debrief with the historical positions."""
+    mission, board = game.scenario.mission, view.board
+    if mission is None:
+        return scene
+    target = board.grid.cell(board.hex_at(lon=mission.target[0], lat=mission.target[1]))
+    own = [c for c in scene["counters"] if (c["side"], c["formation"]) == (mission.side, mission.formation)]
+    for counter in own:
+        counter["yours"] = True
+    scene["focus"] = [target, *(counter["at"] for counter in own if counter["at"] is not None)]
+    scene["activity"] = (
+        frame.encode([Area("goal", board.grid.cover([(target, mission.radius)]))]) + scene["activity"]
+    )
+    if view.time == game.scenario.start_time and not view.known.phase and view.side == mission.side:
+        go = f"Resolve {view.rules.step_name}" if view.rules.phases else "Play"
+        scene["status"]["advice"] = (
+            f"Your counters have a white ring. Click {mission.formation} under Forces, click where it should "
+            f"go, and press {go}."
+        )
+    # The debrief counts the formation's strength, which its enemy does not know.
+    if view.outcome and view.side in (None, mission.side):
+        achieved, lines = debrief(mission, game.view_at(0, mission.side), view)
+        scene["status"]["outcome"] = {"title": "Goal achieved" if achieved else "Goal missed", "lines": lines}
+        scene["activity"] += fronts(board, mission.record, "record")
+        real = [
+            p for p in mission.record if p.side == mission.side and mission.formation in (p.name, *p.units)
+        ]
+        seen = {"seen": "real", "about": f"where it really stood, {mission.record_date}"}
+        scene["markers"] += [counter | seen for counter in formation_counters(board, real)]
+        scene["symbols"] |= frame.symbols(scene["markers"])
+    return scene
