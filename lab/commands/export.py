@@ -1,5 +1,7 @@
 """`scenario-lab export`."""
 
+import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -33,15 +35,17 @@ def export(
     kind = _kind(source, target)
     if (hex_mm, paper) != (None, None) and (kind, target.suffix.lower()) != ("scenario", ".pdf"):
         raise BadInputError("--hex-mm and --paper are for print and play: a scenario, exported as .pdf.")
-    if kind == "scenario":
-        if side:
-            raise BadInputError("--side is for a saved game. A scenario's exports hold both sides.")
-        size = 19 if hex_mm is None else hex_mm
-        written = export_scenario(load_scenario(source), target, hex_mm=size, paper=paper or "A4")
-    else:
-        written = export_game(
-            load_lesson(source) if kind == "lesson" else load_game(source, bots={}), target, side
-        )
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
+        if kind == "scenario":
+            if side:
+                raise BadInputError("--side is for a saved game. A scenario's exports hold both sides.")
+            size = 19 if hex_mm is None else hex_mm
+            written = export_scenario(load_scenario(source), target, hex_mm=size, paper=paper or "A4")
+        else:
+            written = export_game(
+                load_lesson(source) if kind == "lesson" else load_game(source, bots={}), target, side
+            )
     print(f"Wrote {written}.")
 
 
