@@ -67,7 +67,8 @@ def jupyter_lab(folder):
         "--expose-app-in-browser",
     ]
     with (folder / ".log").open("w") as log:
-        server = subprocess.Popen([*command, f"--port={free_port()}"], env=environment, stdout=log, stderr=log)
+        command.append(f"--port={free_port()}")
+        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         try:
             yield _address(private / "RUNTIME", folder / ".log"), token
         finally:

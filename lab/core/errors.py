@@ -1,6 +1,8 @@
 """What a user can get wrong."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from pydantic import ValidationError
@@ -26,6 +28,15 @@ class IllegalOrderError(LabError):
 
 class LabWarning(UserWarning):
     """Something in the input was repaired or left out."""
+
+
+@contextmanager
+def remarks() -> Iterator[list[str]]:
+    """Collect the texts of `LabWarning`s, for a panel or a command to show. The list is full on leaving."""
+    texts: list[str] = []
+    with warnings.catch_warnings(record=True, action="always", category=LabWarning) as caught:
+        yield texts
+    texts += [str(warning.message) for warning in caught or () if warning.category is LabWarning]
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> BadInputError:

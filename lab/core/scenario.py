@@ -245,8 +245,8 @@ class Scenario:
             if site.kind == "objective" and site.side and (site.side, site.at) in posts:
                 cell = self.board.grid.cell(site.at)
                 text = (
-                    f"The objective at {self.board.describe(cell)} is for {self.sides[site.side].name} to take, "
-                    "and a unit of that side starts on it. To have it defended, give it to the other side."
+                    f"The objective at {self.board.describe(cell)} is for {self.sides[site.side].name} to "
+                    "take, and a unit of that side starts on it. To have it defended, change its side."
                 )
                 doubts.append(Problem(text, self.board.grid.label(cell)))
         return doubts

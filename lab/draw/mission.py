@@ -26,8 +26,7 @@ def with_mission(game: Game, view: View, scene: dict[str, Any]) -> dict[str, Any
     if view.time == game.scenario.start_time and not view.known.phase and view.side == mission.side:
         go = f"Resolve {view.rules.step_name}" if view.rules.phases else "Play"
         scene["status"]["advice"] = (
-            f"Your counters have a white ring. Click {mission.formation} under Forces, click where it should "
-            f"go, and press {go}."
+            f"Yours have a white ring. Click them under Forces, click where they go, and press {go}."
         )
     # The debrief counts the formation's strength, which its enemy does not know.
     if view.outcome and view.side in (None, mission.side):

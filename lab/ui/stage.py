@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Protocol
 
+from lab.core.errors import remarks
 from lab.core.game import Game
 from lab.core.lesson import Lesson, load_lesson
 from lab.core.scenario import Scenario
@@ -165,9 +166,11 @@ class Stage:
                 self._menu = None
             case {"do": "export"}:
                 side = self.desk.side if self.desk else None
-                name, content = downloads.made(self.subject, message, side)
+                with remarks() as notes:
+                    name, content = downloads.made(self.subject, message, side)
                 self.download(name, content)
-                screen.say(f"Exported {name}" + f", with only what {side} knew" * bool(side) + ".")
+                done = f"Exported {name}" + f", with only what {side} knew" * bool(side) + "."
+                screen.say("\n".join([done, *notes]))
                 self._menu = None
             case {"do": "back"} if self._behind:
                 screen.act({"do": "pause"})

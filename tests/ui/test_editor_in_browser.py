@@ -45,7 +45,8 @@ def test_a_scenario_is_built_from_an_upload_saved_reloaded_and_played(open_noteb
     view.root.get_by_label("Choose a scan…").set_input_files(tmp_path / "scan.png")
     notebook.page.wait_for_function(
         """(canvas) => {
-          const [red, green] = canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data;
+          const middle = [canvas.width / 2, canvas.height / 2];
+          const [red, green] = canvas.getContext("2d").getImageData(...middle, 1, 1).data;
           return red - green > 80;
         }""",
         arg=view('canvas[data-layer="ground"]').element_handle(),

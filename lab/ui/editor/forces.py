@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from lab.core.errors import BadInputError, LabWarning
+from lab.core.errors import BadInputError, remarks
 from lab.core.scenario import SIZES, Scenario
 from lab.core.setting import UnitSpec
 from lab.ui import forms
@@ -189,9 +189,7 @@ def receive(draft: Draft, path: Path) -> None:
     from lab.geo.order_of_battle import read_units
 
     before = 0 if draft.hand.replace else len(draft.scenario.units)
-    with warnings.catch_warnings(record=True) as caught, draft.undo.step("the import"):
-        warnings.simplefilter("always", LabWarning)
+    with remarks() as notes, draft.undo.step("the import"):
         draft.replace_with(read_units(draft.scenario, path, replace=draft.hand.replace))
-    notes = [str(warning.message) for warning in caught if warning.category is LabWarning]
     notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES} more notes."] * (len(notes) > _MOST_NOTES)
     draft.say("\n".join([f"{path.name} added {len(draft.scenario.units) - before} units.", *notes]))

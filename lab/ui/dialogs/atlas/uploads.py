@@ -14,7 +14,7 @@ from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.warp import transform_bounds
 
 from lab.core.board import Board
-from lab.core.errors import BadInputError, LabError, LabWarning
+from lab.core.errors import BadInputError, LabError, remarks
 from lab.geo.geopackage import is_board_file
 from lab.geo.read import checked_path, load
 from lab.geo.regrid import bounds_of
@@ -157,10 +157,9 @@ def _guess(frame: GeoDataFrame, names: list[str]) -> str:
 
 
 def _board(source: Source, path: Path) -> Source:
-    with warnings.catch_warnings(record=True, action="always", category=LabWarning) as caught:
+    with remarks() as notes:
         board = Board.from_geopackage(path)
-    notes = tuple(str(each.message) for each in caught if each.category is LabWarning)
-    return replace(source, role=BOARD, roles=(BOARD,), board=board, bounds=bounds_of(board), notes=notes)
+    return replace(source, role=BOARD, roles=(BOARD,), board=board, bounds=bounds_of(board), notes=tuple(notes))
 
 
 def _raster(source: Source, path: Path) -> Source:
