@@ -39,9 +39,8 @@ def grid(
     scenario-lab grid mine.json --scenario mukden --board board.gpkg
     scenario-lab grid fine.json --scenario mukden --hex-km 1
     """
-    import warnings
 
-    from lab.core.errors import BadInputError, LabWarning
+    from lab.core.errors import BadInputError, remarks
     from lab.core.registry import find_rules
     from lab.core.scenario import Scenario
     from lab.core.scenario_file import load_scenario
@@ -61,13 +60,11 @@ def grid(
         shipped, download, threshold or (), gap_m, board,
     )  # fmt: skip
     old = None if scenario is None else load_scenario(scenario)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", LabWarning)
+    with remarks() as notes:
         ground = recipe.ground(old.board if old else None)
-    remarks = [str(warning.message) for warning in caught if warning.category is LabWarning]
     made, conflicts = regrid(old, ground) if old else (Scenario(ground, rules, name=target.stem), [])
     made.board = made.board.with_thresholds(recipe.thresholds())
-    for remark in [*remarks, *conflicts]:
+    for remark in [*notes, *conflicts]:
         print(f"- {remark}")
     written = made.save(target) if target.suffix.lower() == ".json" else made.board.export(target)
     print(f"Wrote {written}: {ground.cols} × {ground.rows} hexes, {ground.hex_km:g} km across.")

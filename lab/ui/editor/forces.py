@@ -1,6 +1,5 @@
 """The Units tab: the palette, the selection's form and the order of battle."""
 
-import warnings
 from pathlib import Path
 from typing import Any
 

@@ -159,7 +159,9 @@ def _guess(frame: GeoDataFrame, names: list[str]) -> str:
 def _board(source: Source, path: Path) -> Source:
     with remarks() as notes:
         board = Board.from_geopackage(path)
-    return replace(source, role=BOARD, roles=(BOARD,), board=board, bounds=bounds_of(board), notes=tuple(notes))
+    return replace(
+        source, role=BOARD, roles=(BOARD,), board=board, bounds=bounds_of(board), notes=tuple(notes)
+    )
 
 
 def _raster(source: Source, path: Path) -> Source:
