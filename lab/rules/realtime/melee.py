@@ -45,11 +45,14 @@ def engage(at: Positions) -> list[Report]:
 
 def attackers_of(at: Positions, cell: int) -> list[Unit]:
     """The units that attack a hex and are still next to its defenders."""
-    return sorted(
-        unit
-        for unit in at.state.units.values()
-        if unit.attacking == cell and cell in at.enemies_beside(unit.side, unit.at)
-    )
+    units, attackers = at.state.units, []
+    for side, stacks in at.stacks.items():
+        if cell in at.hostile(side):
+            beside = [
+                units[unit_id] for n in at.ground.grid.neighbours[cell] for unit_id in stacks.get(n, ())
+            ]
+            attackers += [unit for unit in beside if unit.attacking == cell]
+    return sorted(attackers)
 
 
 def drop_lost_targets(at: Positions) -> None:

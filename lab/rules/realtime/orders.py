@@ -13,7 +13,7 @@ from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.melee import attackers_of, why_not_attacking
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import find_route, forecast
-from lab.rules.realtime.state import FIGHTERS, Unit, halted, truths
+from lab.rules.realtime.state import FIGHTERS, Battle, Unit, halted, truths
 from lab.rules.realtime.traffic import Traffic
 
 KINDS = (*FIGHTERS, "artillery", "hq")
@@ -59,7 +59,8 @@ ORDER_TYPES = (
 Args = Mapping[str, Any]
 
 
-def preview(at: Traffic, order: Order) -> Preview:
+def preview(ground: Ground, known: Battle, order: Order) -> Preview:
+    at = Traffic.of(ground, known, order.unit)
     return _HANDLERS[order.kind](at, at.state.units[order.unit], order.args)
 
 
@@ -163,7 +164,7 @@ def _posture(at: Traffic, unit: Unit, args: Args) -> Preview:
 def _bombard(at: Traffic, unit: Unit, args: Args) -> Preview:
     target = at.ground.grid.cell(args["target"])
     where = at.ground.board.describe(target)
-    if reason := why_silent(at, unit, target, visible(at.ground, at.state, unit.side)):
+    if reason := why_silent(at, unit, target, at.once(visible, unit.side)):
         raise IllegalOrderError(f"{unit.name} cannot bombard {where}: {reason}.")
     return Preview(unit.but(**{**halted(unit), "task": "bombard", "target": target}), f"Bombards {where}.")
 

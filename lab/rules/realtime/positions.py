@@ -1,11 +1,13 @@
 """M7, M8 and M18: who stands where, and so zones of control, command and room in a hex."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from lab.core.hexes import Mask
 from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.state import FIGHTERS, Battle, Unit
 
+T = TypeVar("T")
 _GUNS: tuple[str, ...] = ("artillery",)
 
 
@@ -22,7 +24,15 @@ class Positions:
                 stacks[unit.at].append(unit.id)
             else:
                 stacks[unit.at] = [unit.id]
+        self._answers: dict[tuple[object, str], Any] = {}
         self._hostile = {side: self.stacks[enemy] for side, enemy in ground.enemy.items()}
+
+    def once(self, compute: Callable[[Ground, Battle, str], T], side: str) -> T:
+        """Something about a side as it was when first asked of this index, which lasts a second at most."""
+        if (compute, side) not in self._answers:
+            self._answers[compute, side] = compute(self.ground, self.state, side)
+        answer: T = self._answers[compute, side]
+        return answer
 
     def units(self, side: str, cell: int) -> list[Unit]:
         return [self.state.units[unit_id] for unit_id in sorted(self.stacks[side].get(cell, ()))]

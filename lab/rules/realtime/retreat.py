@@ -9,7 +9,7 @@ from lab.rules.realtime.supply import Wagons
 
 def _rearward(at: Positions, side: str) -> Callable[[int], tuple[bool, float, float, int]]:
     """Ranks hexes to fall back to: clear of the enemy, then toward supply, then toward home."""
-    wagons, depth = Wagons(at.ground, at.state, side), at.ground.depth[side]
+    wagons, depth = at.once(Wagons, side), at.ground.depth[side]
     return lambda cell: (
         at.in_enemy_zoc(side, cell),
         round(wagons.cost(cell), 6),
@@ -60,10 +60,10 @@ def fall_back(at: Positions, unit_id: str, cell: int) -> None:
 def advance(at: Positions, cell: int) -> list[Unit]:
     """Move the attackers who were ordered into or through a cleared hex into it, the strongest first."""
     advanced = []
-    ordered = [unit for unit in at.state.units.values() if unit.attacking == cell and cell in unit.route]
+    beside = [unit for side in at.stacks for n in at.ground.ways[cell] for unit in at.units(side, n)]
+    ordered = [unit for unit in beside if unit.attacking == cell and cell in unit.route]
     for unit in sorted(ordered, key=lambda unit: (-unit.strength, unit.id)):
-        beside = cell in at.ground.ways[unit.at]
-        if beside and cell not in at.hostile(unit.side) and at.has_room(unit, cell):
+        if cell not in at.hostile(unit.side) and at.has_room(unit, cell):
             at.move(unit.id, cell)
             rest = unit.route[unit.route.index(cell) + 1 :]
             advanced.append(at.state.halt(unit.id, route=rest, attacking=None))

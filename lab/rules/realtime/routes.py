@@ -79,7 +79,7 @@ class _Tolls:
         ground, unit = self._at.ground, self._unit
         costs = ground.costs.copy()
         if unit.kind != "cavalry":
-            contact = zoc(ground, self._at.state, ground.enemy[unit.side])
+            contact = self._at.once(zoc, ground.enemy[unit.side])
             if stops_on_contact(unit):
                 costs[contact] += _THROUGH_CONTACT
             else:
@@ -118,7 +118,7 @@ def _short_way(ground: Ground, tolls: _Tolls, start: int, stop: int) -> Sequence
 def forecast(at: Positions, unit: Unit) -> tuple[int, int]:
     """How many hexes of its route a unit will cover before a known enemy stops it, and when."""
     ground, side = at.ground, unit.side
-    covered, hostile = command(ground, at.state, side), at.hostile(side)
+    covered, hostile = at.once(command, side), at.hostile(side)
     seconds, here, left, steps = 0.0, unit.at, 1 - unit.progress, 0
     for cell in unit.route:
         contact = at.in_enemy_zoc(side, here)

@@ -34,7 +34,6 @@ from lab.rules.realtime.movement import make_room, march
 from lab.rules.realtime.params import RealTimeParams
 from lab.rules.realtime.positions import Positions, update_command, zoc
 from lab.rules.realtime.state import FIGHTERS, Battle, Traits, Unit, halted
-from lab.rules.realtime.traffic import Traffic
 
 
 class RealTime(RuleSet[Battle]):
@@ -129,7 +128,7 @@ class RealTime(RuleSet[Battle]):
         return fog.known(self.ground, state, side)
 
     def preview(self, known: Battle, order: Order) -> Preview:
-        return orders.preview(Traffic.of(self.ground, known), order)
+        return orders.preview(self.ground, known, order)
 
     def obey(self, state: Battle, order: Order, preview: Preview) -> list[Report]:
         unit: Unit = preview.unit

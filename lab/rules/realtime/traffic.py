@@ -9,17 +9,20 @@ class Traffic(Positions):
     def __init__(self, ground: Ground, state: Battle) -> None:
         super().__init__(ground, state)
         self._units = list(state.units.values())
+        self._places = {unit_id: place for place, unit_id in enumerate(state.units)}
+        self._last_ordered = 0
         self._bound: dict[tuple[str, int], list[Unit]] = {}
         for unit in self._units:
             self._bound.setdefault(self._end(unit), []).append(unit)
 
     @classmethod
-    def of(cls, ground: Ground, state: Battle) -> "Traffic":
+    def of(cls, ground: Ground, state: Battle, ordered: str) -> "Traffic":
         """A bot gives many orders in a row, each of which changes one unit. They share one index."""
         kept: list[Traffic] = ground.remember("traffic", None, list)
         traffic = kept.pop() if kept else None
         if traffic is None or not traffic._follow(state):
             traffic = cls(ground, state)
+        traffic._last_ordered = traffic._places[ordered]
         kept.append(traffic)
         return traffic
 
@@ -37,14 +40,19 @@ class Traffic(Positions):
         return unit.side, way[-2] if way[-1] in self.hostile(unit.side) else way[-1]
 
     def _follow(self, state: Battle) -> bool:
-        """Catch up with new orders. False if more than orders has changed."""
+        """Catch up with the last order. False if anything else has changed."""
         units = list(state.units.values())
         if state is not self.state or len(units) != len(self._units):
             return False
-        for old, new in [pair for pair in zip(self._units, units, strict=True) if pair[0] is not pair[1]]:
-            if (old.id, old.side, old.at) != (new.id, new.side, new.at):
-                return False
-            self._bound[self._end(old)].remove(old)
-            self._bound.setdefault(self._end(new), []).append(new)
-        self._units = units
+        old, new = self._units[self._last_ordered], units[self._last_ordered]
+        self._units[self._last_ordered] = new
+        if (old.id, old.side, old.kind, old.at) != (
+            new.id,
+            new.side,
+            new.kind,
+            new.at,
+        ) or units != self._units:
+            return False
+        self._bound[self._end(old)].remove(old)
+        self._bound.setdefault(self._end(new), []).append(new)
         return True
