@@ -27,7 +27,7 @@ PARAMS = {
     "default_winner": "russia",
 }
 # Set so that either side can win the whole battle between bots.
-TUNED = {"seconds_per_hex": 7, "wagon_range.japan": 24}
+TUNED = {"seconds_per_hex": 6, "wagon_range.japan": 24, "artillery_range.russia": 4, "hq_speed.russia": 1.5}
 # A minute of play stands for a day.
 MINUTES_PER_SECOND = 24
 # No man's land, as (lon, lat). Each side deploys behind it.
