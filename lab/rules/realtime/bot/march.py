@@ -23,9 +23,11 @@ def advance(staff: Staff) -> None:
             continue
         wary = staff.foes.any_near(unit.at, _WARY)
         blocked = not staff.contact.isdisjoint(unit.route[:-1]) or any(c in staff.hostile for c in unit.route)
-        if unit.at in staff.pinned or (len(unit.route) > 1 and not blocked and not _outmatched(staff, unit)):
+        # When time is short, going round a stronger enemy is better than watching him.
+        daunted = wary and _outmatched(staff, unit) and not hurried(staff, course, unit.at)
+        if unit.at in staff.pinned or (len(unit.route) > 1 and not blocked and not daunted):
             staff.keep(unit)
-        elif _outmatched(staff, unit) or _waits(staff, unit, course, guns.get(unit.formation, [])):
+        elif daunted or _waits(staff, unit, course, guns.get(unit.formation, [])):
             staff.send(unit, unit.at if staff.has_room(unit, unit.at) else staff.bound[unit.id])
         elif not wary:
             aim = course.ahead(unit.at, STAGE)
