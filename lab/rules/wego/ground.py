@@ -14,7 +14,7 @@ from lab.rules.wego.params import WeGoParams
 from lab.rules.wego.roll import Roll
 from lab.rules.wego.sight import Heights
 from lab.rules.wego.state import Turn, Unit
-from lab.rules.wego.survey import Mobility, Survey
+from lab.rules.wego.survey import Mobility, survey_of
 
 _BARRED = (math.inf, False)
 
@@ -25,7 +25,7 @@ class Ground(Field):
         self.params: WeGoParams = setting.params
         self.side_params: dict[str, WeGoParams] = dict(setting.side_params)
         heights = Heights(self.params.eye_metres, self.params.cover_metres, self.params.hill_metres)
-        self._survey = Survey(self.board, heights)
+        self._survey = survey_of(self.board, heights, setting.viewer)
         self.sight, self.slopes = self._survey.sight, self._survey.slopes
         self.crossings: dict[str, tuple[Link, Site]] = {}
         for site in setting.sites:
@@ -34,7 +34,7 @@ class Ground(Field):
                 self.crossings["-".join(map(self.grid.label, pair))] = (pair, site)
         self.sources = {side: self.sites("supply", side) for side in self.sides}
         self.exits = {side: self.sites("exit", side) for side in self.sides}
-        self.cards = self.params.cards
+        self.cards: dict[str, Card] = self.params.cards
         self.sights = {name: card.sight for name, card in self.cards.items()}
         self.longest_sight = max(self.sights.values(), default=0)
         # What each side saw when last asked, and from where. Between most phases nobody has moved.

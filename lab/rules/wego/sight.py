@@ -100,7 +100,7 @@ class Sight:
         for step in range(1, radius):
             # Multiplied out, so that rounding cannot make sight one-way.
             clear &= tops[chains[:, :, step - 1].T] * length <= eyes[0] * (length - step) + eyes * step
-        return np.where((clear[0] | clear[1]) & (cells >= 0), cells, origins).astype(np.int32).T
+        return np.where((clear[0] | clear[1]) & (cells >= 0), cells, origins).T
 
     def bearing(self, a: int, b: int) -> float:
         """In sixths of a turn, clockwise from north."""

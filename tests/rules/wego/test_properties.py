@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import lab
 from lab.rules.wego.cards import KINDS
+from lab.rules.wego.survey import survey_of
 from lab.ui.desk import Desk
 from tests.rules.wego.steppe import BLANK, loaded, shots, steppe, turn, unit
 
@@ -189,3 +190,13 @@ def test_phases_can_be_stepped_sought_and_saved(tmp_path):
     assert by_phase.view().to_dict() == by_turn.view().to_dict()
     by_turn.seek(2, phase="fire")
     assert by_turn.view("red").to_dict() == mid_turn
+
+
+def test_tables_kept_from_earlier_games_change_no_game_and_are_never_shared_by_two_viewers():
+    survey_of.cache_clear()
+    cold, other, warm = (lab.Game(skirmish(3), seed, ["blue", "red"]) for seed in (3, 4, 3))
+    for game in (cold, other, warm):
+        game.step(5)
+    assert cold.view().to_dict() == warm.view().to_dict()
+    sights = [game.view(side).rules.ground.sight for game in (cold, warm) for side in (None, "blue", "red")]
+    assert (sights[:3], len(set(sights))) == (sights[3:], 3)
