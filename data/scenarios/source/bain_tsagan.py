@@ -31,8 +31,12 @@ PARAMS = {
     "rearm_turns": 3,
 }
 # Men and guns scattered over a kilometre of sand are hard to hit, and are driven off sooner than destroyed.
-DISPERSED = ("infantry", "cavalry", "artillery", "anti-tank gun", "long_range_artillery", "hq", "supply")
-CARDS = {**{name: {"defence": 2} for name in DISPERSED}, "BT-5": {"strength": 5}, "BA-10": {"strength": 5}}
+DISPERSED = ("infantry", "cavalry", "artillery", "anti-tank gun", "hq", "supply")
+CARDS = {name: {"defence": 2} for name in DISPERSED} | {
+    "long_range_artillery": {"defence": 2, "soft": 7},
+    "BT-5": {"strength": 5},
+    "BA-10": {"strength": 5},
+}
 BRIEFINGS = {
     "japan": "Two regiments are over the river, hidden on Bain Tsagan, with one pontoon bridge behind them. "
     "Yasuoka's tanks cannot use it, and must attack the Soviet bridgehead on the east bank. The 71st can "
@@ -134,7 +138,8 @@ def bain_tsagan() -> lab.Scenario:
         "soviet": Side(edge="south", name="Soviet", colour=SOVIET, briefing=BRIEFINGS["soviet"]),
     }
     description = (
-        "3 July 1939, on the Khalkhin Gol. Both sides order in secret, and most points after 23 turns win."
+        "3 July 1939, on the Khalkhin Gol. Both sides order in secret, and most points after 23 turns win. "
+        "The deployment, and the plans that the bots follow, are reconstructed."
     )
     scenario = lab.Scenario(board, "wego", sides, name="Bain Tsagan 1939", description=description)
     cards = {name: card | CARDS.get(name, {}) for name, card in scenario.params["cards"].items()}

@@ -53,11 +53,11 @@ def update_knowledge(ground: Ground, state: Turn) -> list[Report]:
     setting_up = state.time == ground.setting.start_time
     if ground.setting_up(state) and ground.setting.zones and ground.params.fog:
         return []  # K8: deployment is secret.
-    reports, units = [], state.ground_units()
+    reports, units = [], [unit for unit in state.units.values() if unit.at is not None]
     armies = {side: [unit for unit in units if unit.side == side] for side in ground.sides}
     for side in () if setting_up else ground.sides:
         hostile = {unit.at for unit in armies[ground.enemy[side]]}
-        for unit in [u for u in armies[side] if u.hidden]:
+        for unit in sorted([u for u in armies[side] if u.hidden]):
             if not hostile.isdisjoint(ground.grid.neighbours[unit.cell]):
                 reveal(state, unit.id)
                 armies[side][armies[side].index(unit)] = state.units[unit.id]
@@ -65,7 +65,7 @@ def update_knowledge(ground: Ground, state: Turn) -> list[Report]:
                 reports.append(ground.report(state.time, "found", text, unit.at, ground.sides, unit=unit.id))
     for side in ground.sides:
         reports += _watch(ground, state, side, armies[side], armies[ground.enemy[side]])
-    for scout in [unit for unit in units if unit.advance and not setting_up]:
+    for scout in sorted([unit for unit in units if unit.advance and not setting_up]):
         in_view = sees(ground, scout)
         enemies = [u for u in units if u.at in in_view and in_sight(state.sightings, scout.side, u.id)]
         reports += release(ground, state, scout, enemies)

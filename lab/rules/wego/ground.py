@@ -36,6 +36,7 @@ class Ground(Field):
         self.exits = {side: self.sites("exit", side) for side in self.sides}
         self.cards: dict[str, Card] = self.params.cards
         self.sights = {name: card.sight for name, card in self.cards.items()}
+        self.ranges = {name: card.range for name, card in self.cards.items()}
         self.longest_sight = max(self.sights.values(), default=0)
         # What each side saw when last asked, and from where. Between most phases nobody has moved.
         self.last_looks: dict[str, tuple[list[frozenset[int]], set[int]]] = {}

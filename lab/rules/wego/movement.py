@@ -17,6 +17,8 @@ from lab.rules.wego.state import NO_ORDER, Turn, Unit
 from lab.rules.wego.timetable import leave_by_exits
 from lab.rules.wego.volley import volley
 
+_WATCHING = frozenset(("", "defend", "ambush"))
+
 
 def allowance(ground: Ground, unit: Unit) -> int:
     speed = ground.card(unit).speed
@@ -153,11 +155,14 @@ def _sector_fire(ground: Ground, state: Turn, dice: Dice, moved: set[str]) -> li
     if not any(targets.values()):
         return []
     shots, cells = [], {side: frozenset(stacks) for side, stacks in targets.items()}
-    for unit in state.ordered_to("", "defend", "ambush"):
-        if unit.at is None or unit.reacted or unit.suppressed is not None or unit.facing is None:
+    watchful = [
+        u for u in state.units.values() if u.order in _WATCHING and not u.reacted and u.at is not None
+    ]
+    for unit in sorted(watchful):
+        if unit.suppressed is not None or unit.facing is None or not cells[unit.side]:
             continue
         if in_range := reach(ground, unit) & cells[unit.side]:
-            in_sector = [cell for cell in in_range if ground.sight.in_sector(unit.at, unit.facing, cell)]
+            in_sector = [cell for cell in in_range if ground.sight.in_sector(unit.cell, unit.facing, cell)]
             if shot := best_shot(
                 ground, "sector", unit, [u for c in in_sector for u in targets[unit.side][c]]
             ):

@@ -56,6 +56,8 @@ _PHASES = {
     "demolition": ("Demolition", lambda ground, state, dice: scoring.demolish(ground, state)),
     "score": ("Score", _close_turn),
 }
+# Phases in which nobody moves, fires or falls.
+_NOTHING_TO_SEE = ("defend", "fortitude", "demolition")
 
 
 class WeGo(RuleSet[Turn]):
@@ -119,13 +121,18 @@ class WeGo(RuleSet[Turn]):
         name = names[names.index(state.phase) + 1 if state.phase else 0]
         state.time += not state.phase
         state.phase = "" if name == names[-1] else name
-        living, assaults = len(state.units), name == "assault" and bool(state.ordered_to("assault"))
-        reports = _PHASES[name][1](self.ground, state, dice)
+        ground, living, scouted = self.ground, len(state.units), bool(state.scouting)
+        assaults = name == "assault" and bool(state.ordered_to("assault"))
+        reports = _PHASES[name][1](ground, state, dice)
         # Standing changes only as units come, go or change places, and movement sees to its own.
         if assaults or living != len(state.units) or (reports and name == "score"):
-            update_standing(self.ground, state)
-        if assaults or reports or name in ("defend", "air", "move"):
-            reports += fog.update_knowledge(self.ground, state) + scoring.update_holdings(self.ground, state)
+            update_standing(ground, state)
+        opening = name == "defend" and state.time == self.setting.start_time + 1
+        looks = name == "move" or (name == "air" and scouted) or (reports and name not in _NOTHING_TO_SEE)
+        if opening or assaults or looks:
+            reports += fog.update_knowledge(ground, state)
+        if opening or assaults or reports:
+            reports += scoring.update_holdings(ground, state)
         return [r if r.event.phase == name else Report(r.event._replace(phase=name), r.to) for r in reports]
 
     def put(self, state: Turn, unit: Unit, cell: int) -> None:

@@ -153,8 +153,9 @@ def _promise(shot: Shot) -> tuple[bool, float, int]:
 
 def reach(ground: Ground, unit: Unit) -> frozenset[int]:
     """Where a unit's direct fire reaches."""
-    return ground.sight.around[unit.cell, len(ground.card(unit).accuracy)]
+    return ground.sight.around[unit.cell, ground.ranges[unit.card]]
 
 
 def reach_of_all(ground: Ground, units: Iterable[Unit]) -> set[int]:
-    return set[int]().union(*{reach(ground, unit) for unit in units})
+    around, ranges = ground.sight.around, ground.ranges
+    return set[int]().union(*{around[unit.cell, ranges[unit.card]] for unit in units})
