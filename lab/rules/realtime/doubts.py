@@ -66,16 +66,14 @@ def _times(ground: Ground, state: Battle) -> _Doubts:
 
 def _forces(ground: Ground, state: Battle, side: str, own: list[Unit]) -> _Doubts:
     name = ground.setting.sides[side].name
-    if not own:
-        yield f"{name} has no units. Place some.", None
-    elif not any(unit.kind == "hq" for unit in own):
+    if own and not any(unit.kind == "hq" for unit in own):
         yield f"{name} has no leader, and only units that a leader covers can attack. Add an HQ.", None
     supplied, starters = trace(ground, state, side).area, [u for u in own if u.id in state.units]
     for unit in starters:
         if not supplied[unit.at]:
             yield (
                 f"{unit.name} starts out of supply at {ground.board.describe(unit.at)}. "
-                "Move it, add a source of supply, or raise wagon_range.",
+                "Move it, add a source of supply, or lengthen its reach in Rules ▸ Supply and rail.",
                 unit.at,
             )
 
@@ -98,7 +96,7 @@ def _reach(ground: Ground, side: str, own: list[Unit]) -> _Doubts:
             elif earliest + params.hold_seconds * (kind == "objective") > params.time_limit:
                 yield (
                     f"{name} cannot reach {what} in time: even unopposed, its first unit gets there at "
-                    f"{clock(int(earliest))}. Raise time_limit.",
+                    f"{clock(int(earliest))}. Allow more time in Rules ▸ Victory.",
                     cell,
                 )
 
@@ -125,4 +123,4 @@ def _stalemate(ground: Ground) -> _Doubts:
 
     if stuck := [ground.setting.sides[side].name for side in ground.sides if not can_win(side)]:
         who = f"{stuck[0]} has no way" if len(stuck) == 1 else "Neither side has a way"
-        yield f"{who} to win. Add an objective, or set default_winner, losses_to_win or exit_to_win.", None
+        yield f"{who} to win. Add an objective, or see Rules ▸ Victory.", None

@@ -59,5 +59,5 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
         if not all(at.has_room(unit, cell) for stack in stacks for unit in stack):
             fault(cell, f"Too many units start at {where}: {stacking_rule(ground)}.")
     if ground.params.time_limit <= ground.setting.start_time:
-        found.append(Problem("The scenario starts at or after its time_limit. Raise the limit."))
+        found.append(Problem("The scenario starts at or after its end. Allow more time in Rules ▸ Victory."))
     return found

@@ -163,7 +163,7 @@ class Staff:
         spots = [(c * grid.cols // 6) * grid.rows + r * grid.rows // 6 for c in (3, 1, 5) for r in (3, 1, 5)]
         tour = sorted(spots, key=lambda cell: abs(depth[cell] - depth.max() / 3))
         leg = max(60, round(self.params.seconds_per_hex * max(grid.cols, grid.rows) / 2))
-        return grid.disc(tour[self.known.time // leg % len(tour)], 2).tolist()
+        return sorted(self.ground.within[tour[self.known.time // leg % len(tour)], 2])
 
     def course(self, unit: Unit) -> Course | None:
         """Its formation's plan until that is carried out, or else the side's own way forward."""
