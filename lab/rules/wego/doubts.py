@@ -60,12 +60,10 @@ def _victory(ground: Ground, start: Turn, side: str) -> _Doubts:
         ground.side_params[enemy].losses_to_lose,
         any(prizes.get(unit.kind, params.unit_points) for unit in foes),
     )
-    if not own:
-        yield None, f"{name} has no units."
-    elif foes and not any(ways):
-        yield None, f"{name} has no way to score. Give it an objective, or set unit_points or losses_to_lose."
+    if own and foes and not any(ways):
+        yield None, f"{name} has no way to score. Give it an objective, or see Rules ▸ Victory."
     if exits and not (params.exit_points or params.exits_to_win):
-        yield exits[0], f"{name} gains nothing by its exit. Set exit_points or exits_to_win."
+        yield exits[0], f"{name} gains nothing by its exit. Make it count under Rules ▸ Victory."
     # A parameter set for both sides may be meant for the one that has the sites.
     if params.exits_to_win and not any(ground.exits.values()):
         yield None, f"{name} is to win by leaving the board, and has no exit."

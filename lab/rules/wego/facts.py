@@ -1,5 +1,8 @@
 """The turn rules in words, for the inspector and the log."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from lab.core.display import Facts
 from lab.core.state import Event
 from lab.rules.wego.ground import Ground
@@ -129,11 +132,34 @@ def hex_facts(ground: Ground, known: Turn, cell: int) -> Facts:
     return facts + [("Trench", trench.name) for trench in known.trenches.values() if trench.at == cell]
 
 
+def _in_short(data: Mapping[str, Any]) -> str:
+    hits, thrown, loss = data["hits"], len(data["dice"]), data.get("loss")
+    told = (
+        f"{hits or 'None'} of {thrown} dice hit"
+        if thrown != 1
+        else f"The one die {'hit' if hits else 'missed'}"
+    )
+    if not hits:
+        return f"{told}, so nothing happened."
+    if loss is None:
+        return f"{told}, but nobody saw with what effect."
+    if data["way"] == "suppress":
+        return f"{told}, so the target must test its fortitude."
+    if defence := data.get("defence"):
+        told += f", and the target's defence of {defence} cancelled {min(defence, hits)}"
+    return (
+        f"{told}, so it lost {loss or 'nothing'}."
+        if defence
+        else f"{told}, and the target lost {loss or 'nothing'}."
+    )
+
+
 def explain(event: Event) -> Facts:
     data = event.data
     if "dice" not in data:
         return []
-    facts = [(label, words) for label, words in data.get("working", ())]
+    facts = [("In short", _in_short(data))] if "hits" in data else []
+    facts += [(label, words) for label, words in data.get("working", ())]
     facts.append(("Thrown", " ".join(map(str, data["dice"]))))
     if "hits" in data:
         facts.append(("Hits", str(data["hits"])))

@@ -82,6 +82,8 @@ def summed(parts: Iterable[tuple[str, int]]) -> tuple[int, str]:
 def _summed(parts: tuple[tuple[str, int], ...]) -> tuple[int, str]:
     shown = [(name, value) for name, value in parts if value]
     total = sum(value for _, value in shown)
+    if [name for name, _ in shown] == ["card"]:
+        return total, f"{total}, from its card"
     return total, f"{total}" + (
         f" = {', '.join(f'{v:+} {name}' for name, v in shown).lstrip('+')}" if shown else ""
     )
@@ -94,10 +96,12 @@ def dice_of(ground: Ground, firer: Unit, full: int) -> int:
 
 
 def dice_words(ground: Ground, firer: Unit, full: int, against: str) -> str:
-    strength, words = ground.card(firer).strength, f"{dice_of(ground, firer, full)}: {full} against {against}"
+    strength, cuts = ground.card(firer).strength, ""
     if firer.strength != strength:
-        words += f", × {firer.strength}/{strength} strength"
-    return words + ", halved out of supply (K22)" * (firer.supply == "none")
+        cuts += f", × {firer.strength}/{strength} strength"
+    if firer.supply == "none":
+        cuts += ", halved out of supply (K22)"
+    return f"{dice_of(ground, firer, full)}: " * bool(cuts) + f"{full} against {against}{cuts}"
 
 
 def full_dice(card: Card, way: Way, kind: str | None) -> tuple[int, str]:

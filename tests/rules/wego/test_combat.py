@@ -243,3 +243,22 @@ def test_a_scout_shows_all_but_hidden_units_until_the_next_air_phase():
     game = loaded(steppe(("b", "aircraft", None), ("r", "tank", (4, 8)), ("r2", "tank", (4, 7), HIDDEN)))
     assert set(turn(game, ("b", "scout", (4, 8))).view("blue").units.index) == {"b", "bq", "r"}
     assert [marker.unit for marker in turn(game).view("blue").markers] == ["r"]
+
+
+@pytest.mark.parametrize(
+    ("order", "faces", "sentence"),
+    [
+        ("fire", [6], "None of 4 dice hit, so nothing happened."),
+        (
+            "fire",
+            [1, 6, 6, 6],
+            "1 of 4 dice hit, and the target's defence of 2 cancelled 1, so it lost nothing.",
+        ),
+        ("fire", [1, 1, 1, 6], "3 of 4 dice hit, and the target's defence of 2 cancelled 2, so it lost 1."),
+        ("suppress", [1, 6], "2 of 4 dice hit, so the target must test its fortitude."),
+    ],
+)
+def test_a_shot_is_explained_in_one_sentence_first(order, faces, sentence):
+    game = loaded(steppe(("b", "infantry", (4, 10)), ("r", "infantry", (4, 9))), **{order: faces})
+    [event] = [e for e in turn(game, ("b", order, (4, 9))).view().events if e.kind == "fire"]
+    assert game.rules.explain(event)[:2] == [("In short", sentence), ("Dice", "4 against a soft target")]
