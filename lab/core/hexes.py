@@ -150,10 +150,15 @@ class Grid:
         found = self._discs.get((cell, radius))
         if found is None:
             col, row = divmod(cell, self.rows)
-            cols = np.arange(max(0, col - radius), min(self.cols, col + radius + 1))[:, None]
-            rows = np.arange(max(0, row - radius), min(self.rows, row + radius + 1))[None, :]
-            dq, dr = cols - col, rows - cols // 2 - row + col // 2
-            found = (cols * self.rows + rows)[abs(dq) + abs(dr) + abs(dq + dr) <= 2 * radius]
+            # Clear of the border, a disc is that of another cell in an odd or even column, moved along.
+            model = (radius + (col - radius) % 2) * self.rows + radius
+            if radius <= col < self.cols - radius and radius <= row < self.rows - radius and cell != model:
+                found = self.disc(model, radius) + (cell - model)
+            else:
+                cols = np.arange(max(0, col - radius), min(self.cols, col + radius + 1))[:, None]
+                rows = np.arange(max(0, row - radius), min(self.rows, row + radius + 1))[None, :]
+                dq, dr = cols - col, rows - cols // 2 - row + col // 2
+                found = (cols * self.rows + rows)[abs(dq) + abs(dr) + abs(dq + dr) <= 2 * radius]
             if len(self._discs) * len(found) > 4_000_000:
                 self._discs.clear()
             self._discs[cell, radius] = found

@@ -1,13 +1,14 @@
 """M4 and M10: bombardment."""
 
 from lab.core.hexes import Mask
-from lab.rules.realtime.fog import visible
 from lab.rules.realtime.ground import Ground
+from lab.rules.realtime.melee import attackers
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import Barrage, Battle, Unit
+from lab.rules.realtime.tracker import Tracker
 
 
-def why_silent(at: Positions, gun: Unit, target: int, seen: Mask) -> str | None:
+def why_silent(at: Positions, gun: Unit, target: int, seen: Mask | memoryview) -> str | None:
     """Why a halted battery cannot fire on a hex, or None if it can."""
     ground = at.ground
     distance, reach = ground.grid.distance(gun.at, target), ground.side_params[gun.side].artillery_range
@@ -20,13 +21,14 @@ def why_silent(at: Positions, gun: Unit, target: int, seen: Mask) -> str | None:
     return None
 
 
-def bombard(at: Positions) -> None:
-    ground, state, params = at.ground, at.state, at.ground.params
-    guns = [
-        unit for unit in state.units.values() if unit.kind == "artillery" and unit.task and not unit.route
-    ]
-    seen = {side: visible(ground, state, side) for side in {gun.side for gun in guns}}
-    attacking = {unit.at for unit in state.units.values() if unit.attacking is not None}
+def _has_fire_orders(unit: Unit) -> bool:
+    return unit.kind == "artillery" and bool(unit.task)
+
+
+def bombard(at: Tracker) -> None:
+    ground, state, params, seen = at.ground, at.state, at.ground.params, at.seen
+    guns = [unit for unit in at.shortlist(_has_fire_orders) if unit.task and not unit.route]
+    attacking = {unit.at for unit in attackers(at)}
     hostile, firing = {side: set(at.hostile(side)) for side in seen}, set()
     for gun in guns:
         if gun.task == "fire_at_will":
@@ -54,7 +56,7 @@ def bombard(at: Positions) -> None:
 
 
 def _choose_target(
-    at: Positions, gun: Unit, seen: Mask, hostile: set[int], attacking: set[int]
+    at: Positions, gun: Unit, seen: memoryview, hostile: set[int], attacking: set[int]
 ) -> int | None:
     """A hex under attack, else one that attacks, else the present target, else the nearest enemy."""
     ground = at.ground

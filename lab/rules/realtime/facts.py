@@ -8,7 +8,7 @@ from lab.core.display import Facts
 from lab.core.state import Event
 from lab.rules.realtime.artillery import shelling, why_silent
 from lab.rules.realtime.combat import assess
-from lab.rules.realtime.fog import sight_of, visible
+from lab.rules.realtime.fog import visible
 from lab.rules.realtime.melee import attackers_of, why_not_attacking
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import forecast
@@ -41,7 +41,7 @@ def unit_facts(at: Positions, unit: Unit, viewer: str | None) -> Facts:
             *facts,
             ("Supply", supply_words(at, unit)),
             ("Command", "Covered by a leader" if unit.in_command else led),
-            ("Sight", f"{sight_of(ground, unit.side, unit.at, unit.kind)} hexes"),
+            ("Sight", f"{ground.sight(unit.side, unit.at, unit.kind)} hexes"),
         ]
         if unit.withdraws:
             facts.append(("Withdraws", f"At {clock(unit.withdraws)}"))

@@ -7,17 +7,8 @@ from lab.core.setting import UMPIRE
 from lab.core.sightings import watch
 from lab.core.state import Report
 from lab.rules.realtime.ground import Ground
-from lab.rules.realtime.state import Barrage, Battle, Fact, Unit, fact_key, truths
-
-
-def sight_of(ground: Ground, side: str, cell: int, kind: str) -> int:
-    params = ground.side_params[side]
-    sight = params.sight
-    if kind == "cavalry":
-        sight = params.cavalry_sight
-    elif kind == "artillery":
-        sight = params.artillery_sight
-    return sight + params.hill_sight * (ground.terrain[cell] == "hill")
+from lab.rules.realtime.state import Barrage, Battle, Fact, Unit, fact_key
+from lab.rules.realtime.tracker import Tracker
 
 
 def visible(ground: Ground, state: Battle, side: str) -> Mask:
@@ -41,52 +32,56 @@ class _Watch:
             # On a copy, so that an interrupt leaves the counts true.
             ground, counts = self._ground, self._counts.copy()
             for eye in changed:
-                disc = ground.grid.disc(eye[0], sight_of(ground, self._side, *eye))
+                disc = ground.grid.disc(eye[0], ground.sight(self._side, *eye))
                 counts[disc] += 1 if eye in eyes else -1
             self._eyes, self._counts, self._seen = eyes, counts, counts > 0
         return self._seen
 
 
-def update_knowledge(ground: Ground, state: Battle) -> list[Report]:
-    reports = []
+def update_knowledge(at: Tracker) -> list[Report]:
+    ground, state, reports = at.ground, at.state, []
     for side in ground.sides:
-        seen = visible(ground, state, side)
-        reports += _watch(ground, state, side, seen)
-        for cell in _learn(ground, state.cuts, side, seen):
-            if not any(unit.at == cell and unit.side == side for unit in state.units.values()):
+        reports += _watch(at, side)
+        for cell in _learn(ground, state.cuts, side, at.seen[side]):
+            if cell not in at.stacks[side]:
                 text = f"The rail is found cut at {ground.board.describe(cell)}."
                 reports.append(ground.news(state.time, "rail_cut", text, cell, side))
-        _learn(ground, state.depots, side, seen)
+        _learn(ground, state.depots, side, at.seen[side])
     return reports
 
 
-def _watch(ground: Ground, state: Battle, side: str, seen: Mask) -> list[Report]:
-    # Only those that have moved, appeared or vanished need a new entry.
-    sees, watched = (
-        seen.item,
-        {s.unit: s.at for s in state.sightings.values() if s.lost_at is None and s.knower == side},
-    )
-    changed = [
-        unit
-        for unit in state.units.values()
-        if unit.side != side and watched.get(unit.id) != (unit.at if sees(unit.at) else None)
-    ]
-    if not changed and watched.keys() <= state.units.keys():
+def _watch(at: Tracker, side: str) -> list[Report]:
+    state, seen = at.state, at.seen[side]
+    before = at.watched.get(side)
+    if before is None:
+        before = {s.unit: s.at for s in state.sightings.values() if s.lost_at is None and s.knower == side}
+    now = at.watched[side] = {
+        unit_id: cell for cell, stack in at.hostile(side).items() if seen[cell] for unit_id in stack
+    }
+    if now == before:
         return []
-    return watch(ground, state, side, changed, lambda unit: sees(unit.at), state.time - 1)
+    # Only those that have moved, appeared or vanished need a new entry.
+    changed = {unit_id for unit_id, _ in now.items() ^ before.items()}
+    enemies = [unit for key, unit in state.units.items() if key in changed and unit.side != side]
+    return watch(at.ground, state, side, enemies, lambda unit: unit.id in now, state.time - 1)
 
 
-def _learn(ground: Ground, facts: dict[str, Fact], side: str, seen: Mask) -> list[int]:
+def _learn(ground: Ground, facts: dict[str, Fact], side: str, seen: memoryview) -> list[int]:
     """Bring a side's beliefs about the hexes it sees up to date. Returns the cells of new beliefs."""
-    in_sight = {fact.at for fact in facts.values() if seen[fact.at]}
-    true, learnt = truths(facts) if in_sight else {}, []
-    for cell in sorted(in_sight):
-        key = fact_key(side, ground.labels[cell])
-        if cell not in true:
-            facts.pop(key, None)
-        elif facts.get(key) != (belief := Fact(side, cell, true[cell].holder)):
-            facts[key] = belief
-            learnt.append(cell)
+    true, believed = {}, {}
+    for knower, cell, holder in facts.values():
+        if seen[cell]:
+            if knower == UMPIRE:
+                true[cell] = holder
+            elif knower == side:
+                believed[cell] = holder
+    if true == believed:
+        return []
+    for cell in believed.keys() - true.keys():
+        del facts[fact_key(side, ground.labels[cell])]
+    learnt = sorted(cell for cell, _ in true.items() - believed.items())
+    for cell in learnt:
+        facts[fact_key(side, ground.labels[cell])] = Fact(side, cell, true[cell])
     return learnt
 
 
@@ -113,11 +108,11 @@ def known(ground: Ground, state: Battle, side: str) -> Battle:
     # A side feels the shells, and does not learn whose they are.
     for cell, shares in shelled.items():
         felt = Barrage(ground.enemy[side], cell, round(sum(shares), 9))
-        mine.barrages[ground.grid.label(cell)] = felt
+        mine.barrages[ground.labels[cell]] = felt
     for beliefs, facts in ((mine.cuts, state.cuts), (mine.depots, state.depots)):
         for fact in facts.values():
             if fact.knower == side:
-                beliefs[fact_key(UMPIRE, ground.grid.label(fact.at))] = fact._replace(knower=UMPIRE)
+                beliefs[fact_key(UMPIRE, ground.labels[fact.at])] = Fact(UMPIRE, fact.at, fact.holder)
     return mine
 
 

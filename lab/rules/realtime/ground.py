@@ -95,6 +95,8 @@ class Ground(Field):
         self.least_cost = float(self.costs.min())
         # For each cell, the cost of the step to each neighbour that can be reached.
         self.ways = Memo(self._ways_from, _MOST_KEPT)
+        # For each cell, the neighbours from which it can be reached, with the cost of that step.
+        self.ways_in = Memo(self._ways_into, _MOST_KEPT)
         # For each (cell, radius), the cells that near.
         self.within = _discs(self.grid.cols, self.grid.rows)
         self.labels = Memo(self.grid.label, _MOST_KEPT)
@@ -126,6 +128,9 @@ class Ground(Field):
     def _ways_from(self, cell: int) -> dict[int, float]:
         steps = zip(self.grid.neighbour_table[cell].tolist(), self.costs[cell].tolist(), strict=True)
         return {n: cost for n, cost in steps if cost != np.inf}
+
+    def _ways_into(self, cell: int) -> list[tuple[int, float]]:
+        return [(n, self.ways[n][cell]) for n in self.ways[cell]]
 
     def nearest(
         self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True
@@ -162,6 +167,16 @@ class Ground(Field):
         graph.eliminate_zeros()
         labels: list[int] = connected_components(graph, directed=False)[1].tolist()
         return labels
+
+    def sight(self, side: str, cell: int, kind: str) -> int:
+        """M19: how far a unit of some kind sees from a hex."""
+        params = self.side_params[side]
+        sight = params.sight
+        if kind == "cavalry":
+            sight = params.cavalry_sight
+        elif kind == "artillery":
+            sight = params.artillery_sight
+        return sight + params.hill_sight * (self.terrain[cell] == "hill")
 
     def shelter(self, side: str, cell: int) -> float:
         """How many times harder a side's unit is to attack on a hex than in the open."""

@@ -4,6 +4,7 @@ from lab.core.state import Report
 from lab.rules.realtime.positions import Positions, fits
 from lab.rules.realtime.retreat import advance, evasion_hex, fall_back
 from lab.rules.realtime.state import Melee, Unit
+from lab.rules.realtime.tracker import Tracker
 
 
 def why_not_attacking(unit: Unit, time: int) -> str | None:
@@ -19,7 +20,7 @@ def why_not_attacking(unit: Unit, time: int) -> str | None:
     return None
 
 
-def engage(at: Positions) -> list[Report]:
+def engage(at: Tracker) -> list[Report]:
     """Form this second's melees, let cavalry evade, and run the timers."""
     state, ground = at.state, at.ground
     attacked = _choose_targets(at)
@@ -31,7 +32,7 @@ def engage(at: Positions) -> list[Report]:
             if melee.timer <= 1 or cell in at.hostile(melee.defender):
                 del state.melees[cell]
             else:
-                state.melees[cell] = melee._replace(timer=melee.timer - 1)
+                state.melees[cell] = Melee(melee.defender, melee.timer - 1)
     for cell, defender in sorted(attacked.items()):
         last = state.melees.get(cell)
         if last is None or last.defender != defender:
@@ -45,14 +46,14 @@ def engage(at: Positions) -> list[Report]:
 
 def attackers_of(at: Positions, cell: int) -> list[Unit]:
     """The units that attack a hex and are still next to its defenders."""
-    units, attackers = at.state.units, []
+    units, found = at.state.units, []
     for side, stacks in at.stacks.items():
         if cell in at.hostile(side):
             beside = [
                 units[unit_id] for n in at.ground.grid.neighbours[cell] for unit_id in stacks.get(n, ())
             ]
-            attackers += [unit for unit in beside if unit.attacking == cell]
-    return sorted(attackers)
+            found += [unit for unit in beside if unit.attacking == cell]
+    return sorted(found)
 
 
 def drop_lost_targets(at: Positions) -> None:
@@ -61,20 +62,28 @@ def drop_lost_targets(at: Positions) -> None:
             at.state.change(unit.id, attacking=None)
 
 
-def pinned(at: Positions) -> set[str]:
+def _is_keen(unit: Unit) -> bool:
+    return unit.posture == "offensive" or unit.attacking is not None
+
+
+def attackers(at: Tracker) -> list[Unit]:
+    return [unit for unit in at.shortlist(_is_keen) if unit.attacking is not None]
+
+
+def pinned(at: Tracker) -> set[str]:
     return {
         unit_id
-        for unit in at.state.units.values()
+        for unit in at.shortlist(_is_keen)
         if unit.attacking is not None
         for unit_id in at.hostile(unit.side)[unit.attacking]
     }
 
 
-def _choose_targets(at: Positions) -> dict[int, str]:
+def _choose_targets(at: Tracker) -> dict[int, str]:
     """Returns the hexes under attack, with their defenders' side."""
     state, targets = at.state, {}
     joined: dict[int, list[Unit]] = {}
-    keen = [u for u in state.units.values() if u.posture == "offensive" or u.attacking is not None]
+    keen = at.shortlist(_is_keen)
     for unit in sorted(keen, key=lambda unit: (-unit.strength, unit.id)):
         beside = at.enemies_beside(unit.side, unit.at)
         # The second that is being played began at time − 1.

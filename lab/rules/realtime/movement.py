@@ -7,6 +7,7 @@ from lab.core.state import Report
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import ROUNDING, seconds_to_cross, stops_on_contact
 from lab.rules.realtime.state import Unit
+from lab.rules.realtime.tracker import Tracker
 
 
 def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
@@ -28,7 +29,7 @@ def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
         if arrival < 2 and (arrival := round(arrival, 7)) <= 1 + ROUNDING:
             heapq.heappush(arrivals, (arrival, dice.lot(state.time, "M1", unit.id), unit.id))
         else:
-            state.units[unit.id] = unit.but(progress=unit.progress + (1 - elapsed) / leg)
+            state.units[unit.id] = unit.further((1 - elapsed) / leg)
 
     for unit_id in sorted([unit.id for unit in state.units.values() if unit.route and unit.id not in pinned]):
         walk(state.units[unit_id], 0.0)
@@ -74,22 +75,19 @@ def _stop(at: Positions, unit: Unit, kind: str, reports: list[Report]) -> None:
     reports.append(at.ground.report(at.state.time, kind, text, unit.at, (unit.side,), unit=unit.id))
 
 
-def make_room(at: Positions) -> None:
+def make_room(at: Tracker) -> None:
     """Send on a unit that came to rest while passing through a full hex."""
     params, units = at.ground.params, at.state.units
-    for side, stacks in at.stacks.items():
-        for cell in sorted([cell for cell, stack in stacks.items() if len(stack) > 1]):
-            kinds = [units[unit_id].kind for unit_id in stacks[cell]]
-            guns = kinds.count("artillery")
-            if (
-                guns <= params.stack_artillery
-                and len(kinds) - guns - kinds.count("hq") <= params.stack_fighters
-            ):
-                continue
-            # Those with work in hand, then the strongest, keep their place.
-            for unit in sorted(at.units(side, cell), key=lambda unit: (bool(unit.task), unit.strength)):
-                if not unit.route and not at.has_room(unit, cell, halted_only=True):
-                    _send_on(at, unit)
+    for side, cell in sorted(at.crowded):
+        kinds = [units[unit_id].kind for unit_id in at.stacks[side].get(cell, ())]
+        guns = kinds.count("artillery")
+        if guns <= params.stack_artillery and len(kinds) - guns - kinds.count("hq") <= params.stack_fighters:
+            at.crowded.remove((side, cell))
+            continue
+        # Those with work in hand, then the strongest, keep their place.
+        for unit in sorted(at.units(side, cell), key=lambda unit: (bool(unit.task), unit.strength)):
+            if not unit.route and not at.has_room(unit, cell, halted_only=True):
+                _send_on(at, unit)
 
 
 def _send_on(at: Positions, unit: Unit) -> None:

@@ -63,15 +63,18 @@ class Positions:
     def move(self, unit_id: str, cell: int) -> Unit:
         self._lift(self.state.units[unit_id])
         unit = self.state.change(unit_id, at=cell)
-        self.stacks[unit.side].setdefault(cell, []).append(unit_id)
+        self._land(unit)
         return unit
 
     def add(self, unit: Unit) -> None:
         self.state.units[unit.id] = unit
-        self.stacks[unit.side].setdefault(unit.at, []).append(unit.id)
+        self._land(unit)
 
     def remove(self, unit_id: str) -> None:
         self._lift(self.state.units.pop(unit_id))
+
+    def _land(self, unit: Unit) -> None:
+        self.stacks[unit.side].setdefault(unit.at, []).append(unit.id)
 
     def _lift(self, unit: Unit) -> None:
         stack = self.stacks[unit.side][unit.at]
@@ -109,9 +112,3 @@ def command(ground: Ground, state: Battle, side: str) -> Mask:
     radius = ground.side_params[side].command_radius
     leaders = [(unit.at, radius) for unit in state.units.values() if unit.kind == "hq" and unit.side == side]
     return ground.remember(("command", side), leaders, lambda: ground.grid.cover(leaders))
-
-
-def update_command(ground: Ground, state: Battle) -> None:
-    covered = {side: command(ground, state, side).item for side in ground.sides}
-    for unit in [u for u in state.units.values() if covered[u.side](u.at) is not u.in_command]:
-        state.change(unit.id, in_command=covered[unit.side](unit.at))

@@ -1,6 +1,6 @@
 """The order of one second, and the rules' face to the lab."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from lab.core.dice import Dice
@@ -32,8 +32,9 @@ from lab.rules.realtime.bot import general
 from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.movement import make_room, march
 from lab.rules.realtime.params import RealTimeParams
-from lab.rules.realtime.positions import Positions, update_command, zoc
+from lab.rules.realtime.positions import Positions, zoc
 from lab.rules.realtime.state import FIGHTERS, Battle, Traits, Unit, halted
+from lab.rules.realtime.tracker import Tracker, update_command
 
 
 class RealTime(RuleSet[Battle]):
@@ -83,6 +84,7 @@ class RealTime(RuleSet[Battle]):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         self.ground = Ground(setting)
+        self._idle_tracker: Tracker | None = None
 
     @property
     def length(self) -> int:
@@ -103,25 +105,37 @@ class RealTime(RuleSet[Battle]):
         return state
 
     def advance(self, state: Battle, dice: Dice) -> list[Report]:
-        ground, at = self.ground, Positions(self.ground, state)
+        return self._tracking(state, lambda at: self._play_second(at, dice))
+
+    def _tracking(self, state: Battle, work: Callable[[Tracker], list[Report]]) -> list[Report]:
+        # The tracker is put back only after success, so an interrupt leaves none that is half up to date.
+        at, self._idle_tracker = self._idle_tracker or Tracker(self.ground), None
+        at.follow(state)
+        reports = work(at)
+        at.leave()
+        self._idle_tracker = at
+        return reports
+
+    def _play_second(self, at: Tracker, dice: Dice) -> list[Report]:
+        ground, state = self.ground, at.state
         state.time += 1
         holders = victory.holders(at)
         reports = melee.engage(at)
         reports += march(at, melee.pinned(at), dice)
         bombard(at)
-        reports += supply.work_on_rail(ground, state)
+        reports += supply.work_on_rail(at)
         reports += supply.update_depots(at)
-        update_command(ground, state)
+        update_command(at)
         rolls_due = resolution.due(state, ground.params.melee_seconds)
         if rolls_due or state.time % ground.params.supply_seconds == 0:
             reports += supply.update_supply(ground, state)
         if rolls_due:
             reports += resolution.resolve(at, dice)
-            update_command(ground, state)
+            update_command(at)
         if changes := schedule.come_and_go(at):
-            reports += changes + self.take_stock(state)
+            reports += changes + self._take_stock(at)
         make_room(at)
-        reports += fog.update_knowledge(ground, state)
+        reports += fog.update_knowledge(at)
         return reports + victory.count(at, holders & victory.holders(at))
 
     def known(self, state: Battle, side: str) -> Battle:
@@ -156,9 +170,12 @@ class RealTime(RuleSet[Battle]):
         supply.toggle_cut(self.ground, state, cell)
 
     def take_stock(self, state: Battle) -> list[Report]:
-        melee.drop_lost_targets(Positions(self.ground, state))
-        update_command(self.ground, state)
-        return supply.update_supply(self.ground, state) + fog.update_knowledge(self.ground, state)
+        return self._tracking(state, self._take_stock)
+
+    def _take_stock(self, at: Tracker) -> list[Report]:
+        melee.drop_lost_targets(at)
+        update_command(at)
+        return supply.update_supply(self.ground, at.state) + fog.update_knowledge(at)
 
     def visible(self, known: Battle, side: str) -> Mask:
         return fog.visible(self.ground, known, side)

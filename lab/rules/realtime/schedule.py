@@ -4,14 +4,15 @@ from lab.core.state import Report
 from lab.rules.realtime.melee import attackers_of
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import Unit
+from lab.rules.realtime.tracker import Tracker
 
 
-def come_and_go(at: Positions) -> list[Report]:
+def come_and_go(at: Tracker) -> list[Report]:
     state, time = at.state, at.state.time
     reports = []
     for unit in sorted([u for u in state.waiting.values() if u.arrives and u.arrives <= time]):
         reports += _arrive(at, unit)
-    for unit in sorted([u for u in state.units.values() if u.withdraws and u.withdraws <= time]):
+    for unit in sorted([u for u in at.shortlist(_will_withdraw) if u.withdraws and u.withdraws <= time]):
         at.remove(unit.id)
         state.departed[unit.id] = unit
         reports.append(_report(at, unit, "withdrawal", "is withdrawn from"))
@@ -24,6 +25,10 @@ def come_and_go(at: Positions) -> list[Report]:
                 state.tallies[side] = tally._replace(exited=tally.exited + unit.strength)
                 reports.append(_report(at, unit, "exit", "leaves the board at"))
     return reports
+
+
+def _will_withdraw(unit: Unit) -> bool:
+    return unit.withdraws is not None
 
 
 def _arrive(at: Positions, unit: Unit) -> list[Report]:

@@ -55,14 +55,21 @@ class Unit(NamedTuple):
         return self.kind in FIGHTERS
 
     def but(self, **fields: Any) -> "Unit":
-        """As `_replace`, in a third of the time: every marching unit needs it every second."""
+        """As `_replace`, in a third of the time."""
         values = list(self)
         for name, value in fields.items():
             values[_PLACES[name]] = value
         return tuple.__new__(Unit, values)
 
+    def further(self, share: float) -> "Unit":
+        """With more progress. Every marching unit needs this every second."""
+        values: list[Any] = list(self)
+        values[_PROGRESS] += share
+        return tuple.__new__(Unit, values)
+
 
 _PLACES = {name: place for place, name in enumerate(Unit._fields)}
+_PROGRESS = _PLACES["progress"]
 
 
 class Melee(NamedTuple):

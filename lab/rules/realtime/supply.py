@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Container, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
@@ -15,11 +15,13 @@ from lab.core.state import Report
 from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import ROUNDING
-from lab.rules.realtime.state import FIGHTERS, Battle, Fact, fact_key, truths
+from lab.rules.realtime.state import FIGHTERS, Battle, Fact, Unit, fact_key, truths
+from lab.rules.realtime.tracker import Tracker
 
-_MOST_TRIED = 70
+_MOST_TRIED = 200
 # How many sources a side can lose before its lower bounds are worked out again.
 _STALE = 25
+_FAR = 1e12
 _NUDGE = 1 - 1e-12
 # A cost, and the hexes from a source on, of which there are none if there is no way.
 _Way = tuple[float, list[int]]
@@ -33,6 +35,15 @@ class Trace(NamedTuple):
     @property
     def area(self) -> Mask:
         return np.isfinite(self.cost)
+
+
+class _Floor(NamedTuple):
+    """Costs that the true ones cannot be below: with nothing in the way, from these sources."""
+
+    sources: set[int]
+    costs: list[float]
+    # For a hex found out of reach: the hexes that the search went through, and those that barred it.
+    dead_ends: dict[int, tuple[set[int], set[int]]]
 
 
 class Wagons:
@@ -70,14 +81,16 @@ class Wagons:
             return True
         if cell in self.blocked:
             return False
+        dead_end = self._floor.dead_ends.get(cell)
+        if dead_end and dead_end[1] <= self.blocked and dead_end[0].isdisjoint(self.sources):
+            return False
         # A unit that has just moved can mostly be reached by way of the hex that it left.
-        ways = self.ground.ways
-        for n in ways[cell]:
+        for n, step in self.ground.ways_in[cell]:
             known = self._known_ways.get(n)
-            if known and (cost := known[0] + ways[n][cell]) <= self.range and self._open(known[1]):
+            if known and (cost := known[0] + step) <= self.range and self._open(known[1]):
                 self._known_ways[cell] = cost, [*known[1], cell]
                 return True
-        found = (None if self._traced else self._search(cell)) or self._traced_way(cell)
+        found = (None if self._traced else self._search(cell, self.range)) or self._traced_way(cell)
         if found[1]:
             self._known_ways[cell] = found
         return bool(found[1])
@@ -87,8 +100,7 @@ class Wagons:
 
     def cost(self, cell: int) -> float:
         """The cost to one hex, however far."""
-        found = None if self._traced else self._search(cell)
-        if found and (found[1] or cell in self.blocked):
+        if not self._traced and (found := self._search(cell, _FAR)):
             return found[0]
         self._traced = True
         return float(self.costs(np.inf)[cell])
@@ -109,40 +121,55 @@ class Wagons:
         return costs.item(goal), way[::-1]
 
     @cached_property
-    def _at_best(self) -> Floats:
-        """Costs that the true ones cannot be below: with nothing in the way, from these sources or more."""
-        last: list[Any] = self.ground.remember(("unhindered", self.side), None, lambda: [None, None])
-        if last[0] is None or not self.sources <= last[0] or len(last[0]) > len(self.sources) + _STALE:
+    def _floor(self) -> _Floor:
+        kept: dict[str, _Floor] = self.ground.remember("floors", None, dict)
+        last = kept.get(self.side)
+        if last is None or not self.sources <= last.sources or len(last.sources) > len(self.sources) + _STALE:
             rail = self.ground.rail
             sources = self.sources.union(*(rail[cell] for cell in self.live_rail))
-            last[:] = sources, _spread(self.ground, sources, set(), self.range)[0]
-        costs: Floats = last[1]
-        return costs
+            costs = _spread(self.ground, sources, set(), np.inf)[0].tolist()
+            last = kept[self.side] = _Floor(sources, costs, {})
+        return last
 
-    def _search(self, goal: int) -> _Way | None:
-        """A* back from a hex to a source in range: the cost and the way, which is empty if there is none.
+    def _search(self, goal: int, limit: float) -> _Way | None:
+        """A* back from a hex to a source: the cost and the way, which is empty if none is within `limit`.
 
         None once it has tried so many hexes that a trace of the whole board is quicker.
         """
         if goal in self.blocked:
             return np.inf, []
-        ways, at_best, blocked, limit = self.ground.ways, self._at_best.item, self.blocked, self.range
+        ways_in, at_best, blocked, sources = (
+            self.ground.ways_in,
+            self._floor.costs,
+            self.blocked,
+            self.sources,
+        )
         leads_to: dict[int, int] = {}
-        best, queue = {goal: 0.0}, [(at_best(goal), -0.0, goal)]
-        while queue and queue[0][0] <= limit:
+        best, queue, walls = {goal: 0.0}, [(at_best[goal], -0.0, goal)], set()
+        while queue:
             if len(best) > _MOST_TRIED:
                 return None
             _, spent, cell = heapq.heappop(queue)
-            if cell in self.sources:
+            if cell in sources:
                 way = [cell]
                 while way[-1] != goal:
                     way.append(leads_to[way[-1]])
                 return -spent, way
-            for n in ways[cell]:
-                if n not in blocked and (cost := ways[n][cell] - spent) + ROUNDING < best.get(n, limit + 1):
+            if -spent > best[cell]:
+                continue
+            for n, step in ways_in[cell]:
+                cost = step - spent
+                if (n in best and cost + ROUNDING >= best[n]) or (
+                    least := cost * _NUDGE + at_best[n]
+                ) > limit:
+                    continue
+                if n in blocked:
+                    walls.add(n)
+                else:
                     best[n], leads_to[n] = cost, cell
                     # Among equals, the hex furthest along goes first.
-                    heapq.heappush(queue, (cost * _NUDGE + at_best(n), -cost, n))
+                    heapq.heappush(queue, (least, -cost, n))
+        self._floor.dead_ends[goal] = set(best), walls
         return np.inf, []
 
 
@@ -194,7 +221,13 @@ def update_supply(ground: Ground, state: Battle) -> list[Report]:
 
 def update_depots(at: Positions) -> list[Report]:
     ground, state, reports, depots = at.ground, at.state, [], truths(at.state.depots)
-    for unit in sorted(u for cell in depots for side in ground.sides for u in at.units(side, cell)):
+    taken = [
+        (side, cell)
+        for cell, depot in depots.items()
+        for side in ground.sides
+        if side != depot.holder and cell in at.stacks[side]
+    ]
+    for unit in sorted([unit for side, cell in taken for unit in at.units(side, cell)]):
         if depots[unit.at].holder != unit.side:
             depots[unit.at] = Fact(UMPIRE, unit.at, unit.side)
             state.depots[fact_key(UMPIRE, ground.grid.label(unit.at))] = depots[unit.at]
@@ -211,9 +244,13 @@ def toggle_cut(ground: Ground, state: Battle, cell: int) -> None:
         state.cuts[key] = Fact(UMPIRE, cell)
 
 
-def work_on_rail(ground: Ground, state: Battle) -> list[Report]:
-    reports = []
-    for unit in sorted([unit for unit in state.units.values() if unit.task in ("sabotage", "repair")]):
+def _works_on_rail(unit: Unit) -> bool:
+    return unit.task in ("sabotage", "repair")
+
+
+def work_on_rail(at: Tracker) -> list[Report]:
+    ground, state, reports = at.ground, at.state, []
+    for unit in sorted(filter(_works_on_rail, at.shortlist(_works_on_rail))):
         key, cutting = fact_key(UMPIRE, ground.grid.label(unit.at)), unit.task == "sabotage"
         if (key in state.cuts) == cutting:
             state.halt(unit.id)
