@@ -149,7 +149,7 @@ class View:
     def spread(self, unit_ids: Sequence[str], kind: str, /, **args: Any) -> list[Order]:
         """One order for each unit of a group that can take it.
 
-        A group that moves keeps its shape, unless it is sent against an enemy in sight.
+        A group that moves keeps its shape, unless it is sent against an enemy in sight or to an objective.
         """
         units = [self.own(unit_id) for unit_id in unit_ids]
         if not units:
@@ -159,9 +159,11 @@ class View:
         shared = [dict(self.check(Order(able[0].id, kind, **args)).args) for _ in able]
         if order_type and order_type.drag and order_type.argument and len(able) > 1:
             grid = self.board.grid
-            hostile = {other.at for other in self.pieces if other.side != able[0].side}
+            magnets = {other.at for other in self.pieces if other.side != able[0].side}
+            if order_type.drag == "route":
+                magnets |= {grid.cell(s.at) for s in self.rules.setting.sites if s.kind == "objective"}
             stops = [grid.cell(stop) for stop in (*shared[0].get("via", ()), shared[0][order_type.argument])]
-            lanes = [[stop] * len(able) if stop in hostile else abreast(grid, able, stop) for stop in stops]
+            lanes = [[stop] * len(able) if stop in magnets else abreast(grid, able, stop) for stop in stops]
             for own, (*via, end) in zip(shared, zip(*lanes, strict=True), strict=True):
                 own[order_type.argument] = grid.hex(end)
                 if via:

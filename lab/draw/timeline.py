@@ -8,6 +8,7 @@ from lab.core.setting import UMPIRE
 from lab.core.state import Event
 
 _CHART_POINTS = 60
+_MOST_TURNING_POINTS = 100
 
 
 def stop_of(game: Game, time: int, phase: str) -> int:
@@ -36,6 +37,19 @@ def marks(game: Game, events: list[Event]) -> list[tuple[int, str]]:
     """The stops with a fight or a key event."""
     kinds = dict.fromkeys(game.rules.combat_events, "combat") | dict.fromkeys(game.rules.key_events, "key")
     return sorted({(stop_of(game, e.time, e.phase), kinds[e.kind]) for e in events if e.kind in kinds})
+
+
+def turning_points(game: Game, events: list[Event]) -> list[dict[str, Any]]:
+    """The latest key events, as places to go back to."""
+    return [
+        {
+            "stop": stop_of(game, event.time, event.phase),
+            "clock": game.rules.clock(event.time),
+            "note": event.text,
+        }
+        for event in events
+        if event.kind in game.rules.key_events
+    ][-_MOST_TURNING_POINTS:]
 
 
 def rounds_of(game: Game, events: list[Event], index: int) -> list[int]:

@@ -56,6 +56,7 @@ def of_game(game: Game, side: str | None) -> bytes:
         "sheets": {"game": {**rules_sheet(start.rules), "mode": "game"}},
         "side": side or UMPIRE,
         "marks": marks,
+        "turningPoints": timeline.turning_points(game, events),
         "log": [
             {"key": str(i), "stop": timeline.stop_of(game, e.time, e.phase), **frame.log_entry(start, i, e)}
             for i, e in enumerate(events)

@@ -11,6 +11,7 @@ from lab.study.intervals import Estimate
 from lab.study.result import Job, Result
 
 _NUMBER = re.compile(r"([0-9]{1,18})")
+_FEW_GAMES = 20
 MEASURES = {"score": "Score", "losses": "Strength lost"}
 
 
@@ -82,7 +83,7 @@ class Finding:
         score = f"{self.sides[leader].name} wins {won} and {self.sides[other].name} {lost} of {games}"
         if intervals.surely_most(won, won + lost):
             return f"{score}: a lead that chance does not explain."
-        return f"{score}: no clear lead."
+        return f"{score}: {'too few games to tell' if games < _FEW_GAMES else 'no clear lead'}."
 
     def luck(self) -> str:
         """A sentence on how likely the result of the real game was, if there is one."""
@@ -94,6 +95,8 @@ class Finding:
             answer = "Not luck: the position and the orders decided it."
         elif intervals.surely_most(games - same, games):
             answer = "Luck: it usually ends otherwise."
+        elif games < _FEW_GAMES:
+            answer = "Too few games to tell."
         else:
             answer = "It could have gone either way."
         return f"{answer} As played {result}, and {same} of {games} continuations end the same way."

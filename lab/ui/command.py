@@ -88,6 +88,10 @@ class Command:
         order_type = self._order_type(view, cell)
         choosing = clicked is not None and view.commands(clicked) and not self.tool and not self.waypoints
         if clicked is not None and (choosing or order_type is None):
+            if order_type and len(self.selected) > 1 and not shift and clicked.id not in self.selected:
+                self._say(
+                    f"To send units to a hex that holds your own, press {order_type.label} first.", False
+                )
             kept = [unit.id for unit in self.units(view) if shift and unit.side == clicked.side]
             self.select(
                 [other for other in kept if other != clicked.id] + [clicked.id] * (clicked.id not in kept)

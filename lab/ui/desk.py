@@ -27,6 +27,7 @@ class Desk:
         self.speed = game.rules.default_speed
         self.say = Notice()
         self.command = Command(game, self.say)
+        self.log_search = ""
         self._log: tuple[object, list[dict[str, Any]]] = (None, [])
         self.seats = HotSeat(game) if hot_seat else None
         self._look_as(self.seats.player if self.seats else side or game.player or UMPIRE)
@@ -143,12 +144,22 @@ class Desk:
         }
 
     def _log_entries(self, view: View) -> list[dict[str, Any]]:
-        state = (self.side, self.game.branch, len(view.events))
+        state = (self.side, self.game.branch, len(view.events), self.log_search)
         if self._log[0] != state:
-            first = max(0, len(view.events) - _LOG_LENGTH)
             entries = [
                 {"key": f"{self.side}/{self.game.branch}/{i}", **frame.log_entry(view, i, event)}
-                for i, event in enumerate(view.events[first:], first)
+                for i, event in self._found(view)[-_LOG_LENGTH:]
             ]
             self._log = (state, entries)
         return self._log[1]
+
+    def _found(self, view: View) -> list[tuple[int, Event]]:
+        """The name of one of the viewer's own formations finds its units too, living or dead."""
+        words, events = self.log_search, list(enumerate(view.events))
+        if not words:
+            return events
+        own = (unit for unit in self.game.scenario.units.values() if self.side in (None, unit.side))
+        names = [unit.name for unit in own if words in unit.formation.casefold()]
+        return [
+            (i, e) for i, e in events if words in e.text.casefold() or any(name in e.text for name in names)
+        ]

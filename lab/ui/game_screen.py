@@ -17,6 +17,7 @@ _NO_REVIEW: dict[str, Any] = {
     "bookmarks": [],
     "ghosts": None,
     "charts": {},
+    "turningPoints": [],
 }
 # These leave the clock running.
 _ON_THE_SIDE = ("chart", "compare", "bookmark")
@@ -102,6 +103,8 @@ class GameScreen:
                 (switches.add if on else switches.discard)(name)
             case {"do": "delegate", "side": side, "formation": formation, "on": on}:
                 desk.delegate(side, formation, on=on)
+            case {"do": "find_in_log", "text": text}:
+                desk.log_search = text.strip().casefold()
             case {"do": "look_as", "side": side}:
                 desk.look_as(side)
             case {"do": "umpire", "tool": tool, "side": side, "kind": kind}:

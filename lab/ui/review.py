@@ -103,6 +103,13 @@ class Review:
             ],
             "ghosts": {"counters": ghosts, "symbols": frame.symbols(ghosts), "shapes": frame.encode(shapes)},
             "charts": self._charts(side) if self._charting else {},
+            "turningPoints": self._kept(
+                "turning points",
+                (side, game.branch, len(events)),
+                lambda: timeline.turning_points(game, events),
+            )
+            if self._charting
+            else [],
             "engagement": self.engagement(side),
         }
 

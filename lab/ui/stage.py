@@ -44,6 +44,10 @@ class _Scene:
     screen: Screen
     panel: _Panel | None = None
 
+    def called(self, beside: Subject) -> str:
+        kind = shelf.kind(self.subject).replace("scenario", "editor")
+        return "results" if self.panel else f"other {kind}" if type(beside) is type(self.subject) else kind
+
     def close_panel(self) -> None:
         if self.panel:
             self.panel.dialog.release()
@@ -69,6 +73,10 @@ class Stage:
         self._told = ""
         self._menu: dict[str, Any] | None = None
         self._home = shelf.home() if at_home else None
+        if isinstance(subject, Game) and len(subject.history.moments) == 1:
+            earlier = (work.title for work in self._autosave.recovered() if work.kind == "game")
+            if title := next((t for t in earlier if t.startswith(f"{subject.scenario.name}, ")), None):
+                self.screen.say(f"This is a new game. To go on with {title}, see Home ▸ Autosaved work.")
 
     @property
     def subject(self) -> Subject:
@@ -120,7 +128,6 @@ class Stage:
     def frame(self) -> dict[str, Any]:
         panel, scenes = self._front.panel, filter(None, (self._front, self._behind, self._parked))
         unsaved = {"unsaved": bool(self._menu or self._home) and any(s.screen.unsaved for s in scenes)}
-        behind = self._behind and shelf.kind(self._behind.subject).replace("scenario", "editor")
         return {
             **self.screen.frame(),
             "menu": self._menu and self._menu | unsaved,
@@ -132,7 +139,7 @@ class Stage:
                 "fault": panel.fault,
                 "data": panel.dialog.frame(),
             },
-            "back": behind and f"Back to the {behind}",
+            "back": self._behind and f"Back to the {self._behind.called(self.subject)}",
         }
 
     def complain(self, text: str) -> None:

@@ -7,6 +7,7 @@ import { buildPage } from "./page.js";
 
 const ONE_RUN_MS = 5000;
 const BUSY_MS = 500;
+const STALLED_MS = 6000;
 
 // ipyleaflet has no public way to its Leaflet map: it is the `obj` of a view of the Map's model.
 async function findMap(model, host, signal) {
@@ -33,7 +34,7 @@ async function start(model, host, signal) {
   let slow = null;
   // The kernel answers each request with a frame. If that is long in coming, the page shows that it waits.
   function send(message, buffers) {
-    if (!["painted", "point"].includes(message.do)) slow ??= setTimeout(() => root.classList.add("sl-busy"), BUSY_MS);
+    if (!["painted", "point"].includes(message.do)) slow ??= [["sl-busy", BUSY_MS], ["sl-stalled", STALLED_MS]].map(([look, ms]) => setTimeout(() => root.classList.add(look), ms));
     // Someone who presses again while waiting does not mean two steps.
     if (!(message.do === "go" && "by" in message && root.classList.contains("sl-busy"))) model.send(message, undefined, buffers);
   }
@@ -62,8 +63,9 @@ async function start(model, host, signal) {
   let newest = 0;
 
   function receive(message, buffers) {
-    slow = clearTimeout(slow) ?? null;
-    root.classList.remove("sl-busy");
+    slow?.forEach(clearTimeout);
+    slow = null;
+    root.classList.remove("sl-busy", "sl-stalled");
     if (message.download) return download(message.download, buffers[0]);
     newest = message.serial ?? newest;
     painting = painting.then(() => paint(message)).catch(reportError);

@@ -73,8 +73,10 @@ export function margins(sheet, send, table) {
     setup.textContent = placing ? "Set-up: drag a counter to place it. To give an order, click it and then the map." : (status.advice ?? toolHint(frame.tool));
     keep(outcome, status.outcome ?? null, () => {
       if (!status.outcome) return null;
+      const close = () => outcome.replaceChildren();
+      const lookBack = () => close(node.closest(".sl-lab").querySelector('[data-tab="Review"]').click());
       const { title, reason, score, lines = [`${reason}. Score: ${score}.`] } = status.outcome;
-      return [el("h3", {}, title), ...lines.map((line) => el("p", {}, line)), button("See the map", () => outcome.replaceChildren())];
+      return [el("h3", {}, title), ...lines.map((line) => el("p", {}, line)), button("See the map", close), " ", button("Look back", lookBack)];
     });
     if (changed.tiles) {
       ground.value = frame.tiles.name;

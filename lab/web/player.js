@@ -13,11 +13,13 @@ async function unpacked(base64) {
 function replay(data, root) {
   const map = new FlatMap(root.querySelector(".leaflet-widgets"));
   const last = data.frames.length - 1;
-  const state = { index: 0, overlays: null, selected: [], fight: null, speed: 5, timer: null };
+  const state = { index: 0, overlays: null, selected: [], fight: null, speed: 5, timer: null, search: "" };
   let [page, sheetKey, logged, sent] = [null, null, new Set(), {}];
 
   function gameParts(frame) {
-    const entries = data.log.filter((entry) => entry.stop <= frame.stop).slice(-200);
+    const members = data.frames[0].counters.filter((unit) => state.search && unit.formation.toLowerCase().includes(state.search));
+    const found = ({ text }) => text.toLowerCase().includes(state.search) || members.some((unit) => text.includes(unit.name));
+    const entries = data.log.filter((entry) => entry.stop <= frame.stop && found(entry)).slice(-200);
     const log = entries.map((entry) => (logged.has(entry.key) ? entry.key : entry));
     logged = new Set(entries.map((entry) => entry.key));
     const units = frame.counters.filter((unit) => state.selected.includes(unit.id));
@@ -31,6 +33,7 @@ function replay(data, root) {
       timeline: { span: [data.frames[0].stop, data.frames[last].stop], at: frame.stop },
       engagement: rounds ? { title, index: state.fight, rounds: rounds.map((i) => [i, data.rounds[i].clock]), round: data.rounds[state.fight] } : null,
       marks: data.marks,
+      turningPoints: data.turningPoints,
       charts: data.charts,
       bookmarks: data.bookmarks,
     };
@@ -82,6 +85,7 @@ function replay(data, root) {
       overlay: () => state.overlays[message.on ? "add" : "delete"](message.name),
       select: () => (state.selected = message.units),
       click: () => (state.selected = message.unit ? [message.unit] : []),
+      find_in_log: () => (state.search = message.text.trim().toLowerCase()),
       engagement: () => (state.fight = message.index),
       fight_at: () => (state.fight = data.log.findLast((e) => e.combat && e.at === message.at && e.stop <= here.stop)?.index),
     };

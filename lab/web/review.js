@@ -11,7 +11,7 @@ function svg(tag, attributes, ...children) {
 }
 
 // The second branch is dashed, and each line is named at its end.
-function chart(sheet, measure, branches) {
+function chart(sheet, measure, branches, send) {
   const lines = branches.flatMap((series, i) => Object.entries(series[measure]).map(([side, points]) => ({ side, points, i })));
   const all = lines.flatMap((line) => line.points);
   const [start, end, top] = [Math.min(...all.map((p) => p[0])), Math.max(...all.map((p) => p[0])), Math.max(1, ...all.map((p) => p[1]))];
@@ -26,7 +26,19 @@ function chart(sheet, measure, branches) {
     return [svg("polyline", line), ...label];
   });
   const axis = svg("path", { d: "M4 6V56H204", fill: "none", stroke: "#b9ad92" });
-  return [el("h4", {}, measure), svg("svg", { viewBox: "0 0 270 60", role: "img", "aria-label": measure }, axis, ...drawn)];
+  const phases = Object.keys(sheet.phases).length;
+  const clock = (time) => (sheet.stepName === "second" ? `${Math.floor(time / 60)}:${String(time % 60).padStart(2, "0")}` : `${sheet.stepName} ${time}`);
+  const times = ["start", "middle", "end"].map((anchor, i) => {
+    const time = Math.round(start + ((end - start) * i) / 2);
+    return svg("text", { x: place([time, 0])[0], y: 66, fill: "#6f6556", "font-size": 8, "text-anchor": anchor }, clock(time));
+  });
+  const picture = svg("svg", { viewBox: "0 0 270 68", role: "img", "aria-label": measure, style: "cursor: pointer" }, svg("title", {}, "Click to go to that time"), axis, ...times, ...drawn);
+  picture.addEventListener("click", ({ clientX }) => {
+    const box = picture.getBoundingClientRect();
+    const share = ((270 * (clientX - box.left)) / box.width - 4) / 200;
+    send({ do: "seek", stop: Math.round(start + share * (end - start)) * (phases || 1) });
+  });
+  return [el("h4", {}, measure), picture];
 }
 
 function umpireTools(sheet, state, send) {
@@ -73,7 +85,9 @@ export function review(sheet, send) {
     note.value = "";
   };
   const form = el("form.noting", { onsubmit: add }, note, button("Bookmark", add));
-  const node = el("div.page.review", {}, tools, compare, form, marks, charts);
+  const luck = el("div.orders.live", {}, button("Bad luck or bad plan, from this moment?", () => send({ do: "dialog", name: "luck" })));
+  const moments = el("div.moments");
+  const node = el("div.page.review", {}, tools, compare, form, marks, luck, charts, moments);
 
   function bookmark({ index, stop, clock, note: text }) {
     const go = () => send(index === undefined ? { do: "seek", stop } : { do: "go_to_bookmark", index });
@@ -82,13 +96,14 @@ export function review(sheet, send) {
   }
 
   function update(frame) {
-    form.hidden = !frame.branches;
+    form.hidden = luck.hidden = !frame.branches;
+    keep(moments, frame.turningPoints, () => frame.turningPoints.length > 0 && [el("h4", {}, "Key events"), ...frame.turningPoints.map(bookmark)]);
     keep(tools, frame.umpire ?? null, () => frame.umpire && umpireTools(sheet, frame.umpire, send));
     keep(compare, frame.branches ?? null, () => frame.branches && comparison(sheet, frame.branches, send));
     const teach = frame.branches && frame.bookmarks.length > 0 && button("Make a lesson from these", () => send({ do: "make_lesson" }));
     keep(marks, frame.bookmarks, () => [...frame.bookmarks.map(bookmark), teach]);
     const branches = Object.values(frame.charts);
-    keep(charts, frame.charts, () => Object.keys(branches[0] ?? {}).flatMap((measure) => chart(sheet, measure, branches)));
+    keep(charts, frame.charts, () => Object.keys(branches[0] ?? {}).flatMap((measure) => chart(sheet, measure, branches, send)));
   }
   return { node, update };
 }

@@ -3,6 +3,8 @@ import { badge, symbolNode } from "./counters.js";
 import { button, checkbox, el, factList, keep, setPressed } from "./dom.js";
 import { review } from "./review.js";
 
+const LOG_LENGTH = 200;
+
 function forces(sheet, send, table) {
   const [armies, brief] = [el("div"), el("div.brief")];
   const node = el("div.page.forces", {}, armies, brief);
@@ -94,13 +96,9 @@ function forces(sheet, send, table) {
 function log(table, send) {
   const list = el("div.entries");
   const filter = checkbox("Combat only", (on) => list.classList.toggle("sl-combat-only", on));
-  const finder = el("input.finder", { type: "search", placeholder: "Unit, formation or hex", "aria-label": "Find in the log", oninput: () => sift() });
+  const finder = el("input.finder", { type: "search", placeholder: "Unit, formation or hex", "aria-label": "Find in the log", oninput: () => send({ do: "find_in_log", text: finder.value }) });
+  const earlier = el("p.note", { hidden: true }, "For earlier entries, search or go back on the timeline.");
   let entries = new Map();
-
-  function sift() {
-    const words = finder.value.trim().toLowerCase();
-    for (const node of entries.values()) node.hidden = !node.words.includes(words);
-  }
 
   function entry({ index, clock, text, at, combat, working, dice, hitsOn }) {
     const thrown = dice.map((die) => el(die <= hitsOn ? "i.die.hit" : "i.die", {}, die));
@@ -108,9 +106,6 @@ function log(table, send) {
     const title = working.map((fact) => fact.join(": ")).join("\n");
     const node = el("div.entry", { title }, el("div", {}, el("time", {}, clock), el("span", {}, text, " ", thrown, more)));
     node.classList.toggle("sl-combat", combat);
-    // A formation's name finds its units too.
-    const named = (table.frame?.counters ?? []).filter((unit) => text.includes(unit.name));
-    node.words = [text, ...named.map((unit) => unit.formation)].join(" ").toLowerCase();
     if (at !== null) node.addEventListener("click", () => table.reveal(at));
     return node;
   }
@@ -119,11 +114,13 @@ function log(table, send) {
   function receive(items) {
     const next = new Map(items.map((item) => (item.key ? [item.key, entry(item)] : [item, entries.get(item)])));
     for (const [key, node] of entries) if (next.get(key) !== node) node.remove();
-    for (const node of next.values()) if (!node.parentNode) list.prepend(node);
+    // Newest first. A search or a step back can bring in entries that are older than those on show.
+    let older = null;
+    for (const node of next.values()) older = node.parentNode ? node : list.insertBefore(node, older);
+    earlier.hidden = next.size < LOG_LENGTH;
     entries = next;
-    if (finder.value) sift();
   }
-  return { node: el("div.page", { hidden: true }, el("div.noting", {}, filter.node, finder), list), receive };
+  return { node: el("div.page", { hidden: true }, el("div.noting", {}, filter.node, finder), list, earlier), receive };
 }
 
 function inspector(sheet, send) {
@@ -181,7 +178,7 @@ function score(sheet) {
 export function sidebar(sheet, send, table) {
   const pages = { Forces: forces(sheet, send, table), Log: log(table, send), Score: score(sheet), Review: review(sheet, send) };
   const detail = inspector(sheet, send);
-  const tabs = Object.keys(pages).map((name) => button(name, () => [open(name), send({ do: "chart", on: name === "Review" })]));
+  const tabs = Object.keys(pages).map((name) => button(name, () => [open(name), send({ do: "chart", on: name === "Review" })], { "data-tab": name }));
 
   function open(chosen) {
     Object.entries(pages).forEach(([name, page], i) => {
@@ -196,7 +193,7 @@ export function sidebar(sheet, send, table) {
     if (changed.counters || changed.selected || changed.controls || changed.delegation) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
     if (changed.panel) detail.update(frame);
-    if (changed.branches || changed.bookmarks || changed.charts || changed.umpire) pages.Review.update(frame);
+    if (changed.branches || changed.bookmarks || changed.charts || changed.umpire || changed.turningPoints) pages.Review.update(frame);
     if (changed.status) pages.Score.update(frame);
     // The dice of a turn that is resolved by phases are in the log.
     if (frame.status.phase && !resolving) open("Log");

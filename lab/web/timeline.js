@@ -43,7 +43,7 @@ export function timeline(sheet, send) {
     if (!dragging) slider.value = frame.timeline.at;
     const notes = frame.bookmarks.filter((mark) => "stop" in mark).map((mark) => [mark.stop, "note"]);
     keep(ticks, [frame.marks.length, frame.branches?.present, frame.controls.side, notes, first, end], () =>
-      [...frame.marks, ...notes].map(([stop, kind]) => el(`i.tick-${kind}`, { style: `left: ${(100 * (stop - first)) / (end - first || 1)}%` })),
+      [...frame.marks, ...notes].filter(([stop]) => stop >= first).map(([stop, kind]) => el(`i.tick-${kind}`, { style: `left: ${(100 * (stop - first)) / (end - first || 1)}%` })),
     );
     const { names = [], present } = frame.branches ?? {};
     keep(branch, [names, present], () =>

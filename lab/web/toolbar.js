@@ -30,18 +30,18 @@ export function toolbar(sheet, send, root) {
     alerts.length > 0 && el("div.alerts", { role: "group", "aria-label": "Pause on" }, el("span", {}, "Pause on"), alerts.map((a) => a.node)),
     el("div.time", {}, el("div", {}, clock, limit), date),
     meters,
-    el("div.group", {}, el("div.group.live", {}, leave, button("Game…", () => send({ do: "menu", scenario: "" }))), button("Full screen", fullScreen)),
+    el("div.group", {}, el("div.group.live", {}, leave, button("Game…", () => send({ do: "menu", scenario: "" })), button("Home", () => send({ do: "home" }))), button("Full screen", fullScreen)),
   );
 
   function meter({ label, value, full, side }) {
     if (!full) return el("div.points", { style: `color: ${sheet.sides[side].colour}` }, el("b", {}, value), label);
     const bar = el("i");
     Object.assign(bar.style, { width: `${Math.min(100, (100 * value) / full)}%`, background: sheet.sides[side].colour });
-    return el("div.meter", {}, el("span", {}, label, el("b", {}, `${value} / ${full}`)), el("div.bar", {}, bar));
+    return el("div.meter", {}, el("span", {}, `${sheet.sides[side].name}: ${label}`, el("b", {}, `${value} / ${full}`)), el("div.bar", {}, bar));
   }
 
   function update({ status, controls, running: now, back }, changed) {
-    keep(leave, back ?? null, () => (back ? button(back, () => send({ do: "back" })) : button("Home", () => send({ do: "home" }))));
+    keep(leave, back ?? null, () => back && button(back, () => send({ do: "back" })));
     running = now;
     keep(play, running, () => (running ? "Pause" : "Play"));
     setPressed(play, running);

@@ -101,3 +101,26 @@ def test_at_one_screen_a_player_can_open_a_fight_and_the_curtain_closes_it():
         shown.handle({"do": message})
         assert shown._frame()["engagement"] is None
     shown.close()
+
+
+def test_the_log_is_searched_from_its_start_and_a_formation_finds_its_units(tutorial):
+    game = lab.Game(tutorial, bots=list(tutorial.sides))
+    game.run()
+    shown, unit = lab.show(game), next(u for u in tutorial.units.values() if u.kind == "infantry")
+    shown.handle({"do": "find_in_log", "text": unit.formation.upper()})
+    texts = [entry["text"] for entry in shown._frame()["log"]]
+    assert next(event.text for event in game.view().events if unit.name in event.text) in texts
+    assert len(texts) < len(game.view().events)
+    shown.handle({"do": "chart", "on": True})
+    assert shown._frame()["turningPoints"][-1]["note"] == game.view().events[-1].text
+
+
+def test_a_group_sent_to_an_objective_gathers_there():
+    scenario = lab.Scenario(lab.Board.blank(12, 12))
+    for unit_id, at in (("garrison", (5, 5)), ("relief", (5, 11))):
+        scenario.add_unit(unit_id, side="blue", kind="infantry", at=at)
+    scenario.add_objective((5, 5), attacker="red")
+    game = lab.Game(scenario)
+    game.order_group(["garrison", "relief"], "move", to=(5, 5))
+    game.step(90)
+    assert list(game.view().units.hex) == [(5, 5), (5, 5)]
