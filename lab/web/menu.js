@@ -74,7 +74,7 @@ export function gameMenu(sheet, send) {
       el(
         "div.menu",
         { role: "dialog", "aria-label": "Game" },
-        el("div.heading", {}, el("h3", {}, menu.kind[0].toUpperCase() + menu.kind.slice(1)), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
+        el("div.heading", {}, el("h3", {}, menu.kind[0].toUpperCase() + menu.kind.slice(1)), el("div.group", {}, button("Start page", () => send({ do: "home" })), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" }))),
         menu.unsaved && menu.kind !== "scenario" && el("p.warning", {}, "This is not saved. If you open something else, Home keeps it under Autosaved work."),
         menu.fault && el("p.warning", { role: "alert" }, menu.fault),
         el("div.columns", {}, menu.kind === "game" ? [newGame(menu, send), files(sheet, menu, send)] : [files(sheet, menu, send), newGame(menu, send)]),

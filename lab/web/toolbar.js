@@ -30,7 +30,7 @@ export function toolbar(sheet, send, root) {
     alerts.length > 0 && el("div.alerts", { role: "group", "aria-label": "Pause on" }, el("span", {}, "Pause on"), alerts.map((a) => a.node)),
     el("div.time", {}, el("div", {}, clock, limit), date),
     meters,
-    el("div.group", {}, el("div.group.live", {}, leave, button("Game…", () => send({ do: "menu", scenario: "" })), button("Home", () => send({ do: "home" }))), button("Full screen", fullScreen)),
+    el("div.group", {}, el("div.group.live", {}, leave, button("Game…", () => send({ do: "menu", scenario: "" }))), button("Full screen", fullScreen)),
   );
 
   function meter({ label, value, full, side }) {
@@ -41,7 +41,7 @@ export function toolbar(sheet, send, root) {
   }
 
   function update({ status, controls, running: now, back }, changed) {
-    keep(leave, back ?? null, () => back && button(back, () => send({ do: "back" })));
+    keep(leave, back ?? null, () => (back ? button(back, () => send({ do: "back" })) : button("Home", () => send({ do: "home" }))));
     running = now;
     keep(play, running, () => (running ? "Pause" : "Play"));
     setPressed(play, running);

@@ -106,7 +106,8 @@ def test_at_one_screen_a_player_can_open_a_fight_and_the_curtain_closes_it():
 def test_the_log_is_searched_from_its_start_and_a_formation_finds_its_units(tutorial):
     game = lab.Game(tutorial, bots=list(tutorial.sides))
     game.run()
-    shown, unit = lab.show(game), next(u for u in tutorial.units.values() if u.kind == "infantry")
+    fought = " ".join(event.text for event in game.view().events)
+    shown, unit = lab.show(game), next(u for u in tutorial.units.values() if u.name in fought)
     shown.handle({"do": "find_in_log", "text": unit.formation.upper()})
     texts = [entry["text"] for entry in shown._frame()["log"]]
     assert next(event.text for event in game.view().events if unit.name in event.text) in texts
