@@ -7,6 +7,8 @@ entries that are no longer the same object.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
+from itertools import compress
+from operator import is_not
 from typing import Annotated, Any, NamedTuple, Protocol, Self, TypeAlias
 
 from pydantic import AfterValidator, PlainSerializer, PlainValidator, ValidationInfo
@@ -111,8 +113,8 @@ class State:
             old = getattr(before, name)
             if table == old:
                 continue
-            changed = {key: record for key, record in table.items() if old.get(key) is not record}
-            if len(old) + sum(key not in old for key in changed) > len(table):
+            changed = dict(compress(table.items(), map(is_not, table.values(), map(old.get, table))))
+            if len(old) + len(changed) - sum(map(old.__contains__, changed)) > len(table):
                 changed.update(dict.fromkeys(sorted(old.keys() - table.keys())))
             if changed:
                 changes[name] = changed

@@ -1,6 +1,5 @@
 """M10 to M12: the strength of each side in a melee, in exact arithmetic."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -18,6 +17,16 @@ def exact(number: float) -> Fraction:
     return Fraction(number).limit_denominator(100_000)
 
 
+@lru_cache(maxsize=4096)
+def _plus(share: float) -> Fraction:
+    return 1 + exact(share)
+
+
+@lru_cache(maxsize=256)
+def _support(friends: int, each: float, most: float) -> Fraction:
+    return 1 + min(friends * exact(each), exact(most))
+
+
 class Modifier(NamedTuple):
     rule: str
     name: str
@@ -32,7 +41,11 @@ class Share(NamedTuple):
 
     @property
     def factor(self) -> Fraction:
-        return math.prod((modifier.factor for modifier in self.modifiers), start=Fraction(self.unit.strength))
+        # Whole numbers first, since a Fraction is reduced at every step.
+        above, below = self.unit.strength, 1
+        for modifier in self.modifiers:
+            above, below = above * modifier.factor.numerator, below * modifier.factor.denominator
+        return Fraction(above, below)
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -40,7 +53,7 @@ class Share(NamedTuple):
             "name": self.unit.name,
             "strength": self.unit.strength,
             "modifiers": [
-                {**modifier._asdict(), "factor": float(modifier.factor)} for modifier in self.modifiers
+                {"rule": rule, "name": name, "factor": float(factor)} for rule, name, factor in self.modifiers
             ],
             "factor": float(self.factor),
         }
@@ -84,21 +97,21 @@ def _condition(at: Positions, unit: Unit, engaged: set[str]) -> list[Modifier]:
     if unit.in_command is False:
         modifiers.append(Modifier("M8", "no leader", exact(params.uncovered_combat)))
     if shelled := shelling(ground, at.state, unit.side, unit.at):
-        modifiers.append(Modifier("M10", "bombarded", 1 - exact(shelled)))
+        modifiers.append(Modifier("M10", "bombarded", _plus(-shelled)))
     stacks = at.stacks[unit.side]
     nearby = stacks.keys() & ground.grid.disc(unit.at, params.support_radius).tolist()
     friends = sum(
         other not in engaged and at.state.units[other].fights for n in nearby for other in stacks[n]
     )
     if friends:
-        support = min(friends * exact(params.support_per_unit), exact(params.support_most))
-        modifiers.append(Modifier("M10", "friends nearby", 1 + support))
+        support = _support(friends, params.support_per_unit, params.support_most)
+        modifiers.append(Modifier("M10", "friends nearby", support))
     return modifiers
 
 
 def _assault(at: Positions, unit: Unit, cell: int) -> list[Modifier]:
     ground, params = at.ground, at.ground.params
-    modifiers = [Modifier("M10", "offensive posture", 1 + exact(params.offensive_bonus))]
+    modifiers = [Modifier("M10", "offensive posture", _plus(params.offensive_bonus))]
     if link(unit.at, cell) in ground.rivers:
         modifiers.append(Modifier("M11", "across a river", exact(params.river_attack)))
     if (terrain := ground.terrain[cell]) in ground.cover:

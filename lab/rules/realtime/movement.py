@@ -18,13 +18,13 @@ def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
     arrivals: list[tuple[float, int, str]] = []
 
     def walk(unit: Unit, elapsed: float) -> None:
-        ahead = unit.route[0]
+        side, here, ahead = unit.side, unit.at, unit.route[0]
         # Mostly there is nobody about, and so nothing to check.
-        alone = hostile[unit.side].isdisjoint(neighbours[unit.at])
-        in_zoc = not alone and at.in_enemy_zoc(unit.side, unit.at)
-        if (not alone or ahead in at.stacks[unit.side]) and not _may_enter(at, unit, ahead, in_zoc, reports):
+        alone = hostile[side].isdisjoint(neighbours[here])
+        in_zoc = not alone and at.in_enemy_zoc(side, here)
+        if (not alone or ahead in at.stacks[side]) and not _may_enter(at, unit, ahead, in_zoc, reports):
             return
-        leg = seconds_to_cross(at.ground, unit, unit.at, ahead, in_zoc=in_zoc, covered=bool(unit.in_command))
+        leg = seconds_to_cross(at.ground, unit, here, ahead, in_zoc=in_zoc, covered=bool(unit.in_command))
         arrival = elapsed + (1 - unit.progress) * leg
         if arrival < 2 and (arrival := round(arrival, 7)) <= 1 + ROUNDING:
             heapq.heappush(arrivals, (arrival, dice.lot(state.time, "M1", unit.id), unit.id))
@@ -39,8 +39,7 @@ def march(at: Positions, pinned: set[str], dice: Dice) -> list[Report]:
         # Another unit may have got there first. Contact made meanwhile does not undo a finished step.
         if not _may_enter(at, unit, unit.route[0], False, reports):
             continue
-        at.move(unit_id, unit.route[0])
-        unit = state.change(unit_id, route=unit.route[1:], progress=0.0)
+        unit = at.move(unit_id, unit.route[0], route=unit.route[1:], progress=0.0)
         if unit.route and stops_on_contact(unit) and at.in_enemy_zoc(unit.side, unit.at):
             _stop(at, unit, "contact", reports)
         elif unit.route:

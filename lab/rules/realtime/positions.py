@@ -60,9 +60,9 @@ class Positions:
         others = [self.state.units[unit_id] for unit_id in stack]
         return fits(self.ground, unit, [u for u in others if not u.route] if halted_only else others)
 
-    def move(self, unit_id: str, cell: int) -> Unit:
+    def move(self, unit_id: str, cell: int, **fields: Any) -> Unit:
         self._lift(self.state.units[unit_id])
-        unit = self.state.change(unit_id, at=cell)
+        unit = self.state.change(unit_id, at=cell, **fields)
         self._land(unit)
         return unit
 
@@ -97,15 +97,16 @@ def fits(ground: Ground, unit: Unit, stack: Iterable[Unit]) -> bool:
     return room > 0
 
 
-def zoc(ground: Ground, state: Battle, side: str) -> Mask:
+def zoc_cells(ground: Ground, state: Battle, side: str) -> set[int]:
     """The six hexes around each of a side's infantry and cavalry units."""
-    cells = [unit.at for unit in state.units.values() if unit.side == side and unit.kind in FIGHTERS]
+    around = ground.grid.neighbours
+    return set[int]().union(
+        *[around[u.at] for u in state.units.values() if u.side == side and u.kind in FIGHTERS]
+    )
 
-    def compute() -> Mask:
-        around = ground.grid.neighbour_table[cells].ravel()
-        return ground.grid.mask(around[around >= 0])
 
-    return ground.remember(("zoc", side), cells, compute)
+def zoc(ground: Ground, state: Battle, side: str) -> Mask:
+    return ground.grid.mask(zoc_cells(ground, state, side))
 
 
 def command(ground: Ground, state: Battle, side: str) -> Mask:

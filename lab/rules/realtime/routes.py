@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from lab.core.errors import IllegalOrderError
 from lab.core.hexes import Floats
 from lab.rules.realtime.ground import Ground
-from lab.rules.realtime.positions import Positions, command, zoc
+from lab.rules.realtime.positions import Positions, command, zoc_cells
 from lab.rules.realtime.state import Unit
 
 # Costs that make a route go round if it can, and still exist if it cannot.
@@ -52,25 +52,21 @@ class _Tolls:
     def __init__(self, at: Positions, unit: Unit, stops: Sequence[int], crowded: Sequence[int]) -> None:
         self._at, self._unit, self._stops, self._crowded = at, unit, stops, crowded
         self._hostile = at.hostile(unit.side)
-        self._clear_of = self._hostile.keys().isdisjoint
+        self._zoc = set() if unit.kind == "cavalry" else at.once(zoc_cells, at.ground.enemy[unit.side])
 
     def ways(self, cell: int) -> dict[int, float]:
         at, unit = self._at, self._unit
         ways = at.ground.ways[cell]
+        if cell not in self._zoc and cell not in self._hostile and cell not in self._crowded:
+            return ways
         toll = _THROUGH_CONTACT * (cell in self._crowded)
         if cell in self._hostile and cell not in self._stops:
             toll += _THROUGH_ENEMY
-        if (
-            unit.kind != "cavalry"
-            and not self._clear_of(at.ground.grid.neighbours[cell])
-            and at.in_enemy_zoc(unit.side, cell)
-        ):
+        if cell in self._zoc:
             if not stops_on_contact(unit):
                 return {n: cost / at.ground.params.zoc_speed + toll for n, cost in ways.items()}
             if cell == unit.at:
-                return {
-                    n: c + toll + _THROUGH_CONTACT * at.in_enemy_zoc(unit.side, n) for n, c in ways.items()
-                }
+                return {n: c + toll + _THROUGH_CONTACT * (n in self._zoc) for n, c in ways.items()}
             toll += _THROUGH_CONTACT
         return {n: cost + toll for n, cost in ways.items()} if toll else ways
 
@@ -78,12 +74,10 @@ class _Tolls:
         """The same as `ways`, for the whole board."""
         ground, unit = self._at.ground, self._unit
         costs = ground.costs.copy()
-        if unit.kind != "cavalry":
-            contact = self._at.once(zoc, ground.enemy[unit.side])
-            if stops_on_contact(unit):
-                costs[contact] += _THROUGH_CONTACT
-            else:
-                costs[contact] /= ground.params.zoc_speed
+        if stops_on_contact(unit):
+            costs[list(self._zoc)] += _THROUGH_CONTACT
+        else:
+            costs[list(self._zoc)] /= ground.params.zoc_speed
         costs[list(self._hostile.keys() - set(self._stops))] += _THROUGH_ENEMY
         costs[list(self._crowded)] += _THROUGH_CONTACT
         for n, cost in self.ways(unit.at).items():
@@ -109,7 +103,8 @@ def _short_way(ground: Ground, tolls: _Tolls, start: int, stop: int) -> Sequence
                 cell = came_from[cell]
             return way[::-1]
         for n, step in tolls.ways(cell).items() if spent == best[cell] else ():
-            if (cost := spent + step) < best.get(n, math.inf):
+            cost = spent + step
+            if n not in best or cost < best[n]:
                 best[n], came_from[n] = cost, cell
                 heapq.heappush(queue, (cost + least * distance(n, stop), cost, n))
     return None
@@ -119,10 +114,11 @@ def forecast(at: Positions, unit: Unit) -> tuple[int, int]:
     """How many hexes of its route a unit will cover before a known enemy stops it, and when."""
     ground, side = at.ground, unit.side
     covered, hostile = at.once(command, side), at.hostile(side)
+    zoc = at.once(zoc_cells, ground.enemy[side])
     seconds, here, left, steps = 0.0, unit.at, 1 - unit.progress, 0
     for cell in unit.route:
-        contact = at.in_enemy_zoc(side, here)
-        if cell in hostile or (contact and stops_on_contact(unit) and (steps or at.in_enemy_zoc(side, cell))):
+        contact = here in zoc
+        if cell in hostile or (contact and stops_on_contact(unit) and (steps or cell in zoc)):
             break
         in_command = unit.kind == "hq" or bool(covered[here])
         seconds += left * seconds_to_cross(ground, unit, here, cell, in_zoc=contact, covered=in_command)

@@ -52,19 +52,25 @@ class Wagons:
     def __init__(self, ground: Ground, state: Battle, side: str) -> None:
         self.ground, self.side = ground, side
         self.range = ground.side_params[side].wagon_range + ROUNDING
-        neighbours, units = ground.grid.neighbours, state.units.values()
-        enemies = [unit for unit in units if unit.side != side]
-        threatened = set[int]().union(*[neighbours[unit.at] for unit in enemies if unit.kind in FIGHTERS])
-        hostile = {unit.at for unit in enemies}
-        self.blocked = hostile | (threatened - {unit.at for unit in units if unit.side == side})
-        closed = ground.rail_cells & hostile.union(threatened, truths(state.cuts))
+        hostile, friendly, threatened = set[int](), set[int](), set[int]()
+        neighbours = ground.grid.neighbours
+        for unit in state.units.values():
+            if unit.side == side:
+                friendly.add(unit.at)
+            else:
+                hostile.add(unit.at)
+                if unit.kind in FIGHTERS:
+                    threatened.update(neighbours[unit.at])
+        near_enemy = hostile | threatened
+        self.blocked = near_enemy - friendly
+        closed = (ground.rail_cells & near_enemy).union(truths(state.cuts))
         self.live_rail = ground.remember(
             ("rail", side), closed, lambda: along_rail(ground, ground.railheads[side], closed)
         )
         depots = [depot.at for depot in truths(state.depots).values() if depot.holder == side]
         self.sources = ground.remember(
             ("sources", side),
-            (closed, depots),
+            (self.live_rail, depots),
             lambda: self.live_rail.union(depots, ground.sources[side], ground.edges[side]),
         )
         self._traced = False
@@ -90,7 +96,9 @@ class Wagons:
             if known and (cost := known[0] + step) <= self.range and self._open(known[1]):
                 self._known_ways[cell] = cost, [*known[1], cell]
                 return True
-        found = (None if self._traced else self._search(cell, self.range)) or self._traced_way(cell)
+        found = (None if self._traced else self._search(cell, self.range, any_way=True)) or self._traced_way(
+            cell
+        )
         if found[1]:
             self._known_ways[cell] = found
         return bool(found[1])
@@ -131,9 +139,10 @@ class Wagons:
             last = kept[self.side] = _Floor(sources, costs, {})
         return last
 
-    def _search(self, goal: int, limit: float) -> _Way | None:
+    def _search(self, goal: int, limit: float, *, any_way: bool = False) -> _Way | None:
         """A* back from a hex to a source: the cost and the way, which is empty if none is within `limit`.
 
+        For `any_way` it need not be the cheapest, and may join one that has served before.
         None once it has tried so many hexes that a trace of the whole board is quicker.
         """
         if goal in self.blocked:
@@ -145,16 +154,18 @@ class Wagons:
             self.sources,
         )
         leads_to: dict[int, int] = {}
+        joinable = self._known_ways if any_way else {}
         best, queue, walls = {goal: 0.0}, [(at_best[goal], -0.0, goal)], set()
         while queue:
             if len(best) > _MOST_TRIED:
                 return None
             _, spent, cell = heapq.heappop(queue)
-            if cell in sources:
-                way = [cell]
-                while way[-1] != goal:
-                    way.append(leads_to[way[-1]])
-                return -spent, way
+            known = (0.0, [cell]) if cell in sources else joinable.get(cell)
+            if known and known[0] - spent <= limit and self._open(known[1]):
+                way = known[1].copy()
+                while cell != goal:
+                    way.append(cell := leads_to[cell])
+                return known[0] - spent, way
             if -spent > best[cell]:
                 continue
             for n, step in ways_in[cell]:

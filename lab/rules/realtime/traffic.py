@@ -11,9 +11,8 @@ class Traffic(Positions):
         self._units = list(state.units.values())
         self._places = {unit_id: place for place, unit_id in enumerate(state.units)}
         self._last_ordered = 0
-        self._bound: dict[tuple[str, int], list[Unit]] = {}
-        for unit in self._units:
-            self._bound.setdefault(self._end(unit), []).append(unit)
+        # By side and cell. A side is entered when first asked about, since orders come from only one.
+        self._bound: dict[str, dict[int, list[Unit]]] = {}
 
     @classmethod
     def of(cls, ground: Ground, state: Battle, ordered: str) -> "Traffic":
@@ -30,14 +29,23 @@ class Traffic(Positions):
         if cell in self.hostile(unit.side):
             return False
         return cell in self.ground.exits[unit.side] or fits(
-            self.ground, unit, self._bound.get((unit.side, cell), ())
+            self.ground, unit, self._bound_for(unit.side).get(cell, ())
         )
 
-    def _end(self, unit: Unit) -> tuple[str, int]:
-        if not unit.route:
-            return unit.side, unit.at
-        way = (unit.at, *unit.route[-2:])
-        return unit.side, way[-2] if way[-1] in self.hostile(unit.side) else way[-1]
+    def _bound_for(self, side: str) -> dict[int, list[Unit]]:
+        if side not in self._bound:
+            bound: dict[int, list[Unit]] = {}
+            for unit in self._units:
+                if unit.side == side:
+                    bound.setdefault(self._end(unit), []).append(unit)
+            self._bound[side] = bound
+        return self._bound[side]
+
+    def _end(self, unit: Unit) -> int:
+        route = unit.route
+        if route and route[-1] in self.hostile(unit.side):
+            route = route[:-1]
+        return route[-1] if route else unit.at
 
     def _follow(self, state: Battle) -> bool:
         """Catch up with the last order. False if anything else has changed."""
@@ -53,6 +61,7 @@ class Traffic(Positions):
             new.at,
         ) or units != self._units:
             return False
-        self._bound[self._end(old)].remove(old)
-        self._bound.setdefault(self._end(new), []).append(new)
+        if bound := self._bound.get(old.side):
+            bound[self._end(old)].remove(old)
+            bound.setdefault(self._end(new), []).append(new)
         return True
