@@ -44,11 +44,12 @@ def bombard(at: Tracker) -> None:
             firing.add(key)
             if key not in state.barrages:
                 state.barrages[key] = Barrage(gun.side, target, 0.0)
+    full = params.bombard_per_battery
     for key, barrage in list(state.barrages.items()):
-        if key in firing and barrage.share == params.bombard_per_battery > 0:
+        if key in firing and barrage.share == full > 0:
             continue
         change = params.bombard_per_second if key in firing else -params.bombard_per_second
-        share = round(min(barrage.share + change, params.bombard_per_battery), 9)
+        share = round(min(barrage.share + change, full), 9)
         if share <= 0:
             del state.barrages[key]
         elif share != barrage.share:
@@ -63,7 +64,7 @@ def _choose_target(
     in_range = hostile & ground.within[gun.at, ground.side_params[gun.side].artillery_range]
     if not in_range or not hostile.isdisjoint(ground.grid.neighbours[gun.at]):
         return None
-    attacked = at.state.melees.keys() & in_range
+    attacked = in_range.intersection(at.state.melees)
     if gun.target in attacked and seen[gun.target]:
         return gun.target
     for cells in (attacked & attacking, attacked, in_range & attacking, in_range):

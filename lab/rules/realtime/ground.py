@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from lab.core.board import TERRAINS
 from lab.core.field import Field
-from lab.core.hexes import Cells, Floats, Mask
+from lab.core.hexes import Cells, Floats, Grid, Mask
 from lab.core.setting import Setting
 from lab.rules.realtime.params import RealTimeParams
 from lab.rules.realtime.state import Kind
@@ -55,6 +55,24 @@ def _discs(cols: int, rows: int) -> Memo[tuple[int, int], frozenset[int]]:
     return Memo(disc, _MOST_KEPT)
 
 
+@lru_cache(maxsize=3)
+def _steps(
+    viewer: str | None, grid: Grid, costs: bytes
+) -> tuple[Memo[int, dict[int, float]], Memo[int, list[tuple[int, float]]]]:
+    """For each cell, the cost of the step to each neighbour that can be reached, and of the step back.
+
+    Games on the same ground share these. Viewers do not, since the entries tell where one has looked.
+    """
+    table, neighbours = np.frombuffer(costs).reshape(-1, 6), grid.neighbour_table
+
+    def ways_from(cell: int) -> dict[int, float]:
+        steps = zip(neighbours[cell].tolist(), table[cell].tolist(), strict=True)
+        return {n: cost for n, cost in steps if cost != np.inf}
+
+    ways = Memo(ways_from, _MOST_KEPT)
+    return ways, Memo(lambda cell: [(n, ways[n][cell]) for n in ways[cell]], _MOST_KEPT)
+
+
 class Ground(Field):
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -93,10 +111,7 @@ class Ground(Field):
         }
         self.costs = self._costs()
         self.least_cost = float(self.costs.min())
-        # For each cell, the cost of the step to each neighbour that can be reached.
-        self.ways = Memo(self._ways_from, _MOST_KEPT)
-        # For each cell, the neighbours from which it can be reached, with the cost of that step.
-        self.ways_in = Memo(self._ways_into, _MOST_KEPT)
+        self.ways, self.ways_in = _steps(setting.viewer, self.grid, self.costs.tobytes())
         # For each (cell, radius), the cells that near.
         self.within = _discs(self.grid.cols, self.grid.rows)
         self.labels = Memo(self.grid.label, _MOST_KEPT)
@@ -124,13 +139,6 @@ class Ground(Field):
         ends = np.array(list(pairs), dtype=np.intp).reshape(-1, 2)
         starts, stops = ends.ravel(), ends[:, ::-1].ravel()
         return starts, (self.grid.neighbour_table[starts] == stops[:, None]).argmax(axis=1)
-
-    def _ways_from(self, cell: int) -> dict[int, float]:
-        steps = zip(self.grid.neighbour_table[cell].tolist(), self.costs[cell].tolist(), strict=True)
-        return {n: cost for n, cost in steps if cost != np.inf}
-
-    def _ways_into(self, cell: int) -> list[tuple[int, float]]:
-        return [(n, self.ways[n][cell]) for n in self.ways[cell]]
 
     def nearest(
         self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True

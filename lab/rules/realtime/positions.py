@@ -61,26 +61,26 @@ class Positions:
         return fits(self.ground, unit, [u for u in others if not u.route] if halted_only else others)
 
     def move(self, unit_id: str, cell: int, **fields: Any) -> Unit:
-        self._lift(self.state.units[unit_id])
-        unit = self.state.change(unit_id, at=cell, **fields)
-        self._land(unit)
-        return unit
+        old, new = self.state.units[unit_id], self.state.change(unit_id, at=cell, **fields)
+        self._note(old, new)
+        return new
 
     def add(self, unit: Unit) -> None:
         self.state.units[unit.id] = unit
-        self._land(unit)
+        self._note(None, unit)
 
     def remove(self, unit_id: str) -> None:
-        self._lift(self.state.units.pop(unit_id))
+        self._note(self.state.units.pop(unit_id), None)
 
-    def _land(self, unit: Unit) -> None:
-        self.stacks[unit.side].setdefault(unit.at, []).append(unit.id)
-
-    def _lift(self, unit: Unit) -> None:
-        stack = self.stacks[unit.side][unit.at]
-        stack.remove(unit.id)
-        if not stack:
-            del self.stacks[unit.side][unit.at]
+    def _note(self, old: Unit | None, new: Unit | None) -> None:
+        """Enter that a unit has come, moved or gone."""
+        if old:
+            stack = self.stacks[old.side][old.at]
+            stack.remove(old.id)
+            if not stack:
+                del self.stacks[old.side][old.at]
+        if new:
+            self.stacks[new.side].setdefault(new.at, []).append(new.id)
 
 
 def fits(ground: Ground, unit: Unit, stack: Iterable[Unit]) -> bool:

@@ -19,6 +19,7 @@ from lab.rules.realtime import (
     melee,
     orders,
     overlays,
+    railway,
     reasons,
     reference,
     resolution,
@@ -123,8 +124,8 @@ class RealTime(RuleSet[Battle]):
         reports = melee.engage(at)
         reports += march(at, melee.pinned(at), dice)
         bombard(at)
-        reports += supply.work_on_rail(at)
-        reports += supply.update_depots(at)
+        reports += railway.work_on_rail(at)
+        reports += railway.update_depots(at)
         update_command(at)
         rolls_due = resolution.due(state, ground.params.melee_seconds)
         if rolls_due or state.time % ground.params.supply_seconds == 0:
@@ -167,7 +168,7 @@ class RealTime(RuleSet[Battle]):
         state.units[unit.id] = unit._replace(at=cell, attacking=None, **halted(unit))
 
     def toggle_cut(self, state: Battle, cell: int) -> None:
-        supply.toggle_cut(self.ground, state, cell)
+        railway.toggle_cut(self.ground, state, cell)
 
     def take_stock(self, state: Battle) -> list[Report]:
         return self._tracking(state, self._take_stock)

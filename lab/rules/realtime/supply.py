@@ -1,27 +1,24 @@
-"""M14 to M16: live rail, wagons, depots and sabotage."""
+"""M14 and M15: live rail, and how far wagons reach from it."""
 
 import heapq
 from collections.abc import Container, Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from lab.core.errors import IllegalOrderError
 from lab.core.hexes import Cells, Floats, Mask
-from lab.core.setting import UMPIRE
 from lab.core.state import Report
 from lab.rules.realtime.ground import Ground
-from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.routes import ROUNDING
-from lab.rules.realtime.state import FIGHTERS, Battle, Fact, Unit, fact_key, truths
-from lab.rules.realtime.tracker import Tracker
+from lab.rules.realtime.state import FIGHTERS, Battle, truths
 
 _MOST_TRIED = 200
 # How many sources a side can lose before its lower bounds are worked out again.
 _STALE = 25
 _FAR = 1e12
+_FLOORS_KEPT = 4
 _NUDGE = 1 - 1e-12
 # A cost, and the hexes from a source on, of which there are none if there is no way.
 _Way = tuple[float, list[int]]
@@ -37,13 +34,19 @@ class Trace(NamedTuple):
         return np.isfinite(self.cost)
 
 
+class _DeadEnd(NamedTuple):
+    """A search that found no source: the cost to each hex that it passed, and to each that barred it."""
+
+    passed: dict[int, float]
+    walls: dict[int, float]
+
+
 class _Floor(NamedTuple):
     """Costs that the true ones cannot be below: with nothing in the way, from these sources."""
 
     sources: set[int]
-    costs: list[float]
-    # For a hex found out of reach: the hexes that the search went through, and those that barred it.
-    dead_ends: dict[int, tuple[set[int], set[int]]]
+    costs: "memoryview[Any]"
+    dead_ends: dict[int, _DeadEnd]
 
 
 class Wagons:
@@ -85,10 +88,7 @@ class Wagons:
         known = self._known_ways.get(cell)
         if known and self._open(known[1]):
             return True
-        if cell in self.blocked:
-            return False
-        dead_end = self._floor.dead_ends.get(cell)
-        if dead_end and dead_end[1] <= self.blocked and dead_end[0].isdisjoint(self.sources):
+        if cell in self.blocked or self._still_cut_off(cell):
             return False
         # A unit that has just moved can mostly be reached by way of the hex that it left.
         for n, step in self.ground.ways_in[cell]:
@@ -96,12 +96,35 @@ class Wagons:
             if known and (cost := known[0] + step) <= self.range and self._open(known[1]):
                 self._known_ways[cell] = cost, [*known[1], cell]
                 return True
-        found = (None if self._traced else self._search(cell, self.range, any_way=True)) or self._traced_way(
-            cell
-        )
+        found = None if self._traced else self._search(cell, self.range, any_way=True)
+        found = found or self._traced_way(cell)
         if found[1]:
             self._known_ways[cell] = found
         return bool(found[1])
+
+    def _still_cut_off(self, goal: int) -> bool:
+        """Whether a search that failed before still fails, when taken on through gaps opened since."""
+        floor, blocked = self._floor, self.blocked
+        # Taken out meanwhile, so that an interrupt leaves none that is half done.
+        dead_end = floor.dead_ends.pop(goal, None)
+        if dead_end is None or not dead_end.passed.keys().isdisjoint(self.sources):
+            return False
+        passed, walls = dead_end
+        queue = sorted([(walls.pop(cell), cell) for cell in walls.keys() - blocked])
+        while queue:
+            spent, cell = heapq.heappop(queue)
+            if spent >= passed.get(cell, _FAR) or spent + floor.costs[cell] > self.range:
+                continue
+            if cell in blocked:
+                walls[cell] = min(spent, walls.get(cell, _FAR))
+            elif cell in self.sources or len(passed) > 2 * _MOST_TRIED:
+                return False
+            else:
+                passed[cell] = spent
+                for n, step in self.ground.ways_in[cell]:
+                    heapq.heappush(queue, (spent + step, n))
+        floor.dead_ends[goal] = dead_end
+        return True
 
     def _open(self, way: list[int]) -> bool:
         return way[0] in self.sources and self.blocked.isdisjoint(way)
@@ -130,14 +153,16 @@ class Wagons:
 
     @cached_property
     def _floor(self) -> _Floor:
-        kept: dict[str, _Floor] = self.ground.remember("floors", None, dict)
-        last = kept.get(self.side)
-        if last is None or not self.sources <= last.sources or len(last.sources) > len(self.sources) + _STALE:
-            rail = self.ground.rail
-            sources = self.sources.union(*(rail[cell] for cell in self.live_rail))
-            costs = _spread(self.ground, sources, set(), np.inf)[0].tolist()
-            last = kept[self.side] = _Floor(sources, costs, {})
-        return last
+        # Several are kept, since a line that is closed for a moment mostly opens again.
+        kept: list[_Floor] = self.ground.remember(("floors", self.side), None, list)
+        for floor in kept:
+            if len(floor.sources) <= len(self.sources) + _STALE and self.sources <= floor.sources:
+                return floor
+        rail = self.ground.rail
+        sources = self.sources.union(*(rail[cell] for cell in self.live_rail))
+        floor = _Floor(sources, _spread(self.ground, sources, set(), np.inf)[0].data, {})
+        kept[:] = floor, *kept[: _FLOORS_KEPT - 1]
+        return floor
 
     def _search(self, goal: int, limit: float, *, any_way: bool = False) -> _Way | None:
         """A* back from a hex to a source: the cost and the way, which is empty if none is within `limit`.
@@ -147,15 +172,11 @@ class Wagons:
         """
         if goal in self.blocked:
             return np.inf, []
-        ways_in, at_best, blocked, sources = (
-            self.ground.ways_in,
-            self._floor.costs,
-            self.blocked,
-            self.sources,
-        )
+        ways_in, at_best = self.ground.ways_in, self._floor.costs
+        blocked, sources = self.blocked, self.sources
         leads_to: dict[int, int] = {}
         joinable = self._known_ways if any_way else {}
-        best, queue, walls = {goal: 0.0}, [(at_best[goal], -0.0, goal)], set()
+        best, queue, walls = {goal: 0.0}, [(at_best[goal], -0.0, goal)], dict[int, float]()
         while queue:
             if len(best) > _MOST_TRIED:
                 return None
@@ -170,17 +191,15 @@ class Wagons:
                 continue
             for n, step in ways_in[cell]:
                 cost = step - spent
-                if (n in best and cost + ROUNDING >= best[n]) or (
-                    least := cost * _NUDGE + at_best[n]
-                ) > limit:
+                if cost + at_best[n] > limit or (n in best and cost + ROUNDING >= best[n]):
                     continue
                 if n in blocked:
-                    walls.add(n)
+                    walls[n] = min(cost, walls.get(n, _FAR))
                 else:
                     best[n], leads_to[n] = cost, cell
                     # Among equals, the hex furthest along goes first.
-                    heapq.heappush(queue, (least, -cost, n))
-        self._floor.dead_ends[goal] = set(best), walls
+                    heapq.heappush(queue, (cost * _NUDGE + at_best[n], -cost, n))
+        self._floor.dead_ends[goal] = _DeadEnd(best, walls)
         return np.inf, []
 
 
@@ -227,50 +246,4 @@ def update_supply(ground: Ground, state: Battle) -> list[Report]:
                 kind, words = ("supply_restored", "back in") if unit.supplied else ("supply_lost", "out of")
                 text = f"{unit.name} is {words} supply at {ground.board.describe(unit.at)}."
                 reports.append(ground.report(state.time, kind, text, unit.at, (side,), unit=unit_id))
-    return reports
-
-
-def update_depots(at: Positions) -> list[Report]:
-    ground, state, reports, depots = at.ground, at.state, [], truths(at.state.depots)
-    taken = [
-        (side, cell)
-        for cell, depot in depots.items()
-        for side in ground.sides
-        if side != depot.holder and cell in at.stacks[side]
-    ]
-    for unit in sorted([unit for side, cell in taken for unit in at.units(side, cell)]):
-        if depots[unit.at].holder != unit.side:
-            depots[unit.at] = Fact(UMPIRE, unit.at, unit.side)
-            state.depots[fact_key(UMPIRE, ground.grid.label(unit.at))] = depots[unit.at]
-            text = f"{unit.name} takes the depot at {ground.board.describe(unit.at)}."
-            reports.append(ground.report(state.time, "depot", text, unit.at, (unit.side,), unit=unit.id))
-    return reports
-
-
-def toggle_cut(ground: Ground, state: Battle, cell: int) -> None:
-    if cell not in ground.rail:
-        raise IllegalOrderError(f"There is no railway at {ground.board.describe(cell)}.")
-    key = fact_key(UMPIRE, ground.grid.label(cell))
-    if state.cuts.pop(key, None) is None:
-        state.cuts[key] = Fact(UMPIRE, cell)
-
-
-def _works_on_rail(unit: Unit) -> bool:
-    return unit.task in ("sabotage", "repair")
-
-
-def work_on_rail(at: Tracker) -> list[Report]:
-    ground, state, reports = at.ground, at.state, []
-    for unit in sorted(filter(_works_on_rail, at.shortlist(_works_on_rail))):
-        key, cutting = fact_key(UMPIRE, ground.grid.label(unit.at)), unit.task == "sabotage"
-        if (key in state.cuts) == cutting:
-            state.halt(unit.id)
-        elif unit.work + 1 < (ground.params.sabotage_seconds if cutting else ground.params.repair_seconds):
-            state.change(unit.id, work=unit.work + 1)
-        else:
-            state.halt(unit.id)
-            toggle_cut(ground, state, unit.at)
-            verb = "cuts" if cutting else "repairs"
-            text = f"{unit.name} {verb} the rail at {ground.board.describe(unit.at)}."
-            reports.append(ground.report(state.time, unit.task, text, unit.at, (unit.side,), unit=unit.id))
     return reports

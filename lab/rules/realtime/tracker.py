@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
+from lab.rules.realtime.coverage import Coverage
 from lab.rules.realtime.ground import Ground
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import Battle, Unit
@@ -14,12 +13,14 @@ class Tracker(Positions):
 
     def __init__(self, ground: Ground) -> None:
         super().__init__(ground, Battle())
-        size = ground.grid.size
-        self._eyes = {side: np.full(size, not ground.params.fog, np.int32) for side in ground.sides}
-        self._leaders = {side: np.zeros(size, np.int32) for side in ground.sides}
+        self._eyes = {side: Coverage(ground.grid) for side in ground.sides}
+        self._leaders = {side: Coverage(ground.grid) for side in ground.sides}
         # By side and cell, how many units see a hex and how many leaders cover it.
-        self.seen = {side: counts.data for side, counts in self._eyes.items()}
-        self.covered = {side: counts.data for side, counts in self._leaders.items()}
+        everywhere = memoryview(b"\1" * ground.grid.size)
+        self.seen = {
+            side: eyes.counts if ground.params.fog else everywhere for side, eyes in self._eyes.items()
+        }
+        self.covered = {side: leaders.counts for side, leaders in self._leaders.items()}
         # What the rules have yet to look at: units whose command may have changed, and hexes that may be
         # overfull. Each rule strikes off what it has dealt with.
         self.stirred: set[str] = set()
@@ -39,15 +40,12 @@ class Tracker(Positions):
             return
         self._shortlists.clear()
         for unit_id in before.units.keys() - state.units.keys():
-            self._lift(before.units[unit_id])
+            self._note(before.units[unit_id], None)
         for unit in [unit for key, unit in state.units.items() if before.units.get(key) is not unit]:
             old = before.units.get(unit.id)
             self.stirred.add(unit.id)
-            if old is None:
-                self._land(unit)
-            elif (old.side, old.kind, old.at) != (unit.side, unit.kind, unit.at):
-                self._lift(old)
-                self._land(unit)
+            if old is None or (old.side, old.kind, old.at) != (unit.side, unit.kind, unit.at):
+                self._note(old, unit)
 
     def leave(self) -> None:
         """Note the state as it is now, since its owner may go on to change it."""
@@ -71,25 +69,33 @@ class Tracker(Positions):
         super().remove(unit_id)
         self._shortlists.clear()
 
-    def _land(self, unit: Unit) -> None:
-        super()._land(unit)
-        self._count(unit, 1)
-        self.stirred.add(unit.id)
-        if len(self.stacks[unit.side][unit.at]) > 1:
-            self.crowded.add((unit.side, unit.at))
+    def _note(self, old: Unit | None, new: Unit | None) -> None:
+        super()._note(old, new)
+        ground = self.ground
+        if old and new and (old.side, old.kind) == (new.side, new.kind):
+            side, sight = new.side, ground.sight(new.side, new.at, new.kind)
+            self._eyes[side].shift(old.at, ground.sight(side, old.at, old.kind), new.at, sight)
+            if new.kind == "hq":
+                radius = ground.side_params[side].command_radius
+                self._leaders[side].shift(old.at, radius, new.at, radius)
+                self.leaders_stirred = True
+        else:
+            self._count(old, -1)
+            self._count(new, 1)
+        if new:
+            self.stirred.add(new.id)
+            if len(self.stacks[new.side][new.at]) > 1:
+                self.crowded.add((new.side, new.at))
+        elif old:
+            self.stirred.discard(old.id)
 
-    def _lift(self, unit: Unit) -> None:
-        super()._lift(unit)
-        self._count(unit, -1)
-        self.stirred.discard(unit.id)
-
-    def _count(self, unit: Unit, change: int) -> None:
-        ground, side = self.ground, unit.side
-        if ground.params.fog:
-            self._eyes[side][ground.grid.disc(unit.at, ground.sight(side, unit.at, unit.kind))] += change
-        if unit.kind == "hq":
-            self._leaders[side][ground.grid.disc(unit.at, ground.side_params[side].command_radius)] += change
-            self.leaders_stirred = True
+    def _count(self, unit: Unit | None, times: int) -> None:
+        if unit:
+            ground, side = self.ground, unit.side
+            self._eyes[side].add(unit.at, ground.sight(side, unit.at, unit.kind), times)
+            if unit.kind == "hq":
+                self._leaders[side].add(unit.at, ground.side_params[side].command_radius, times)
+                self.leaders_stirred = True
 
 
 def update_command(at: Tracker) -> None:

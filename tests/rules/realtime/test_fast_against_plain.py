@@ -8,6 +8,7 @@ import pytest
 import lab
 from lab.rules.realtime import routes
 from lab.rules.realtime.positions import Positions
+from lab.rules.realtime.supply import Wagons
 
 SPEEDS = {"hill": 0.5, "forest": 0.6, "marsh": 0.5}
 SIGHT = {"infantry": 3, "hq": 3, "cavalry": 5, "artillery": 2}
@@ -128,6 +129,20 @@ def test_zoc_supply_and_sight_stay_right_as_a_game_goes_on(seed):
                 if unit.side == side and not rolled:
                     assert unit.supplied == (view.board.grid.hex(unit.at) in supply)
         game.step(10)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_remembered_ways_and_dead_ends_stay_right_as_the_enemy_moves_about(seed):
+    scenario, chance = random_battle(seed), random.Random(seed)
+    game, plain = lab.Game(scenario), Plain(scenario)
+    ground, state = game.rules.ground, game.view().known
+    for _ in range(25):
+        for unit in chance.sample([u for u in state.units.values() if u.side == "red"], 3):
+            taken = {other.at for other in state.units.values()}
+            state.change(unit.id, at=chance.choice([*sorted(ground.ways[unit.at].keys() - taken), unit.at]))
+        reach = Wagons(ground, state, "blue").reach
+        land = [h for h in chance.sample(HEXES, 120) if scenario.board.terrain_at(h) != "water"]
+        assert {h for h in land if reach(ground.grid.cell(h))} == plain.supply(state, "blue", "red") & {*land}
 
 
 @pytest.mark.parametrize("seed", range(6))
