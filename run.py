@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONSTRAINTS = "constraints.txt"
+IN_PARALLEL = ["--numprocesses=2"]
 
 
 def must(command: "list[str]", remedy: str) -> None:
@@ -54,7 +55,11 @@ def main(arguments: "list[str]") -> int:
         sys.exit(f"Scenario Lab needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     testing = arguments[:1] == ["test"]
     install("test" if testing else "")
-    command = [str(PYTHON), "-m", *(["pytest", *arguments[1:]] if testing else ["lab.cli", *arguments])]
+    command = [
+        str(PYTHON),
+        "-m",
+        *(["pytest", *(arguments[1:] or IN_PARALLEL)] if testing else ["lab.cli", *arguments]),
+    ]
     if testing:
         os.chdir(ROOT)
     if os.name != "nt":

@@ -60,3 +60,8 @@ def open_notebook(jupyter):
     for notebook in opened:
         notebook.close()
     assert faults == []
+
+
+def pytest_collection_modifyitems(items):
+    """Browser tests go last: Playwright leaves an event loop running, which other tests would find."""
+    items.sort(key=lambda item: "jupyter" in item.fixturenames)

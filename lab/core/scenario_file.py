@@ -64,6 +64,7 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
         "plans": {
             side: {formation: [grid.label(grid.cell(h)) for h in plan] for formation, plan in plans.items()}
             for side, plans in scenario.plans.items()
+            if plans
         },
         "board": write_board(scenario.board),
         **({"underlay": scenario.underlay.model_dump()} if scenario.underlay else {}),

@@ -47,13 +47,14 @@ def test_the_app_runs_a_lesson_from_the_keyboard_through_to_take_command(page, t
 
         lab.button("Home").click()
         lab.root.get_by_label("Open a file").set_input_files(tutorial.save(tmp_path / "mine.json"))
+        lab.button("Try it").click()
         expect(lab(".sl-brief h3")).to_have_text("Tutorial: the junction")
 
 
 def test_timeline_branches_edits_and_a_lesson_made_from_bookmarks(open_notebook):
     cell = """import lab
 game = lab.Game(lab.load_scenario('tutorial'), 1, ['japan', 'russia'])
-game.step(140)
+game.run()
 lab.show(game)"""
     notebook = open_notebook("review.ipynb", [cell])
     notebook.run_cell(0)
