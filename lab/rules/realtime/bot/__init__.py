@@ -2,7 +2,7 @@
 
 from lab.core.orders import Order
 from lab.core.view import View
-from lab.rules.realtime.bot import attack, defence, march, rail, support
+from lab.rules.realtime.bot import attack, dash, defence, march, rail, support
 from lab.rules.realtime.bot.staff import Staff
 
 
@@ -12,11 +12,13 @@ def general(view: View) -> list[Order]:
         return []
     staff = Staff(view, view.side)
     defence.garrison(staff)
+    dash.dash(staff)
     attack.attack(staff)
     defence.fall_back(staff)
     rail.guard(staff)
     defence.commit_reserves(staff)
     rail.raid(staff)
+    march.to_the_fight(staff)
     march.advance(staff)
     defence.stand(staff)
     support.serve_guns(staff)

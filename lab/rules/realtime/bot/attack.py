@@ -52,7 +52,7 @@ def attack(staff: Staff) -> None:
                 begun = any(unit.attacking == target for unit in units)
                 chances.append(((not prize, not begun, -hope, target), units, batteries, defence, wanted))
     for (*_, target), units, batteries, defence, wanted in sorted(chances):
-        _mount(staff, target, units, batteries, defence, wanted, limits.ample)
+        _mount(staff, target, units, batteries, defence, wanted, limits)
 
 
 def _worth_a_march(staff: Staff, target: int) -> bool:
@@ -119,9 +119,9 @@ def _mount(
     guns: list[Unit],
     defence: float,
     wanted: float,
-    ample: float,
+    limits: _Thresholds,
 ) -> None:
-    ground, params = staff.ground, staff.params
+    ground, params, ample = staff.ground, staff.params, limits.ample
     posts = _posts(staff, [unit for unit in units if unit.id in staff.free], target)
     guns = sorted((gun for gun in guns if gun.id in staff.free_guns), key=lambda gun: gun.target != target)
     shelled = {b.at: b.share for b in staff.known.barrages.values() if b.side != staff.side}
@@ -148,9 +148,11 @@ def _mount(
         if gun.target != target or gun.route:
             staff.order(gun, "bombard", target=ground.grid.hex(target))
     in_place = sum(blow for blow, (unit, post) in zip(blows, posts, strict=True) if unit.at == post)
+    # Those in place begin as soon as it is safe: that pins the enemy, and the rest join before the roll.
+    enough = in_place >= min(wanted, limits.safe) * defence
     for unit, post in posts:
         staff.assaulting.add(unit.id)
-        if unit.at != post or in_place < wanted * defence:
+        if unit.at != post or not enough:
             staff.send(unit, post)
         else:
             # Those who only have to hold on do not leave good ground for worse.

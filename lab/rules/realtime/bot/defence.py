@@ -3,8 +3,9 @@
 from lab.rules.realtime.bot.staff import Staff
 from lab.rules.realtime.state import Unit
 
-# In hexes: how near an enemy is faced by a unit, and how near a prize he is a danger to it.
+# In hexes: how near an enemy is faced by a unit, and how near a prize he is a danger to it, or at hand.
 _FACING = 3
+_AT_HAND = 4
 _DANGER = 14
 # A unit gives ground to this many times its own defence.
 _OVERWHELMING = 2.5
@@ -16,7 +17,10 @@ def garrison(staff: Staff) -> None:
     for cell in (*objectives[staff.side], *staff.wards):
         if cell in staff.hostile:
             continue
-        threatened = staff.foes.any_near(cell, _DANGER)
+        # A side that must also attack cannot spare a garrison until the enemy is at the gates.
+        threatened = staff.foes.any_near(
+            cell, _AT_HAND if staff.advancing and cell in staff.wards else _DANGER
+        )
         present = sorted((u for u in staff.free.values() if u.at == cell), key=lambda unit: -unit.strength)
         if cell in staff.wards:
             wanted = staff.params.stack_fighters if threatened else int(not staff.advancing)

@@ -3,6 +3,7 @@
 import heapq
 
 from lab.rules.realtime.bot.courses import Course
+from lab.rules.realtime.bot.defence import best_post
 from lab.rules.realtime.bot.staff import Staff
 from lab.rules.realtime.state import Unit
 
@@ -11,6 +12,9 @@ STAGE = 8
 _LEAD = 2
 _WARY = 6
 _HEXES_TRIED = 30
+# How many hexes a unit goes to help friends under attack, and the strength against its own that halts it.
+_EARSHOT = 14
+_DAUNTING = 2
 
 
 def advance(staff: Staff) -> None:
@@ -39,6 +43,25 @@ def advance(staff: Staff) -> None:
             staff.keep(unit)
 
 
+def to_the_fight(staff: Staff) -> None:
+    """Those with no enemy before them go to the nearest friends under attack, unless their goal is nearer."""
+    if not staff.advancing or not (pressed := staff.pinned & staff.friends.cells):
+        return
+    for unit in list(staff.free.values()):
+        near = pressed & staff.ground.within[unit.at, _EARSHOT]
+        if not near or staff.foes.any_near(unit.at, 2):
+            continue
+        away, cell = min((staff.distance(cell, unit.at), cell) for cell in near)
+        if not (course := staff.course(unit)) or course.left(unit.at) <= away:
+            continue
+        if unit.kind == "infantry" and staff.has_room(unit, cell) and cell in staff.approaches(unit.at):
+            staff.send(unit, cell)
+        elif len(unit.route) > 2 and staff.distance(unit.route[-1], cell) <= 2:
+            staff.keep(unit)
+        else:
+            staff.send(unit, best_post(staff, unit, cell), slack=1)
+
+
 def hurried(staff: Staff, course: Course, cell: int) -> bool:
     """Whether there is only just time to get there on foot, fight, and hold."""
     params = staff.params
@@ -47,11 +70,11 @@ def hurried(staff: Staff, course: Course, cell: int) -> bool:
 
 
 def _outmatched(staff: Staff, unit: Unit) -> bool:
-    """Nobody walks on toward a stronger enemy, or leaves a fort that holds one off."""
+    """Nobody walks on toward a far stronger enemy, or leaves a fort that holds one off."""
     foes = staff.foes.near(unit.at, 4)
     if foes and staff.ground.halos[staff.side][unit.at]:
-        foes = 1.5 * staff.foes.near(unit.at, _WARY)
-    return bool(foes) and foes > 1.2 * staff.friends.near(unit.at, 4)
+        foes = 2.5 * staff.foes.near(unit.at, _WARY)
+    return bool(foes) and foes > _DAUNTING * staff.friends.near(unit.at, 4)
 
 
 def _waits(staff: Staff, unit: Unit, course: Course, guns: list[Unit]) -> bool:

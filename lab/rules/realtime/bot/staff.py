@@ -129,10 +129,14 @@ class Staff:
     def fed(self, side: str, cell: int) -> bool:
         """A quick guess at whether a hex is in a side's supply: by distance alone."""
         sources = self.wagons.sources if side == self.side else self._enemy_sources
-        in_range = self.ground.remember(
-            ("in range", side), None, lambda: _sources_in_range(self.ground, side)
+        return not sources.isdisjoint(self._in_range[side][cell])
+
+    @cached_property
+    def _in_range(self) -> dict[str, Memo[int, list[int]]]:
+        ground = self.ground
+        return ground.remember(
+            "in range", None, lambda: {side: _sources_in_range(ground, side) for side in ground.sides}
         )
-        return not sources.isdisjoint(in_range[cell])
 
     @cached_property
     def homeward(self) -> Downhill:
