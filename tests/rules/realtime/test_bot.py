@@ -104,3 +104,19 @@ def test_it_remembers_nothing(tmp_path):
     game.step(200)
     loaded.step(200)
     assert loaded.view().to_dict() == game.view().to_dict()
+
+
+def test_its_cavalry_rides_round_the_enemy_to_an_open_objective():
+    line = [inf(f"r{col}", (col, 16), 12) for col in (3, 4, 5)]
+    game = lab.Game(assault(("bc", "cavalry", (4, 20)), inf("b", (4, 19), 1), *line), 0, ["blue"])
+    game.step(100)
+    assert where(game, "bc") == (4, 10)
+    assert not events(game, "melee")
+
+
+def test_it_marches_to_friends_under_attack():
+    units = inf("b1", (14, 24), 12), inf("r", (14, 23), 12), inf("b2", (6, 24))
+    game = lab.Game(assault(*units, objective=(2, 2), combat_table={"1:1": ["ST", "ST"]}), 0, ["blue"])
+    game.order("r", "attack", to=(14, 24))
+    game.step(90)
+    assert BLANK.distance(where(game, "b2"), (14, 24)) <= 3

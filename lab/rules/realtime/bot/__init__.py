@@ -3,12 +3,12 @@
 from lab.core.orders import Order
 from lab.core.view import View
 from lab.rules.realtime.bot import attack, dash, defence, march, rail, support
-from lab.rules.realtime.bot.staff import Staff
+from lab.rules.realtime.bot.staff import Staff, is_time_to_think
 
 
 def general(view: View) -> list[Order]:
     """Each duty, from the most pressing down, takes the units that it needs from those still free."""
-    if not view.side:
+    if not view.side or not is_time_to_think(view):
         return []
     staff = Staff(view, view.side)
     defence.garrison(staff)

@@ -81,8 +81,6 @@ def _can_join(staff: Staff, unit: Unit, target: int) -> bool:
         return True
     if unit.at in staff.pinned or unit.at in staff.contact:
         return False
-    if not (staff.due(2) or target in staff.ground.grid.neighbours[staff.bound[unit.id]]):
-        return False
     if staff.advancing or target in staff.wards:
         return True
     # A side that only has to hold on keeps to its forts, and strikes at those who get past them.

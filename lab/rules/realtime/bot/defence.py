@@ -94,7 +94,7 @@ def commit_reserves(staff: Staff) -> None:
         if not (gaps and left(unit.at) > gaps[0][0] + _DANGER):
             staff.keep(unit)
     reserve = sum(unit.strength for unit in staff.free.values()) if gaps else 0
-    for _, cell, need in gaps if staff.due(2) else ():
+    for _, cell, need in gaps:
         for unit in staff.nearest(
             cell, [u for u in staff.free.values() if u.kind == "infantry" or staff.goals]
         ):
@@ -130,7 +130,7 @@ def _stray(staff: Staff, unit: Unit) -> bool:
 def stand(staff: Staff) -> None:
     """Those with nothing to do stay put, unless they are out of supply or astray."""
     for unit in list(staff.free.values()):
-        idle = not unit.route and unit.at not in staff.pinned and staff.due(2)
+        idle = not unit.route and unit.at not in staff.pinned
         if idle and staff.homeward.left(unit.at) > _FACING and (not unit.supplied or _stray(staff, unit)):
             post = staff.homeward.ahead(unit.at, min(6, int(staff.homeward.left(unit.at)) - 2))
             staff.send(unit, best_post(staff, unit, post), slack=1)

@@ -37,7 +37,7 @@ def advance(staff: Staff) -> None:
             aim = course.ahead(unit.at, STAGE)
             prize = aim in staff.goals and staff.has_room(unit, aim)
             staff.send(unit, aim if staff.can_reach(unit, aim) else unit.at, slack=0 if prize else 2)
-        elif blocked or unit.route or staff.due(3, turn):
+        elif blocked or unit.route or staff.due(turn):
             staff.send(unit, _feel_forward(staff, unit, course.ahead(unit.at, STAGE)))
         else:
             staff.keep(unit)

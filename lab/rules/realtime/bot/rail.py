@@ -103,10 +103,10 @@ def raid(staff: Staff) -> None:
                     riders.remove(unit)
                     staff.send(unit, cell)
     for unit in [unit for unit in riders if unit.route and unit.route[-1] in staff.ground.rail]:
-        if not staff.due(3):
+        if not staff.due():
             staff.keep(unit)
     riders = [
-        unit for unit in riders if unit.id in staff.free and (staff.due(3) or unit.at in staff.ground.rail)
+        unit for unit in riders if unit.id in staff.free and (staff.due() or unit.at in staff.ground.rail)
     ]
     if not riders or not _upstream(staff.ground, staff.enemy):
         return

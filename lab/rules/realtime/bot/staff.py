@@ -16,12 +16,18 @@ from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import FIGHTERS, Battle, Unit
 from lab.rules.realtime.supply import Wagons
 
+# The seconds between the bot's thoughts. Thinking twice as often wins no more games.
+_THINKS_EVERY = 20
 # For how many seconds an enemy lost from sight is taken to be where it was.
 _REMEMBERED = 60
 # How many hexes a unit goes to join an attack, or to get out of the way of one.
 NEARBY = 3
 # The share of their range that wagons cover as the crow flies.
 _WINDING = 0.9
+
+
+def is_time_to_think(view: View) -> bool:
+    return (view.time - view.rules.setting.start_time) % _THINKS_EVERY < view.rules.bot_interval
 
 
 class Forces:
@@ -109,10 +115,10 @@ class Staff:
         by_exit = params.exit_to_win or params.decided_by == "exits"
         return self.ground.objectives[side] + (self.ground.exits[side] if by_exit else [])
 
-    def due(self, every: int, turn: int = 0) -> bool:
-        """Spreads slow deliberations over time: true at one in `every` of the bot's turns to think."""
+    def due(self, turn: int = 0) -> bool:
+        """Spreads slow deliberations over time: true every other time that the bot thinks."""
         elapsed = self.known.time - self.ground.setting.start_time
-        return elapsed == 0 or (elapsed // 10 + turn) % every == 0
+        return elapsed == 0 or (elapsed // _THINKS_EVERY + turn) % 2 == 0
 
     @property
     def seconds_left(self) -> int:

@@ -61,7 +61,7 @@ def serve_guns(staff: Staff) -> None:
             _go_alone(staff, gun)
         elif _exposed(staff, gun):
             _flee(staff, gun)
-        elif staff.due(3, turn):
+        elif staff.due(turn):
             _bring_up(staff, gun)
 
 
@@ -108,12 +108,9 @@ def lead(staff: Staff) -> None:
         for leader in leaders:
             _go_alone(staff, leader)
         return
-    exposed = {leader.id for leader in leaders if _exposed(staff, leader)}
-    if not leaders or not staff.due(2, 1):
-        for leader in leaders:
-            if leader.id in exposed and leader.at not in staff.pinned:
-                _flee(staff, leader)
+    if not leaders:
         return
+    exposed = {leader.id for leader in leaders if _exposed(staff, leader)}
     # A unit on the march is met a little way ahead.
     cells = [u.route[:3][-1] if u.route and u.id not in staff.assaulting else u.at for u in staff.fighters]
     weights = np.array([_need(staff, unit) for unit in staff.fighters])
