@@ -11,7 +11,7 @@ export function followPointer(root, table, hint, send, signal) {
   let pointed = null;
 
   function point(cell) {
-    if (cell !== pointed && !table.sheet.mode) send({ do: "point", at: (pointed = cell) });
+    if (cell !== pointed && table.sheet.mode === "game") send({ do: "point", at: (pointed = cell) });
   }
 
   // A second click on a stack takes the next unit in it.
