@@ -1,21 +1,25 @@
 """M3 and M13: falling back, and advancing into the hex that was left."""
 
-from collections.abc import Callable
-
 from lab.rules.realtime.positions import Positions
 from lab.rules.realtime.state import Unit
 from lab.rules.realtime.supply import Wagons
 
 
-def _rearward(at: Positions, side: str) -> Callable[[int], tuple[bool, float, float, int]]:
-    """Ranks hexes to fall back to: clear of the enemy, then toward supply, then toward home."""
-    wagons, depth = at.once(Wagons, side), at.ground.depth[side]
-    return lambda cell: (
-        at.in_enemy_zoc(side, cell),
-        round(wagons.cost(cell), 6),
-        round(depth[cell], 6),
-        cell,
-    )
+def _rearmost(at: Positions, side: str, cells: list[int], away_from: int | None = None) -> int:
+    """The hex to fall back to: clear of the enemy, then furthest away, then toward supply, then home."""
+    wagons, depth, distance = at.once(Wagons, side), at.ground.depth[side], at.ground.grid.distance
+    ranks = {
+        cell: (at.in_enemy_zoc(side, cell), 0 if away_from is None else -distance(cell, away_from))
+        for cell in cells
+    }
+    # Supply is slow to trace, so it is traced only to break a tie.
+    best = min(ranks.values())
+    tied = [cell for cell in cells if ranks[cell] == best]
+
+    def rearward(cell: int) -> tuple[float, float, int]:
+        return round(wagons.cost(cell), 6), round(depth[cell], 6), cell
+
+    return min(tied, key=rearward) if len(tied) > 1 else tied[0]
 
 
 def _open_to(at: Positions, unit: Unit, cell: int) -> bool:
@@ -35,7 +39,7 @@ def retreat_hex(at: Positions, unit: Unit) -> int | None:
     ring, passed = {unit.at}, {unit.at}
     while ring := _next_ring(at, unit, ring, passed):
         if roomy := [cell for cell in ring if at.has_room(unit, cell)]:
-            return min(roomy, key=_rearward(at, unit.side))
+            return _rearmost(at, unit.side, roomy)
     return None
 
 
@@ -46,10 +50,7 @@ def evasion_hex(at: Positions, unit: Unit) -> int | None:
     for _ in range(at.ground.params.evade_hexes):
         ring = _next_ring(at, unit, ring, passed)
         farthest = [cell for cell in ring if at.has_room(unit, cell)] or farthest
-    if not farthest:
-        return None
-    rearward, distance = _rearward(at, unit.side), at.ground.grid.distance
-    return min(farthest, key=lambda cell: (rearward(cell)[0], -distance(cell, unit.at), rearward(cell)))
+    return _rearmost(at, unit.side, farthest, unit.at) if farthest else None
 
 
 def fall_back(at: Positions, unit_id: str, cell: int) -> None:

@@ -16,7 +16,7 @@ from lab.rules.realtime.state import FIGHTERS, Battle, truths
 
 _MOST_TRIED = 200
 # How many sources a side can lose before its lower bounds are worked out again.
-_STALE = 25
+_STALE = 12
 _FAR = 1e12
 _FLOORS_KEPT = 4
 _NUDGE = 1 - 1e-12
@@ -155,7 +155,7 @@ class Wagons:
     def _floor(self) -> _Floor:
         # Several are kept, since a line that is closed for a moment mostly opens again.
         kept: list[_Floor] = self.ground.remember(("floors", self.side), None, list)
-        for floor in kept:
+        for floor in sorted(kept, key=lambda floor: len(floor.sources)):
             if len(floor.sources) <= len(self.sources) + _STALE and self.sources <= floor.sources:
                 return floor
         rail = self.ground.rail
@@ -181,14 +181,15 @@ class Wagons:
             if len(best) > _MOST_TRIED:
                 return None
             _, spent, cell = heapq.heappop(queue)
+            if -spent > best[cell]:
+                continue
             known = (0.0, [cell]) if cell in sources else joinable.get(cell)
             if known and known[0] - spent <= limit and self._open(known[1]):
                 way = known[1].copy()
                 while cell != goal:
                     way.append(cell := leads_to[cell])
+                    joinable[cell] = known[0] - spent - best[cell], way.copy()
                 return known[0] - spent, way
-            if -spent > best[cell]:
-                continue
             for n, step in ways_in[cell]:
                 cost = step - spent
                 if cost + at_best[n] > limit or (n in best and cost + ROUNDING >= best[n]):
