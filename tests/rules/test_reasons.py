@@ -65,7 +65,9 @@ def test_an_engagement_has_its_rounds_its_lit_cell_and_its_bystanders():
         ("b2", "it is in defensive posture"),
         ("b3", "only infantry and cavalry attack"),
     ]
-    assert [name for name, _ in details["glossary"]] == ["friends nearby (M10)", "offensive posture (M10)"]
+    glossary = dict(details["glossary"])
+    assert list(glossary)[:3] == ["friends nearby (M10)", "offensive posture (M10)", "AE"]
+    assert glossary["AR"] == "The attackers retreat."
 
 
 def why(game, unit_id, side):

@@ -90,7 +90,10 @@ def table_of(combat: CombatTable, event: Event) -> Table:
 def glossary(event: Event) -> Facts:
     shares = (*event.data["attackers"], *event.data["defenders"])
     used = {(m["name"], m["rule"]) for share in shares for m in share["modifiers"]}
-    return [(f"{name} ({rule})", WORDS.get(name, _COVER)) for name, rule in sorted(used)]
+    return [
+        *((f"{name} ({rule})", WORDS.get(name, _COVER)) for name, rule in sorted(used)),
+        *((name, f"{words.capitalize()}.") for name, words in RESULTS.items()),
+    ]
 
 
 def bystanders(at: Positions, event: Event, viewer: str | None) -> Facts:

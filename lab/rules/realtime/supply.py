@@ -15,7 +15,7 @@ from lab.rules.realtime.routes import ROUNDING
 from lab.rules.realtime.state import FIGHTERS, Battle, truths
 
 _MOST_TRIED = 200
-# How many sources a side can lose before its lower bounds are worked out again.
+# A floor is worked out again once a side has lost this many of its sources, and one in this many.
 _STALE = 12
 _FAR = 1e12
 _FLOORS_KEPT = 4
@@ -155,11 +155,15 @@ class Wagons:
     def _floor(self) -> _Floor:
         # Several are kept, since a line that is closed for a moment mostly opens again.
         kept: list[_Floor] = self.ground.remember(("floors", self.side), None, list)
+        most = len(self.sources) + max(_STALE, len(self.sources) // _STALE)
         for floor in sorted(kept, key=lambda floor: len(floor.sources)):
-            if len(floor.sources) <= len(self.sources) + _STALE and self.sources <= floor.sources:
+            if len(floor.sources) <= most and self.sources <= floor.sources:
                 return floor
         rail = self.ground.rail
         sources = self.sources.union(*(rail[cell] for cell in self.live_rail))
+        # On a long front some line is always closing and another opening, so allow for both.
+        if kept and len(both := sources | kept[0].sources) <= most:
+            sources = both
         floor = _Floor(sources, _spread(self.ground, sources, set(), np.inf)[0].data, {})
         kept[:] = floor, *kept[: _FLOORS_KEPT - 1]
         return floor
