@@ -37,7 +37,7 @@ FRONT = (
 )  # fmt: skip
 # Russia kept out of neutral Xinmin and the country beyond the Liao.
 RUSSIAN_WEST = ((41.5, 122.72), (41.8, 122.85), (42.0, 123.05), (42.35, 123.3))
-# Reconstructed from the lines on which the armies advanced. Russia's plan was to hold, which needs no route.
+# Reconstructed from the lines on which the armies advanced.
 PLANS: dict[str, list[str | tuple[float, float]]] = {
     "Third Army": ["Xiaobeihe", (122.85, 41.50), (122.93, 41.66), "Shalingpu", "Dashiqiao", "Mukden"],
     "General reserve": [(123.06, 41.46), (122.85, 41.52), (122.93, 41.66), "Shalingpu", "Mukden"],
@@ -46,6 +46,8 @@ PLANS: dict[str, list[str | tuple[float, float]]] = {
     "First Army": ["Waitoushan", (123.72, 41.62), "Shenjingzi", "Jiuzhan", "Mukden"],
     "Yalu Army": ["Jianchang", "Qinghecheng", "Maqundan", "Fushun", "Mukden"],
 }
+# Reconstructed: the attack that Kuropatkin had planned, and later called off. The other armies were to hold.
+RUSSIAN_PLAN = ("Dawangangpu", "Sandepu")
 ACCURACY = "Reconstructed. Its place is good to about 6 km, or 10 on the wings; the rest is approximate"
 
 
@@ -131,7 +133,7 @@ def mukden() -> lab.Scenario:
         board((122.6, 41.15, 124.5, 42.35)),
         "Mukden 1905",
         "20 February 1905. Three Russian armies hold a fortified line on the Sha, fed by one railway. "
-        "The Japanese bot follows Oyama's plan, reconstructed.",
+        "The bots follow Oyama's and Kuropatkin's plans, reconstructed.",
         (
             "Hold Mukden for 90 seconds before the clock reaches 21:00. The Sha forts are too strong to "
             "rush. Nogi's Third Army stands beyond the Russian right: march it north by road, with its guns. "
@@ -152,6 +154,7 @@ def mukden() -> lab.Scenario:
     for formation, stops in PLANS.items():
         hexes = [ground.find(s) if isinstance(s, str) else ground.hex_at(lon=s[0], lat=s[1]) for s in stops]
         scenario.set_plan("japan", formation, hexes)
+    scenario.set_plan("russia", "2nd Army", map(ground.find, RUSSIAN_PLAN))
     return scenario
 
 

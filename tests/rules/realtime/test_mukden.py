@@ -91,8 +91,11 @@ def test_a_dash_by_cavalry_alone_fails(mukden, bots):
         game.order(
             unit_id, "attack", to=board.find("Mukden"), via=[board.find("Liaozhong"), board.find("Damintun")]
         )
-    game.step(300)
-    assert min(board.distance(h, board.find("Mukden")) for h in game.view().units.hex[riders]) <= 8
+    reached = set()
+    for _ in range(30):
+        game.step(10)
+        reached |= {board.grid.hex(unit.at) for unit in game.view().pieces if unit.id in riders}
+    assert min(board.distance(h, board.find("Mukden")) for h in reached) <= 8
     assert game.run().winner == "russia"
 
 

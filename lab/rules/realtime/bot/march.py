@@ -45,7 +45,8 @@ def advance(staff: Staff) -> None:
 
 def to_the_fight(staff: Staff) -> None:
     """Those with no enemy before them go to the nearest friends under attack, unless their goal is nearer."""
-    if not staff.advancing or not (pressed := staff.pinned & staff.friends.cells):
+    pressed = staff.friends.cells.intersection(staff.pinned)
+    if not staff.advancing or not pressed:
         return
     for unit in list(staff.free.values()):
         near = pressed & staff.ground.within[unit.at, _EARSHOT]
