@@ -1,6 +1,7 @@
 """A game's past as one viewer knows it: stops, marks, engagements and charts."""
 
 from bisect import bisect_left
+from operator import itemgetter
 from typing import Any
 
 from lab.core.game import Game
@@ -9,6 +10,8 @@ from lab.core.state import Event
 
 _CHART_POINTS = 60
 _MOST_TURNING_POINTS = 100
+_MOST_SURGES = 4
+_LEAST_SURGE = 5
 
 
 def stop_of(game: Game, time: int, phase: str) -> int:
@@ -36,20 +39,34 @@ def branch_events(game: Game, side: str | None) -> list[Event]:
 def marks(game: Game, events: list[Event]) -> list[tuple[int, str]]:
     """The stops with a fight or a key event."""
     kinds = dict.fromkeys(game.rules.combat_events, "combat") | dict.fromkeys(game.rules.key_events, "key")
-    return sorted({(stop_of(game, e.time, e.phase), kinds[e.kind]) for e in events if e.kind in kinds})
+    marked = [(e, kinds[e.kind]) for e in events if e.kind in kinds]
+    marked += [(event, "key") for event, _ in _surges(game, events)]
+    return sorted({(stop_of(game, event.time, event.phase), kind) for event, kind in marked})
 
 
 def turning_points(game: Game, events: list[Event]) -> list[dict[str, Any]]:
     """The latest key events, as places to go back to."""
+    key = [(event, event.text) for event in events if event.kind in game.rules.key_events]
+    points = [
+        {"stop": stop_of(game, event.time, event.phase), "clock": game.rules.clock(event.time), "note": note}
+        for event, note in (*_surges(game, events), *key[-_MOST_TURNING_POINTS:])
+    ]
+    return sorted(points, key=itemgetter("stop"))
+
+
+def _surges(game: Game, events: list[Event]) -> list[tuple[Event, str]]:
+    """The steps with most alerts of one kind, such as an army that loses its supply at a stroke."""
+    alerts = game.rules.alerts
+    groups: dict[tuple[int, str], list[Event]] = {}
+    for event in events:
+        if event.kind in alerts:
+            groups.setdefault((event.time, event.kind), []).append(event)
+    largest = sorted(groups.values(), key=len, reverse=True)[:_MOST_SURGES]
     return [
-        {
-            "stop": stop_of(game, event.time, event.phase),
-            "clock": game.rules.clock(event.time),
-            "note": event.text,
-        }
-        for event in events
-        if event.kind in game.rules.key_events
-    ][-_MOST_TURNING_POINTS:]
+        (group[0], f"{alerts[group[0].kind].capitalize()}: {len(group)} units at once. {group[0].text}")
+        for group in largest
+        if len(group) >= _LEAST_SURGE
+    ]
 
 
 def rounds_of(game: Game, events: list[Event], index: int) -> list[int]:

@@ -87,8 +87,12 @@ class Command:
         clicked = view.piece(unit_id) if unit_id else None
         order_type = self._order_type(view, cell)
         choosing = clicked is not None and view.commands(clicked) and not self.tool and not self.waypoints
+        group = order_type is not None and len(self.selected) > 1 and not shift
+        goals = {view.board.grid.cell(s.at) for s in view.rules.setting.sites if s.kind == "objective"}
+        # An army that is pointed at an objective is being sent there, garrison or no garrison.
+        choosing = choosing and not (group and cell in goals)
         if clicked is not None and (choosing or order_type is None):
-            if order_type and len(self.selected) > 1 and not shift and clicked.id not in self.selected:
+            if order_type and group and clicked.id not in self.selected:
                 self._say(
                     f"To send units to a hex that holds your own, press {order_type.label} first.", False
                 )

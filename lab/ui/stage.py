@@ -270,7 +270,7 @@ class Stage:
         # The editor, with its history, stays open until another scenario takes its place.
         editors = [scene for scene in others if isinstance(scene.subject, Scenario)]
         editor = editors[0] if editors and not isinstance(new.subject, Scenario) else None
-        self._behind = old if keep else editor if isinstance(new.subject, Game) else None
+        self._behind = old if keep else editor if editor and _is_trial(new.subject, editor.subject) else None
         self._parked = None if editor is self._behind else editor
         self._front, self._menu, self._home = new, None, None
         for scene in others:
@@ -282,3 +282,7 @@ class Stage:
             scene.release()
         self._autosave.close()
         self._uploads.close()
+
+
+def _is_trial(game: Subject, edited: Subject) -> bool:
+    return isinstance(game, Game) and isinstance(edited, Scenario) and game.scenario.board is edited.board

@@ -122,6 +122,21 @@ def test_a_group_sent_to_an_objective_gathers_there():
         scenario.add_unit(unit_id, side="blue", kind="infantry", at=at)
     scenario.add_objective((5, 5), attacker="red")
     game = lab.Game(scenario)
-    game.order_group(["garrison", "relief"], "move", to=(5, 5))
+    shown = lab.show(game, "blue")
+    shown.handle({"do": "select", "units": ["garrison", "relief"]})
+    shown.handle({"do": "click", "at": scenario.board.grid.cell((5, 5)), "unit": "garrison", "shift": False})
     game.step(90)
     assert list(game.view().units.hex) == [(5, 5), (5, 5)]
+
+
+def test_an_army_that_loses_its_supply_at_a_stroke_is_a_key_event():
+    scenario = lab.Scenario(lab.Board.blank(8, 40).with_rail([(4, 39), (4, 2)]))
+    for col in range(1, 7):
+        scenario.add_unit(f"b{col}", side="blue", kind="infantry", at=(col, 3))
+    game = lab.Game(scenario)
+    game.step(3)
+    game.edit("cut", at=(4, 35))
+    shown = lab.show(game, "blue")
+    shown.handle({"do": "chart", "on": True})
+    [point] = shown._frame()["turningPoints"]
+    assert (point["stop"], point["note"].partition(".")[0]) == (3, "Lost supply: 6 units at once")

@@ -130,6 +130,9 @@ def _files(draft: Draft) -> Data:
             forms.button("Export CSV", {"do": "export", "suffix": ".csv"}),
         ),
         draft.hand_field("An import replaces the present units", "replace", "switch"),
+        forms.text(
+            f"Its side column must say {' or '.join(name for _, name in draft.sides)}. Story renames them."
+        ),
         forms.upload("Import CSV or xlsx…", ".csv,.tsv,.txt,.xlsx", {"as": "units"}),
     )
 

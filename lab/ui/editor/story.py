@@ -90,6 +90,11 @@ def act(draft: Draft, message: Data) -> None:
             case {"name": "minutes_per_step"} if scenario.calendar:
                 values = {"start": scenario.calendar.start, "minutes_per_step": value}
                 scenario.calendar = checked(Calendar, "The calendar", values)
+                if any(unit.arrives or unit.withdraws for unit in scenario.units.values()):
+                    step = draft.rules.step_name
+                    draft.say(
+                        f"Units still arrive and withdraw in the same {step}, so their dates have moved."
+                    )
 
 
 def _date(typed: str) -> datetime:
