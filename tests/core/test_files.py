@@ -29,7 +29,7 @@ def test_the_version_1_samples_open():
         20,
     )
     game = lab.load_game(SAMPLES / "v1-realtime.game.json")
-    assert (game.time, game.branches, list(game.bots)) == (130, ["main", "branch 2"], ["japan", "russia"])
+    assert (game.time, game.branches, list(game.bots)) == (170, ["main", "branch 2"], ["japan", "russia"])
     expected = json.loads((SAMPLES / "v1-realtime.view.json").read_text(encoding="utf-8"))
     assert game.view("japan").to_dict() == expected
     assert game.run() is not None

@@ -120,7 +120,7 @@ def test_a_designer_runs_stops_and_resumes_a_study_opens_a_game_and_asks_about_i
     field("Winner").select_option(label="Red wins")
     expect(page(".sl-st-games tbody tr")).to_have_count(len(lost))
     page.button("Open").first.click()
-    expect(page.button("Back to the editor")).to_be_visible()
+    expect(page.button("Back to the results")).to_be_visible()
     assert notebook.python("[shown.game.seed, shown.game.time]") == [int(lost[0]["seed"]), 0]
 
     page.button("Game…").click()
@@ -130,5 +130,5 @@ def test_a_designer_runs_stops_and_resumes_a_study_opens_a_game_and_asks_about_i
     expect(count).to_have_text("5 of 5 games", timeout=90_000)
     expect(page(".sl-st-luck")).to_contain_text("As played Red won")
     page.button("Close").click()
-    page.button("Back to the editor").click()
+    page.button("Back to the results").click()
     expect(page(".sl-st-games tbody tr")).to_have_count(len(lost))
