@@ -141,8 +141,11 @@ def main() -> None:
         lab = notebook.lab()
         ours = frames(notebook, LAB_FRAMES)
         seeks = [seek_seconds(lab, stop * 337 % 700) for stop in range(1, 21)]
-        notebook.python(f"[game.seek({START}), game.order('jp-oyama', 'halt')]")
-        pauses = [pause_seconds(lab) for _ in range(8)]
+        pauses = []
+        for _ in range(8):
+            # A new branch each time, so that the bots really play and the game does not run out.
+            notebook.python(f"[game.seek({START}), game.order('jp-oyama', 'halt')]")
+            pauses.append(pause_seconds(lab))
         notebook.run_cell(2)
         notebook.page.locator(".leaflet-marker-icon").first.wait_for(state="attached")
         notebook.page.locator(".leaflet-container").scroll_into_view_if_needed()
