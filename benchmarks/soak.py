@@ -173,6 +173,12 @@ def _untouched(game: lab.Game, twin: lab.Game) -> bool:
     if GHOST in view.known.units:
         _check_sighting(twin)
         return False
+    # Seen on its way to an exit, it leaves no marker.
+    sighted = [e.hex for e in view.events if e.kind == "sighting" and e.data.get("unit") == GHOST and e.hex]
+    if sighted and GHOST not in states[1].units:
+        grid = view.board.grid
+        require(grid.hex(grid.cell(sighted[-1])) in view.visible, "A unit out of sight was reported")
+        return False
     # It may have been glimpsed on the march, and Blue feels its shells.
     shelled = {barrage.at for key, barrage in getattr(states[1], "barrages", {}).items() if GHOST in key}
     if any(m.unit == GHOST for m in view.markers) or any(u.at in shelled for u in view.pieces):
