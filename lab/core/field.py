@@ -82,6 +82,10 @@ class Field:
             dq, dr = dq - DIRECTIONS[direction][0], dr - DIRECTIONS[direction][1]
         return total
 
+    def onward(self, cell: int) -> Sequence[int]:
+        """The neighbours that can be reached over land."""
+        return [n for n in self.grid.neighbours[cell] if not self.water[n]]
+
     def nearest(
         self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True
     ) -> list[int] | None:
@@ -95,8 +99,8 @@ class Field:
                     path.append(cell)
                     cell = came_from[cell]
                 return path[::-1]
-            for n in self.grid.neighbours[cell]:
-                if n not in came_from and not self.water[n] and passable(n):
+            for n in self.onward(cell):
+                if n not in came_from and passable(n):
                     came_from[n] = cell
                     queue.append(n)
         return None

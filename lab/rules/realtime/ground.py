@@ -1,6 +1,5 @@
 """M6 and M11: what the ground does, worked out once for a game."""
 
-from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar, get_args
@@ -140,24 +139,9 @@ class Ground(Field):
         starts, stops = ends.ravel(), ends[:, ::-1].ravel()
         return starts, (self.grid.neighbour_table[starts] == stops[:, None]).argmax(axis=1)
 
-    def nearest(
-        self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True
-    ) -> list[int] | None:
-        """The fewest steps from `start`, itself left out, to a wanted hex, over no closed hexside."""
-        came_from, queue = {start: start}, deque([start])
-        while queue:
-            cell = queue.popleft()
-            if wanted(cell):
-                path = []
-                while cell != start:
-                    path.append(cell)
-                    cell = came_from[cell]
-                return path[::-1]
-            for n in self.ways[cell]:
-                if n not in came_from and passable(n):
-                    came_from[n] = cell
-                    queue.append(n)
-        return None
+    def onward(self, cell: int) -> Sequence[int]:
+        """No closed hexside is crossed either."""
+        return self.ways[cell]
 
     def costs_to(self, cells: Sequence[int]) -> Floats:
         """The cost of the cheapest way from each cell to any of these, on an empty board."""
