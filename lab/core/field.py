@@ -1,7 +1,7 @@
 """What any rule set needs of its setting: look-ups, paths and reports."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -82,7 +82,7 @@ class Field:
             dq, dr = dq - DIRECTIONS[direction][0], dr - DIRECTIONS[direction][1]
         return total
 
-    def onward(self, cell: int) -> Sequence[int]:
+    def onward(self, cell: int) -> Iterable[int]:
         """The neighbours that can be reached over land."""
         return [n for n in self.grid.neighbours[cell] if not self.water[n]]
 

@@ -139,7 +139,7 @@ class Ground(Field):
         starts, stops = ends.ravel(), ends[:, ::-1].ravel()
         return starts, (self.grid.neighbour_table[starts] == stops[:, None]).argmax(axis=1)
 
-    def onward(self, cell: int) -> Sequence[int]:
+    def onward(self, cell: int) -> Iterable[int]:
         """No closed hexside is crossed either."""
         return self.ways[cell]
 
