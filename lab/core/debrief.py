@@ -28,9 +28,7 @@ def debrief(mission: Mission, start: View, end: View) -> Debrief:
         f"Of the {whole} strength that you started with, {sum(unit.strength for unit in after)} is left and "
         f"{arrived} is in the goal area. The goal needed {np.ceil(mission.share * whole):.0f}."
     ]
-    recorded = [
-        p for p in mission.record if p.side == mission.side and mission.formation in (p.name, *p.units)
-    ]
+    recorded = mission.own_record
     if cells and recorded:
         centre = np.average(grid.centres[[cell for cell, _ in cells]], axis=0, weights=[s for _, s in cells])
         km = np.hypot(*(along(grid.to_plane(recorded[0].line), np.linspace(0, 1, 21)) - centre).T).min()

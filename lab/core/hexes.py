@@ -145,6 +145,12 @@ class Grid:
         q, r = self.axial(np.arange(self.size))
         return q.tolist(), r.tolist()
 
+    def both_ways(self, pairs: Iterable[tuple[int, int]]) -> tuple[Cells, Cells]:
+        """The index, into an array by cell and direction, of the steps both ways between neighbours."""
+        a, b = np.array(list(pairs), dtype=np.intp).reshape(-1, 2).T
+        direction = (self.neighbour_table[a] == b[:, None]).argmax(axis=1)
+        return np.concatenate([a, b]), np.concatenate([direction, (direction + 3) % 6])
+
     def disc(self, cell: int, radius: int) -> Cells:
         """The cells within `radius` of one, itself included."""
         found = self._discs.get((cell, radius))

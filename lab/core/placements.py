@@ -38,3 +38,8 @@ class Mission(Record):
     record_date: str = ""
     record_text: str = ""
     record: tuple[Placement, ...] = ()
+
+    @property
+    def own_record(self) -> list[Placement]:
+        """Where the student's formation really stood."""
+        return [p for p in self.record if p.side == self.side and self.formation in (p.name, *p.units)]

@@ -91,3 +91,7 @@ class Setting:
     side_params: Mapping[str, Any]
     # The side that it was made for, or None for the umpire.
     viewer: str | None = None
+
+    @property
+    def objective_cells(self) -> set[int]:
+        return {self.board.grid.cell(site.at) for site in self.sites if site.kind == "objective"}

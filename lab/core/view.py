@@ -161,7 +161,7 @@ class View:
             grid = self.board.grid
             magnets = {other.at for other in self.pieces if other.side != able[0].side}
             if order_type.drag == "route":
-                magnets |= {grid.cell(s.at) for s in self.rules.setting.sites if s.kind == "objective"}
+                magnets |= self.rules.setting.objective_cells
             stops = [grid.cell(stop) for stop in (*shared[0].get("via", ()), shared[0][order_type.argument])]
             lanes = [[stop] * len(able) if stop in magnets else abreast(grid, able, stop) for stop in stops]
             for own, (*via, end) in zip(shared, zip(*lanes, strict=True), strict=True):

@@ -33,10 +33,7 @@ def with_mission(game: Game, view: View, scene: dict[str, Any]) -> dict[str, Any
         achieved, lines = debrief(mission, game.view_at(0, mission.side), view)
         scene["status"]["outcome"] = {"title": "Goal achieved" if achieved else "Goal missed", "lines": lines}
         scene["activity"] += fronts(board, mission.record, "record")
-        real = [
-            p for p in mission.record if p.side == mission.side and mission.formation in (p.name, *p.units)
-        ]
         seen = {"seen": "real", "about": f"where it really stood, {mission.record_date}"}
-        scene["markers"] += [counter | seen for counter in formation_counters(board, real)]
+        scene["markers"] += [counter | seen for counter in formation_counters(board, mission.own_record)]
         scene["symbols"] |= frame.symbols(scene["markers"])
     return scene

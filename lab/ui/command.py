@@ -88,9 +88,8 @@ class Command:
         order_type = self._order_type(view, cell)
         choosing = clicked is not None and view.commands(clicked) and not self.tool and not self.waypoints
         group = order_type is not None and len(self.selected) > 1 and not shift
-        goals = {view.board.grid.cell(s.at) for s in view.rules.setting.sites if s.kind == "objective"}
         # An army that is pointed at an objective is being sent there, garrison or no garrison.
-        choosing = choosing and not (group and cell in goals)
+        choosing = choosing and not (group and cell in view.rules.setting.objective_cells)
         if clicked is not None and (choosing or order_type is None):
             if order_type and group and clicked.id not in self.selected:
                 self._say(

@@ -29,6 +29,10 @@ class Drawing:
         self.tool, self.side = "", ""
         self.chosen: tuple[str, int] | None = None
 
+    def _side_in(self, scenario: Scenario) -> str:
+        """A lesson's maps need not have the same sides."""
+        return self.side if self.side in scenario.sides else next(iter(scenario.sides))
+
     def _item(self, step: Step) -> Placement | Arrow | None:
         items = getattr(step, self.chosen[0]) if self.chosen else ()
         return items[self.chosen[1]] if self.chosen and self.chosen[1] < len(items) else None
@@ -53,7 +57,7 @@ class Drawing:
         }
 
     def sections(self, step: Step, scenario: Scenario) -> list[Data]:
-        side = self.side if self.side in scenario.sides else next(iter(scenario.sides))
+        side = self._side_in(scenario)
         sides = [
             forms.button(s.name, {"do": "hold", "side": key}, pressed=key == side, accent=s.colour)
             for key, s in scenario.sides.items()
@@ -166,7 +170,7 @@ class Drawing:
         return tuple(map(tuple, grid.to_lon_lat(points).round(5).tolist()))
 
     def _drawn(self, step: Step, scenario: Scenario, line: Line) -> Step:
-        side = self.side if self.side in scenario.sides else next(iter(scenario.sides))
+        side = self._side_in(scenario)
         if len(line) < 2 and (
             self.tool == "arrow" or (self.tool == "redraw" and isinstance(self._item(step), Arrow))
         ):

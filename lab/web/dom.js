@@ -16,6 +16,10 @@ export function button(label, onclick, attributes = {}) {
   return el("button.button", { type: "button", onclick, ...attributes }, label);
 }
 
+export function fullScreenButton(root) {
+  return button("Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()));
+}
+
 export function setPressed(node, on) {
   if (node.getAttribute("aria-pressed") !== String(Boolean(on))) node.setAttribute("aria-pressed", Boolean(on));
 }

@@ -1,5 +1,5 @@
 // The editor's bar and tabs.
-import { button, el, keep, select, setPressed } from "./dom.js";
+import { button, el, fullScreenButton, keep, select, setPressed } from "./dom.js";
 import { form } from "./form.js";
 
 export function undoButtons(send) {
@@ -29,13 +29,12 @@ export function editorPanel(sheet, send, table, root) {
   const tryIt = button("Try it", () => send({ do: "new", scenario: "", humans: roles[chosen], hotSeat: false, seed: "1", variants: {} }));
   tryIt.classList.add("sl-primary");
   const save = button("Save…", () => send({ do: "menu", scenario: "" }), { title: "Save, export or print" });
-  const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
   const bar = el(
     "div.toolbar",
     {},
     el("div.group", {}, name, history.nodes),
     el("div.group", {}, tryIt, role, button("Study balance…", () => send({ do: "dialog", name: "study" })), button("Make a lesson", () => send({ do: "make_lesson" }))),
-    el("div.group", {}, leave, save, button("Home", () => send({ do: "home" })), button("Full screen", fullScreen)),
+    el("div.group", {}, leave, save, button("Home", () => send({ do: "home" })), fullScreenButton(root)),
   );
 
   function tab(key, { tab: open, faults: [blocking, doubtful] }) {

@@ -1,5 +1,5 @@
 // A lesson's text, and the form that edits it.
-import { button, el, keep, select } from "./dom.js";
+import { button, el, fullScreenButton, keep, select } from "./dom.js";
 import { undoButtons } from "./editor.js";
 import { form } from "./form.js";
 
@@ -37,9 +37,8 @@ export function lessonPanel(send, table, root) {
   const edit = button("Edit", () => send({ do: "edit", on: !shown.editor }));
   const [name, steps, body, leave] = [el("h3"), el("span"), el("div.page.lesson"), el("span")];
   const [history, panel] = [undoButtons(send), form(send, table)];
-  const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
   const live = el("div.group.live", {}, leave, history.nodes, edit, button("Lesson…", () => send({ do: "menu", scenario: "" })), button("Home", () => send({ do: "home" })));
-  const bar = el("div.toolbar", {}, name, el("div.group", {}, back, steps, next), el("div.group", {}, live, button("Full screen", fullScreen)));
+  const bar = el("div.toolbar", {}, name, el("div.group", {}, back, steps, next), el("div.group", {}, live, fullScreenButton(root)));
   const node = el("div.host", {}, bar, el("div.sidebar", {}, body));
 
   function update(frame) {

@@ -1,5 +1,5 @@
 // The clock's controls, the date and the victory counter.
-import { button, checkbox, el, keep, select, setPressed } from "./dom.js";
+import { button, checkbox, el, fullScreenButton, keep, select, setPressed } from "./dom.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 30, 60];
 
@@ -22,7 +22,6 @@ export function toolbar(sheet, send, root) {
   }));
   const [clock, limit, date, meters] = [el("b.clock"), el("span.limit"), el("span.date"), el("div.meters")];
   const leave = el("span");
-  const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
   const node = el(
     "div.toolbar",
     {},
@@ -30,7 +29,7 @@ export function toolbar(sheet, send, root) {
     alerts.length > 0 && el("div.alerts", { role: "group", "aria-label": "Pause on" }, el("span", {}, "Pause on"), alerts.map((a) => a.node)),
     el("div.time", {}, el("div", {}, clock, limit), date),
     meters,
-    el("div.group", {}, el("div.group.live", {}, leave, button("Game…", () => send({ do: "menu", scenario: "" }))), button("Full screen", fullScreen)),
+    el("div.group", {}, el("div.group.live", {}, leave, button("Game…", () => send({ do: "menu", scenario: "" }))), fullScreenButton(root)),
   );
 
   function meter({ label, value, full, side }) {

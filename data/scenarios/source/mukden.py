@@ -8,17 +8,10 @@ import numpy as np
 
 import lab
 from lab.core.setting import Calendar, Side
+from lab.geo.shipped_layers import REGIONS
 
 HERE = Path(__file__).parent
 GEO = lab.data_path("geo/mukden")
-CREDITS = (
-    "Relief meteva",
-    "rivers WDBII",
-    "rail Natural Earth",
-    "forest MODIS",
-    "places GeoNames, Vonng/adcode (CC BY 4.0)",
-    "period features model-reconstructed",
-)
 PARAMS = {
     "command_radius.japan": 8,
     "command_radius.russia": 5,
@@ -73,7 +66,7 @@ def board(bounds: tuple[float, float, float, float]) -> lab.Board:
             "hill": near(period / "hills.geojson"),
         },
         annotations=[near(period / "trenches.geojson"), near(surveyed / "neutral_rail.geojson")],
-        credits=CREDITS,
+        credits=REGIONS["mukden"].credits,
     )
 
 

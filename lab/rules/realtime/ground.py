@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from lab.core.board import TERRAINS
 from lab.core.field import Field
-from lab.core.hexes import Cells, Floats, Grid, Mask
+from lab.core.hexes import Floats, Grid, Mask
 from lab.core.setting import Setting
 from lab.rules.realtime.params import RealTimeParams
 from lab.rules.realtime.state import Kind
@@ -125,19 +125,13 @@ class Ground(Field):
         params, table = self.params, self.grid.neighbour_table
         slowing = {"hill": params.hill_speed, "forest": params.forest_speed, "marsh": params.marsh_speed}
         speed = np.array([slowing.get(name, 1.0) for name in TERRAINS])[self.board.terrain][table]
-        speed[self._both_ways(self.board.road_links)] = params.road_speed
+        speed[self.grid.both_ways(self.board.road_links)] = params.road_speed
         unbridged = self.rivers - self.board.sides_of("bridge").keys()
-        speed[self._both_ways(unbridged)] *= params.river_speed
+        speed[self.grid.both_ways(unbridged)] *= params.river_speed
         costs = 1 / speed
         borders = self.board.sides_of("border") if params.closed_borders else ()
-        costs[self._both_ways([*borders, *(unbridged if params.impassable_rivers else ())])] = np.inf
+        costs[self.grid.both_ways([*borders, *(unbridged if params.impassable_rivers else ())])] = np.inf
         return self.on_land(costs)
-
-    def _both_ways(self, pairs: Iterable[tuple[int, int]]) -> tuple[Cells, Cells]:
-        """The index, into costs, of the steps both ways between pairs of neighbours."""
-        ends = np.array(list(pairs), dtype=np.intp).reshape(-1, 2)
-        starts, stops = ends.ravel(), ends[:, ::-1].ravel()
-        return starts, (self.grid.neighbour_table[starts] == stops[:, None]).argmax(axis=1)
 
     def onward(self, cell: int) -> Iterable[int]:
         """No closed hexside is crossed either."""

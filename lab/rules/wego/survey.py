@@ -1,15 +1,12 @@
 """What follows from the ground alone: sight, the cost of steps, and distances to goals."""
 
-from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from lab.core.board import TERRAINS, Board
 from lab.core.features import Link
-from lab.core.hexes import Cells
 from lab.rules.wego.going import Going
 from lab.rules.wego.memo import Memo
 from lab.rules.wego.sight import Heights, Sight
@@ -41,25 +38,21 @@ class Survey:
         rough = np.isin(board.terrain, [TERRAINS.index(name) for name in ROUGH]) & mover.vehicle
         costs = np.where(rough[table], float(mover.rough_cost), 1.0)
         fords = np.zeros(costs.shape, dtype=bool)
-        costs[self._both_ways(board.sides_of("escarpment"))] = np.inf if mover.vehicle else mover.climb_cost
-        costs[self._both_ways(board.road_links)] = 1
+        costs[board.grid.both_ways(board.sides_of("escarpment"))] = (
+            np.inf if mover.vehicle else mover.climb_cost
+        )
+        costs[board.grid.both_ways(board.road_links)] = 1
         bridges = (board.sides_of("bridge").keys() | mover.spans) - mover.closed
         rivers = {pair: name for pair, name in board.sides_of("river").items() if pair not in bridges}
-        fords[self._both_ways(rivers)] = True
+        fords[board.grid.both_ways(rivers)] = True
         if mover.vehicle:
-            costs[self._both_ways(p for p, name in rivers.items() if name not in mover.shallow_rivers)] = (
-                np.inf
-            )
+            costs[
+                board.grid.both_ways(p for p, name in rivers.items() if name not in mover.shallow_rivers)
+            ] = np.inf
         if not mover.crosses_border:
-            costs[self._both_ways(board.sides_of("border"))] = np.inf
+            costs[board.grid.both_ways(board.sides_of("border"))] = np.inf
         costs[(table < 0) | water[table] | water[:, None]] = np.inf
         return Going(board.grid, costs, fords)
-
-    def _both_ways(self, pairs: Iterable[Link]) -> tuple[Cells, Cells]:
-        """The index, into costs, of the steps across these hexsides."""
-        a, b = np.fromiter(chain.from_iterable(pairs), dtype=np.intp).reshape(-1, 2).T
-        direction = (self._board.grid.neighbour_table[a] == b[:, None]).argmax(axis=1)
-        return np.concatenate([a, b]), np.concatenate([direction, (direction + 3) % 6])
 
 
 @lru_cache(maxsize=3)

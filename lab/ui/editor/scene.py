@@ -21,9 +21,7 @@ def scene(draft: Draft, overlays: Collection[str], viewer: str | None) -> Data:
         "counters": counters,
         "symbols": frame.symbols(counters + palette),
         "selected": [unit.id for unit in draft.selection],
-        "overlays": frame.overlays(
-            view, [o.name for o in view.rules.overlay_types if o.name in overlays], chosen
-        ),
+        "overlays": frame.overlays(view, overlays, chosen),
         "activity": [
             *(shape for shape in frame.activity(reading.view(None)) if shape["style"] != "arrival"),
             *frame.encode(_marks(draft)),
