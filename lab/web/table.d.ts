@@ -1,3 +1,4 @@
+import type { Insets } from "./layout/camera.ts";
 import type { LeafletMap } from "./live/leaflet.ts";
 
 export type Point = [number, number];
@@ -28,6 +29,12 @@ export interface Table {
   origin(): Point;
   pen(pane: "graphics"): Pen;
   reveal(cell: number): void;
+  /** Shows these hexes, at most `hexPx` across, in the part of the map that is `clear` of panels. */
+  focus(cells: number[], options?: { hexPx?: number; clear?: Insets }): void;
+  /** Where a hex is in the window, as a mouse event gives it. */
+  screenPoint(cell: number): Point;
+  /** The counter that a unit is drawn in. */
+  counterOf(id: string): HTMLElement | undefined;
   worldUnder(event: MouseEvent): Point;
 }
 

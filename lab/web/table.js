@@ -2,6 +2,7 @@
 import { Counters } from "./counters.js";
 import { el } from "./dom.js";
 import { Geometry } from "./geometry.js";
+import { framing } from "./layout/camera.ts";
 import { Pen, covers } from "./pen.js";
 import { drawPins } from "./pins.js";
 import { Printer } from "./printer.js";
@@ -90,6 +91,21 @@ export class Table {
     const closest = Math.log2(mostHexPx / (this.geometry.hexWorld * this.geometry.unit * WEB_PX));
     const padding = cells.length ? [26, 44] : [6, 6];
     this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding, maxZoom: closest, animate: false });
+  }
+
+  focus(cells, { hexPx = 44, clear = {} } = {}) {
+    const [{ x, y }, { hexWorld }] = [this.map.getSize(), this.geometry];
+    const corners = framing(cells.map((cell) => this.geometry.centre(cell)), [x, y], clear, 1.2 * hexWorld, hexPx / hexWorld);
+    this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding: [0, 0], animate: false });
+  }
+
+  screenPoint(cell) {
+    const [{ x, y }, box] = [this.map.latLngToContainerPoint(this.latLng(this.geometry.centre(cell))), this.map.getContainer().getBoundingClientRect()];
+    return [box.x + x, box.y + y];
+  }
+
+  counterOf(id) {
+    return [...this.counters.nodes.values()].find((node) => node.matches(".sl-counter") && node.units.some((unit) => unit.id === id));
   }
 
   reveal(cell) {
