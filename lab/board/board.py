@@ -17,6 +17,7 @@ from lab.base.errors import BadInputError, unknown
 from lab.board.features import Feature, Hexside, HexsideKind, LayerChoice, Link, Note, rounded
 from lab.board.hexes import COLUMN_PITCH, Grid, Hex, HexLike, Mask, link
 from lab.board.terrain import TERRAINS, checked_thresholds, classify, default_thresholds
+from lab.board.terrain_types import TerrainType, checked_terrain_types
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
@@ -54,6 +55,7 @@ class Board:
     erased: tuple[Feature, ...] = ()
     chosen_thresholds: Mapping[str, float] = field(default_factory=dict)
     layers: tuple[LayerChoice, ...] = ()
+    terrain_types: tuple[TerrainType, ...] = ()
 
     @classmethod
     def blank(cls, cols: int, rows: int, hex_km: float = 2) -> Board:
@@ -144,11 +146,16 @@ class Board:
     def distance(self, a: HexLike, b: HexLike) -> int:
         return self.grid.distance(self.grid.cell(a), self.grid.cell(b))
 
+    @cached_property
+    def terrain_names(self) -> tuple[str, ...]:
+        """By the codes in `terrain`: the usual ones, and then the designer's own `terrain_types`."""
+        return (*TERRAINS, *(each.name for each in self.terrain_types))
+
     def terrain_at(self, where: HexLike) -> str:
-        return TERRAINS[self.terrain[self.grid.cell(where)]]
+        return self.terrain_names[self.terrain[self.grid.cell(where)]]
 
     def terrain_mask(self, name: str) -> Mask:
-        return np.asarray(self.terrain == TERRAINS.index(name))
+        return np.asarray(self.terrain == self.terrain_names.index(name))
 
     def sides_of(self, kind: HexsideKind) -> dict[Link, str]:
         """The hexsides of one kind, with their names."""
@@ -174,22 +181,40 @@ class Board:
 
         `rise` is the height in metres above the ground nearby that makes a hill.
         """
-        limits = default_thresholds(self.grid) | dict(self.chosen_thresholds)
+        limits = default_thresholds(self.grid, self.terrain_names) | dict(self.chosen_thresholds)
         return {name: limit for name, limit in limits.items() if name in self.coverage}
 
     def with_thresholds(self, thresholds: Mapping[str, float]) -> Board:
         """Classify the terrain again from `coverage`. Painted hexes stay as they are."""
-        chosen = {**self.chosen_thresholds, **checked_thresholds(thresholds)}
-        before, after = (classify(self.grid, self.coverage, t) for t in (self.chosen_thresholds, chosen))
+        names, old = self.terrain_names, self.chosen_thresholds
+        chosen = {**old, **checked_thresholds(thresholds, names)}
+        before, after = (classify(self.grid, self.coverage, limits, names) for limits in (old, chosen))
         moved = (before != after) & ~self.grid.mask(self.painted)
         return replace(self, terrain=np.where(moved, after, self.terrain), chosen_thresholds=chosen)
 
     def with_terrain(self, hexes: Iterable[HexLike], terrain: str) -> Board:
-        if terrain not in TERRAINS:
-            raise unknown("terrain", terrain, TERRAINS)
+        if terrain not in self.terrain_names:
+            raise unknown("terrain", terrain, self.terrain_names)
         cells, codes = [self.grid.cell(where) for where in hexes], self.terrain.copy()
-        codes[cells] = TERRAINS.index(terrain)
+        codes[cells] = self.terrain_names.index(terrain)
         return replace(self, terrain=codes, painted=self.painted.union(cells))
+
+    def with_terrain_types(
+        self, types: Iterable[TerrainType | Mapping[str, Any]], renamed: Mapping[str, str] | None = None
+    ) -> Board:
+        """With these as the designer's own. Hexes of one that is left out take what the layers give them."""
+        board = replace(self, terrain_types=checked_terrain_types(types))
+        names, new = board.terrain_names, {name: name for name in (*self.terrain_names, "rise")}
+        new = {old: name for old, name in (new | dict(renamed or {})).items() if name in (*names, "rise")}
+        if all(new.get(name) == name for name in self.coverage):
+            coverage = self.coverage
+        else:
+            coverage = {new[name]: share for name, share in self.coverage.items() if name in new}
+        chosen = {new[name]: limit for name, limit in self.chosen_thresholds.items() if name in new}
+        codes = np.array([names.index(new[n]) if n in new else -1 for n in self.terrain_names])[self.terrain]
+        terrain = np.where(codes < 0, classify(self.grid, coverage, chosen, names), codes).astype(np.uint8)
+        painted = self.painted.difference(np.flatnonzero(codes < 0).tolist())
+        return replace(board, terrain=terrain, coverage=coverage, chosen_thresholds=chosen, painted=painted)
 
     def with_rail(self, hexes: Iterable[HexLike], name: str = "") -> Board:
         """Lay rail through hexes in order. Hexes that are not neighbours are joined in a straight line."""

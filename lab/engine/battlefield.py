@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from lab.board.hexes import Floats
 from lab.board.routes import Search, StepCosts, best_route
-from lab.board.terrain import TERRAINS
 from lab.engine.state import Event, Report
 from lab.scenario.setting import UMPIRE, Setting
 
@@ -27,7 +26,7 @@ class Battlefield:
         # Sorted, so that nothing depends on which side a scenario lists first.
         self.sides = tuple(sorted(setting.sides))
         self.enemy = dict(zip(self.sides, reversed(self.sides), strict=True))
-        self.terrain = [TERRAINS[code] for code in self.board.terrain.tolist()]
+        self.terrain = [self.board.terrain_names[code] for code in self.board.terrain.tolist()]
         self.water = self.board.terrain_mask("water")
         self.objectives = {side: self.sites("objective", side) for side in self.sides}
 

@@ -17,6 +17,7 @@ from lab.board.board import Board
 from lab.board.features import Feature, Hexside, HexsideKind, LayerChoice, Link, Note
 from lab.board.hexes import Grid, link
 from lab.board.terrain import TERRAINS, checked_thresholds
+from lab.board.terrain_types import MAX_TERRAIN_TYPES, TerrainType, checked_terrain_types
 
 _LARGE_BYTES = 600_000
 _ReliefSide = Annotated[int, Field(ge=2, le=MAX_RELIEF_SIDE)]
@@ -60,6 +61,7 @@ class BoardFile(Record):
     erased: list[Feature] = Field(default_factory=list)
     thresholds: dict[str, float] = Field(default_factory=dict)
     layers: list[LayerChoice] = Field(default_factory=list)
+    terrain_types: list[TerrainType] = Field(default_factory=list, max_length=MAX_TERRAIN_TYPES)
 
 
 def write_board(board: Board) -> dict[str, Any]:
@@ -74,10 +76,11 @@ def write_board(board: Board) -> dict[str, Any]:
         "erased": [feature.model_dump(exclude_defaults=True) for feature in board.erased],
         "thresholds": dict(board.chosen_thresholds),
         "layers": [layer.model_dump(exclude_defaults=True) for layer in board.layers],
+        "terrain_types": [own.model_dump(exclude_defaults=True) for own in board.terrain_types],
     }
     return {
         "grid": _Grid(**{name: getattr(grid, name) for name in _Grid.model_fields}).model_dump(),
-        "terrain_names": list(TERRAINS),
+        "terrain_names": list(board.terrain_names),
         "terrain": _pack(board.terrain, "u1"),
         "elevation": _pack(board.elevation, "<f4"),
         "coverage": {name: _pack(values, "<f4") for name, values in board.coverage.items()},
@@ -107,8 +110,10 @@ def read_board(file: BoardFile) -> Board:
             raise BadInputError(f"The hexes of {name} are not neighbours.")
         return cells
 
-    for name in set(file.terrain_names) - set(TERRAINS):
-        raise unknown("terrain", name, TERRAINS)
+    types = checked_terrain_types(file.terrain_types)
+    names = (*TERRAINS, *(own.name for own in types))
+    for name in set(file.terrain_names) - set(names):
+        raise unknown("terrain", name, names)
     codes = _unpack(file.terrain, "u1", shape)
     if codes.max() >= len(file.terrain_names):
         raise BadInputError("A hex has a terrain that terrain_names does not list.")
@@ -117,7 +122,7 @@ def read_board(file: BoardFile) -> Board:
         hexsides.setdefault(pair(side.between), {})[side.kind] = Hexside(side.kind, side.name)
     return Board(
         grid,
-        terrain=np.array([TERRAINS.index(name) for name in file.terrain_names], np.uint8)[codes],
+        terrain=np.array([names.index(name) for name in file.terrain_names], np.uint8)[codes],
         elevation=_unpack(file.elevation, "<f4", shape),
         hexsides={cells: tuple(sides.values()) for cells, sides in hexsides.items()},
         rail_links=frozenset(map(pair, file.rail)),
@@ -131,8 +136,9 @@ def read_board(file: BoardFile) -> Board:
             np.flatnonzero(_unpack(file.painted, "u1", shape)).tolist() if file.painted else ()
         ),
         erased=tuple(file.erased),
-        chosen_thresholds=checked_thresholds(file.thresholds),
+        chosen_thresholds=checked_thresholds(file.thresholds, names),
         layers=tuple(file.layers),
+        terrain_types=types,
     )
 
 

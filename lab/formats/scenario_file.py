@@ -14,6 +14,7 @@ from lab.base.shipped import locate
 from lab.board.underlay import Underlay
 from lab.formats.board_file import BoardFile, read_board, write_board
 from lab.formats.json_files import as_read, checking, reading, write_file
+from lab.scenario.armies import MAX_CONTINGENTS, MAX_UNIT_TYPES, Contingent, UnitType
 from lab.scenario.directives import MAX_DIRECTIVES
 from lab.scenario.events import MAX_EVENTS, make_event, with_event
 from lab.scenario.formations import MAX_FORMATIONS, Formation
@@ -22,6 +23,7 @@ from lab.scenario.plan import plan_for
 from lab.scenario.record import Facts
 from lab.scenario.scenario import Scenario
 from lab.scenario.setting import Calendar, Estimate, Side, Site, UnitSpec, time_of
+from lab.scenario.weather import CHANGEABLE, Factors
 
 
 class ScenarioFile(Record):
@@ -33,6 +35,9 @@ class ScenarioFile(Record):
     start_time: int = Field(0, ge=0, le=10**6)
     mission: Mission | None = None
     params: dict[str, JsonValue]
+    unit_types: list[UnitType] = Field(default_factory=list, max_length=MAX_UNIT_TYPES)
+    contingents: list[Contingent] = Field(default_factory=list, max_length=MAX_CONTINGENTS)
+    weathers: dict[str, Factors] = Field(default_factory=dict, max_length=len(CHANGEABLE))
     units: list[UnitSpec] = Field(max_length=MAX_UNITS)
     sites: list[Site]
     zones: dict[str, list[str]]
@@ -66,6 +71,11 @@ def write_checked(scenario: Scenario) -> dict[str, Any]:
 
 def write_scenario(scenario: Scenario) -> dict[str, Any]:
     grid = scenario.board.grid
+    own = {
+        "unit_types": [each.model_dump(exclude_defaults=True) for each in scenario.unit_types.values()],
+        "contingents": [each.model_dump(exclude_defaults=True) for each in scenario.contingents.values()],
+        "weathers": {name: factors.model_dump() for name, factors in scenario.weathers.items()},
+    }
     return {
         "name": scenario.name,
         "description": scenario.description,
@@ -75,6 +85,7 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
         "start_time": scenario.start_time,
         "mission": scenario.mission.model_dump() if scenario.mission else None,
         "params": dict(scenario.params),
+        **{name: value for name, value in own.items() if value},
         "units": [unit.model_dump(exclude_defaults=True) for unit in scenario.units.values()],
         "sites": [site.model_dump(exclude_defaults=True) for site in scenario.sites],
         "zones": {
@@ -116,6 +127,12 @@ def read_scenario(file: ScenarioFile) -> Scenario:
     scenario.calendar, scenario.start_time = file.calendar, file.start_time
     scenario.underlay, scenario.record = file.underlay, file.record
     scenario.params.update(file.params)
+    for unit_type in file.unit_types:
+        scenario.add_unit_type(**unit_type.model_dump())
+    for contingent in file.contingents:
+        scenario.add_contingent(**contingent.model_dump())
+    for name, factors in file.weathers.items():
+        scenario.set_weather(name, **factors.model_dump(exclude_unset=True))
     for unit in file.units:
         _check_traits(f"Unit {unit.id!r}", unit.traits, UnitSpec)
         scenario.add_unit(unit.id, **unit.arguments())

@@ -11,11 +11,11 @@ from typing import Any
 
 from pydantic import InstanceOf, NonNegativeInt, TypeAdapter, ValidationError
 
-from lab.base.errors import BadInputError, invalid, unknown
+from lab.base.errors import BadInputError, invalid
 from lab.base.limits import MAX_UNITS
 from lab.base.records import checked
 from lab.board.board import Board
-from lab.board.hexes import Hex, HexLike
+from lab.board.hexes import HexLike
 from lab.board.underlay import Underlay
 from lab.scenario.board_checks import board_warnings
 from lab.scenario.book import added_rules, without_weather
@@ -23,17 +23,19 @@ from lab.scenario.checks import off_the_board, side_warnings
 from lab.scenario.directives import Directive, make_directive
 from lab.scenario.event_checks import check_names, event_problems, event_warnings, starting_units
 from lab.scenario.events import ScenarioEvent, make_event, with_event
-from lab.scenario.formations import ChainOfCommand, Formation, upward, with_formation
+from lab.scenario.forces import SIZES as SIZES
+from lab.scenario.formations import upward
+from lab.scenario.own_types import ScenarioTypes
 from lab.scenario.params import Parameters
 from lab.scenario.placements import Mission
 from lab.scenario.plan import placed_in_plan, plan_for
 from lab.scenario.problems import Problem
 from lab.scenario.record import Fact, Facts, make_fact, record_warnings
 from lab.scenario.registry import rules_called
-from lab.scenario.setting import Calendar, Estimate, Setting, Side, Site, UnitSpec, time_of
+from lab.scenario.setting import Calendar, Estimate, Setting, Side, time_of
 from lab.scenario.sides import make_sides
+from lab.scenario.sites import ScenarioSites
 
-SIZES = ("company", "battalion", "regiment", "brigade", "division", "corps", "army", "army group")
 MAX_ESTIMATES = 500
 _ASSIGNABLE: dict[str, TypeAdapter[Any]] = {
     "name": TypeAdapter(str),
@@ -48,7 +50,7 @@ _ASSIGNABLE: dict[str, TypeAdapter[Any]] = {
 }
 
 
-class Scenario:
+class Scenario(ScenarioTypes, ScenarioSites):
     """`sides` maps each side's id to its home edge: `{"blue": "south", "red": "north"}`."""
 
     def __init__(
@@ -68,17 +70,14 @@ class Scenario:
         self.description = description
         self.sides = make_sides({"blue": "south", "red": "north"} if sides is None else sides)
         self.params = Parameters(rules_called(rules).params_type, tuple(self.sides))
-        self.units: dict[str, UnitSpec] = {}
-        self.sites: list[Site] = []
-        self.zones: dict[str, frozenset[Hex]] = {}
-        self.plans: dict[str, dict[str, tuple[Hex, ...]]] = {}
-        self.formations: dict[tuple[str, str], Formation] = {}
-        self.directives: list[Directive] = []
+        self.units, self.unit_types, self.contingents, self.formations = {}, {}, {}, {}
+        self.sites, self.zones, self.weathers = [], {}, {}
+        self.plans, self.directives = {}, []
         self.estimates: list[Estimate] = []
         self.events: list[ScenarioEvent] = []
-        self.calendar: Calendar | None = None
+        self.calendar = None
         self.start_time = 0
-        self.mission: Mission | None = None
+        self.mission = None
         self.underlay: Underlay | None = None
         self.record: tuple[Fact, ...] = ()
 
@@ -90,122 +89,6 @@ class Scenario:
             except ValidationError as error:
                 raise invalid(f"The scenario's {name}", error) from None
         super().__setattr__(name, value)
-
-    def add_unit(
-        self,
-        unit_id: str,
-        *,
-        side: str,
-        kind: str,
-        at: HexLike | None,
-        strength: int | None = None,
-        name: str = "",
-        formation: str = "",
-        leader: str = "",
-        size: str = "",
-        note: str = "",
-        arrives: int | None = None,
-        withdraws: int | None = None,
-        **traits: Any,
-    ) -> UnitSpec:
-        """Add a unit. `strength` defaults to its kind's. `traits` are the rule set's, such as `posture`.
-
-        A unit that `arrives` at a time enters at `at`, and one that `withdraws` leaves the board then.
-        """
-        rules = rules_called(self.rules)
-        self._check_side(side)
-        if kind not in rules.kinds:
-            raise unknown("kind of unit", kind, rules.kinds)
-        if size and size not in SIZES:
-            raise unknown("unit size", size, SIZES)
-        if len(self.units) >= MAX_UNITS:
-            raise BadInputError(f"A scenario can hold at most {MAX_UNITS:,} units.")
-        what = f"Unit {unit_id!r}"
-        checked(rules.traits_type, what, traits)
-        given = {"id": unit_id, "side": side, "kind": kind, "at": None if at is None else self._hex(at)}
-        labels = {
-            "name": name or unit_id,
-            "formation": formation,
-            "leader": leader,
-            "size": size,
-            "note": note,
-            "arrives": arrives,
-            "withdraws": withdraws,
-        }
-        unit = checked(UnitSpec, what, {**given, **labels, "strength": strength, "traits": traits})
-        if unit.arrives and unit.withdraws and unit.withdraws <= unit.arrives:
-            raise BadInputError(
-                f"{unit.name} would withdraw at {unit.withdraws}, and arrives at {unit.arrives}."
-            )
-        if unit.id in self.units:
-            raise BadInputError(f"There is already a unit {unit_id!r}. Give each unit an id of its own.")
-        self.units[unit.id] = unit
-        return unit
-
-    def change_unit(self, unit_id: str, /, **changes: Any) -> UnitSpec:
-        """Change any of what `add_unit` takes. A formation that is left with no units loses its plan."""
-        old = self._unit(unit_id)
-        empty = copy.copy(self)
-        empty.units = {}
-        new = self.units[unit_id] = empty.add_unit(unit_id, **old.arguments() | changes)
-        left = (old.side, old.formation)
-        if self._has_orders(*left) and not any(
-            (u.side, u.formation) == left for u in reversed(self.units.values())
-        ):
-            self.drop_idle_plans()
-        return new
-
-    def remove_units(self, unit_ids: Iterable[str]) -> None:
-        for unit in [self._unit(unit_id) for unit_id in dict.fromkeys(unit_ids)]:
-            del self.units[unit.id]
-        self.drop_idle_plans()
-
-    def _unit(self, unit_id: str) -> UnitSpec:
-        if not isinstance(unit_id, str) or unit_id not in self.units:
-            raise unknown("unit", unit_id, self.units)
-        return self.units[unit_id]
-
-    def _has_orders(self, side: str, formation: str) -> bool:
-        mission = self.mission and (self.mission.side, self.mission.formation)
-        return bool(self.directives) or formation in self.plans.get(side, ()) or mission == (side, formation)
-
-    def drop_idle_plans(self) -> list[str]:
-        """A file with a plan or a mission for nobody would not open. Returns the formations that lose one."""
-        chain, units = self.chain, self.units.values()
-        present = {(unit.side, name) for unit in units for name in chain.of(unit)}
-        planned = {(side, formation) for side, plans in self.plans.items() for formation in plans}
-        planned |= {(directive.side, directive.formation) for directive in self.directives}
-        self.plans = {
-            side: {formation: plan for formation, plan in plans.items() if (side, formation) in present}
-            for side, plans in self.plans.items()
-        }
-        self.directives = plan_for(chain, units, self.directives)
-        manned = {(unit.side, unit.formation) for unit in units}
-        if self.mission and (self.mission.side, self.mission.formation) not in manned:
-            self.mission = None
-        return sorted(formation for _, formation in planned - present)
-
-    @property
-    def chain(self) -> ChainOfCommand:
-        return ChainOfCommand(self.formations.values())
-
-    def add_formation(self, name: str, *, side: str, parent: str = "", units: Iterable[str] = ()) -> None:
-        """Put a formation under a `parent`, and units in it. Adding it again moves it, and adds to it.
-
-        A unit keeps its `formation` if that is this one or one above it. Otherwise it takes this one's name.
-        """
-        self._check_side(side)
-        values = {"side": side, "name": name, "parent": parent or "", "units": units}
-        formation = checked(Formation, f"Formation {name!r:.200}", values)
-        for unit in map(self._unit, formation.units):
-            if unit.side != side:
-                raise BadInputError(f"{unit.name} cannot be in {name}: it is on the other side.")
-        self.formations = with_formation(self.formations, formation)
-        above = upward(self.formations, side, name)
-        moved = [unit for unit in map(self._unit, formation.units) if unit.formation not in above]
-        self.units.update((unit.id, unit.model_copy(update={"formation": name})) for unit in moved)
-        if any(unit.formation for unit in moved):
-            self.drop_idle_plans()
 
     def add_directive(self, side: str, formation: str, kind: str, /, **options: Any) -> Directive:
         """Add to the plan that a bot starts with. It takes what `Game.direct` does."""
@@ -226,59 +109,6 @@ class Scenario:
         check_names(setting, self.units.values(), event)
         self.events = with_event(self.events, event)
         return event
-
-    def add_site(
-        self,
-        kind: str,
-        at: HexLike,
-        *,
-        side: str | None = None,
-        name: str = "",
-        note: str = "",
-        toward: HexLike | None = None,
-        bars: Iterable[str] = (),
-    ) -> None:
-        """Add any kind of site that the rule set knows."""
-        kinds = rules_called(self.rules).site_kinds
-        if kind not in kinds:
-            raise unknown("kind of site", kind, kinds)
-        if side is not None or kind in ("objective", "fort", "crossing", "supply", "exit"):
-            self._check_side(side)
-        values = {"kind": kind, "at": self._hex(at), "side": side, "name": name, "note": note}
-        across = {"toward": None if toward is None else self._hex(toward), "bars": bars}
-        self.sites.append(checked(Site, f"The {kind}", values | across))
-
-    def add_crossing(
-        self, a: HexLike, b: HexLike, *, side: str, bars: Iterable[str] = (), name: str = "", note: str = ""
-    ) -> None:
-        """A side's bridge between two hexes, which the enemy can destroy. It `bars` some kinds of unit."""
-        self.add_site("crossing", a, toward=b, side=side, bars=bars, name=name, note=note)
-
-    def add_objective(self, at: HexLike, *, attacker: str, name: str = "", note: str = "") -> None:
-        self.add_site("objective", at, side=attacker, name=name, note=note)
-
-    def add_fort(self, at: HexLike, *, side: str, name: str = "", note: str = "") -> None:
-        self.add_site("fort", at, side=side, name=name, note=note)
-
-    def add_depot(self, at: HexLike, *, side: str | None = None, name: str = "", note: str = "") -> None:
-        """A source of supply for the last side to occupy it; `side` holds it at the start."""
-        self.add_site("depot", at, side=side, name=name, note=note)
-
-    def add_supply(self, at: HexLike, *, side: str, name: str = "", note: str = "") -> None:
-        """A further source of a side's supply, such as a railhead on another edge or a port."""
-        self.add_site("supply", at, side=side, name=name, note=note)
-
-    def add_exit(self, at: HexLike, *, side: str, name: str = "", note: str = "") -> None:
-        """A hex by which a side's units can leave the board."""
-        self.add_site("exit", at, side=side, name=name, note=note)
-
-    def set_zone(self, side: str, hexes: Iterable[HexLike], name: str = "") -> None:
-        """Where a side may place its units before the start. Without a zone it may use the whole board.
-
-        A zone with a `name` is one that a unit's traits or a parameter refer to. Only its side knows it.
-        """
-        self._check_side(side)
-        self.zones[f"{side}/{name}" if name else side] = frozenset(self._hex(where) for where in hexes)
 
     def set_plan(self, side: str, formation: str, waypoints: Iterable[HexLike]) -> None:
         """The line of advance that a bot gives a formation, in place of its directives."""
@@ -310,8 +140,7 @@ class Scenario:
         """
         rules = rules_called(self.rules)
         self._check_side(side)
-        if kind not in rules.kinds:
-            raise unknown("kind of unit", kind, rules.kinds)
+        kind = self._base_of(kind)
         checked(rules.traits_type, "The estimate", traits)
         where = {"at": None if at is None else self._hex(at), "radius": radius, "arrives": arrives}
         what = {"kind": kind, "count": count, "strength": strength, "formation": formation, "traits": traits}
@@ -359,13 +188,6 @@ class Scenario:
             self._check_side(placement.side)
         self.mission = mission
 
-    def _check_formation(self, side: str, formation: str, *, nested: bool = False) -> None:
-        self._check_side(side)
-        units = [unit for unit in self.units.values() if unit.side == side]
-        names = self.chain.names(units, side) if nested else sorted({unit.formation for unit in units})
-        if formation not in names:
-            raise unknown(f"formation of {self.sides[side].name} called", formation, names)
-
     def problems(self, *, blocking: bool = False) -> list[Problem]:
         """Every fault or, with `blocking`, only those that stop a game from starting."""
         placed = [(unit.name, unit.at) for unit in self.units.values() if unit.at is not None]
@@ -412,6 +234,9 @@ class Scenario:
             chain=self.chain,
             directives=tuple(self.directives),
             events=tuple(self.events),
+            unit_types=dict(self.unit_types),
+            contingents=dict(self.contingents),
+            weathers=dict(self.weathers),
         )
         return whole if side is None else whole.known_to(side)
 
@@ -431,13 +256,6 @@ class Scenario:
         from lab.formats.scenario_file import save_scenario
 
         return save_scenario(self, path)
-
-    def _check_side(self, side: object) -> None:
-        if not isinstance(side, str) or side not in self.sides:
-            raise unknown("side", side, self.sides)
-
-    def _hex(self, where: HexLike) -> Hex:
-        return self.board.grid.hex(self.board.grid.cell(where))
 
     def _repr_png_(self) -> bytes:
         from lab.draw.pictures import png

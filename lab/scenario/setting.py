@@ -13,10 +13,13 @@ from lab.base.limits import MAX_UNITS
 from lab.base.records import Record
 from lab.board.board import Board
 from lab.board.hexes import Edge, Hex, Mask
+from lab.board.terrain_types import Colour
+from lab.scenario.armies import Contingent, UnitType
 from lab.scenario.directives import Directive
 from lab.scenario.events import ScenarioEvent
 from lab.scenario.formations import ChainOfCommand
 from lab.scenario.placements import Mission
+from lab.scenario.weather import Factors
 
 UMPIRE = "umpire"
 MAX_RADIUS = 500
@@ -27,7 +30,7 @@ Id = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 class Side(Record):
     edge: Edge
     name: Name
-    colour: Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
+    colour: Colour
     briefing: str = ""
 
 
@@ -47,11 +50,15 @@ class UnitSpec(Record):
     # The times at which it comes onto the board, at `at`, and at which it is taken off.
     arrives: int | None = Field(default=None, ge=1, le=10**6)
     withdraws: int | None = Field(default=None, ge=1, le=10**6)
+    # One of the scenario's own types, whose base is then its `kind`.
+    unit_type: str = ""
+    contingent: str = ""
     traits: dict[str, JsonValue] = Field(default_factory=dict)
 
     def arguments(self) -> dict[str, Any]:
         """What `Scenario.add_unit` takes, besides the id, to make this unit again."""
-        return {**self.traits, **self.model_dump(exclude={"id", "traits"})}
+        fields = self.model_dump(exclude={"id", "traits", "unit_type"})
+        return {**self.traits, **fields, "kind": self.unit_type or self.kind}
 
 
 class Site(Record):
@@ -65,6 +72,12 @@ class Site(Record):
     # A crossing lies on the hexside toward this hex, and these kinds of unit cannot use it.
     toward: Hex | None = None
     bars: tuple[str, ...] = ()
+    # An objective counts as so many, lapses unless it is taken by a time, and may be for some troops only.
+    value: int = Field(default=1, ge=1, le=100)
+    deadline: int | None = Field(default=None, ge=1, le=10**6)
+    formation: Name = ""
+    # A source of supply may feed this contingent alone.
+    contingent: str = ""
 
 
 class Estimate(Record):
@@ -142,15 +155,24 @@ class Setting:
     # The plan that a bot starts with.
     directives: tuple[Directive, ...] = ()
     events: tuple[ScenarioEvent, ...] = ()
+    unit_types: Mapping[str, UnitType] = field(default_factory=dict)
+    contingents: Mapping[str, Contingent] = field(default_factory=dict)
+    # The weathers and lights whose factors the scenario changes.
+    weathers: Mapping[str, Factors] = field(default_factory=dict)
 
     def known_to(self, side: str) -> "Setting":
         """Without the enemy's zones, chain of command, plans, estimates and secret events, or any surprise.
 
+        Nor does a side learn which of the enemy's troops must take an objective.
         Rules share caches by `viewer`, so the enemy whom a side imagines keeps that side as his viewer.
         """
         return replace(
             self,
             viewer=self.viewer or side,
+            sites=tuple(
+                site.model_copy(update={"formation": ""}) if site.formation and site.side != side else site
+                for site in self.sites
+            ),
             zones={key: zone for key, zone in self.zones.items() if key.partition("/")[0] == side},
             plans={side: self.plans.get(side, {})},
             estimates=tuple(estimate for estimate in self.estimates if estimate.side == side),
@@ -158,6 +180,15 @@ class Setting:
             directives=tuple(directive for directive in self.directives if directive.side == side),
             events=tuple(event for event in self.events if event.is_foreseen_by(side)),
         )
+
+    def symbol_of(self, unit: Any) -> str:
+        """The name of the symbol on a counter. The records of a user's own rule set may have no type."""
+        own = self.unit_types.get(getattr(unit, "unit_type", ""))
+        return (own and own.symbol) or str(unit.kind)
+
+    def colour_of(self, unit: Any) -> str:
+        """That of its contingent, or else that of its side."""
+        return (self.contingents.get(getattr(unit, "contingent", "")) or self.sides[unit.side]).colour
 
     def time_of(self, day: str | date) -> int:
         return time_of(self.calendar, day)

@@ -1,12 +1,23 @@
 """The weathers and lights that an event can bring, and what each does. The factors are Ours."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from lab.base.errors import unknown
+from lab.base.records import Record
+
+Factor = Annotated[float, Field(ge=0.05, le=1.5)]
+
+
+class Factors(Record):
+    """What a scenario has one weather or light do."""
+
+    sight: Factor = 1
+    movement: Factor = 1
+    fire: Factor = 1
 
 
 class Conditions(NamedTuple):
@@ -52,3 +63,13 @@ LIGHTS = {
 }
 Weather = Annotated[str, AfterValidator(partial(_one_of, "weather", WEATHERS))]
 Light = Annotated[str, AfterValidator(partial(_one_of, "light", LIGHTS))]
+CHANGEABLE = {
+    name: Factors(sight=each.sight, movement=each.movement, fire=each.fire)
+    for name, each in (WEATHERS | LIGHTS).items()
+    if each.effects
+}
+
+
+def conditions_of(name: str, changed: Mapping[str, Factors]) -> Conditions:
+    """A weather or a light, with a scenario's own factors if it has `changed` them."""
+    return Conditions(name, **changed[name].model_dump()) if name in changed else (WEATHERS | LIGHTS)[name]
