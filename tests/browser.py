@@ -156,6 +156,20 @@ class Notebook:
         status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
         self.page.wait_for_function(f"{status} === 'idle'", timeout=90_000)
 
+    def start_over(self, cells):
+        """Other cells, with no variable or widget left. It spares loading JupyterLab and the lab again."""
+        self.page.set_viewport_size(SCREEN)
+        self.python("[__import__('ipywidgets').Widget.close_all(), get_ipython().reset(new_session=False)]")
+        self.page.evaluate(
+            """(sources) => {
+              const cells = jupyterapp.shell.currentWidget.model.sharedModel;
+              const old = cells.cells.length;
+              cells.insertCells(old, sources.map((source) => ({cell_type: 'code', source})));
+              cells.deleteCellRange(0, old);
+            }""",
+            cells,
+        )
+
     def command(self, name):
         self.page.evaluate("async (name) => { await jupyterapp.commands.execute(name) }", name)
 
@@ -181,7 +195,7 @@ class Notebook:
         return LabPage(self.page, self.page.locator(".sl-lab").nth(index))
 
     def close(self):
-        self.page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         self.page.context.close()
 
 

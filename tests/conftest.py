@@ -1,3 +1,4 @@
+import compileall
 import os
 
 import pytest
@@ -60,6 +61,31 @@ def open_notebook(jupyter):
     for notebook in opened:
         notebook.close()
     assert faults == []
+
+
+@pytest.fixture(scope="session")
+def _shared_notebook(jupyter):
+    notebook = browser.Notebook(*jupyter, "shared.ipynb", [""])
+    yield notebook
+    notebook.close()
+
+
+@pytest.fixture
+def notebook_with(_shared_notebook):
+    """Like `open_notebook`, but much quicker: the page and the kernel serve one test after another."""
+
+    def fill(*cells):
+        _shared_notebook.faults.clear()
+        _shared_notebook.start_over(list(cells))
+        return _shared_notebook
+
+    yield fill
+    assert _shared_notebook.faults == []
+
+
+def pytest_sessionstart():
+    """Every kernel, worker and command imports the lab, and would compile it where none may cache it."""
+    compileall.compile_dir(lab.__path__[0], quiet=2)
 
 
 def pytest_collection_modifyitems(items):

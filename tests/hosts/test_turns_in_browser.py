@@ -13,8 +13,8 @@ def field(notebook, unit_id, column):
     )
 
 
-def test_from_set_up_through_a_resolved_turn(open_notebook):
-    notebook = open_notebook("turns.ipynb", [START.format(["soviet"], False)])
+def test_from_set_up_through_a_resolved_turn(notebook_with):
+    notebook = notebook_with(START.format(["soviet"], False))
     notebook.run_cell(0)
     lab, page = notebook.lab(), notebook.page
     expect(lab('[data-units^="su-"]')).to_have_count(0)
@@ -70,8 +70,8 @@ def test_from_set_up_through_a_resolved_turn(open_notebook):
     expect(lab(".sl-tally").last).to_contain_text("Total")
 
 
-def test_the_curtain_shows_nothing_of_either_side(open_notebook):
-    notebook = open_notebook("curtain.ipynb", [START.format([], True)])
+def test_the_curtain_shows_nothing_of_either_side(notebook_with):
+    notebook = notebook_with(START.format([], True))
     notebook.run_cell(0)
     lab = notebook.lab()
     for side, own, other in (("Japan", "jp-", "su-"), ("Soviet", "su-", "jp-")):
@@ -102,8 +102,8 @@ game.step()
 lab.show(game)"""
 
 
-def test_shells_morale_and_breaking_off_explain_themselves(open_notebook):
-    notebook = open_notebook("worn.ipynb", [WORN])
+def test_shells_morale_and_breaking_off_explain_themselves(notebook_with):
+    notebook = notebook_with(WORN)
     notebook.run_cell(0)
     lab = notebook.lab()
     expect(lab.counter("gun").locator('[data-badge="no_shells"]')).to_be_visible()
