@@ -24,8 +24,9 @@ function odds({ summary, chances, advice }) {
   return el("div", {}, el("b", {}, summary), grid(["Rounds", ...results], rows), advice.join(" "));
 }
 
-function toolHint(tool) {
-  return tool?.hint ? `${tool.hint} ${tool.gesture ? "The right button pans. " : ""}Esc puts the tool down.` : "";
+function toolHint({ hint, gesture }, send) {
+  const mouse = el("span.for-mouse", {}, gesture && " The right button pans.", " Esc puts the tool down.");
+  return [hint, mouse, el("span.for-finger", {}, gesture && " Two fingers pan.", " ", button("Put the tool down", () => send({ do: "select", units: [] })))];
 }
 
 export function margins(sheet, send, table) {
@@ -83,7 +84,10 @@ export function margins(sheet, send, table) {
     if (changed.counters || changed.selected || changed.controls) reserve.update(frame);
     keep(hint, [frame.pointing.hint, frame.pointing.odds], () => [frame.pointing.hint, frame.pointing.odds && odds(frame.pointing.odds)]);
     const placing = status.settingUp && frame.counters.length > 0;
-    setup.textContent = toolHint(frame.tool) || (placing ? "Set-up: drag a counter to place it. To give orders, click it, or a formation under Forces." : (status.advice ?? ""));
+    const advice = placing ? "Set-up: drag a counter to place it. To give orders, click it, or a formation under Forces." : status.advice;
+    // A guide's instruction is the only one.
+    const words = frame.guide ? null : advice;
+    keep(setup, [frame.tool?.hint, words], () => (frame.tool?.hint ? toolHint(frame.tool, send) : words));
     keep(outcome, status.outcome ?? null, () => {
       if (!status.outcome) return null;
       const close = () => outcome.replaceChildren();

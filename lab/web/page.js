@@ -4,6 +4,7 @@ import { directiveGraphics } from "./directives/graphics.ts";
 import { editingKey, editorPanel } from "./editor.js";
 import { engagement } from "./engagement.js";
 import { lessonPanel } from "./lesson.js";
+import { layout } from "./layout/layout.ts";
 import { margins } from "./margins.js";
 import { followPointer } from "./pointer.js";
 import { sidebar } from "./sidebar.js";
@@ -11,6 +12,7 @@ import { followStrokes } from "./stroke.js";
 import { Table } from "./table.js";
 import { timeline } from "./timeline.js";
 import { toolbar } from "./toolbar.js";
+import { followFingers } from "./touch/touch.ts";
 
 // A board opens whole if its hexes are then this large, and otherwise on the forces.
 const WHOLE_BOARD_PX = 24;
@@ -35,6 +37,7 @@ function aimCamera(table, frame) {
 // `dialogs` are further parts, which only the live lab has.
 export function buildPage(sheet, map, root, host, send, dialogs = []) {
   const life = new AbortController();
+  const [fingers, fitting] = [followFingers(root, map, life.signal), layout(root, send, life.signal)];
   const table = new Table(map, sheet);
   const edges = margins(sheet, send, table);
   const teaching = sheet.mode === "lesson";
@@ -43,12 +46,13 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
   const own = slider
     ? [toolbar(sheet, send, root), slider, sidebar(sheet, send, table), engagement(send), curtain(send)]
     : [teaching ? lessonPanel(send, table, root) : editorPanel(sheet, send, table, root)];
-  const parts = [edges, followStrokes(root, table, send, life.signal), directiveGraphics(table, life.signal), ...own, ...dialogs];
+  const parts = [edges, followStrokes(root, table, send, life.signal), directiveGraphics(table, life.signal), ...own, fingers, fitting, ...dialogs];
   host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
   root.classList.toggle("sl-teaching", teaching);
   root.classList.toggle("sl-map-only", Boolean(sheet.mapOnly));
   root.classList.toggle("sl-editing", designing);
-  followPointer(root, table, edges.hint, send, life.signal);
+  fitting.start();
+  followPointer(root, table, edges.hint, fingers, send, life.signal);
   const frame = blankFrame();
 
   function paint(changed) {
@@ -62,6 +66,11 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
     if (moves) aimCamera(table, frame);
     table.show(frame, flags);
     for (const part of parts) part.update(frame, flags);
+    // The controls take their room only once they are filled, and the map has what is left.
+    if (first) {
+      fitting.start();
+      aimCamera(table, frame);
+    }
     root.dataset.time = frame.status.time;
   }
 

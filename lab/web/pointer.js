@@ -1,9 +1,10 @@
 // Clicks and drags on the map.
+import { FINGER_PX } from "./touch/touch.ts";
 
 const DRAG_PX = 5;
 const FIGHT_SIGNS = ["timer", "burst", "miss"];
 
-export function followPointer(root, table, hint, send, signal) {
+export function followPointer(root, table, hint, fingers, send, signal) {
   const { map, counters } = table;
   const container = map.getContainer();
   const listen = (target, type, handler) => target.addEventListener(type, handler, { signal, capture: true });
@@ -41,6 +42,7 @@ export function followPointer(root, table, hint, send, signal) {
     if (event.button !== 0 || event.target.closest(".leaflet-control") || !(node || container.contains(event.target))) return;
     if (table.sheet.mode === "lesson" && !table.frame.controls.editing) return;
     press = { x: event.clientX, y: event.clientY, node, moved: false, cycles: wasCycling && cycling };
+    press.repeated = fingers.isRepeat(event) && !press.cycles;
     if (node?.classList.contains("sl-own")) {
       map.dragging.disable();
       counters.held = node;
@@ -58,7 +60,7 @@ export function followPointer(root, table, hint, send, signal) {
     const box = container.getBoundingClientRect();
     hint.style.left = `${Math.max(4, Math.min(event.clientX - box.left + 18, box.width - 296))}px`;
     hint.style.top = `${Math.min(event.clientY - box.top + 22, box.height - Math.max(56, hint.offsetHeight + 4))}px`;
-    if (press && !press.moved && Math.hypot(event.clientX - press.x, event.clientY - press.y) > DRAG_PX) {
+    if (press && !press.moved && Math.hypot(event.clientX - press.x, event.clientY - press.y) > (event.pointerType === "touch" ? FINGER_PX : DRAG_PX)) {
       press.moved = true;
       if (counters.held) send({ do: "grab", unit: unitOf(press.node, false).id });
     }
@@ -89,7 +91,9 @@ export function followPointer(root, table, hint, send, signal) {
     const { node, moved, repeated } = press;
     const { at, counter, pin } = table.targetUnder(event);
     const held = counters.held;
-    press = counters.held = pointed = null;
+    press = counters.held = null;
+    // Whatever is pointed at next is news, even if it is nothing.
+    pointed = undefined;
     map.dragging.enable();
     node?.classList.remove("sl-held");
     const inTray = node && !container.contains(node);
@@ -103,10 +107,11 @@ export function followPointer(root, table, hint, send, signal) {
     } else if (!moved && !repeated) {
       // The counter that was pressed, though it may have marched on since.
       const pressed = pin ? counter : node;
-      const unit = pressed && unitOf(pressed, !event.shiftKey && !hasTool());
+      const shift = event.shiftKey || Boolean(pressed && fingers.isAdding());
+      const unit = pressed && unitOf(pressed, !shift && !hasTool());
       if (FIGHT_SIGNS.includes(pin) && !table.frame.selected.length && !hasTool()) send({ do: "fight_at", at });
       else if (!unit && at === null) send({ do: "select", units: [] });
-      else send({ do: "click", at: unit && !pin ? unit.at : at, unit: unit?.id ?? null, shift: event.shiftKey });
+      else send({ do: "click", at: unit && !pin ? unit.at : at, unit: unit?.id ?? null, shift });
     }
     if (held) table.drawCounters();
   }

@@ -114,7 +114,7 @@ export function followStrokes(root, table, send, signal) {
       const cells = stops[0].length === 1 ? cellsOf(stops) : [];
       send(tool().previews ? { do: "draw", cells } : { do: "stroke", cells, sides: pairs.filter(onBoard) });
       lastEnd = stops.at(-1);
-    }
+    } else if (stops) sketch(null);
     stops = panning = null;
   }
   listen(window, "pointerup", finish);

@@ -51,6 +51,8 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
             scroll_wheel_zoom=True,
             double_click_zoom=False,
             box_zoom=False,
+            # The page does the pinching, so that it also works while a tool draws.
+            touch_zoom=False,
             zoom_control=False,
             attribution_control=False,
         )
