@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lab.base.errors import BadInputError
 from lab.base.limits import MAX_BOARD_KM, MAX_HEXES
+from lab.base.memo import Memo
 
 Mask: TypeAlias = NDArray[np.bool_]
 Cells: TypeAlias = NDArray[np.intp]
@@ -142,8 +143,17 @@ class Grid:
 
     def distances(self, cell: int, cells: ArrayLike) -> Cells:
         """From one cell to each of many."""
-        (q, r), (qs, rs) = self.axial(cell), self.axial(np.asarray(cells, dtype=np.intp))
-        return np.asarray((abs(qs - q) + abs(rs - r) + abs(qs - q + rs - r)) // 2)
+        return self.distance_table([cell], np.ravel(cells)).reshape(np.shape(cells))
+
+    def distance_table(self, these: ArrayLike, those: ArrayLike) -> Cells:
+        """With a row for each of `these`, and a column for each of `those`."""
+        a, b = (self._cube.take(np.asarray(cells, dtype=np.intp), axis=1) for cells in (these, those))
+        return np.asarray(abs(a[:, :, None] - b[:, None, :]).max(axis=0))
+
+    @cached_property
+    def _cube(self) -> Cells:
+        q, r = self.axial(np.arange(self.size))
+        return np.stack([q, r, q + r])
 
     @cached_property
     def _axial_lists(self) -> tuple[list[int], list[int]]:
@@ -197,6 +207,13 @@ class Grid:
 
     def line(self, a: int, b: int) -> list[int]:
         """The cells from `a` to `b`, each next to the one before and as straight as the board allows."""
+        return list(self._lines[a, b])
+
+    @cached_property
+    def _lines(self) -> Memo[tuple[int, int], list[int]]:
+        return Memo(lambda ends: self._trace(*ends), 200_000, len)
+
+    def _trace(self, a: int, b: int) -> list[int]:
         start, span = self.centres[a], self.centres[b] - self.centres[a]
         path = [a]
         while path[-1] != b:

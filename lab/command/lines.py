@@ -4,6 +4,7 @@ A point is a complex number, in hexes east and north. Results are rounded where 
 that they are the same on every machine.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
@@ -46,9 +47,10 @@ class Course:
         self._legs = self._legs or [(points[0], 1 + 0j, 0.0)]
         self._starts = list(accumulate((length for *_, length in self._legs), initial=0.0))
         self.length = self._starts.pop()
+        self._places: dict[complex, float] = {}
 
     def at(self, place: float) -> complex:
-        leg = max((i for i, start in enumerate(self._starts) if start <= place), default=0)
+        leg = max(bisect_right(self._starts, place) - 1, 0)
         start, direction, _ = self._legs[leg]
         return start + direction * (place - self._starts[leg])
 
@@ -58,6 +60,11 @@ class Course:
 
     def place_of(self, where: complex) -> float:
         """The place nearest to a point."""
+        if where not in self._places:
+            self._places[where] = self._nearest(where)
+        return self._places[where]
+
+    def _nearest(self, where: complex) -> float:
         options, last = [], len(self._legs) - 1
         for i, (start, direction, length) in enumerate(self._legs):
             gone = along(where - start, direction)

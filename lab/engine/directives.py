@@ -1,6 +1,7 @@
 """Directives in play: giving one, which of them a unit follows, and how far each has got."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -31,9 +32,14 @@ def followers(
         if not directive.units:
             whole[directive.side, directive.formation] = directive
     found: dict[str, list[Any]] = {directive.id: [] for directive in active}
+
+    @cache
+    def covering(side: str, names: tuple[str, ...]) -> Directive | None:
+        given = filter(None, (whole.get((side, name)) for name in names))
+        return max(given, key=lambda each: each.rank, default=None)
+
     for unit in units if active else ():
-        covering = filter(None, (whole.get((unit.side, name)) for name in chain.of(unit)))
-        if latest := single.get((unit.side, unit.id)) or max(covering, key=lambda d: d.rank, default=None):
+        if latest := single.get((unit.side, unit.id)) or covering(unit.side, chain.of(unit)):
             found[latest.id].append(unit)
     return found
 
@@ -221,7 +227,7 @@ class Directives:
         stops, passed = [grid.cell(where) for where in (origin, *directive.hexes)], directive.passed
         if directive.line:
             line = {cell for a, b in pairwise([stops[1], *stops[1:]]) for cell in grid.line(a, b)}
-            away = sorted(int(grid.distances(unit.at, sorted(line)).min()) for unit in body)
+            away = sorted(grid.distance_table([unit.at for unit in body], list(line)).min(axis=1).tolist())
             left = away[2 * (len(away) - 1) // 3]
             done = left <= _IN_PLACE
         else:

@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-import numpy as np
-
 from lab.base.errors import BadInputError, IllegalOrderError
 from lab.board.hexes import Cells, Mask
 from lab.board.routes import Search
@@ -74,6 +72,4 @@ class Staff:
 
     def distances(self, these: Sequence[int], those: Sequence[int]) -> Cells:
         """In hexes, with a row for each of `these`."""
-        (q, r), (to_q, to_r) = (self.grid.axial(np.array(cells, dtype=np.int32)) for cells in (these, those))
-        dq, dr = q[:, None] - to_q, r[:, None] - to_r
-        return np.asarray(np.maximum(np.maximum(abs(dq), abs(dr)), abs(dq + dr)))
+        return self.grid.distance_table(these, those)

@@ -45,7 +45,7 @@ class Group:
         grid = self._field.grid
         points = [point(grid, cell) for cell in (self.stops if self.directive.line else self.stops[-1:])]
         if len(set(points)) > 1:
-            return Course(points)
+            return self._field.remember(("line", self.directive.id), points, lambda: Course(points))
         half = self.facing * 1j * max(len(self.troops) - 2, 0) * (0.5 if self.kind == "reserve" else 1)
         return Course([points[0] + half, points[0] - half])
 

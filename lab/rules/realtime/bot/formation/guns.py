@@ -11,7 +11,8 @@ _OUT_OF_RANGE, _MOVING = 3.0, 1.5
 
 
 def serve(field: Field, group: Group) -> None:
-    guns, target = field.free(group.guns), _main_target(field, group)
+    guns = field.free(group.guns)
+    target = _main_target(field, group) if guns else None
     for gun in guns:
         if gun.task != "fire_at_will":
             field.order(gun, "fire_at_will")
