@@ -3,7 +3,9 @@
 from collections.abc import Container, Iterable
 from typing import Any
 
+from lab.base.words import capital, counted
 from lab.board.hexes import Hex
+from lab.engine.places import places_of
 from lab.engine.ruleset import RuleSet
 from lab.engine.state import Hold, Piece, State
 from lab.engine.weather import conditions
@@ -12,7 +14,7 @@ from lab.scenario.setting import UnitSpec
 
 
 def steps_text(rules: RuleSet[Any], steps: int) -> str:
-    return f"{steps} {rules.step_name}{'s' * (steps != 1)}"
+    return counted(steps, rules.step_name)
 
 
 def start_text(rules: RuleSet[Any], time: int) -> str:
@@ -21,10 +23,12 @@ def start_text(rules: RuleSet[Any], time: int) -> str:
 
 
 def hex_text(rules: RuleSet[Any], where: Hex) -> str:
-    """A condition is about one hex, so a place that is merely near does not name it."""
-    board = rules.setting.board
-    text = board.describe(board.grid.cell(where))
-    return f"hex {text}" if text.isdecimal() else text
+    """A condition is about one hex, so its number is kept beside its name."""
+    grid = rules.setting.board.grid
+    places, cell = places_of(rules.setting), grid.cell(where)
+    if (bearing := places.bearing(cell)) and not bearing.way:
+        return f"{bearing.landmark} ({grid.label(cell)})"
+    return f"hex {grid.label(cell)}" + f" ({places.name(cell)})" * bool(bearing)
 
 
 def with_names(event: ScenarioEvent, units: Iterable[Piece | UnitSpec]) -> ScenarioEvent:
@@ -50,9 +54,9 @@ def news_of(rules: RuleSet[Any], event: ScenarioEvent, effects: Container[str]) 
 
 def _to_troops(rules: RuleSet[Any], event: ScenarioEvent, effects: Container[str]) -> list[str]:
     words = {
-        "bring": f"{event.bring} is on its way.",
-        "delay": f"{event.delay} is delayed by {steps_text(rules, event.by or 0)}.",
-        "release": f"{event.release} is released.",
+        "bring": f"On the way: {event.bring}.",
+        "delay": f"Delayed by {steps_text(rules, event.by or 0)}: {event.delay}.",
+        "release": f"{event.release} may now move.",
     }
     return [text for name, text in words.items() if name in effects]
 
@@ -60,13 +64,13 @@ def _to_troops(rules: RuleSet[Any], event: ScenarioEvent, effects: Container[str
 def hold_text(rules: RuleSet[Any], unit: Piece, hold: Hold) -> str:
     """With what releases it, as far as these rules' side knows."""
     events = [e for e in rules.setting.events if (e.side, e.release) == (hold.side, hold.troops)]
-    who = "it" if hold.troops in (unit.id, unit.name) else hold.troops
+    who = "released" if hold.troops in (unit.id, unit.name) else f"the release of {hold.troops}"
     ways = [f" {event.name}: {trigger_text(rules, event)}." for event in events]
-    return f"{unit.name} cannot move until {who} is released.{''.join(ways)}"
+    return f"{unit.name} cannot move until {who}.{''.join(ways)}"
 
 
 def trigger_text(rules: RuleSet[Any], event: ScenarioEvent) -> str:
-    """Such as "From turn 3, once Japan stands on Mukden, with a chance of 50%"."""
+    """Such as "From turn 3, once Mukden is taken by Japan, with a chance of 50%"."""
     parts = []
     if event.at:
         word = "from" if event.when or event.every else "in" if rules.phases else "at"
@@ -82,7 +86,7 @@ def trigger_text(rules: RuleSet[Any], event: ScenarioEvent) -> str:
     if event.until is not None:
         parts.append(f"no later than {start_text(rules, event.until).lower()}")
     text = ", ".join(filter(None, parts))
-    return text[:1].upper() + text[1:]
+    return capital(text)
 
 
 def _condition_text(rules: RuleSet[Any], event: ScenarioEvent) -> str:
@@ -93,17 +97,17 @@ def _condition_text(rules: RuleSet[Any], event: ScenarioEvent) -> str:
         return f"once {when.event} has happened"
     side = setting.sides[str(event.side)].name
     if when.taken:
-        return f"once {side} stands on {hex_text(rules, when.taken)}"
+        return f"once {hex_text(rules, when.taken)} is taken by {side}"
     if when.enemy_near:
-        reach = f"{when.radius} hex{'es' * (when.radius != 1)}"
-        return f"once {side} sees an enemy within {reach} of {hex_text(rules, when.enemy_near)}"
+        reach = counted(when.radius, "hex")
+        return f"once {side} can see an enemy within {reach} of {hex_text(rules, when.enemy_near)}"
     if when.losses:
-        return f"once {event.formation or side} has lost {100 * when.losses:.3g}% of its strength"
-    return f"once {side} sights {when.sighted or 'any enemy'}"
+        return f"after losses of {100 * when.losses:.3g}% to {event.formation or side}"
+    return f"once {side} can see {when.sighted or 'any enemy'}"
 
 
 def effect_text(rules: RuleSet[Any], event: ScenarioEvent) -> str:
-    """Such as "Dust storm, for 30 seconds. Reserve is released."."""
+    """Such as "Dust storm, for 30 seconds. Reserve may now move."."""
     sky = " and ".join(filter(None, [event.weather, event.light])).capitalize()
     parts = [f"{sky}, for {steps_text(rules, event.lasts)}." if event.lasts else sky and f"{sky}."]
     parts += _to_troops(rules, event, [name for name in TROOP_EFFECTS if getattr(event, name)])

@@ -1,0 +1,30 @@
+"""Counts and lists in English.
+
+A name may be singular or plural ("Japan", "Allies"), and nothing tells which. So a name is the subject only
+of a verb that does not change with number: a past tense, "will" or "cannot".
+"""
+
+from collections.abc import Iterable
+
+_PLURALS = {"die": "dice", "hex": "hexes", "battery": "batteries"}
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 hex" or "3 hexes"."""
+    return f"{count:,} {noun if count == 1 else _PLURALS.get(noun, f'{noun}s')}"
+
+
+def listed(names: Iterable[str], most: int = 3) -> str:
+    """Such as "A, B and C" or "A, B and 5 others". A repeated name counts once."""
+    shown = list(dict.fromkeys(names))
+    if len(shown) > most:
+        kept = max(1, most - 1)
+        shown[kept:] = [counted(len(shown) - kept, "other")]
+    # A name such as "71st Regiment, company 2" would run into the next.
+    comma = "; " if any("," in name for name in shown) else ", "
+    return " and ".join(filter(None, [comma.join(shown[:-1]), *shown[-1:]]))
+
+
+def capital(text: str) -> str:
+    """With a capital first letter. `str.capitalize` would lower the names after it."""
+    return text[:1].upper() + text[1:]
