@@ -1,17 +1,20 @@
-"""CSV files as people save them: any delimiter, title rows, decimal commas, degree signs."""
+"""Tables of text as people save them: any delimiter, title rows, decimal commas, degree signs."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from lab.base.errors import BadInputError
 from lab.base.limits import MAX_LAYER_BYTES
+from lab.formats.sheets.spaced_tables import spaced_rows
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 50
 _MOST_FAULTS = 20
+_RULE = re.compile(r"([-=_:+ ]{3,})?")
 _PLAIN_DIGITS = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _DEGREES = re.compile(
@@ -23,10 +26,14 @@ _DEGREES = re.compile(
 
 
 class TextTable(NamedTuple):
-    """`header` holds the columns' plain names. `rows` is keyed by the line number that a user sees."""
+    """`header` holds the columns' plain names. `rows` is keyed by the line number that a user sees.
+
+    `indents` has, by row and column, how far a cell is set in, in spaces.
+    """
 
     header: list[str]
     rows: dict[int, list[str]]
+    indents: Mapping[int, Mapping[int, int]] = {}
 
 
 def plain(name: str) -> str:
@@ -38,23 +45,70 @@ def parse_table(
     text: str, name: str, wanted: Collection[Collection[str]], heading: Callable[[str], str] = plain
 ) -> TextTable | None:
     """The rows under the first line that has a name from each group in `wanted`, if any does."""
+
+    def is_header(cells: list[str]) -> bool:
+        return all(not set(group).isdisjoint(map(heading, cells)) for group in wanted)
+
     # One cell may hold a whole coastline, as WKT.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LAYER_BYTES))
     for delimiter in _DELIMITERS:
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-        try:
-            for _, cells in zip(range(_MOST_TITLE_ROWS), reader, strict=False):
-                header = [heading(cell) for cell in cells]
-                if all(not set(group).isdisjoint(header) for group in wanted):
-                    rows = dict((reader.line_num, [cell.strip() for cell in row]) for row in reader)  # noqa: C402
-                    return TextTable(
-                        header, {n: r for n, r in rows.items() if any(r) and list(map(heading, r)) != header}
-                    )
-        except csv.Error as error:
-            raise BadInputError(
-                f"{name}, line {reader.line_num}: {error}. Check its quotation marks."
-            ) from None
+        top = islice(_delimited(text, name, delimiter), _MOST_TITLE_ROWS)
+        if first := next((number for number, cells in top if is_header(cells)), 0):
+            text = _with_plain_dittos(text, delimiter)
+            rows = {n: cells for n, cells in _delimited(text, name, delimiter) if n >= first}
+            if first not in rows:
+                return None
+            # Only a reader that skips spaces knows a quoted cell after one.
+            if any(f"{start} " in text for start in (delimiter, "\n", "\r")):
+                spaced = dict(_delimited(text, name, delimiter, skip_spaces=False))
+                rows |= {n: spaced[n] for n, cells in rows.items() if _same(cells, spaced.get(n, []))}
+            return table_of(rows, heading)
+    lines = io.StringIO(text, newline=None).read().split("\n")
+    for first in range(min(len(lines), _MOST_TITLE_ROWS)):
+        if parted := spaced_rows([re.sub("^#", " ", lines[first]), *lines[first + 1 :]], is_header):
+            return table_of(dict(enumerate(parted, first + 1)), heading)
     return None
+
+
+def _delimited(
+    text: str, name: str, delimiter: str, *, skip_spaces: bool = True
+) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=skip_spaces)
+    try:
+        for cells in reader:
+            yield reader.line_num, cells
+    except csv.Error as error:
+        raise BadInputError(f"{name}, line {reader.line_num}: {error}. Check its quotation marks.") from None
+
+
+def _with_plain_dittos(text: str, delimiter: str) -> str:
+    """A ditto mark that was typed into a text file would open a quotation."""
+    if '"' not in text:
+        return text
+    edge = f"{re.escape(delimiter)}\r\n"
+    quoted = rf'"(?:[^"]++|"")*+(?<![{edge} ])"(?= *+(?![^{edge}]))|"[^"{edge}](?:[^"]++|"")*+"'
+    cell = re.compile(rf'(?<![^{edge}])( *+)(?:{quoted}|(")(?= *+(?![^{edge}])))')
+    return cell.sub(lambda found: f"{found[1]}〃" if found[2] else found[0], text)
+
+
+def _same(cells: list[str], spaced: list[str]) -> bool:
+    return cells != spaced and list(map(str.strip, cells)) == list(map(str.strip, spaced))
+
+
+def table_of(rows: Mapping[int, list[str]], heading: Callable[[str], str] = plain) -> TextTable:
+    """The first row is the header. Blank rows, ruled lines and the header again are passed over."""
+    (_, names), *below = rows.items()
+    header, kept, indents = list(map(heading, names)), {}, {}
+    for number, row in below:
+        cells = [cell.strip() for cell in row]
+        if not _RULE.fullmatch("".join(cells)) and not (
+            heading(cells[0]) == header[0] and list(map(heading, cells)) == header
+        ):
+            kept[number] = cells
+            if cells != row:
+                margins = (cell[: len(cell) - len(cell.lstrip())].expandtabs(4) for cell in row)
+                indents[number] = dict(enumerate(map(len, margins)))
+    return TextTable(header, kept, indents)
 
 
 def coordinate(text: str, hemispheres: str) -> float:

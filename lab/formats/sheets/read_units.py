@@ -1,111 +1,104 @@
-"""Reading an order of battle from CSV or xlsx."""
+"""Reading an order of battle from CSV, xlsx or ORBAT Mapper."""
 
 import os
 import re
+import stat
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from lab.base.errors import BadInputError, LabError, LabWarning
 from lab.base.limits import MAX_UNITS
 from lab.base.paths import as_path
 from lab.engine.registry import find_rules
+from lab.formats.orbat_mapper.read import read_orbat
+from lab.formats.sheets.chains import Chain, add_formations, named_apart
+from lab.formats.sheets.columns import HEADERS, Row, Sheet, some
 from lab.formats.sheets.csv_tables import TextTable, parse_table
 from lab.formats.sheets.encodings import decode
-from lab.formats.sheets.side_names import SideReader, key
+from lab.formats.sheets.hierarchy import Hierarchy
+from lab.formats.sheets.side_names import SideReader
 from lab.formats.sheets.unit_rows import COLUMNS, RowReader
+from lab.scenario.formations import MAX_DEPTH, MAX_FORMATIONS
 from lab.scenario.scenario import Scenario
 
 # The sheet of an exported workbook that explains the columns.
 KEY_SHEET = "Key"
 MAX_BYTES = 10_000_000
+_ZIP = b"PK\3\4"
 _MOST_FAULTS, _MOST_SHOWN = 200, 3
 # Blank ones too: a spreadsheet saves every cell that was ever formatted.
 _MOST_LINES, _MOST_CELLS = 100_000, 1_000_000
-_OTHER_NAMES = {
-    "id": ("unit id",),
-    "name": ("unit", "unit name", "designation"),
-    "side": ("nation", "nationality", "faction"),
-    "kind": ("type", "unit type", "unit kind", "arm"),
-    "strength": ("str", "sp", "steps"),
-    "hex": ("hex number", "hex no"),
-    "formation": ("parent",),
-    "leader": ("commander",),
-    "size": ("echelon",),
-    "arrives": ("arrival", "arrive", "enters"),
-    "withdraws": ("withdrawal", "withdraw", "leaves"),
-    "note": ("notes", "comment", "comments", "remarks"),
-    "lon": ("longitude", "long", "lng", "x"),
-    "lat": ("latitude", "y"),
-    "place": ("location", "position", "at"),
-}
-_WANTED = [
-    {
-        name.replace(" ", gap)
-        for column in group
-        for name in (column, *_OTHER_NAMES[column])
-        for gap in ("", *" _-")
-    }
-    for group in (["kind"], ["side", "name", "id"])
-]
-
-
-class _Row(NamedTuple):
-    where: str
-    cells: dict[str, str]
-    stray: list[str]
 
 
 def read_units(
-    scenario: Scenario, path: str | os.PathLike[str], *, replace: bool = False, encoding: str | None = None
+    scenario: Scenario,
+    path: str | os.PathLike[str],
+    *,
+    replace: bool = False,
+    encoding: str | None = None,
+    when: str | date | None = None,
 ) -> Scenario:
-    """A copy of `scenario` with the units of a CSV or xlsx file, added to its own or in place of them.
+    """A copy of `scenario` with the units of a file, added to its own or in place of them.
 
-    A row needs a side and a kind. Its position is a `hex` number, `lon` and `lat`, or a `place` on the map.
-    A row with the id of a unit in the scenario replaces that unit. `encoding` is a CSV file's, if not UTF-8.
+    In a CSV or xlsx table, a unit needs a side and a kind. Its position is a `hex` number, `lon` and `lat`,
+    or a `place` on the map. `encoding` is a CSV file's, if not UTF-8. An ORBAT Mapper scenario gives the
+    positions at `when`, or else at its start. A unit with the id of one in the scenario replaces it.
     """
     if not isinstance(scenario, Scenario):
         raise BadInputError(f"read_units takes a Scenario first, not {type(scenario).__name__}.")
     source, changed = as_path(path), scenario.copy()
     notes: list[str] = []
-    tables = _tables(source, encoding, notes)
-    if (count := sum(len(table.rows) for table in tables.values())) > MAX_UNITS:
-        raise BadInputError(f"{source.name} has {count:,} rows, and the limit is {MAX_UNITS:,} units.")
-    rows = list(_rows(source.name, tables, scenario, notes))
-    exported = all(COLUMNS.keys() <= set(table.header) for table in tables.values())
-    sides = SideReader(scenario.sides, [row.cells.get("side", "") for row in rows], exported=exported)
     if replace:
         changed.units.clear()
+        changed.formations = {}
+    content = _content(source)
+    text = None if content.startswith(_ZIP) else decode(content, source.name, encoding)
+    if text is not None and (text.lstrip().startswith("{") or source.suffix.lower() == ".json"):
+        rows, exported = read_orbat(text, source.name, changed, when, notes.append), False
+    elif when:
+        raise BadInputError(f"{source.name} is a table, which has no timeline to choose a time from.")
+    else:
+        rows, exported = _rows(source.name, _tables(source, text, notes), scenario, notes)
+    sides = SideReader(changed.sides, [row.cells.get("side", "") for row in rows], exported=exported)
     _add(changed, source.name, rows, RowReader(changed, sides, notes.append), notes)
+    # A file with no chain of command leaves the scenario's.
+    changed.formations = changed.formations or dict(scenario.formations)
     _forget_lost_formations(changed, notes)
     for note in dict.fromkeys([*sides.notes, *notes, *_new_faults(scenario, changed)]):
         warnings.warn(f"{source.name}: {note}", LabWarning, stacklevel=2)
     return changed
 
 
-def _tables(source: Path, encoding: str | None, notes: list[str]) -> dict[str, TextTable]:
-    """By sheet. The content decides the format, since a download may have any suffix."""
+def _content(source: Path) -> bytes:
+    """The content decides the format, since a download may have any suffix."""
     try:
-        with source.open("rb") as file:
-            start, size = file.read(4), os.fstat(file.fileno()).st_size
+        status = source.stat()
+        if status.st_size > MAX_BYTES or not stat.S_ISREG(status.st_mode):
+            raise BadInputError(
+                f"An order of battle is a file of up to {MAX_BYTES // 10**6} MB: not {source.name}."
+            )
+        content = source.read_bytes()
     except OSError as error:
         raise BadInputError(f"{error.strerror}: {source}. Check the path.") from None
-    if size > MAX_BYTES or not source.is_file():
-        raise BadInputError(
-            f"An order of battle is a file of up to {MAX_BYTES // 10**6} MB: not {source.name}."
-        )
-    if start == b"\xd0\xcf\x11\xe0" or source.suffix.lower() in (".ods", ".numbers"):
+    if content.startswith(b"\xd0\xcf\x11\xe0") or source.suffix.lower() in (".ods", ".numbers"):
         raise BadInputError(
             f"{source.name} is another kind of spreadsheet, or has a password. Save it as plain xlsx or CSV."
         )
-    if start == b"PK\3\4":
+    return content
+
+
+def _tables(source: Path, text: str | None, notes: list[str]) -> dict[str, TextTable]:
+    """By sheet. A workbook has no `text`."""
+    if text is None:
         # openpyxl is slow to import.
         from lab.formats.sheets.workbook import read_sheets
 
-        sheets = read_sheets(source, _WANTED)
+        sheets = read_sheets(source, HEADERS)
     else:
-        sheets = {"": _csv(source, encoding)}
+        sheets = {"": _csv(text, source.name)}
     tables = {title: table for title, table in sheets.items() if table is not None}
     if not tables:
         raise BadInputError(
@@ -120,91 +113,79 @@ def _tables(source: Path, encoding: str | None, notes: list[str]) -> dict[str, T
     return tables
 
 
-def _csv(source: Path, encoding: str | None) -> TextTable | None:
-    content = source.read_bytes()
-    lines, cells = max(map(content.count, b"\r\n")), max(map(content.count, b",;\t|"))
-    if lines > _MOST_LINES or cells > _MOST_CELLS:
-        raise BadInputError(f"{source.name} is far longer than a table of {MAX_UNITS:,} units, the limit.")
-    return parse_table(decode(content, source.name, encoding), source.name, _WANTED)
+def _csv(text: str, name: str) -> TextTable | None:
+    if max(map(text.count, "\r\n")) > _MOST_LINES or max(map(text.count, ",;\t|")) > _MOST_CELLS:
+        raise BadInputError(f"{name} is far longer than a table of {MAX_UNITS:,} units, the limit.")
+    return next(filter(None, (parse_table(text, name, wanted) for wanted in HEADERS)), None)
 
 
-def _rows(name: str, tables: Mapping[str, TextTable], scenario: Scenario, notes: list[str]) -> Iterator[_Row]:
+def _rows(
+    name: str, tables: Mapping[str, TextTable], scenario: Scenario, notes: list[str]
+) -> tuple[list[Row], bool]:
+    """The units' rows, and whether the lab exported them."""
+    if (count := sum(len(table.rows) for table in tables.values())) > MAX_UNITS + MAX_FORMATIONS:
+        raise _too_many(name, count)
     traits, sides = find_rules(scenario.rules).traits_type.model_fields, SideReader(scenario.sides)
-    known = {key(other): column for column, others in _OTHER_NAMES.items() for other in (column, *others)}
-    known |= {key(trait): trait for trait in traits}
+    is_export = all(COLUMNS.keys() <= set(table.header) for table in tables.values())
+    units: list[Row] = []
     for title, table in tables.items():
-        columns = _columns(name, table.header, known)
-        # A workbook may keep each side on a sheet of its name.
-        implied = {} if "side" in columns else {"side": title}
-        if implied and not sides.knows(title):
+        sheet = Sheet(name, title, table, traits, sides)
+        rows = list(sheet.rows(f"sheet {title!r}, " * (len(tables) > 1), notes.append))
+        rows = Hierarchy(sheet, sides, notes.append, is_export=is_export).units(rows)
+        if "side" not in sheet.columns and rows and not any("side" in row.cells for row in rows):
             either = " or ".join(sides.labels.values())
             raise BadInputError(f"{name} has no 'side' column. Add one that says {either} in each row.")
-        named = {i for i, heading in enumerate(table.header) if heading}
-        used = {i for row in table.rows.values() for i, text in enumerate(row) if text}
-        if unread := [repr(table.header[i]) for i in sorted(used & named - set(columns.values()))]:
-            choices = ", ".join([*COLUMNS, "lon", "lat", "place", *traits])
-            notes.append(f"These columns were not read: {_some(unread)}. The known ones are: {choices}.")
-        last = max(named)
-        if any(i < last for i in used - named):
-            notes.append("A column with no name was not read.")
-        for number, row in table.rows.items():
-            cells = {column: row[i] for column, i in columns.items() if i < len(row) and row[i]}
-            where = f"sheet {title!r}, " * (len(tables) > 1) + f"row {number}"
-            yield _Row(where, implied | cells, [text for text in row[last + 1 :] if text])
+        units += rows
+    return units, is_export
 
 
-def _columns(name: str, header: list[str], known: Mapping[str, str]) -> dict[str, int]:
-    """Where each column is. Its own name wins over another for it, as `kind` does over `type`."""
-    found: dict[str, list[int]] = {}
-    for i, heading in enumerate(header):
-        if key(heading) in known:
-            found.setdefault(known[key(heading)], []).append(i)
-    columns = {}
-    for column, places in found.items():
-        best = [i for i in places if key(header[i]) == key(column)] or places
-        if len(best) > 1:
-            raise BadInputError(
-                f"{name} has two columns for {column}: {header[best[0]]!r} and {header[best[1]]!r}. "
-                "Remove or rename one."
-            )
-        columns[column] = best[0]
-    return columns
+def _too_many(name: str, count: int) -> BadInputError:
+    return BadInputError(f"{name} has {count:,} rows, and the limit is {MAX_UNITS:,} units.")
 
 
-def _add(scenario: Scenario, name: str, rows: list[_Row], reader: RowReader, notes: list[str]) -> None:
+def _add(scenario: Scenario, name: str, rows: list[Row], reader: RowReader, notes: list[str]) -> None:
+    if len(rows) > MAX_UNITS:
+        raise _too_many(name, len(rows))
     faults, read = dict[str, list[str]](), list[tuple[str, dict[str, Any]]]()
-    first_use: dict[str, str] = {}
-    for where, cells, stray in rows:
-        values, faults[where] = reader.read(cells)
-        if stray:
-            faults[where].append(
-                f"{stray[0]!r:.40} lies beyond the last named column. Put text with a comma in quotes."
-            )
+    first_use, chains = dict[str, str](), dict[str, Chain]()
+    for row in rows:
+        values, found = reader.read(row.cells)
+        where, faults[row.where] = row.where, found + row.faults
         if "id" in values and first_use.setdefault(values["id"], where) != where:
             faults[where].append(f"The id {values['id']!r:.40} is also in {first_use[values['id']]}.")
+        if len(row.chain) > MAX_DEPTH:
+            faults[where].append(f"Formations can nest at most {MAX_DEPTH} deep.")
         if not faults[where]:
             read.append((where, values))
+            chains[where] = (values["side"], *map(reader.formation, row.chain))
     if replaced := [repr(unit_id) for unit_id in first_use if scenario.units.pop(unit_id, None)]:
-        notes.append(f"Rows replaced the units that had their ids: {_some(replaced)}.")
+        notes.append(f"Rows replaced the units that had their ids: {some(replaced)}.")
     if unplaced := [where for where, values in read if "at" not in values]:
-        notes.append(f"These have no position, and wait off the map: {_some(unplaced)}.")
+        notes.append(f"These have no position, and wait in the tray to be placed: {some(unplaced)}.")
     if repeated := _repeated(scenario, read):
         notes.append(
-            f"These repeat units that the scenario had, so it now has them twice: {_some(repeated)}. "
+            f"These repeat units that the scenario had, so it now has them twice: {some(repeated)}. "
             "If the file was imported before, have it replace the present units."
         )
-    ids = _Ids({*scenario.units, *first_use})
+    ids, names = _Ids({*scenario.units, *first_use}), named_apart(chains.values(), notes.append)
+    members: dict[Chain, list[str]] = {}
     for where, values in read:
         try:
             if not (unit_id := values.pop("id", None)):
                 unit_id, number = ids.make(values)
                 values.setdefault("name", _usual_name(scenario, values, number))
+            if (ally := values.get("contingent")) and ally not in scenario.contingents:
+                scenario.add_contingent(ally, side=values["side"])
+                notes.append(f"Made the contingent {ally!r}. Give it a colour, and check its leaders.")
+            values.setdefault("formation", names.get(chains[where], ""))
             scenario.add_unit(unit_id, at=values.pop("at", None), **values)
+            members.setdefault(chains[where], []).append(unit_id)
         except LabError as error:
             faults[where].append(str(error))
     if listed := [f"{where}: {' '.join(found)}" for where, found in faults.items() if found]:
         rest = [f"and {len(listed) - _MOST_FAULTS:,} more"] * (len(listed) > _MOST_FAULTS)
         raise BadInputError("\n- ".join([f"Mend these rows of {name}:", *listed[:_MOST_FAULTS], *rest]))
+    add_formations(scenario, names, members)
     if not rows:
         notes.append("It holds no units.")
 
@@ -257,7 +238,3 @@ def _forget_lost_formations(scenario: Scenario, notes: list[str]) -> None:
         notes.append(f"The plan of {formation!r} was dropped, since it has no units now.")
     if mission and not scenario.mission:
         notes.append(f"The mission of {mission.formation!r} was dropped, since it has no units now.")
-
-
-def _some(names: Collection[str]) -> str:
-    return ", ".join(list(names)[:10]) + f" and {len(names) - 10:,} more" * (len(names) > 10)

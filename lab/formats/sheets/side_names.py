@@ -46,6 +46,10 @@ class SideReader:
     def knows(self, word: str) -> bool:
         return bool(self._by_name(word) or self._by_id(word))
 
+    def guess(self, word: str) -> str:
+        """The side that a word most likely means, or else the word."""
+        return (word and (self._by_name(word) or self._by_id(word))) or word
+
     def read(self, word: str) -> str:
         by_id, by_name = self._by_id(word), self._by_name(word)
         if by_id is None or by_name is None or by_id == by_name or word in self.labels.values():

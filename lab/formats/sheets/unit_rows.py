@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -13,11 +13,13 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from lab.base.dates import read_date
 from lab.base.errors import BadInputError, LabError, unknown
 from lab.board.hexes import Hex
 from lab.engine.registry import find_rules
 from lab.formats.sheets.csv_tables import coordinate
 from lab.formats.sheets.encodings import Report
+from lab.formats.sheets.military_words import arm_in, size_in, size_marked
 from lab.formats.sheets.side_names import SideReader, key
 from lab.scenario.scenario import SIZES, Scenario
 
@@ -35,22 +37,32 @@ COLUMNS = {
     "withdraws": "The step or date at which it is taken off. Blank: never.",
     "note": "Anything else, such as your source.",
 }
+# An export has these only if the scenario has a use for them.
+OPTIONAL_COLUMNS = {
+    "contingent": "The ally that it belongs to.",
+    "chain": "All its formations from the top, as 2nd Army > X Corps.",
+}
+CHAIN_MARK = " > "
+POSITIONS = ("hex", "lon", "lat", "place")
 OFF_MAP = "off map"
 # What a cell reads as if it holds a formula that was never worked out, or an error.
 NO_VALUE = "\0"
 # Text that a spreadsheet would run as a formula travels behind an apostrophe.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
-_NOTHING = {"-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none"}
-_WORDS = ("id", "name", "formation", "leader", "note")
+NOTHING = {"-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none"}
+_WORDS = ("id", "name", "formation", "leader", "note", "contingent")
 _DAY_ZERO = date(1899, 12, 30)
 _SMALLEST_DAY_NUMBER, _BATTLE_DAYS = 1000, 100
-_SPELLINGS = {"headquarters": "hq", "armoredcar": "armouredcar"}
 
 
 def trait_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 
 class RowReader:
@@ -60,7 +72,7 @@ class RowReader:
         self._report = report
         self.scenario, self._board, self._sides = scenario, scenario.board, sides
         rules = find_rules(scenario.rules)
-        self._step_name, self._kinds = rules.step_name, {key(kind) for kind in rules.kinds}
+        self._step_name, self._kinds = rules.step_name, {*map(key, (*rules.kinds, *scenario.unit_types))}
         self.traits: dict[str, TypeAdapter[Any]] = {
             name: TypeAdapter(field.rebuild_annotation())
             for name, field in rules.traits_type.model_fields.items()
@@ -74,14 +86,15 @@ class RowReader:
         for place in (f for f in self._board.features if f.role == "place" and f.name):
             if (cell := int(self._board.grid.cells_at(*place.points[0]))) >= 0:
                 self._places.setdefault(key(place.name), {})[self._board.grid.hex(cell)] = place.name
+        self._allies = {key(name): ally for name, ally in scenario.contingents.items()}
         self._misses = 0
         self._formations: dict[str, str] = {}
         self._readers: dict[str, Callable[[str], Any]] = {
             **dict.fromkeys(_WORDS, str),
-            "formation": self._formation,
+            "formation": self.formation,
             "side": sides.read,
-            "kind": _chooser("kind of unit", [*rules.kinds, *self._cards]),
-            "size": _chooser("unit size", SIZES),
+            "kind": _chooser("kind of unit", [*scenario.unit_types, *rules.kinds, *self._cards], self._arm),
+            "size": _chooser("unit size", SIZES, size_marked),
             "strength": _strength,
             "arrives": partial(self._time, "arrives"),
             "withdraws": partial(self._time, "withdraws"),
@@ -98,11 +111,12 @@ class RowReader:
         ):
             return {}, [f"A quotation mark before {swallowed!r:.50} is not closed. Close or remove it."]
         cells = {
-            column: text[1:] if text.startswith("'") and FORMULA.match(text) else text
+            column: unguarded(text)
             for column, text in row.items()
-            if text.lower() not in _NOTHING
-            or (column in (*_WORDS, "side", *self.traits) and column != "card")
+            if text.lower() not in NOTHING or (column in (*_WORDS, "side", *self.traits) and column != "card")
         }
+        if (ally := self._allies.get(key(cells.get("side", "")))) and not self._sides.knows(cells["side"]):
+            cells = {"contingent": ally.name} | cells | {"side": self._sides.labels[ally.side]}
         values, faults = {}, [f"It has no {column}." for column in ("side", "kind") if column not in cells]
         for column in (column for column in cells if column in self._readers):
             try:
@@ -111,13 +125,27 @@ class RowReader:
             except LabError as error:
                 faults.append(str(error))
         try:
-            if not cells.keys().isdisjoint(("hex", "lon", "lat", "place")):
+            if not cells.keys().isdisjoint(POSITIONS):
                 values["at"] = self._position(cells)
         except LabError as error:
             faults.append(str(error))
         for name in (name for name in self.traits if name.endswith("zone") and name in values):
             values[name] = self._zones.get((values.get("side", ""), key(str(values[name]))), values[name])
+        if ally := self._allies.get(key(values.get("contingent", ""))):
+            values["contingent"] = ally.name
+        elif values.get("contingent", "").lower() in NOTHING:
+            del values["contingent"]
+        # As in "Inf Div".
+        if "kind" in values and key(cells["kind"]).removesuffix("s") != key(values["kind"]):
+            values = {"size": size_in(cells["kind"])} | values
         return values, faults + self._fit_card(values)
+
+    def _arm(self, text: str) -> str:
+        """A kind that is shortened, or has other words with it. Those may have meant a kind of their own."""
+        arm = arm_in(text)
+        if key(arm) in self._kinds and not all(arm_in(word) == arm or size_in(word) for word in text.split()):
+            self._report(f"The kind {text!r:.40} was read as {arm.replace('_', ' ')}.")
+        return arm
 
     def _fit_card(self, values: dict[str, Any]) -> list[str]:
         """A card's name may stand for the kind, as "Anti-tank gun" does for artillery. Returns the faults."""
@@ -134,7 +162,7 @@ class RowReader:
         cells = {key(cell) for cell in re.split(r"[,;\t|]", line)}
         return not cells.isdisjoint(self._kinds) and any(map(self._sides.knows, cells))
 
-    def _formation(self, text: str) -> str:
+    def formation(self, text: str) -> str:
         """Names that look the same are one formation, however their accents and spaces were typed."""
         return self._formations.setdefault(" ".join(unicodedata.normalize("NFC", text).split()), text)
 
@@ -206,20 +234,21 @@ class RowReader:
             if calendar and text.isdecimal():
                 self._note_if_day_number(steps, calendar.start.date())
             return steps or None
-        if calendar:
-            with suppress(ValueError, OverflowError):
-                since = datetime.fromisoformat(text).replace(tzinfo=None) - calendar.start.replace(
-                    tzinfo=None
-                )
-                # A unit is not there before its date, so a part of a step counts as one.
-                steps = -(-since // timedelta(minutes=calendar.minutes_per_step))
-                if steps < 0:
-                    raise BadInputError(
-                        f"It {column} on {text}, before the start on {calendar.start.date()}."
-                    )
-                return steps or None
-        dates = ", or a date as 1905-03-01 06:00" if calendar else ""
-        raise BadInputError(f"{column} is {text!r:.40}. Give a whole number of {self._step_name}s{dates}.")
+        hint = f"{column} is {text!r:.40}. Give a whole number of {self._step_name}s"
+        if not calendar:
+            raise BadInputError(f"{hint}, or give the scenario a calendar for dates.")
+        start = calendar.start.replace(tzinfo=None)
+        try:
+            since = read_date(text, start).replace(tzinfo=None) - start
+        except BadInputError as error:
+            raise BadInputError(f"{hint}, or a date. {error}") from None
+        # A unit is not there before its date, so a part of a step counts as one.
+        if (steps := -(-since // timedelta(minutes=calendar.minutes_per_step))) < 0:
+            # A date with no hour, on the first day, is the start.
+            if (start + since).date() == start.date() and ":" not in text:
+                return None
+            raise BadInputError(f"It {column} on {text}, before the start on {start:%Y-%m-%d %H:%M}.")
+        return steps or None
 
     def _note_if_day_number(self, number: int, start: date) -> None:
         """A spreadsheet saves a date that has lost its format as a count of days."""
@@ -242,23 +271,25 @@ class RowReader:
                 return adapter.dump_python(adapter.validate_python(reading), mode="json")
             except ValidationError as error:
                 faults.append(error.errors()[0])
-        if text.lower() in _NOTHING:
+        if text.lower() in NOTHING:
             return None
         advice = "Write yes or no" if faults[0]["type"] == "bool_parsing" else faults[0]["msg"]
         raise BadInputError(f"{name} is {text!r:.40}. {advice}.")
 
 
-def _chooser(what: str, choices: Iterable[str]) -> Callable[[str], str]:
-    """Reads one of `choices`, however it is typed."""
+def _chooser(what: str, choices: Iterable[str], meaning: Callable[[str], str] = str) -> Callable[[str], str]:
+    """Reads one of `choices`, however it is typed, or else by its `meaning`."""
     exact = dict.fromkeys(choices)
     keys = {key(choice): choice for choice in reversed(exact) if key(choice)}
 
     def choose(text: str) -> str:
         if text in exact:
             return text
-        for spelling in (wanted := key(text), _SPELLINGS.get(wanted), wanted.removesuffix("s")):
+        for spelling in (wanted := key(text), wanted.removesuffix("s")):
             if spelling in keys:
                 return keys[spelling]
+        if (meant := meaning(text)) in exact:
+            return meant
         raise unknown(what, text[:60], exact)
 
     return choose

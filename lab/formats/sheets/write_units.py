@@ -13,7 +13,7 @@ from lab.base.paths import as_path, write_bytes
 from lab.engine.registry import find_rules
 from lab.formats.sheets.read_units import KEY_SHEET
 from lab.formats.sheets.side_names import side_labels
-from lab.formats.sheets.unit_rows import COLUMNS, FORMULA, OFF_MAP, trait_text
+from lab.formats.sheets.unit_rows import CHAIN_MARK, COLUMNS, FORMULA, OFF_MAP, OPTIONAL_COLUMNS, trait_text
 from lab.scenario.scenario import SIZES, Scenario
 
 _NUMBERS = ("strength", "arrives", "withdraws")
@@ -36,18 +36,21 @@ def write_units(scenario: Scenario, path: str | os.PathLike[str]) -> Path:
 def _columns(scenario: Scenario) -> dict[str, str]:
     """Each column's meaning. The long notes come last."""
     traits = find_rules(scenario.rules).traits_type.model_fields
-    columns = COLUMNS | {name: field.description or "" for name, field in traits.items()}
+    used = {"contingent": scenario.contingents, "chain": scenario.formations}
+    columns = COLUMNS | {name: meaning for name, meaning in OPTIONAL_COLUMNS.items() if used[name]}
+    columns |= {name: field.description or "" for name, field in traits.items()}
     return {name: columns[name] for name in sorted(columns, key=lambda name: name == "note")}
 
 
 def _rows(scenario: Scenario) -> list[list[Any]]:
     grid, columns = scenario.board.grid, list(_columns(scenario))
     rows: list[list[Any]] = [columns]
-    sides = side_labels(scenario.sides)
+    sides, chain = side_labels(scenario.sides), scenario.chain
     for unit in scenario.units.values():
         values = unit.model_dump() | {name: trait_text(value) for name, value in unit.traits.items()}
         values["hex"] = OFF_MAP if unit.at is None else grid.label(grid.cell(unit.at))
-        values["side"] = sides[unit.side]
+        values["side"], values["kind"] = sides[unit.side], unit.unit_type or unit.kind
+        values["chain"] = CHAIN_MARK.join(reversed(above)) if len(above := chain.of(unit)) > 1 else ""
         rows.append([_legible(values.get(column) or "") for column in columns])
     return rows
 
@@ -70,7 +73,8 @@ def _csv(scenario: Scenario) -> bytes:
 def _choices(scenario: Scenario) -> dict[str, list[str]]:
     rules = find_rules(scenario.rules)
     sides = list(side_labels(scenario.sides).values())
-    choices = {"side": sides, "kind": list(rules.kinds), "size": list(SIZES)}
+    choices = {"side": sides, "kind": [*rules.kinds, *scenario.unit_types], "size": list(SIZES)}
+    choices |= {"contingent": list(scenario.contingents)}
     for name, field in rules.traits_type.model_fields.items():
         if field.annotation is bool:
             choices[name] = ["yes", "no"]
