@@ -18,7 +18,7 @@ def verdict(game: Game, mission: Mission, end: View, *, drawn: bool = True) -> d
         name = game.scenario.sides[mission.side].name
         return {
             "title": "The mission is over",
-            "lines": [f"Only {name} knows whether its goal was achieved."],
+            "lines": [f"Only {name} can tell whether the goal was achieved."],
         }
     achieved, lines = debrief(mission, game.view_at(0, mission.side), end, drawn=drawn)
     return {"title": "Goal achieved" if achieved else "Goal missed", "lines": lines}
@@ -39,8 +39,11 @@ def with_mission(game: Game, view: View, scene: dict[str, Any]) -> dict[str, Any
     )
     if view.time == game.scenario.start_time and not view.known.phase and view.side == mission.side:
         go = f"Resolve {view.rules.step_name}" if view.rules.phases else "Play"
+        how = (
+            "choose a directive, draw it on the map" if type(view.rules).carry_out else "click where they go"
+        )
         scene["status"]["advice"] = (
-            f"Yours have a white ring. Click them under Forces, click where they go, and press {go}."
+            f"Yours have a white ring. Click {mission.formation} under Forces, {how}, and press {go}."
         )
     if view.outcome:
         scene["status"]["outcome"] = verdict(game, mission, view)

@@ -30,26 +30,40 @@ def nearest_cell(grid: Grid, point: Floats) -> int:
     return cell if cell >= 0 else int(np.hypot(*(grid.centres - point).T).argmin())
 
 
-def deploy_along(original: Scenario, placements: Sequence[Placement], lapsed: Sequence[str]) -> Scenario:
-    """Front-line units are spread along each line, with the rest behind. Unlisted units are left out."""
-    scenario, rules = original.copy(), find_rules(original.rules)
-    battlefield, grid = Battlefield(original.setting()), original.board.grid
+def _members(original: Scenario, placements: Sequence[Placement]) -> dict[int, list[UnitSpec]]:
+    """The units that each placement stands for, by its index, in the formations that they then belong to."""
     # A unit named by id goes with that placement, and not with the rest of its formation.
     owners = {(placement.side, name): i for i, placement in enumerate(placements) for name in placement.units}
     members: dict[int, list[UnitSpec]] = {}
-    scenario.units = {unit.id: unit for unit in original.units.values() if unit.at is None}
     for unit in original.units.values():
         owner = owners.get((unit.side, unit.id), owners.get((unit.side, unit.formation)))
         if owner is not None and unit.at is not None:
             members.setdefault(owner, []).append(unit)
+    for i, units in members.items():
+        named, joined = set(placements[i].units), {"formation": placements[i].name}
+        if len(units) > 1:
+            members[i] = [u if u.formation in named else u.model_copy(update=joined) for u in units]
+    return members
+
+
+def units_along(original: Scenario, placements: Sequence[Placement]) -> list[UnitSpec]:
+    """Those that `deploy_along` puts on the map."""
+    return [unit for _, units in sorted(_members(original, placements).items()) for unit in units]
+
+
+def deploy_along(original: Scenario, placements: Sequence[Placement], lapsed: Sequence[str]) -> Scenario:
+    """Front-line units are spread along each line, with the rest behind. Unlisted units are left out."""
+    scenario, rules = original.copy(), find_rules(original.rules)
+    battlefield, grid = Battlefield(original.setting()), original.board.grid
+    scenario.units = {unit.id: unit for unit in original.units.values() if unit.at is None}
     lines = [grid.to_plane(placement.line) for placement in placements]
     fronts: dict[str, list[Floats]] = {}
     for placement, line in zip(placements, lines, strict=True):
         fronts.setdefault(battlefield.enemy[placement.side], []).append(along(line, np.linspace(0, 1, 9)))
     hostile = {side: KDTree(np.unique(np.concatenate(points), axis=0)) for side, points in fronts.items()}
     stacks = _Stacks(battlefield, rules.front_line_kinds)
-    for i, units in sorted(members.items()):
-        placement, named = placements[i], set(placements[i].units)
+    for i, units in sorted(_members(original, placements).items()):
+        placement = placements[i]
         enemy = hostile.get(placement.side)
         for unit, point in _spread(units, lines[i], enemy, rules.front_line_kinds, grid.hex_km):
             cell = stacks.place(unit, nearest_cell(grid, point))
@@ -60,8 +74,6 @@ def deploy_along(original: Scenario, placements: Sequence[Placement], lapsed: Se
                 "arrives": None,
                 "strength": placement.strength or unit.strength,
             }
-            if unit.formation not in named and len(units) > 1:
-                changes["formation"] = placement.name
             scenario.units[unit.id] = unit.model_copy(update=changes)
     present = {(unit.side, unit.formation) for unit in scenario.units.values()}
     # The directives of the opening say nothing of a later day, but for the lines of advance.

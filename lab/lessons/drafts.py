@@ -1,12 +1,17 @@
 """A lesson's first draft: the steps and maps that a game or a scenario gives."""
 
+import base64
 from collections.abc import Iterable
 
+import numpy as np
+
 from lab.base.records import checked
+from lab.engine.display import Area
 from lab.engine.registry import find_rules
 from lab.engine.state import Piece
 from lab.engine.view import View
-from lab.lessons.steps import Step
+from lab.lessons.signs import signs_of
+from lab.lessons.steps import FOG, Step
 from lab.scenario.placements import Placement
 from lab.scenario.scenario import Scenario
 from lab.scenario.setting import UnitSpec
@@ -21,6 +26,9 @@ def step_of_view(view: View, number: int, note: str, map_name: str) -> Step:
 
     placed = [(unit, unit.at) for unit in view.pieces if unit.at is not None]
     routes = [(unit.side, (at, *getattr(unit, "route", ()))) for unit, at in placed]
+    foggy = any(overlay.name == FOG for overlay in view.rules.overlay_types)
+    shapes = view.rules.overlay(view.known, FOG, view.side, ()) if foggy else []
+    fog = next((shape.mask for shape in shapes if isinstance(shape, Area) and shape.mask.any()), None)
     values = {
         "id": f"step {number}",
         "date": view.rules.status(view.known),
@@ -44,6 +52,17 @@ def step_of_view(view: View, number: int, note: str, map_name: str) -> Step:
             for side, way in routes
             if len(way) > 3
         ],
+        "signs": signs_of(view),
+        "overlays": [] if fog is None else [FOG],
+        "moment": {
+            "time": view.time,
+            "side": view.side,
+            "fog": "" if fog is None else base64.b64encode(np.packbits(fog).tobytes()).decode(),
+            "last_seen": [
+                {"name": m.name, "side": m.side, "kind": m.kind, "at": line(m.at)[0], "time": m.time}
+                for m in view.markers
+            ],
+        },
     }
     return checked(Step, f"Bookmark {number} cannot be a step", values)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import os
 import warnings
@@ -16,7 +17,9 @@ from lab.engine.registry import find_rules
 from lab.engine.state import Piece
 from lab.lessons.deployment import deploy_along
 from lab.lessons.drafts import as_known, starting_step, step_of_view
+from lab.lessons.missions import goal_text
 from lab.lessons.plans import resume_plan
+from lab.lessons.signs import apply_signs
 from lab.lessons.steps import Step
 from lab.scenario.scenario import Scenario
 
@@ -48,13 +51,15 @@ class Lesson:
         overlays = [overlay.name for overlay in find_rules(scenario.rules).overlay_types]
         for name in set(step.overlays) - set(overlays):
             raise unknown("overlay", name, overlays)
-        for side in {
-            *(f.side for f in step.formations),
-            *(a.side for a in step.arrows),
-        } - scenario.sides.keys():
+        grid, moment = scenario.board.grid, step.moment
+        last_seen = moment.last_seen if moment else ()
+        sides = [each.side for each in (*step.formations, *step.arrows, *step.signs, *last_seen)]
+        for side in {*sides, moment and moment.side} - {None, *scenario.sides}:
             raise unknown("side", side, scenario.sides)
-        grid = scenario.board.grid
+        if moment and moment.fog and len(moment.fog) != 4 * math.ceil(grid.size / 24):
+            raise BadInputError(f"The fog of step {step.id!r} is not that of its map.")
         points = [point for placement in step.formations for point in placement.line]
+        points += [each.at for each in (*step.labels, *step.signs, *last_seen)]
         with np.errstate(invalid="ignore"):
             cells = grid.cells_at(*grid.to_plane(np.reshape(points, (-1, 2))).T)
         for lon, lat in (points[i] for i in np.flatnonzero(cells < 0)):
@@ -66,9 +71,10 @@ class Lesson:
 
     @classmethod
     def from_game(cls, game: Game, side: str | None = None) -> Lesson:
-        """A step for each bookmark, showing what its maker saw, with the note as its text.
+        """A step for each bookmark, in order of time, showing what its maker saw, with the note as its text.
 
-        With `side`, the lesson holds only that side's bookmarks, and nothing that the side did not know.
+        With `side`, the lesson has only that side's bookmarks. If all are one side's, it holds nothing that
+        the side did not know.
         """
         side = game.view(side).side
         marks = [mark for mark in game.bookmarks if side in (None, mark.side)]
@@ -79,6 +85,10 @@ class Lesson:
             )
         if len(marks) > MAX_STEPS:
             raise BadInputError(f"A lesson has at most {MAX_STEPS:,} steps. Delete some bookmarks.")
+        # A step's time goes up with its first phase, and its end has no phase.
+        phases = [*game.rules.phases, ""]
+        marks.sort(key=lambda mark: (mark.time, phases.index(mark.phase), mark.position))
+        side = marks[0].side if all(mark.side == marks[0].side for mark in marks) else None
         steps, seen = [], dict[str, Piece]()
         for number, mark in enumerate(marks, 1):
             view = game.view_at(mark.position, mark.side, mark.branch)
@@ -104,9 +114,12 @@ class Lesson:
             ) from None
 
     def scenario_at(self, index: int) -> Scenario:
-        """The step's map, with the forces where they stood then."""
+        """The step's map, with the forces where they stood then, and without its broken bridges."""
         step = self._step(index)
-        return deploy_along(self.maps[step.map], step.formations, step.command.lapsed if step.command else ())
+        lapsed = step.command.lapsed if step.command else ()
+        scenario = deploy_along(self.maps[step.map], step.formations, lapsed)
+        apply_signs(scenario, step)
+        return scenario
 
     def take_command(self, index: int, seed: int = 0) -> Game:
         """The game that a step offers: the student has one formation, and bots have the rest."""
@@ -118,7 +131,8 @@ class Lesson:
             raise BadInputError(f"That game would end at {command.end}, and starts at {command.start}.")
         scenario = self.scenario_at(index)
         later = next((step for step in self.steps if step.id == command.until), None)
-        scenario.set_mission(command.with_record(later) if later else command.mission)
+        mission = command.with_record(later) if later else command.mission
+        scenario.set_mission(mission.model_copy(update={"goal": mission.goal or goal_text(mission)}))
         if later is None and command.until and not command.mission.record:
             message = (
                 f"The lesson has no step {command.until!r}, so the debrief will lack the real positions."

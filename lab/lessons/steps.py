@@ -1,17 +1,60 @@
 """A lesson's steps, and how their games depend on each other's positions."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from lab.base.limits import MAX_UNITS
+from lab.base.limits import MAX_HEXES, MAX_UNITS
 from lab.base.records import Record
 from lab.scenario.placements import Course, LonLat, Mission, Placement
+
+MOST_LETTERS = 60
+# The overlay that a step made from a game keeps as it was.
+FOG = "fog"
 
 
 class Arrow(Record):
     side: str
     line: Course
+    label: str = Field(default="", max_length=MOST_LETTERS)
+
+
+class Label(Record):
+    """A name that one step writes on the map."""
+
+    name: str = Field(min_length=1, max_length=MOST_LETTERS)
+    at: LonLat
+
+    @property
+    def line(self) -> tuple[LonLat]:
+        return (self.at,)
+
+
+class Sign(Record):
+    """The state of the ground: a broken bridge or a cut rail, a trench, or who holds a depot or a point."""
+
+    kind: Literal["cut", "dug", "depot", "flag"]
+    at: LonLat
+    side: str | None = None
+
+
+class LastSeen(Record):
+    name: str
+    side: str
+    kind: str
+    at: LonLat
+    time: int = Field(ge=0, le=10**6)
+
+
+class Moment(Record):
+    """The moment of a game that a step shows, as `side` knew it. With no side it is the umpire's view."""
+
+    time: int = Field(ge=0, le=10**6)
+    side: str | None = None
+    # What was out of sight: a bit a hex, in base 64.
+    fog: str = Field(default="", max_length=MAX_HEXES, pattern=r"^[A-Za-z0-9+/]*={0,2}$")
+    last_seen: tuple[LastSeen, ...] = Field(default=(), max_length=MAX_UNITS)
 
 
 class TakeCommand(Record):
@@ -45,6 +88,9 @@ class Step(Record):
     camera: tuple[LonLat, LonLat] | None = None
     formations: tuple[Placement, ...] = Field(default=(), max_length=MAX_UNITS)
     arrows: tuple[Arrow, ...] = Field(default=(), max_length=MAX_UNITS)
+    labels: tuple[Label, ...] = Field(default=(), max_length=200)
+    signs: tuple[Sign, ...] = Field(default=(), max_length=MAX_HEXES)
+    moment: Moment | None = None
     overlays: tuple[str, ...] = ()
     question: str = ""
     answer: str = ""
@@ -67,7 +113,7 @@ def without_step(steps: Sequence[Step], index: int) -> list[Step]:
 
 
 def command_problems(steps: Sequence[Step]) -> list[str]:
-    """What would spoil a step's Take command or its debrief."""
+    """What would spoil the debrief of a step's Take command."""
     places = {step.id: i for i, step in reversed(list(enumerate(steps)))}
     problems = []
     for i, step in enumerate(steps):
@@ -75,9 +121,8 @@ def command_problems(steps: Sequence[Step]) -> list[str]:
             continue
         mission, later = step.command.mission, places.get(step.command.until)
         game = f"Take command in “{step.title}”"
-        if not any(placement.units for placement in mission.among(step.formations)):
-            problems.append(f"{game} needs {mission.formation}, and no formation there stands for it.")
-        if not mission.among(mission.record if later is None else steps[later].formations):
+        record = mission.record if later is None else steps[later].formations
+        if (step.command.until or record) and not mission.among(record):
             source = "the step that it ends at is gone" if later is None else "its last step lacks it"
             problems.append(f"{game} cannot show where {mission.formation} really ended: {source}.")
         if later is not None and later < i:

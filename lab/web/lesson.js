@@ -2,35 +2,11 @@
 import { button, el, fullScreenButton, keep, select } from "./dom.js";
 import { undoButtons } from "./editor.js";
 import { form } from "./form.js";
-
-// The kernel renders Markdown with raw HTML switched off, so this markup is ours and not the author's.
-function rendered(html) {
-  const node = Object.assign(el("div.prose"), { innerHTML: html });
-  for (const link of node.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
-  return node;
-}
-
-function reading(lesson, send) {
-  const aside = (title, text) => text && el("p.aside", {}, el("b", {}, `${title} `), text);
-  const command = lesson.command && button(`Take command: ${lesson.command}`, () => send({ do: "take_command" }));
-  command?.classList.add("sl-primary", "sl-live");
-  return [
-    el("h4", {}, `${lesson.date} · ${lesson.record}`),
-    el("h3", {}, lesson.title),
-    lesson.argument && el("p.argument", {}, lesson.argument),
-    rendered(lesson.text),
-    lesson.question && el("details.question", {}, el("summary", {}, rendered(lesson.question)), rendered(lesson.answer)),
-    command,
-    aside("Approximate or disputed.", lesson.uncertain),
-    aside("In the rules.", lesson.rules_note),
-    aside("Sources.", lesson.sources.join("; ")),
-    lesson.reading.length > 0 && el("div.aside", {}, el("b", {}, "Further reading"), el("ul", {}, lesson.reading.map((book) => el("li", {}, book)))),
-    el("p.note", {}, lesson.provenance),
-  ];
-}
+import { reading, reveal } from "./lesson/reading.ts";
 
 export function lessonPanel(send, table, root) {
   let shown = null;
+  const drafts = new Map();
   const go = (by) => send({ do: "go", by });
   const [back, next] = [button("‹ Back", () => go(-1)), button("Next ›", () => go(1))];
   next.classList.add("sl-primary");
@@ -51,11 +27,14 @@ export function lessonPanel(send, table, root) {
     const options = lesson.steps.map((title, i) => [i, `${i + 1}. ${title}`]);
     keep(steps, [options, lesson.index], () => select(options, lesson.index, (i) => send({ do: "go", index: Number(i) }), { "aria-label": "Step" }));
     history.update(editor);
-    keep(body, editor ? lesson.index : lesson, () => {
-      body.scrollTop = 0;
-      return editor ? panel.node : reading(lesson, send);
+    keep(body, editor ? lesson.index : [lesson, frame.reply], () => {
+      if (body.step !== lesson.index || editor) body.scrollTop = 0;
+      body.step = lesson.index;
+      return editor ? panel.node : reading(lesson, frame.reply ?? null, drafts, send);
     });
     if (editor) panel.show(frame.form);
   }
-  return { node, update };
+  // A presenter's key. Forward names its step, so that a second press cannot pass an answer that is on its way.
+  const move = (by) => (by < 0 ? go(by) : reveal(body) || send({ do: "go", index: shown.lesson.index + 1 }));
+  return { node, update, move };
 }

@@ -4,6 +4,7 @@ import { directiveGraphics } from "./directives/graphics.ts";
 import { editingKey, editorPanel } from "./editor.js";
 import { engagement } from "./engagement.js";
 import { lessonPanel } from "./lesson.js";
+import { guide } from "./guide/guide.ts";
 import { layout } from "./layout/layout.ts";
 import { margins } from "./margins.js";
 import { followPointer } from "./pointer.js";
@@ -44,7 +45,7 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
   const designing = sheet.mode === "editor";
   const slider = teaching || designing ? null : timeline(sheet, send);
   const own = slider
-    ? [toolbar(sheet, send, root), slider, sidebar(sheet, send, table), engagement(send), curtain(send)]
+    ? [toolbar(sheet, send, root), slider, sidebar(sheet, send, table), engagement(send), curtain(send), guide(root, table, send, life.signal)]
     : [teaching ? lessonPanel(send, table, root) : editorPanel(sheet, send, table, root)];
   const parts = [edges, followStrokes(root, table, send, life.signal), directiveGraphics(table, life.signal), ...own, fingers, fitting, ...dialogs];
   host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
@@ -91,7 +92,7 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
     } else if (typing || frame.menu || frame.home || frame.dialog) return;
     else if (frame.controls.editing && editingKey(event)) send({ do: editingKey(event) });
     else if (designing) return;
-    else if (step && !panning) teaching ? send({ do: "go", by: step }) : slider.move(step);
+    else if (step && !panning) (teaching ? own[0] : slider).move(step);
     else if (event.key === " " && !teaching && !control) event.repeat || send({ do: frame.running ? "pause" : "play" });
     else return;
     event.preventDefault();

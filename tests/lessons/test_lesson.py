@@ -10,8 +10,8 @@ from benchmarks import missions
 from lab.draw.slides import slide
 from lab.engine.battlefield import Battlefield
 from lab.lessons.debrief import debrief
+from lab.lessons.missions import mission_problems
 from lab.lessons.plans import resume_plan
-from lab.lessons.steps import command_problems
 from lab.scenario.placements import Placement
 from lab.seats.lesson.screen import LessonScreen
 from lab.seats.messages import parse
@@ -28,7 +28,7 @@ def test_a_shipped_lesson_is_dated_sourced_and_marked(name):
     assert all(bool(step.question) == bool(step.answer) for step in lesson.steps)
     assert all(lesson.scenario_at(i).problems(blocking=True) == [] for i in range(len(lesson.steps)))
     assert sum(step.command is not None for step in lesson.steps) >= 3
-    assert command_problems(lesson.steps) == []
+    assert mission_problems(lesson.steps, lesson.maps) == []
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_lesson_made_from_bookmarks_is_edited_reordered_and_saved(tutorial, tm
     lesson = lab.load_lesson(screen.lesson.save(tmp_path / "a.json"))
     assert [step.title for step in lesson.steps] == ["Second", "First"]
     shown = slide(lesson, 1)["lesson"]
-    assert shown["record"] == "From a game, not history"
+    assert shown["record"] == "From a game, not history: as Japan knew it"
     assert "<strong>Bold</strong> &lt;script&gt;" in shown["text"]
     assert "<img" not in shown["text"]
     assert 'href="javascript' not in shown["text"]

@@ -1,4 +1,4 @@
-"""Drawing a lesson's formations and arrows, with the editor's gestures and forms."""
+"""Drawing a lesson's formations, arrows, labels and broken bridges, with the editor's gestures and forms."""
 
 import numpy as np
 import shapely
@@ -8,11 +8,13 @@ from lab.base.records import checked
 from lab.draw import frame
 from lab.draw.slides import formation_counters
 from lab.engine.registry import find_rules
-from lab.lessons.steps import Arrow, Step
+from lab.lessons.signs import bridge_near, bridge_point, sign_at
+from lab.lessons.steps import MOST_LETTERS, Arrow, Label, Step
 from lab.scenario.placements import Placement
 from lab.scenario.scenario import SIZES, Scenario
 from lab.seats import forms
 from lab.seats.forms import Data
+from lab.seats.lesson.command_form import aimed
 from lab.seats.messages import lesson as m
 from lab.seats.messages.base import Message
 from lab.seats.messages.editor import ChooseTool, Delete, Stroke
@@ -21,14 +23,18 @@ from lab.seats.messages.page import Click, Drop, Grab, Select
 _HINTS = {
     "front": "Drag along a formation's front, or click where it stands.",
     "arrow": "Drag along the movement, from tail to head.",
-    "redraw": "Drag along its new line.",
+    "redraw": "Drag along its new line, or click its new place.",
+    "label": "Click the place to name.",
+    "cut": "Click a bridge or a railway to break it, or a cross to mend it.",
+    "goal": "Click the middle of the goal area.",
 }
+_PARTS = ("formations", "arrows", "labels")
 _MOST_POINTS = 200
 Line = tuple[tuple[float, float], ...]
 
 
 class Drawing:
-    """`chosen` is the name of a step's list, "formations" or "arrows", and a place in it."""
+    """`chosen` is the name of a step's list, such as "arrows", and a place in it."""
 
     def __init__(self) -> None:
         self.tool, self.side = "", ""
@@ -38,7 +44,7 @@ class Drawing:
         """A lesson's maps need not have the same sides."""
         return self.side if self.side in scenario.sides else next(iter(scenario.sides))
 
-    def _item(self, step: Step) -> Placement | Arrow | None:
+    def item(self, step: Step) -> Placement | Arrow | Label | None:
         items = getattr(step, self.chosen[0]) if self.chosen else ()
         return items[self.chosen[1]] if self.chosen and self.chosen[1] < len(items) else None
 
@@ -47,9 +53,9 @@ class Drawing:
         return dict(zip(drawn, formation_counters(scenario.board, step.formations), strict=True))
 
     def frame(self, step: Step, scenario: Scenario) -> Data:
-        item, grid = self._item(step), scenario.board.grid
+        item, grid = self.item(step), scenario.board.grid
         counter = self._counters(step, scenario).get(self.chosen[1]) if self.chosen else None
-        marked = [frame.courses("chosen", [grid.to_plane(item.line)], None)] if item else []
+        marked = [frame.courses("chosen", [grid.to_plane((item.line[0], *item.line))], None)] if item else []
         return {
             "tool": {
                 "name": self.tool,
@@ -69,7 +75,11 @@ class Drawing:
         ]
         names = {
             "formations": [placement.name for placement in step.formations],
-            "arrows": [f"Arrow {n}, {scenario.sides[a.side].name}" for n, a in enumerate(step.arrows, 1)],
+            "arrows": [
+                f"Arrow {n}, {arrow.label or scenario.sides[arrow.side].name}"
+                for n, arrow in enumerate(step.arrows, 1)
+            ],
+            "labels": [label.name for label in step.labels],
         }
         rows = [
             forms.button(name, {"do": "choose", "item": (part, i)}, pressed=self.chosen == (part, i))
@@ -77,24 +87,33 @@ class Drawing:
             for i, name in enumerate(labels)
         ]
         tools = [
-            self._tool("Formation", "front", swatch="front", side=side),
-            self._tool("Arrow", "arrow", swatch="advance", side=side),
+            self.tool_button("Formation", "front", swatch="front", side=side),
+            self.tool_button("Arrow", "arrow", swatch="advance", side=side),
+            self.tool_button("Place name", "label", swatch="site"),
+            self.tool_button("Broken bridge", "cut", swatch="cut"),
         ]
-        item = self._item(step)
+        item = self.item(step)
         return [
             forms.section("Draw", forms.buttons(*sides), forms.buttons(*tools, layout="palette")),
             *([self._form(item, scenario)] if item else []),
-            forms.section("Formations and arrows", forms.buttons(*rows, layout="list"), folded=True),
+            forms.section("On this map", forms.buttons(*rows, layout="list"), folded=True),
         ]
 
-    def _tool(self, label: str, tool: str, **looks: str) -> Data:
+    def tool_button(self, label: str, tool: str, **looks: str) -> Data:
         held = self.tool == tool
         return forms.button(label, {"do": "tool", "tool": "" if held else tool}, pressed=held, **looks)
 
-    def _form(self, item: Placement | Arrow, scenario: Scenario) -> Data:
+    def _form(self, item: Placement | Arrow | Label, scenario: Scenario) -> Data:
         def about(name: str) -> tuple[object, Data]:
             return getattr(item, name), {"do": "set_drawn", "name": name}
 
+        handles = forms.buttons(
+            self.tool_button("Redraw", "redraw"), forms.button("Delete", {"do": "delete"})
+        )
+        if isinstance(item, Label):
+            return forms.section("Place name", handles, forms.field("Name", *about("name"))) | {
+                "key": "chosen"
+            }
         kinds = [(kind, forms.title(kind)) for kind in find_rules(scenario.rules).kinds]
         own = (
             [
@@ -110,18 +129,18 @@ class Drawing:
                 forms.field("Shown on the map", *about("drawn"), "switch"),
             ]
             if isinstance(item, Placement)
-            else []
+            else [forms.field("Label", *about("label"))]
         )
         return forms.section(
             item.name if isinstance(item, Placement) else "Arrow",
-            forms.buttons(self._tool("Redraw", "redraw"), forms.button("Delete", {"do": "delete"})),
+            handles,
             forms.choice("Side", *about("side"), [(key, side.name) for key, side in scenario.sides.items()]),
             *own,
         ) | {"key": "chosen"}
 
     def act(self, step: Step, scenario: Scenario, message: Message) -> Step:
         """Returns the step as the message leaves it."""
-        item = self._item(step)
+        item = self.item(step)
         match message:
             case ChooseTool(tool=tool) if tool in ("", *_HINTS):
                 self.tool = tool
@@ -137,12 +156,23 @@ class Drawing:
                 self.chosen = self._under(step, scenario, unit, None)
             case Drop(at=cell) if isinstance(item, Placement) and self.chosen and cell is not None:
                 return self._with(step, line=self._moved(step, scenario, self.chosen[1], cell))
+            case Stroke(cells=cells) if cells and self.tool == "goal":
+                self.tool = ""
+                return aimed(step, scenario, cells[-1])
+            case Stroke(cells=cells) if cells and self.tool == "cut":
+                return _cut_or_mended(step, scenario, cells)
             case Stroke(cells=cells) if cells and self.tool:
                 return self._drawn(step, scenario, _line(scenario, cells))
             case m.SetDrawn(name="units", kind="words") if isinstance(item, Placement):
                 return self._with(step, units=_members(scenario, item, forms.entered(message)))
             case m.SetDrawn(name="side", value=side) if side not in list(scenario.sides):
                 raise unknown("side", side, scenario.sides)
+            case m.SetDrawn(name="label" | "name", value=str(text)) if (
+                isinstance(item, Arrow | Label) and len(text.strip()) > MOST_LETTERS
+            ):
+                raise BadInputError(f"A label has at most {MOST_LETTERS} letters. Put the rest in the text.")
+            case m.SetDrawn(name="name", value=str(text)) if isinstance(item, Label) and not text.strip():
+                raise BadInputError("A place name cannot be empty. To take it off the map, press Delete.")
             case m.SetDrawn(name=name) if item:
                 return self._with(step, **{str(name): forms.entered(message)})
             case Delete() if item and self.chosen:
@@ -163,14 +193,15 @@ class Drawing:
         point = shapely.Point(grid.centres[cell])
         reaches = [
             (shapely.LineString(grid.to_plane((item.line[0], *item.line))).distance(point), (part, index))
-            for part in ("formations", "arrows")
+            for part in _PARTS
             for index, item in enumerate(getattr(step, part))
         ]
         return min(reaches)[1] if reaches and min(reaches)[0] <= grid.hex_km else None
 
     def _moved(self, step: Step, scenario: Scenario, index: int, cell: int) -> Line:
         grid = scenario.board.grid
-        shift = grid.centres[cell] - grid.centres[self._counters(step, scenario)[index]["at"]]
+        counter = self._counters(step, scenario).get(index)
+        shift = grid.centres[cell] - grid.centres[counter["at"] if counter else cell]
         points = grid.to_plane(step.formations[index].line) + shift
         if (grid.cells_at(*points.T) < 0).any():
             raise BadInputError("That would take part of its front off the map.")
@@ -179,30 +210,46 @@ class Drawing:
     def _drawn(self, step: Step, scenario: Scenario, line: Line) -> Step:
         side = self._side_in(scenario)
         if len(line) < 2 and (
-            self.tool == "arrow" or (self.tool == "redraw" and isinstance(self._item(step), Arrow))
+            self.tool == "arrow" or (self.tool == "redraw" and isinstance(self.item(step), Arrow))
         ):
             raise BadInputError("Hold the button down, and drag along the arrow.")
         tool, self.tool = self.tool, "" if self.tool != "arrow" else self.tool
         if tool == "redraw":
-            return self._with(step, line=line)
+            is_label = isinstance(self.item(step), Label)
+            return self._with(step, at=line[-1]) if is_label else self._with(step, line=line)
         kind = find_rules(scenario.rules).kinds[0]
-        new = (
-            Arrow(side=side, line=line)
-            if tool == "arrow"
-            else Placement(name="New formation", side=side, line=line, kind=kind)
-        )
-        part = "arrows" if tool == "arrow" else "formations"
+        part, new = {
+            "front": ("formations", Placement(name="New formation", side=side, line=line, kind=kind)),
+            "arrow": ("arrows", Arrow(side=side, line=line)),
+            "label": ("labels", Label(name="New place", at=line[-1])),
+        }[tool]
         self.chosen = part, len(getattr(step, part))
         return checked(Step, "The step", {**dict(step), part: (*getattr(step, part), new)})
 
     def _with(self, step: Step, **changes: object) -> Step:
-        item = self._item(step)
+        item = self.item(step)
         if not (item and self.chosen):
             return step
         part, index = self.chosen
         items = list(getattr(step, part))
         items[index] = checked(type(item), "That", item.model_dump() | changes)
         return step.model_copy(update={part: tuple(items)})
+
+
+def _cut_or_mended(step: Step, scenario: Scenario, cells: list[int]) -> Step:
+    grid = scenario.board.grid
+    point = grid.centres[[cells[0], cells[-1]]].mean(axis=0)
+    near = 0.75 * grid.hex_km
+    kept = tuple(s for s in step.signs if s.kind != "cut" or np.hypot(*(grid.to_plane(s.at) - point)) > near)
+    if len(kept) < len(step.signs):
+        return step.model_copy(update={"signs": kept})
+    if pair := bridge_near(scenario, point, 0.75):
+        point = bridge_point(grid, pair)
+    elif any(cells[-1] in pair for pair in scenario.board.rail_links):
+        point = grid.centres[cells[-1]]
+    else:
+        raise BadInputError("There is no bridge or railway there.")
+    return step.model_copy(update={"signs": (*step.signs, sign_at(grid, point, "cut"))})
 
 
 def _members(scenario: Scenario, placement: Placement, names: list[str]) -> list[str]:

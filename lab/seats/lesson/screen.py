@@ -7,10 +7,15 @@ from typing import Any
 from lab.base.errors import BadInputError
 from lab.base.limits import MAX_STEPS
 from lab.board.hexes import Grid
+from lab.draw.slide_names import place_labels
 from lab.draw.slides import contents, slide, slide_sheet, words
 from lab.lessons.lesson import Lesson
-from lab.lessons.steps import Step, command_problems, without_step
+from lab.lessons.missions import draft_command, mission_problems
+from lab.lessons.names import map_problems
+from lab.lessons.steps import Step, without_step
+from lab.scenario.placements import Placement
 from lab.seats import forms
+from lab.seats.lesson import command_form
 from lab.seats.lesson.drawing import Drawing
 from lab.seats.messages import lesson as m
 from lab.seats.messages.base import Message
@@ -34,9 +39,13 @@ _MAPS_PREPARED = 3
 
 
 class LessonScreen(Screen):
+    """For homework, set `replies` to a dict. It then collects the student's answers, by step id."""
+
     def __init__(self, lesson: Lesson, *, editing: bool = False) -> None:
         self.lesson, self.say = lesson, Notice()
         self.editing, self._drawing = editing, Drawing()
+        self.replies: dict[str, str] | None = None
+        self._checked: tuple[list[Step], list[str]] = ([], [])
         self._undo = Undo(lambda: (lesson.title, lesson.argument, list(lesson.steps)), self._restore)
         self._go(0)
         # Printing a map takes seconds, which are better spent now than in front of the class.
@@ -76,10 +85,18 @@ class LessonScreen(Screen):
     def frame(self) -> dict[str, Any]:
         layers = self._slide["layers"]
         shown = [name for name in layers if name in self._overlays]
+        step, scenario = self.step, self.lesson.maps[self.step.map]
+        written = None if self.replies is None else self.replies.get(step.id, "")
+        goal = command_form.goal_area(step, scenario) if self.editing else []
         return {
             **{part: value for part, value in self._slide.items() if part != "layers"},
-            **self._drawing.frame(self.step, self.lesson.maps[self.step.map]),
-            "lesson": {**self._slide["lesson"], "steps": contents(self.lesson)},
+            **self._drawing.frame(step, scenario),
+            "activity": goal + self._slide["activity"],
+            # A student sees the lesson's answer once he has given his own.
+            "lesson": self._slide["lesson"]
+            | {"steps": contents(self.lesson)}
+            | ({"answer": ""} if written == "" else {}),
+            "reply": None if written is None else {"text": written, "most": m.MOST_REPLY_LETTERS},
             "overlays": [shape for name in shown for shape in layers[name]],
             "controls": {"overlays": shown, "editing": self.editing},
             "editor": self._undo.frame() if self.editing else None,
@@ -101,10 +118,12 @@ class LessonScreen(Screen):
             forms.button("Delete step", {"do": "drop_step"}),
             forms.button("Keep this view", {"do": "keep_view"}, withCorners=True),
         )
+        problems = [*map_problems(step, lesson.maps[step.map]), *self._mission_problems()]
         return [
-            forms.section("This step", arranging, *map(forms.text, command_problems(lesson.steps))),
+            forms.section("This step", arranging, *(forms.entry(text, warns=True) for text in problems)),
             *self._drawing.sections(step, lesson.maps[step.map]),
             forms.section("Words", *fields, folded=False),
+            command_form.section(lesson, self.index, self._drawing.tool_button("Mark the goal", "goal")),
             forms.section(
                 "The whole lesson",
                 forms.field("Lesson title", lesson.title, {"do": "write", "field": "name"}),
@@ -112,17 +131,25 @@ class LessonScreen(Screen):
             ),
         ]
 
+    def _mission_problems(self) -> list[str]:
+        if self._checked[0] != self.lesson.steps:
+            self._checked = list(self.lesson.steps), mission_problems(self.lesson.steps, self.lesson.maps)
+        return self._checked[1]
+
     def act(self, message: Message) -> None:
-        before = set(command_problems(self.lesson.steps))
+        before = self._mission_problems()
         with self._undo.entry(message):
             self._act(message)
-        if fresh := [text for text in command_problems(self.lesson.steps) if text not in before]:
+        if fresh := [text for text in self._mission_problems() if text not in before]:
             self.say(fresh[0], True)
 
-    def _write(self, field: str, text: str, step_id: str) -> None:
+    def _index_of(self, step_id: str) -> int | None:
         """A field names its step, since another may be on show by the time that the typing ends."""
         steps = self.lesson.steps
-        index = next((i for i in (self.index, *range(len(steps))) if steps[i].id == step_id), None)
+        return next((i for i in (self.index, *range(len(steps))) if steps[i].id == step_id), None)
+
+    def _write(self, field: str, text: str, step_id: str) -> None:
+        steps, index = self.lesson.steps, self._index_of(step_id)
         if field == "name":
             self.lesson.title = text
         elif field == "argument":
@@ -136,7 +163,13 @@ class LessonScreen(Screen):
             case m.Write(field=field, value=text):
                 with self._undo.step("the change to the text"):
                     self._write(field, text, self.step.id if message.step is None else message.step)
-                self._slide["lesson"] = words(self.lesson, self.index)
+                self._reword()
+            case m.Reply(step=step_id, text=text):
+                self._reply(step_id, text.strip())
+            case m.AddCommand() | m.DropCommand() | m.SetCommand():
+                with self._undo.step("the change to Take command"):
+                    self._edit_command(message)
+                self._reword()
             case m.GoToStep(index=index, by=by):
                 self._drawing.chosen = None
                 self._go(self.index + by if index is None else index)
@@ -156,6 +189,33 @@ class LessonScreen(Screen):
                     with self._undo.step("the drawing"):
                         self.lesson.steps[self.index] = step
                         self._slide = slide(self.lesson, self.index)
+
+    def _reword(self) -> None:
+        places = place_labels(self.step, self.lesson.maps[self.step.map])
+        self._slide |= {"lesson": words(self.lesson, self.index), "places": places}
+
+    def _reply(self, step_id: str, text: str) -> None:
+        index = self._index_of(step_id)
+        if self.replies is None or index is None or not self.lesson.steps[index].question:
+            raise BadInputError("There is no question here that takes an answer.")
+        if not text:
+            raise BadInputError("Write your answer first.")
+        self.replies[step_id] = text
+
+    def _edit_command(self, message: Message) -> None:
+        steps, step = self.lesson.steps, self.step
+        match message:
+            case m.AddCommand() if step.command is None:
+                item = self._drawing.item(step)
+                chosen = item if isinstance(item, Placement) else None
+                command = draft_command(steps, self.index, self.lesson.maps[step.map], chosen)
+                steps[self.index] = step.model_copy(update={"command": command})
+                self.say("The shaded area is the goal. Press Mark the goal to move it.")
+            case m.DropCommand():
+                steps[self.index] = step.model_copy(update={"command": None})
+                self._drawing.tool = ""
+            case m.SetCommand() if (index := self._index_of(message.step)) is not None:
+                steps[index] = command_form.changed(self.lesson, index, message)
 
     def _edit(self, message: Message) -> int:
         """Returns the index of the step to show."""

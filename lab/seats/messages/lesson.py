@@ -7,6 +7,7 @@ from pydantic import Field
 from lab.seats.messages.base import FieldMessage, Index, Line, Message, Text, Whole
 from lab.seats.rights import Right
 
+MOST_REPLY_LETTERS = 5_000
 Corner = tuple[float, Annotated[float, Field(ge=-100, le=100)]]
 
 
@@ -17,6 +18,15 @@ class GoToStep(Message):
     do: Literal["go"]
     index: Index | None = None
     by: Whole = 0
+
+
+class Reply(Message):
+    """A student's own answer to a step's question. Only a lesson that is set as homework keeps it."""
+
+    needs = Right.WATCH
+    do: Literal["reply"]
+    step: Line
+    text: Annotated[str, Field(max_length=MOST_REPLY_LETTERS)]
 
 
 class EditLesson(Message):
@@ -65,9 +75,41 @@ class ChooseSide(Message):
 class ChooseDrawn(Message):
     needs = Right.DESIGN
     do: Literal["choose"]
-    item: tuple[Literal["formations", "arrows"], Index]
+    item: tuple[Literal["formations", "arrows", "labels"], Index]
 
 
 class SetDrawn(FieldMessage):
     do: Literal["set_drawn"]
-    name: Literal["name", "side", "kind", "size", "units", "drawn"]
+    name: Literal["name", "side", "kind", "size", "units", "drawn", "label"]
+
+
+class AddCommand(Message):
+    needs = Right.DESIGN
+    do: Literal["add_command"]
+
+
+class DropCommand(Message):
+    needs = Right.DESIGN
+    do: Literal["drop_command"]
+
+
+class SetCommand(FieldMessage):
+    """A field of a step's Take command. The field "holds" is about one `trait`."""
+
+    do: Literal["set_command"]
+    step: Line
+    name: Literal[
+        "formation",
+        "briefing",
+        "goal",
+        "radius",
+        "share",
+        "at_least",
+        "start",
+        "length",
+        "until",
+        "record_text",
+        "resumes_plan",
+        "holds",
+    ]
+    trait: Line = ""
