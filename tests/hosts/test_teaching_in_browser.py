@@ -35,8 +35,9 @@ def test_the_app_runs_a_lesson_from_the_keyboard_through_to_take_command(page, t
         expect(page.locator(".jp-InputArea-editor")).to_have_count(0)
         lab(".sl-question summary").click()
         expect(lab(".sl-question > .sl-prose")).to_be_visible()
-        for _ in range(4):
+        for index in range(1, 5):
             page.keyboard.press("ArrowRight")
+            expect(lab.root.get_by_label("Step", exact=True)).to_have_value(str(index))
         lab.button("Take command: 11th Tank Brigade").click()
         expect(lab(".sl-brief")).to_contain_text("You command: 11th Tank Brigade")
         lab.root.get_by_label("Speed").select_option("60")
@@ -107,7 +108,7 @@ def test_a_replay_opened_from_disk(page, tutorial, tmp_path):
     page.keyboard.press("Escape")
     lab.root.get_by_label("Speed").select_option("60")
     lab.button("Play").click()
-    expect(lab(".sl-outcome")).to_contain_text("wins")
+    expect(lab(".sl-outcome")).to_contain_text("ictory for")
     page.get_by_label("Timeline").fill("0")
     expect(lab(".sl-clock")).to_have_text("0:00")
 
