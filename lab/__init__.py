@@ -31,10 +31,13 @@ if TYPE_CHECKING:
     from lab.geo.readers.shipped_layers import shipped_layers as shipped_layers
     from lab.geo.regrid.scenario import regrid as regrid
     from lab.hosts.jupyter.show import show as show
+    from lab.hosts.room.hosting import host as host
     from lab.lessons.lesson import Lesson as Lesson
     from lab.scenario.scenario import Scenario as Scenario
     from lab.scenario.setting import Calendar as Calendar
     from lab.scenario.setting import Side as Side
+    from lab.story.despatches import despatches as despatches
+    from lab.story.despatches import key_moments as key_moments
     from lab.study.continuations import run_continuations as run_continuations
     from lab.study.study import Study as Study
     from lab.study.study import run_study as run_study
@@ -66,6 +69,8 @@ _HOMES = {
     "read_underlay": "geo.readers.scans",
     "regrid": "geo.regrid.scenario",
     "shipped_layers": "geo.readers.shipped_layers",
+    "despatches": "story.despatches",
+    "key_moments": "story.despatches",
     "run_continuations": "study.continuations",
     "read_units": "formats.sheets.read_units",
     "write_units": "formats.sheets.write_units",
@@ -74,6 +79,7 @@ _HOMES = {
     "Study": "study.study",
     "run_study": "study.study",
     "show": "hosts.jupyter.show",
+    "host": "hosts.room.hosting",
 }
 __all__ = list(_HOMES)
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import lab
-from tests import browser
+from tests import browser, rooms
 
 settings.register_profile(
     "quick",
@@ -34,7 +34,7 @@ def tutorial():
 
 
 @pytest.fixture(scope="session")
-def jupyter(tmp_path_factory):
+def chromium():
     if browser.find_chromium() is None:
         notice = (
             "No Chromium or Chrome was found. Install one, or set SCENARIO_LAB_BROWSER, to run browser tests."
@@ -42,8 +42,29 @@ def jupyter(tmp_path_factory):
         if os.environ.get("CI"):
             pytest.fail(notice)
         pytest.skip(notice)
+    with browser.chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def join(chromium):
+    """Opens a room's link, and afterwards fails the test on any page error or outside request."""
+    opened = []
+
+    def open_it(link, name=None):
+        opened.append(rooms.join(chromium, link, name))
+        return opened[-1][0]
+
+    yield open_it
+    for lab_page, _ in opened:
+        lab_page.page.context.close()
+    assert [fault for _, faults in opened for fault in faults] == []
+
+
+@pytest.fixture(scope="session")
+def jupyter(chromium, tmp_path_factory):
     folder = tmp_path_factory.mktemp("jupyter")
-    with browser.jupyter_lab(folder) as server, browser.chromium() as chromium:
+    with browser.jupyter_lab(folder) as server:
         yield chromium, server, folder
 
 
@@ -90,4 +111,4 @@ def pytest_sessionstart():
 
 def pytest_collection_modifyitems(items):
     """Browser tests go last: Playwright leaves an event loop running, which other tests would find."""
-    items.sort(key=lambda item: "jupyter" in item.fixturenames)
+    items.sort(key=lambda item: "chromium" in item.fixturenames)

@@ -22,6 +22,7 @@ from lab.engine.state_codec import StateCodec
 from lab.formats.json_files import as_read, checking, reading, write_file
 from lab.formats.save_check import check_playable
 from lab.formats.scenario_file import ScenarioFile, read_scenario, write_checked
+from lab.scenario.scenario import Scenario
 
 
 class _Order(Record):
@@ -74,7 +75,9 @@ class _Seat(Record):
     time: int
 
 
-class _GameFile(Record):
+class Play(Record):
+    """All of a game but its scenario."""
+
     seed: int
     # None stands for a bot of the user's own: a file holds no code.
     bots: dict[str, str | None]
@@ -82,8 +85,11 @@ class _GameFile(Record):
     branch: str
     position: int = Field(ge=0)
     bookmarks: tuple[_Bookmark, ...] = ()
-    scenario: ScenarioFile
     branches: dict[str, _Branch] = Field(min_length=1)
+
+
+class _GameFile(Play):
+    scenario: ScenarioFile
 
 
 def save_game(game: Game, path: str | os.PathLike[str]) -> Path:
@@ -100,20 +106,10 @@ class GameWriter:
 
     def snapshot(self, game: Game) -> Callable[[str | os.PathLike[str]], Path]:
         """A function that saves the game as it is now. It may run on another thread while play goes on."""
-        seat = game.history.seat
         branches = [
             (name, b.parent, b.shared, b.moments, len(b.moments)) for name, b in game.history.branches.items()
         ]
-        head = {
-            "seed": game.seed,
-            "bots": {side: name_of(type(game.rules), bot) for side, bot in game.bots.items()},
-            "seat": seat and {name: getattr(seat, name) for name in _Seat.model_fields},
-            "branch": game.branch,
-            "position": game.history.position,
-            "bookmarks": [
-                {name: getattr(mark, name) for name in _Bookmark.model_fields} for mark in game.bookmarks
-            ],
-        }
+        head = head_of(game)
 
         def save(path: str | os.PathLike[str]) -> Path:
             self._scenario = self._scenario or write_checked(game.scenario)
@@ -132,13 +128,33 @@ class GameWriter:
     def _encode(self, rules: RuleSet[Any], moments: Moments, start: int, end: int) -> list[dict[str, Any]]:
         encoded = self._encoded.setdefault(moments, [])
         if (first := start + len(encoded)) < end:
-            codec, state = StateCodec(rules), moments.state_at(first - 1) if first else rules.state_type()
-            for moment in moments[first:end]:
-                written = _written(moment, codec.write(moment.changes, state))
-                _check_readable(written, state, codec, rules)
-                encoded.append(written)
-                moment.apply_to(state)
+            encoded += written_moments(rules, moments, first, end)
         return encoded[: end - start]
+
+
+def head_of(game: Game) -> dict[str, Any]:
+    """All of a `Play` but its branches."""
+    seat = game.history.seat
+    return {
+        "seed": game.seed,
+        "bots": {side: name_of(type(game.rules), bot) for side, bot in game.bots.items()},
+        "seat": seat and {name: getattr(seat, name) for name in _Seat.model_fields},
+        "branch": game.branch,
+        "position": game.history.position,
+        "bookmarks": [
+            {name: getattr(mark, name) for name in _Bookmark.model_fields} for mark in game.bookmarks
+        ],
+    }
+
+
+def written_moments(rules: RuleSet[Any], moments: Moments, start: int, end: int) -> list[dict[str, Any]]:
+    codec, state = StateCodec(rules), moments.state_at(start - 1) if start else rules.state_type()
+    written = []
+    for moment in moments[start:end]:
+        written.append(_written(moment, codec.write(moment.changes, state)))
+        _check_readable(written[-1], state, codec, rules)
+        moment.apply_to(state)
+    return written
 
 
 def _check_readable(written: dict[str, Any], before: State, codec: StateCodec, rules: RuleSet[Any]) -> None:
@@ -162,21 +178,24 @@ def load_game(path: str | os.PathLike[str], *, bots: Mapping[str, Bot | str] | N
     """A saved game, at the moment it was saved. `bots` replaces the saved choice of bots."""
     with reading(path, "game") as body:
         file = _GameFile.model_validate(body)
-        scenario = read_scenario(file.scenario)
-        history = _read_history(file, find_rules(scenario.rules)(scenario.setting()))
-        if bots is None:
-            bots = {side: name for side, name in file.bots.items() if name}
-            for side in (record for key, record in scenario.sides.items() if file.bots.get(key, "") is None):
-                message = (
-                    f"A bot of your own played {side.name}, and a save holds no code. Pass it again as bots=."
-                )
-                warnings.warn(message, LabWarning, stacklevel=2)
-        game = Game(scenario, file.seed, bots, history=history)
-        check_playable(game)
-        return game
+        return read_game(read_scenario(file.scenario), file, bots)
 
 
-def _read_history(file: _GameFile, rules: RuleSet[Any]) -> History:
+def read_game(scenario: Scenario, file: Play, bots: Mapping[str, Bot | str] | None) -> Game:
+    history = _read_history(file, find_rules(scenario.rules)(scenario.setting()))
+    if bots is None:
+        bots = {side: name for side, name in file.bots.items() if name}
+        for side in (record for key, record in scenario.sides.items() if file.bots.get(key, "") is None):
+            message = (
+                f"A bot of your own played {side.name}, and a save holds no code. Pass it again as bots=."
+            )
+            warnings.warn(message, LabWarning, stacklevel=3)
+    game = Game(scenario, file.seed, bots, history=history)
+    check_playable(game)
+    return game
+
+
+def _read_history(file: Play, rules: RuleSet[Any]) -> History:
     history, codec = History(rules.state_type()), StateCodec(rules)
     history.branches = {}
     for name in _parents_first(file.branches):

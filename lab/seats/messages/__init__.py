@@ -11,10 +11,23 @@ from pydantic import ValidationError
 from pydantic.json_schema import models_json_schema
 
 from lab.base.errors import BadInputError, invalid
-from lab.seats.messages import atlas, directives, editor, events, game, lesson, menus, page, record, study
+from lab.seats.messages import (
+    atlas,
+    directives,
+    editor,
+    events,
+    game,
+    guide,
+    lesson,
+    menus,
+    page,
+    record,
+    room,
+    study,
+)
 from lab.seats.messages.base import Message
 
-_TOPICS = (page, game, directives, menus, editor, events, record, lesson, atlas, study)
+_TOPICS = (page, game, directives, menus, editor, events, record, guide, lesson, atlas, study, room)
 
 
 def message_types() -> Iterator[type[Message]]:

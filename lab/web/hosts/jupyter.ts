@@ -70,6 +70,7 @@ async function start(model: Model, controls: HTMLElement, signal: AbortSignal): 
   const { map, root } = found;
   // JupyterLab would take the lab's keys for its own commands.
   root.dataset.lmSuppressShortcuts = "true";
+  window.L.control.scale({ imperial: false, position: "bottomleft" }).addTo(map);
   new Connection(comm(model), liveDisplay(map, root, controls, signal), signal).start();
   scrollToFirstOfRun(root);
 }

@@ -35,7 +35,6 @@ export function liveDisplay(
   signal: AbortSignal,
 ): Display {
   let page: Page | undefined;
-  window.L.control.scale({ imperial: false, position: "bottomleft" }).addTo(map);
   const resizes = new ResizeObserver(() => {
     if (map.getContainer().clientHeight) map.invalidateSize({ animate: false });
   });

@@ -42,6 +42,7 @@ async function bundle(entry: string): Promise<string> {
 const OUTPUTS = {
   "lab/web/bundles/jupyter.js": () => bundle("lab/web/hosts/jupyter.ts"),
   "lab/web/bundles/replay.js": () => bundle("lab/web/hosts/replay.ts"),
+  "lab/web/bundles/room.js": () => bundle("lab/web/hosts/room.ts"),
   "lab/web/connection/messages.ts": messageTypes,
 };
 

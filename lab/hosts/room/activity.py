@@ -1,0 +1,120 @@
+"""What a room is for, a game or homework: its links, and the pages that are open on them."""
+
+import secrets
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+
+from lab.base.errors import LabError, unknown
+from lab.hosts.room import limits
+from lab.seats.feed import Send
+
+_SECRET_BYTES = 20
+
+
+class Sitting(Protocol):
+    """A `Seat`, or something that passes a page's messages on to one."""
+
+    def handle(self, data: object) -> None: ...
+    def close(self) -> None: ...
+
+
+class OpenPage(Protocol):
+    link: str
+
+    def tell(self, message: dict[str, Any]) -> None: ...
+    def dismiss(self, reason: str) -> None: ...
+
+
+class Link(NamedTuple):
+    """`player` is the name that was given on it. A `shared` link is for many people at once."""
+
+    title: str
+    player: str = ""
+    asks_name: bool = False
+    shared: bool = False
+    can_free: bool = False
+
+
+def new_secret() -> str:
+    return secrets.token_hex(_SECRET_BYTES)
+
+
+class Activity(ABC):
+    """Once the room is open, it is used on the room's event loop alone."""
+
+    kind: ClassVar[Literal["game", "homework"]]
+    # The link whose page manages the others.
+    teacher: ClassVar[str]
+
+    def __init__(self, title: str, known_secrets: dict[str, str]) -> None:
+        self.title, self.secrets = title, known_secrets
+        self.pages: list[OpenPage] = []
+        self.time_allowed: dict[str, limits.Allowance] = defaultdict(
+            lambda: limits.Allowance(limits.SHARE_OF_TIME, limits.SAVED_SECONDS)
+        )
+        # Why the last change is not on disk, if it is not.
+        self.fault = ""
+        self.on_change: Callable[[], None] = lambda: None
+        self.on_new_secret: Callable[[], None] = lambda: None
+
+    @abstractmethod
+    def links(self) -> dict[str, Link]: ...
+
+    @abstractmethod
+    def take(self, link: str, name: str) -> str:
+        """Someone on a link that asks for a name has given one. Returns the link that is then theirs."""
+
+    @abstractmethod
+    def sit(self, link: str, send: Send) -> Sitting: ...
+
+    @abstractmethod
+    def write(self, link: str) -> None:
+        """Put on disk whatever a link's page is about to be shown. Cheap if nothing has changed."""
+
+    def start(self) -> None:  # noqa: B027
+        """The room's event loop is running."""
+
+    def close(self) -> None:  # noqa: B027
+        """Every page has gone."""
+
+    def free(self, link: str) -> None:
+        raise unknown(
+            "seat to free called", link, [key for key, each in self.links().items() if each.can_free]
+        )
+
+    def overview(self) -> dict[str, Any]:
+        """What the teacher sees beside the links."""
+        return {}
+
+    def save(self, link: str) -> None:
+        """Play goes on if the disk fails, but every page says so until it works again."""
+        try:
+            self.write(link)
+            fault = ""
+        except LabError:
+            fault = "The teacher's computer cannot save. If the room stops, what you do now will be lost."
+        if fault != self.fault:
+            self.fault = fault
+            for page in list(self.pages):
+                page.tell({"fault": fault})
+            self.on_change()
+
+    def link_of(self, secret: str) -> str | None:
+        given = secret.encode()
+        return next(
+            (k for k, own in self.secrets.items() if secrets.compare_digest(own.encode(), given)), None
+        )
+
+    def revoke(self, link: str, *, but: OpenPage | None = None) -> None:
+        """The link gets a new secret, and the pages that came by the old one are closed."""
+        if link not in self.secrets:
+            raise unknown("link", link, self.secrets)
+        self.secrets[link] = new_secret()
+        for page in [page for page in self.pages if page.link == link]:
+            if page is but:
+                page.tell({"secret": self.secrets[link]})
+            else:
+                page.dismiss("This link was withdrawn. Ask your teacher for a new one.")
+        self.on_new_secret()
