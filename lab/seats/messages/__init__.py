@@ -3,36 +3,22 @@
 To add one, write its class in the module of its topic, and a `case` for it in the screen that takes it.
 """
 
+import pkgutil
 from collections.abc import Iterator
 from functools import cache
+from importlib import import_module
 from typing import Any, get_args
 
 from pydantic import ValidationError
 from pydantic.json_schema import models_json_schema
 
 from lab.base.errors import BadInputError, invalid
-from lab.seats.messages import (
-    atlas,
-    directives,
-    editor,
-    events,
-    game,
-    guide,
-    lesson,
-    menus,
-    page,
-    record,
-    room,
-    study,
-)
 from lab.seats.messages.base import Message
-
-_TOPICS = (page, game, directives, menus, editor, events, record, guide, lesson, atlas, study, room)
 
 
 def message_types() -> Iterator[type[Message]]:
-    for topic in _TOPICS:
-        for model in vars(topic).values():
+    for topic in pkgutil.iter_modules(__path__):
+        for model in vars(import_module(f"{__name__}.{topic.name}")).values():
             if isinstance(model, type) and issubclass(model, Message) and "do" in model.model_fields:
                 yield model
 
