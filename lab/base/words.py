@@ -1,11 +1,13 @@
-"""Counts and lists in English.
+"""Counts, lists and dates in English.
 
 A name may be singular or plural ("Japan", "Allies"), and nothing tells which. So a name is the subject only
 of a verb that does not change with number: a past tense, "will" or "cannot".
 """
 
 from collections.abc import Iterable
+from datetime import date
 
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _PLURALS = {"die": "dice", "hex": "hexes", "battery": "batteries"}
 
 
@@ -28,3 +30,8 @@ def listed(names: Iterable[str], most: int = 3) -> str:
 def capital(text: str) -> str:
     """With a capital first letter. `str.capitalize` would lower the names after it."""
     return text[:1].upper() + text[1:]
+
+
+def day_text(day: date) -> str:
+    """Spelt out here, because strftime follows the locale and, on some systems, mistreats early years."""
+    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"

@@ -1,9 +1,10 @@
 """How a rule set tells the lab what to show. `style` names an entry of `lab.draw.styles`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from lab.board.hexes import Mask
+from lab.engine.state import Event
 
 
 class OverlayType(NamedTuple):
@@ -82,3 +83,61 @@ class Answer(NamedTuple):
     question: str
     text: str
     shapes: list[Shape]
+
+
+class Reason(NamedTuple):
+    """Why a fight went one way. `words` follow a name, so are in the past tense: "fought out of supply"."""
+
+    about: str
+    words: str
+    helps: str
+    weight: float
+
+
+class Round(NamedTuple):
+    """One combat event, for the story. Units are given by id, and only as far as the event tells."""
+
+    side: str | None = None
+    attackers: Sequence[str] = ()
+    defenders: Sequence[str] = ()
+    # Such as "Bombardment". Rounds without one are numbered.
+    stage: str = ""
+    dice: Sequence[int] = ()
+    losses: Mapping[str, int] = {}
+    destroyed: Sequence[str] = ()
+    retreated: Sequence[str] = ()
+    advanced: Sequence[str] = ()
+    # Where a unit stood, if that may differ from where it began the phase.
+    places: Mapping[str, int] = {}
+    reasons: Sequence[Reason] = ()
+
+
+class Cause(NamedTuple):
+    """A modifier, with the ground to light for it. `blocked` are the hexes where its `lines` are cut."""
+
+    name: str
+    effect: str
+    note: str
+    helps: str | None
+    hexes: Sequence[int] = ()
+    hexsides: Sequence[tuple[int, int]] = ()
+    lines: Sequence[Sequence[int]] = ()
+    blocked: Sequence[int] = ()
+    # What lies in the troops and not in the ground is lit only when it is pointed at.
+    of_ground: bool = True
+
+
+class Headline(NamedTuple):
+    """A line for a despatch, which stands for the events of its `kinds`.
+
+    `weight` is how much it matters, as a share of an army. The `strength` that it touches adds to that.
+    """
+
+    kinds: tuple[str, ...]
+    text: str
+    event: Event
+    why: str = ""
+    weight: float = 0
+    strength: float = 0
+    # Whose units it lists, after a colon.
+    side: str | None = None

@@ -114,7 +114,9 @@ class Places:
 
     def _cell(self, number: str) -> int | None:
         grid, half = self._board.grid, len(number) // 2
-        return grid.cell(number) if int(number[:half]) < grid.cols and int(number[half:]) < grid.rows else None
+        return (
+            grid.cell(number) if int(number[:half]) < grid.cols and int(number[half:]) < grid.rows else None
+        )
 
 
 _kept = lru_cache(maxsize=4)(Places)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
-from lab.engine.display import Answer, Facts, Meter, OverlayType, Shape, Table
+from lab.engine.display import Answer, Cause, Facts, Headline, Meter, OverlayType, Round, Shape, Table
 from lab.engine.state import Event, State
 from lab.scenario.problems import Problem
 from lab.scenario.setting import UnitSpec
@@ -29,6 +29,10 @@ class Presentation(Generic[S]):
     alerts: ClassVar[Mapping[str, str]] = {}
     # Combats on one hex are one engagement if at most this many steps apart.
     engagement_gap: ClassVar[int] = 1
+    # The kinds of event that tell what became of a `unit` that was attacked.
+    aftermath_events: ClassVar[tuple[str, ...]] = ()
+    # How much a kind of key event matters in a despatch, as a share of an army.
+    event_weights: ClassVar[Mapping[str, float]] = {"objective": 0.15}
 
     def clock(self, time: int) -> str:
         """A time as players read it."""
@@ -79,6 +83,36 @@ class Presentation(Generic[S]):
 
     def bystanders(self, known: S, event: Event, viewer: str | None) -> Facts:
         """The neighbours that did not count in a combat, and why. `known` is from just before it."""
+        return []
+
+    def tell(self, event: Event) -> str:
+        """An event for the log. The lab then puts a place's name for its hex, and for any "hex 0412"."""
+        return event.text
+
+    def round_of(self, event: Event) -> Round:
+        """Who fought in a combat, and what came of it. Without them, the lab looks at who stood there."""
+        data = event.data
+        attackers, defenders = ([data[key]] if key in data else [] for key in ("unit", "target"))
+        dice = data.get("dice") or ([data["roll"]] if "roll" in data else [])
+        return Round(data.get("side"), attackers, defenders, dice=dice)
+
+    def causes(self, known: S, event: Event) -> list[Cause]:
+        """A combat's modifiers, each with the ground that causes it. `known` is from just before it."""
+        return []
+
+    def bombardment(self, known: S, event: Event) -> list[Cause]:
+        """The fire that prepared a combat, where that is not itself a combat event."""
+        return []
+
+    def is_fleeing(self, unit: Any) -> bool:
+        """For rules in which a beaten unit gives ground only in the next turn."""
+        return False
+
+    def headlines(self, known: S, events: Sequence[Event], units: Mapping[str, Any]) -> list[Headline]:
+        """A despatch's news, besides the fighting and the marches. Other key events are quoted as they are.
+
+        `known` is from the end of its day or turn, and `units` are those known at its start or its end.
+        """
         return []
 
     def answers(self, known: S, unit: Any, events: Sequence[Event]) -> list[Answer]:

@@ -3,15 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lab.base.words import capital
 from lab.board.features import Feature
 from lab.board.terrain import TERRAINS
 from lab.engine.display import Facts
+from lab.engine.event_text import hex_text
+from lab.engine.places import places_of
 from lab.engine.state import Piece
 from lab.engine.view import View
 
 _NEAR_HEXES = 0.58
 # The facts of one unit can cost a look at all the others.
 _MOST_LISTED = 50
+
+
+def _facts(view: View, unit: Piece) -> Facts:
+    named = places_of(view.rules.setting).all_named
+    return [(label, named(text)) for label, text in view.rules.unit_facts(view.known, unit, view.side)]
 
 
 def of_units(view: View, units: Sequence[Piece], note: str) -> dict[str, Any]:
@@ -23,16 +31,16 @@ def of_units(view: View, units: Sequence[Piece], note: str) -> dict[str, Any]:
             "subtitle": f"{len(units)} units, strength {sum(unit.strength for unit in units)}",
             "side": first.side,
             "facts": [
-                (unit.name, next(iter(view.rules.unit_facts(view.known, unit, view.side)), ("", ""))[1])
-                for unit in units[:_MOST_LISTED]
+                (unit.name, next(iter(_facts(view, unit)), ("", ""))[1]) for unit in units[:_MOST_LISTED]
             ],
             "note": f"And {len(units) - _MOST_LISTED} more." if len(units) > _MOST_LISTED else "",
         }
     what = f"{first.kind.replace('_', ' ')} {first.size}".strip()
     facts = [("Strength", str(first.strength))] * bool(first.strength)
-    facts += view.rules.unit_facts(view.known, first, view.side)
+    facts += _facts(view, first)
     if first.at is not None:
-        facts.append(("At", f"{view.board.describe(first.at)}, {TERRAINS[view.board.terrain[first.at]]}"))
+        where = hex_text(view.rules, view.board.grid.hex(first.at))
+        facts.append(("At", f"{where}, {TERRAINS[view.board.terrain[first.at]]}"))
     if first.leader and first.leader != first.name:
         facts.append(("Led by", first.leader))
     return {
@@ -76,7 +84,7 @@ def of_hex(view: View, cell: int) -> dict[str, Any]:
     facts += [("Note", n.text) for n in board.notes if n.point and board.grid.cells_at(*n.point) == cell]
     position = f"{abs(lat):.3f}°{'NS'[lat < 0]} {abs(lon):.3f}°{'EW'[lon < 0]}"
     return {
-        "title": f"Hex {board.describe(cell)}",
+        "title": capital(hex_text(view.rules, where)),
         "subtitle": f"{board.terrain_at(where).capitalize()} · {board.elevation[cell]:.0f} m · {position}",
         "facts": facts,
     }

@@ -80,7 +80,7 @@ class Finding:
         won, lost, games = self.wins(leader), self.wins(other), len(self.results)
         if not won:
             return "Every game is drawn."
-        score = f"{self.sides[leader].name} wins {won} and {self.sides[other].name} {lost} of {games}"
+        score = f"{self.sides[leader].name} won {won} and {self.sides[other].name} {lost} of {games}"
         if intervals.surely_most(won, won + lost):
             return f"{score}: a lead that chance does not explain."
         return f"{score}: {'too few games to tell' if games < _FEW_GAMES else 'no clear lead'}."

@@ -37,7 +37,7 @@ def extent(study: Standings) -> str:
 def ending_lines(each: Finding) -> list[str]:
     endings = each.endings()
     lines = [
-        f"{count} × {f'{each.sides[winner].name} wins' if winner else 'Drawn'}: {reason}"
+        f"{count} × {f'{each.sides[winner].name} won' if winner else 'Drawn'}: {reason}"
         for winner, reason, count in endings[:_MOST_ENDINGS]
     ]
     rest = sum(count for *_, count in endings[_MOST_ENDINGS:])

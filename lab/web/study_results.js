@@ -59,7 +59,7 @@ function studyGames({ body, cases, sides, look }, opening, send) {
     "div.st-tools",
     {},
     several && filter("case", "Case", [[null, "All cases"], ...cases.entries()]),
-    filter("winner", "Winner", [[null, "Any result"], ...sides.map(({ id, name }) => [id, `${name} wins`]), ["", "Drawn"]]),
+    filter("winner", "Winner", [[null, "Any result"], ...sides.map(({ id, name }) => [id, `Won by ${name}`]), ["", "Drawn"]]),
     el("span.st-faint", {}, count ? `${first + 1}–${first + rows.length} of ${count}` : "No such game"),
     count > pageRows && [turn("‹", "Earlier rows", -1, first > 0), turn("›", "Later rows", 1, first + pageRows < count)],
   );

@@ -94,7 +94,7 @@ def test_a_real_time_unit_says_why():
 
 
 def test_a_unit_in_turns_says_why():
-    assert "throws 12 against fortitude 7" in why(routed(), "r", "red")["Why suppressed?"]
+    assert "threw 12 against fortitude 7" in why(routed(), "r", "red")["Why suppressed?"]
     units = (
         ("b", "tank", (4, 10), {"held_back": True}),
         ("ba", "tank", (9, 20), {"advance": True}),

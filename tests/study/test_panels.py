@@ -132,7 +132,7 @@ def test_a_designer_runs_stops_and_resumes_a_study_opens_a_game_and_asks_about_i
     with download.value.path().open(encoding="utf-8-sig") as file:
         lost = [row for row in csv.DictReader(file) if row["winner"] == "red"]
     page.button("Games").click()
-    field("Winner").select_option(label="Red wins")
+    field("Winner").select_option(label="Won by Red")
     expect(page(".sl-st-games tbody tr")).to_have_count(len(lost))
     page.button("Open").first.click()
     expect(page.button("Back to the results")).to_be_visible()

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from lab.engine.display import Answer, Area, Facts, Meter, Shape, Table
+from lab.engine.display import Answer, Area, Cause, Facts, Headline, Meter, Round, Shape, Table
 from lab.engine.presentation import DesignAids, Presentation
 from lab.engine.state import Event
-from lab.rules.realtime.presentation import checks, facts, overlays, reasons, reference
+from lab.rules.realtime.presentation import causes, checks, facts, overlays, reasons, reference, story
 from lab.rules.realtime.simulation import fog
 from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.positions import Positions
@@ -39,6 +39,7 @@ class RealTimePresentation(Presentation[RealTimeState]):
     )
     alerts: ClassVar[Mapping[str, str]] = {"contact": "contact", "supply_lost": "lost supply"}
     engagement_gap = 45
+    event_weights: ClassVar[Mapping[str, float]] = {"objective": 0.2, "sabotage": 0.06, "rail_cut": 0.06}
 
     def clock(self, time: int) -> str:
         return facts.clock(time)
@@ -96,6 +97,23 @@ class RealTimePresentation(Presentation[RealTimeState]):
 
     def bystanders(self, known: RealTimeState, event: Event, viewer: str | None) -> Facts:
         return reasons.bystanders(Positions(self.ground, known), event, viewer)
+
+    def tell(self, event: Event) -> str:
+        return story.tell(self.ground, event)
+
+    def round_of(self, event: Event) -> Round:
+        return story.round_of(self.ground, event)
+
+    def causes(self, known: RealTimeState, event: Event) -> list[Cause]:
+        return causes.causes(self.ground, known, event)
+
+    def bombardment(self, known: RealTimeState, event: Event) -> list[Cause]:
+        return causes.bombardment(self.ground, known, event)
+
+    def headlines(
+        self, known: RealTimeState, events: Sequence[Event], units: Mapping[str, Any]
+    ) -> list[Headline]:
+        return story.headlines(self.ground, known, events, units)
 
     def answers(self, known: RealTimeState, unit: Unit, events: Sequence[Event]) -> list[Answer]:
         return reasons.answers(Positions(self.ground, known), unit, events)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lab.base.words import counted
 from lab.engine.display import Answer, Area, Facts, Lines, Mark, Shape, Table
 from lab.engine.state import Event
 from lab.engine.weather import conditions
@@ -32,6 +33,10 @@ _ESCAPED = "Overrun guns and leaders get away to infantry of their side, if ther
 _COVER = "The defender's ground gave cover."
 
 
+def modifier_words(name: str) -> str:
+    return WORDS.get(name, _COVER)
+
+
 def table_of(combat: CombatTable, event: Event) -> Table:
     data, table, rows = event.data, combat.results, combat.rows
     results = table[data["column"]]
@@ -47,7 +52,7 @@ def glossary(params: RealTimeParams, event: Event) -> Facts:
     shares = (*event.data["attackers"], *event.data["defenders"])
     used = {(m["name"], m["rule"]) for share in shares for m in share["modifiers"]}
     return [
-        *((f"{name} ({rule})", WORDS.get(name, _COVER)) for name, rule in sorted(used)),
+        *((f"{name} ({rule})", modifier_words(name)) for name, rule in sorted(used)),
         *((name, f"{words.capitalize()}.") for name, words in result_words(params).items()),
         *([("Step losses (M22)", step_words(params))] if params.step_losses else []),
         *([("Escaped (M4, M5)", _ESCAPED)] if "escaped" in event.data["fates"] else []),
@@ -77,7 +82,7 @@ def bystanders(positions: Positions, event: Event, viewer: str | None) -> Facts:
         elif viewer not in (None, unit.side) and unit.fights and unit.posture == "offensive":
             reason = "not known to this side"
         elif unit.attacking not in (None, cell):
-            reason = f"it was attacking {ground.board.describe(unit.attacking or 0)}"
+            reason = f"it was attacking hex {ground.labels[unit.attacking or 0]}"
         else:
             reason = (
                 why_not_attacking(unit, positions.state.time)
@@ -120,7 +125,8 @@ def answers(positions: Positions, unit: Unit, events: Sequence[Event]) -> list[A
                 ground.grid.distance(leader.at, unit.at),
                 ground.side_params[unit.side].command_radius,
             )
-            text = f"The nearest leader, {leader.name}, is {hexes} hexes away and covers {radius} (M8)."
+            away = counted(hexes, "hex")
+            text = f"The nearest leader, {leader.name}, is {away} away and covers {radius} (M8)."
             shapes.append(Lines("preview", [(unit.at, leader.at)]))
         found.append(Answer("Why out of command?", text, shapes))
     return found
@@ -164,7 +170,7 @@ def _delay(positions: Positions, unit: Unit, events: Sequence[Event]) -> list[An
                 " It is tired, and so slower (M23).": positions.ground.is_tired(unit),
                 f" The {sky.name} slows it.": sky.movement < 1,
             }
-            text = f"It has {steps} hexes to go, and is due at {clock(arrival)}." + "".join(
+            text = f"It has {counted(steps, 'hex')} to go, and is due at {clock(arrival)}." + "".join(
                 s for s, on in slowed.items() if on
             )
         return [Answer("Why not arrived?", text, shapes)]

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from lab.engine.display import Answer, Facts, Meter, Shape, Table
+from lab.engine.display import Answer, Cause, Facts, Headline, Meter, Round, Shape, Table
 from lab.engine.presentation import DesignAids, Presentation
 from lab.engine.state import Event
-from lab.rules.wego.presentation import facts, overlays, reasons
+from lab.rules.wego.presentation import facts, overlays, reasons, story
 from lab.rules.wego.presentation.checks import warnings
 from lab.rules.wego.presentation.reference import reference
 from lab.rules.wego.simulation import setup
@@ -29,6 +29,12 @@ class TurnPresentation(Presentation[TurnState]):
     combat_events = ("fire",)
     key_events = ("objective", "outcome", "released", "crossing_destroyed", "morale")
     alerts: ClassVar[Mapping[str, str]] = {"sighting": "sighting", "destroyed": "kill"}
+    aftermath_events = ("fortitude", "suppressed", "destroyed")
+    event_weights: ClassVar[Mapping[str, float]] = {
+        "objective": 0.12,
+        "crossing_destroyed": 0.2,
+        "morale": 0.1,
+    }
 
     def status(self, known: TurnState) -> str:
         return self.clock(known.time + (not known.phase and not known.outcome))
@@ -86,6 +92,20 @@ class TurnPresentation(Presentation[TurnState]):
 
     def bystanders(self, known: TurnState, event: Event, viewer: str | None) -> Facts:
         return reasons.bystanders(self.ground.under(known), known, event, viewer)
+
+    def round_of(self, event: Event) -> Round:
+        return story.round_of(self.ground, event)
+
+    def causes(self, known: TurnState, event: Event) -> list[Cause]:
+        return story.causes(self.ground.under(known), known, event)
+
+    def is_fleeing(self, unit: Unit) -> bool:
+        return unit.suppressed is not None
+
+    def headlines(
+        self, known: TurnState, events: Sequence[Event], units: Mapping[str, Any]
+    ) -> list[Headline]:
+        return story.headlines(self.ground, events, units)
 
     def answers(self, known: TurnState, unit: Unit, events: Sequence[Event]) -> list[Answer]:
         return reasons.answers(self.ground.under(known), known, unit, events)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from lab.base.words import counted
 from lab.engine.display import Answer, Area, Facts, Lines, Shape, Table
 from lab.engine.state import Event
 from lab.rules.wego.presentation.facts import morale_words, order_words, shell_words
@@ -30,7 +31,8 @@ def table_of(event: Event) -> Table:
         return Table([], [], None, f"The chance of an effect was {data['chance']:.0%}.")
     count, p = len(data["dice"]), min(data["accuracy"], 6) / 6
     chances = [math.comb(count, hits) * p**hits * (1 - p) ** (count - hits) for hits in range(count + 1)]
-    likelihood = f"Exactly {data['hits']} of {count} dice hit {chances[data['hits']]:.0%} of the time."
+    hits = counted(data["hits"], "hit")
+    likelihood = f"With {counted(count, 'die')}, the chance of exactly {hits} is {chances[data['hits']]:.0%}."
     return Table(
         ["Hits", *map(str, range(count + 1))],
         [["Chance", *(f"{c:.0%}" for c in chances)]],
@@ -102,11 +104,11 @@ def answers(ground: Ground, known: TurnState, unit: Unit, events: Sequence[Event
         text = "Its formation has no supply unit (K22)."
         if trains:
             hexes, cell = min((ground.grid.distance(train.cell, unit.at), train.cell) for train in trains)
-            text = f"Its formation's supply unit is {hexes} hexes away, and reaches {radius} (K22)."
+            text = f"Its formation's supply unit is {counted(hexes, 'hex')} away, and reaches {radius} (K22)."
             shapes.append(Lines("preview", [(unit.at, cell)]))
         if ground.sources[unit.side]:
             radius = ground.side_params[unit.side].source_radius
-            text += f" No fixed source that is free of the enemy lies within {radius} hexes."
+            text += f" No fixed source that is free of the enemy lies within {counted(radius, 'hex')}."
         found.append(Answer("Why out of supply?", text, shapes))
     if unit.suppressed is not None:
         story = [

@@ -1,0 +1,127 @@
+"""A despatch's account of the fighting: who fought where, at what cost, and what told."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lab.base.words import capital, listed
+from lab.engine.display import Round
+from lab.engine.state import Event
+from lab.story.lines import Line, Period
+
+# As shares of an army: a fight that changed nothing, each hex taken, and one at an objective.
+_ANY_FIGHT, _GROUND, _OBJECTIVE = 0.012, 0.012, 0.03
+_MOST_REASONS = 2
+_LEAST_REASON = 0.15
+_NEAR_HEXES = 3
+
+
+class Combat(NamedTuple):
+    """`index` is its place among the viewer's events, and `lost` the strength that each side lost in it."""
+
+    index: int
+    event: Event
+    round: Round
+    lost: Counter[str]
+
+
+def combats(period: Period) -> list[Combat]:
+    found, left = [], {unit.id: unit.strength for unit in period.before.pieces}
+    for index, event in enumerate(period.events, period.first):
+        if event.kind not in period.rules.combat_events:
+            continue
+        each, lost = period.rules.round_of(event), Counter[str]()
+        for key, points in each.losses.items() if each.side else ():
+            # Shots that fall together may do more harm than there was strength to take it.
+            points = min(points, left.get(key, points))
+            if key in left:
+                left[key] -= points
+            lost[str(each.side) if key in each.attackers else period.enemy(str(each.side))] += points
+        found.append(Combat(index, event, each, lost))
+    return found
+
+
+def total(fought: Iterable[Combat]) -> Counter[str]:
+    return sum((combat.lost for combat in fought), Counter())
+
+
+def fighting(period: Period, fought: list[Combat]) -> list[Line]:
+    """A line for the fights round each landmark or, on a board with none, in each neighbourhood."""
+    areas: dict[str | int, list[Combat]] = {}
+    for combat in (each for each in fought if each.event.hex):
+        cell = period.grid.cell(str(combat.event.hex))
+        if bearing := period.places.bearing(cell):
+            area: str | int = bearing.landmark
+        else:
+            area = next((at for at in areas if period.grid.distance(int(at), cell) <= _NEAR_HEXES), cell)
+        areas.setdefault(area, []).append(combat)
+    return [_line(period, group) for group in areas.values()]
+
+
+def _line(period: Period, fought: list[Combat]) -> Line:
+    main = max(fought, key=lambda c: (c.lost.total() + bool(c.round.advanced), -c.index))
+    cell, lost = period.grid.cell(str(main.event.hex)), total(fought)
+    where, side = period.places.at(cell), main.round.side
+    taken = {combat.event.hex for combat in fought if combat.round.advanced}
+    at_goal = any(period.grid.distance(cell, goal) <= 1 for goal in period.rules.setting.objective_cells)
+    weight = _ANY_FIGHT + _GROUND * len(taken) + _OBJECTIVE * at_goal + lost.total() / period.army
+    if side is None:
+        text, why = (
+            f"There was fighting {where}.",
+            period.places.named(period.rules.tell(main.event), main.event.hex),
+        )
+    else:
+        if all(not combat.round.losses and not combat.round.retreated for combat in fought):
+            weight = min(weight, _ANY_FIGHT + _OBJECTIVE * at_goal)
+        text, why = _account(period, fought, side, where)
+    return Line("fight", text, why, weight, main.event.time, main.event.phase, main.event.hex, main.index)
+
+
+def _account(period: Period, fought: list[Combat], side: str, where: str) -> tuple[str, str]:
+    enemy, lost = period.enemy(side), total(fought)
+    ids: dict[str, list[str]] = {side: [], enemy: []}
+    for _, _, each, _ in (combat for combat in fought if combat.round.side):
+        ids[str(each.side)] += each.attackers
+        ids[period.enemy(str(each.side))] += each.defenders
+    # Aircraft come and go, and the ground is held by others.
+    flying = {key for key, unit in period.units.items() if unit.at is None}
+    names = {each: period.troops(each, [key for key in ids[each] if key not in flying]) for each in ids}
+    attacks = [combat.round for combat in fought if combat.round.side == side]
+    winner: str | None = None if lost[side] == lost[enemy] else min(ids, key=lost.__getitem__)
+    if any(each.stage for each in attacks) and len(attacks) < len(fought):
+        first, second = sorted(ids, key=lambda each: each != period.side)
+        text = f"{names[first]} fought {names[second]} {where}."
+    elif any(each.stage for each in attacks):
+        text = f"{names[enemy]} came under fire {where}."
+    else:
+        ending, winner = _ending(attacks, side, enemy)
+        text = f"{names[side]} attacked {names[enemy]} {where}{ending}."
+    cost = f" {period.losses(lost)}" if lost.total() else ""
+    return capital(text) + cost, _why(period, fought, winner, names) if winner else ""
+
+
+def _ending(attacks: list[Round], side: str, enemy: str) -> tuple[str, str | None]:
+    """How a series of attacks ended, and who had the better of it."""
+    if any(each.advanced for each in attacks):
+        return ", and took ground", side
+    if any(set(each.defenders) & {*each.retreated, *each.destroyed} for each in attacks):
+        return ", and drove the defenders out", side
+    if any(set(each.attackers) & set(each.retreated) for each in attacks):
+        return ", and fell back beaten", enemy
+    return ", without gaining ground", enemy
+
+
+def _why(period: Period, fought: list[Combat], winner: str, names: dict[str, str]) -> str:
+    weights = Counter[tuple[str, str]]()
+    for reason in (reason for combat in fought for reason in combat.round.reasons):
+        # What both sides had, such as support, tells only by the difference.
+        weights[reason.about, reason.words] += reason.weight * (1 if reason.helps == winner else 0)
+        if reason.helps != winner and not reason.words.startswith("did most"):
+            weights[period.enemy(reason.about), reason.words] -= reason.weight
+    by_side: dict[str, list[str]] = {}
+    told = [key for key, weight in weights.most_common() if weight >= _LEAST_REASON]
+    for about, words in told[:_MOST_REASONS]:
+        by_side.setdefault(about, []).append(words)
+    who = {side: "we" if side == period.side else "the enemy" for side in names} if period.side else names
+    clauses = [f"{who[about]} {listed(words)}" for about, words in by_side.items()]
+    return f"{capital(', and '.join(clauses))}." if clauses else ""

@@ -1,0 +1,78 @@
+"""What a despatch is made of, and how it speaks of the two sides."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from lab.base.words import listed
+from lab.engine.places import places_of
+from lab.engine.view import View
+
+
+class Line(NamedTuple):
+    """One thing that changed, and why. `weight` is how much it mattered, as a share of an army.
+
+    `time` and `phase` say when, `hex` where, and `fight` is the place among the viewer's events of a round
+    of the engagement that it tells of.
+    """
+
+    topic: str
+    text: str
+    why: str
+    weight: float
+    time: int
+    phase: str = ""
+    hex: str | None = None
+    fight: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.why}".strip()
+
+
+class Period:
+    """A day or a turn, as two views of one viewer have it. Nothing else goes into a despatch.
+
+    `first` is the place of its first event among the viewer's.
+    """
+
+    def __init__(self, before: View, after: View, start: int, first: int) -> None:
+        self.before, self.after, self.start, self.first = before, after, start, first
+        self.rules, self.side, self.events = after.rules, after.side, after.events[first:]
+        self.grid, self.places = after.board.grid, places_of(after.rules.setting)
+        self.sides = list(self.rules.setting.sides)
+        self.units: dict[str, Any] = {unit.id: unit for unit in (*before.pieces, *after.pieces)}
+        own = sum(unit.strength for unit in before.pieces if before.commands(unit))
+        # The measure of all weights. The umpire commands two armies.
+        self.army = max(1, own if self.side else own / 2)
+
+    def enemy(self, side: str) -> str:
+        return next(other for other in self.sides if other != side)
+
+    def name(self, side: str) -> str:
+        return self.rules.setting.sides[side].name
+
+    def whose(self, side: str, name: str) -> str:
+        """Such as "our X Corps" or "the enemy's X Corps". The umpire has the name alone."""
+        if self.side is None:
+            return name
+        owner = "our" if side == self.side else "the enemy’s"
+        return f"{owner} {name.removeprefix('The ').removeprefix('the ')}"
+
+    def troops(self, side: str, ids: Iterable[str]) -> str:
+        """One or two units by name, and more by the formations that had most of them."""
+        units = [u for key in dict.fromkeys(ids) if (u := self.units.get(key)) and u.side == side]
+        formations = Counter(unit.formation for unit in units if unit.formation)
+        if len(units) > 2 and formations:
+            return self.whose(side, listed(name for name, _ in formations.most_common(2)))
+        if units:
+            return self.whose(side, listed((unit.name for unit in units), 2))
+        return self.whose(side, "troops") if self.side else f"troops of {self.name(side)}"
+
+    def losses(self, lost: dict[str, int]) -> str:
+        if self.side is None:
+            each = ", ".join(f"{self.name(side)} {lost.get(side, 0)}" for side in self.sides)
+            return f"Strength lost: {each}."
+        own, other = lost.get(self.side, 0), lost.get(self.enemy(self.side), 0)
+        if not own:
+            return f"The enemy lost {other} strength, and we lost none."
+        return f"We lost {own} strength, and the enemy {other or 'none that we saw'}."
