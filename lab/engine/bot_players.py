@@ -5,13 +5,13 @@ from typing import Any, Protocol, cast
 
 from lab.base.errors import BadInputError
 from lab.engine.bots import default_bot
+from lab.engine.delegation import TAKE_BACK
 from lab.engine.deliberation import Deliberation, SlowBot
 from lab.engine.held import held_formations, stand_fast
 from lab.engine.history import History
 from lab.engine.orders import CANCEL, DIRECT, Order, orders_in
 from lab.engine.ruleset import Bot, RuleSet
 from lab.engine.view import View
-from lab.scenario.directives import Directive
 from lab.scenario.scenario import Scenario
 
 
@@ -38,7 +38,7 @@ class BotPlayers:
         for side in sorted(game.scenario.sides):
             bot = game.bots.get(side)
             orders = self._deliberate(side, cast(SlowBot, bot)) if hasattr(bot, "deliberate") else []
-            if orders or (thinking and (bot or game.delegated(side))):
+            if orders or (thinking and self._plays(side)):
                 view = self._sharing(game.view(side))
                 answer = (bot or default_bot(type(game.rules)))(view) if thinking else ()
                 what = f"The answer of {game.scenario.sides[side].name}'s bot"
@@ -60,8 +60,16 @@ class BotPlayers:
             return []
         return self._allowed(view, orders_in(default_bot(type(game.rules))(view) or (), "The advice"))
 
-    def touches(self, directive: Directive, formations: Container[str]) -> bool:
-        return self._covers(self._game.view(directive.side), directive.formation, directive.units, formations)
+    def hand_over(self, kind: str, side: str, formation: str) -> None:
+        """Record that a formation goes to the bot, or comes back without the bot's directives."""
+        state, view = self._game.history.state.copy(), self._game.view(side)
+        for directive in view.directives if kind == TAKE_BACK else ():
+            if directive.purpose and self._covers(view, directive.formation, directive.units, {formation}):
+                del state.directives[directive.id]
+        self._game.history.record(state, [], [Order("", kind, side=side, formation=formation)])
+
+    def _plays(self, side: str) -> bool:
+        return side in self._game.bots or bool(self._game.delegated(side))
 
     def _deliberate(self, side: str, slow: SlowBot) -> list[Order]:
         history = self._game.history

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
+from lab.base.errors import unknown
 from lab.engine.dice import Dice
 from lab.engine.event_text import news_of, sky_news, with_names
 from lab.engine.ruleset import RuleSet
@@ -124,17 +125,30 @@ class Events:
             if dice.roll(_FACES, due, self._die, event.name) <= event.chance * _FACES:
                 progress = progress._replace(happened=due)
                 happened.append(event)
-                named = (
-                    unit
-                    for part in TROOP_EFFECTS
-                    for unit in self._troops(state, event, getattr(event, part))
-                )
-                text = news_of(self._rules, with_names(event, named), self._act_on_troops(state, event))
-                if text and due == state.time:
-                    told = [side for side in sorted(self._setting.sides) if event.is_told_to(side)]
-                    reports += self._report(state, "event", text, told, event=event.name)
+                reports += self._happen(state, event) * (due == state.time)
             state.event_progress[event.name] = progress
         return reports + self._change_sky(state, happened)
+
+    def trigger(self, state: State, name: str) -> list[Report]:
+        """The umpire has an event happen now, whatever its time, condition and chance."""
+        event = next((event for event in self._events if event.name == name), None)
+        if event is None:
+            raise unknown("event", name, (event.name for event in self._events))
+        progress = state.event_progress.get(name, Progress())
+        state.event_progress[name] = progress._replace(tried=state.time, happened=state.time)
+        return self._happen(state, event) + self._change_sky(state, [event])
+
+    def set_sky(self, state: State, sky: Sky) -> list[Report]:
+        if sky == state.sky.get("now", Sky()):
+            return []
+        state.sky = {} if sky == Sky() else {"now": sky}
+        return self._report(state, "weather", sky_news(state), sorted(self._setting.sides), **sky._asdict())
+
+    def _happen(self, state: State, event: ScenarioEvent) -> list[Report]:
+        named = (unit for part in TROOP_EFFECTS for unit in self._troops(state, event, getattr(event, part)))
+        text = news_of(self._rules, with_names(event, named), self._act_on_troops(state, event))
+        told = [side for side in sorted(self._setting.sides) if event.is_told_to(side)]
+        return self._report(state, "event", text, told, event=event.name) if text else []
 
     def _act_on_troops(self, state: State, event: ScenarioEvent) -> list[str]:
         """Returns the effects that found any troops to act on."""
@@ -159,15 +173,12 @@ class Events:
                     lasting.append((since, event))
                 elif state.time == since + event.lasts:
                     changing.append(event)
-        before = sky = state.sky.get("now", Sky())
+        sky = state.sky.get("now", Sky())
         for part, usual in Sky._field_defaults.items():
             if any(getattr(event, part) for event in changing):
                 values = [getattr(event, part) for _, event in sorted(lasting, key=lambda pair: pair[0])]
                 sky = sky._replace(**{part: next(filter(None, reversed(values)), usual)})
-        if sky == before:
-            return []
-        state.sky = {} if sky == Sky() else {"now": sky}
-        return self._report(state, "weather", sky_news(state), sorted(self._setting.sides), **sky._asdict())
+        return self.set_sky(state, sky)
 
     def _report(self, state: State, kind: str, text: str, to: Sequence[str], **data: Any) -> list[Report]:
         return [] if self._setting.quiet else [Report(Event(state.time, kind, text, data), (*to, UMPIRE))]

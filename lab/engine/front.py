@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lab.board.hexes import Grid, Hex
 
@@ -34,31 +35,33 @@ def find_front(grid: Grid, own: Iterable[int], enemy: Iterable[int]) -> Front:
     return Front(_line(grid, _foremost(grid, ours, theirs)), _line(grid, _foremost(grid, theirs, ours)))
 
 
+def _distances(grid: Grid, rows: list[int], columns: list[int]) -> NDArray[np.int16]:
+    (q, r), (qs, rs) = (np.array(grid.axial(np.array(cells)), dtype=np.int16) for cells in (rows, columns))
+    across, down = qs - q[:, None], rs - r[:, None]
+    return np.asarray(np.maximum(np.maximum(abs(across), abs(down)), abs(across + down)))
+
+
 def _foremost(grid: Grid, cells: list[int], facing: list[int]) -> list[int]:
-    if not facing:
+    """Those with no friend between them and their nearest enemy."""
+    if not (cells and facing):
         return cells
-    kept = []
-    for cell in cells:
-        away = grid.distances(cell, facing)
-        nearest = facing[int(away.argmin())]
-        ahead = grid.distances(nearest, cells)
-        between = (ahead <= away.min() - _AHEAD) & (grid.distances(cell, cells) + ahead <= away.min() + 1)
-        if not between.any():
-            kept.append(cell)
-    return kept
+    away = _distances(grid, cells, facing)
+    least, ahead = away.min(axis=1)[:, None], away.T[away.argmin(axis=1)]
+    between = (ahead <= least - _AHEAD) & (_distances(grid, cells, cells) + ahead <= least + 1)
+    return [cell for cell, behind in zip(cells, between.any(axis=1), strict=True) if not behind]
 
 
 def _spanning_tree(grid: Grid, cells: list[int]) -> list[tuple[int, int]]:
     """Prim's, since SciPy's choice among equal links is not promised."""
-    nearest, via = grid.distances(cells[0], cells).astype(float), np.zeros(len(cells), dtype=np.intp)
+    apart = _distances(grid, cells, cells)
+    nearest, via = apart[0].astype(float), np.zeros(len(cells), dtype=np.intp)
     outside, links = np.arange(len(cells)) > 0, []
-    while outside.any():
+    for _ in cells[1:]:
         joined = int(np.where(outside, nearest, np.inf).argmin())
         links.append((cells[via[joined]], cells[joined]))
         outside[joined] = False
-        away = grid.distances(cells[joined], cells)
-        via[away < nearest] = joined
-        nearest = np.minimum(nearest, away)
+        via[apart[joined] < nearest] = joined
+        nearest = np.minimum(nearest, apart[joined])
     return links
 
 

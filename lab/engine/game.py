@@ -11,16 +11,17 @@ from typing import Any
 from lab.base.errors import BadInputError, IllegalOrderError, unknown, whole_number
 from lab.engine.bot_players import BotPlayers
 from lab.engine.bots import BotChoice, chosen_bots, default_bot, name_of
+from lab.engine.commanders.commanders import Commanders
 from lab.engine.delegation import DELEGATE, TAKE_BACK
 from lab.engine.dice import Dice
-from lab.engine.edits import PREFIX, apply_edit
+from lab.engine.edits import apply_edit, has_edit, opening_at
 from lab.engine.history import Bookmark, History
-from lab.engine.moments import Moment
+from lab.engine.moments import Moments
 from lab.engine.orders import REJOIN, Order, orders_in, sides_directed
 from lab.engine.referee import Referee, Rulings
 from lab.engine.registry import find_rules, register_rules
 from lab.engine.ruleset import Bot, RuleSet
-from lab.engine.state import Outcome, State
+from lab.engine.state import Event, Outcome, State
 from lab.engine.view import View
 from lab.scenario.directives import Directive
 from lab.scenario.scenario import Scenario
@@ -57,7 +58,7 @@ class Game:
         self.rules: RuleSet[Any] = self._referee.rules
         self.bots = chosen_bots(self.rules, bots, self.seed)
         self.history = history or History(self.rules.state_type())
-        self._players = BotPlayers(self)
+        self._players, self.commanders = BotPlayers(self), Commanders(self, self._referee, self._opening)
         if history is None:
             self.history.record(
                 *self._referee.events.start(list(self.scenario.units.values()), self._dice), []
@@ -102,41 +103,40 @@ class Game:
         )
 
     def view(self, side: str | None = None) -> View:
-        """What a side knows now. Without a side, the umpire's view of everything."""
-        side, history = None if side == UMPIRE else side, self.history
-        events = history.events.get(side or UMPIRE, ()) if isinstance(side, str | None) else ()
-        return self._referee.view(history.state, self._opening(), side, events)
+        """What a side knows now, or one of its `commanders`. With neither, the umpire's view of all."""
+        history = self.history
+        return self._view(
+            history.moments, history.position, history.state, side, lambda v: history.events.get(v, ())
+        )
 
     def view_at(self, position: int, side: str | None = None, branch: str | None = None) -> View:
         """A view of a recorded moment, by its place in a branch, without seeking to it."""
-        position, branch = self._recorded(position, branch or self.branch)
-        side, state = None if side == UMPIRE else side, self.history.state_at(position, branch)
-        opening = self._opening(position, branch) if self._referee.is_setting_up(state) else state
-        view = self._referee.view(state, opening, side)
-        view.events = self.history.branches[branch].events(side or UMPIRE, position + 1)
-        return view
+        position, branch = self.history.checked(position, branch or self.branch)
+        line, state = self.history.branches[branch], self.history.state_at(position, branch)
+        return self._view(
+            line.moments, position, state, side, lambda viewer: line.events(viewer, position + 1)
+        )
 
-    def _recorded(self, position: int | None, branch: str) -> tuple[int, str]:
-        """Check a place in the history. With no position, it is where that branch stands."""
-        if not isinstance(branch, str) or branch not in self.history.branches:
-            raise unknown("branch", branch, self.history.branches)
-        last = len(self.history.branches[branch].moments) - 1
-        if position is None:
-            position = self.history.position if branch == self.branch else last
-        if not 0 <= whole_number(position, "The position") <= last:
-            raise BadInputError(f"Branch {branch!r} has positions 0 to {last}, and none at {position}.")
-        return int(position), branch
+    def _view(
+        self,
+        moments: Moments,
+        position: int,
+        state: State,
+        side: Any,
+        events: Callable[[str], Sequence[Event]],
+    ) -> View:
+        side = None if side == UMPIRE else side
+        opening = opening_at(moments, position) if self._referee.is_setting_up(state) else state
+        if isinstance(side, str) and "/" in side and side not in self.scenario.sides:
+            return self.commanders.knowledge.view(moments, state, opening, side, events)
+        return self._referee.view(
+            state, opening, side, events(side or UMPIRE) if isinstance(side, str | None) else ()
+        )
 
-    def _opening(self, position: int | None = None, branch: str | None = None) -> State:
-        """While the sides set up, the state that the scenario, or else the umpire's last edit, gave them."""
+    def _opening(self) -> State:
         history = self.history
-        if position is None and not self._referee.is_setting_up(history.state):
-            return history.state
-        position, branch = self._recorded(position, branch or self.branch)
-        moments = history.branches[branch].moments
-        while position and not _is_edit(moments[position]):
-            position -= 1
-        return history.state_at(position, branch)
+        setting_up = self._referee.is_setting_up(history.state)
+        return opening_at(history.moments, history.position) if setting_up else history.state
 
     def bookmark(self, note: str = "", side: str | None = None) -> None:
         """Mark this moment. A bookmark made as a side goes into that side's exports."""
@@ -176,12 +176,7 @@ class Game:
         if not self.is_players(side, formation):
             raise IllegalOrderError(f"The bot plays {formation or 'those units'} throughout this game.")
         if (kind == DELEGATE) != ((side, formation) in self.history.delegated):
-            state = self.history.state.copy()
-            if kind == TAKE_BACK:
-                for directive in self.view(side).directives:
-                    if directive.purpose and self._players.touches(directive, {formation}):
-                        del state.directives[directive.id]
-            self.history.record(state, [], [Order("", kind, side=side, formation=formation)])
+            self._players.hand_over(kind, side, formation)
             self._changed()
 
     def is_players(self, side: str, formation: str) -> bool:
@@ -199,7 +194,7 @@ class Game:
         It keeps the events so far, but no earlier moment. By default this game's bots play on, and the
         default bot plays for the people. A side's bot commands all of it, in a mission too.
         """
-        position, branch = self._recorded(position, self.branch if branch is None else branch)
+        position, branch = self.history.checked(position, self.branch if branch is None else branch)
         if bots is None:
             bots = dict.fromkeys(self.scenario.sides, default_bot(type(self.rules))) | {
                 # The random bot is made from the seed.
@@ -213,15 +208,25 @@ class Game:
         return game
 
     def edit(self, kind: str, unit_id: str = "", /, **args: Any) -> None:
-        """As umpire, `move` a unit `to` a hex, `add` or `remove` one, or `cut` the rail `at` a hex.
+        """As umpire, `move` a unit `to` a hex, `add` or `remove` one, set its `strength`, `cut` the rail
+        `at` a hex, trigger an `event` by `name`, or give the `sky` a `weather` and a `light`.
 
         The first edit of a run starts a branch, so the game as it was is kept.
         """
         history, state = self.history, self.history.state.copy()
-        order, reports = apply_edit(self.scenario, self.rules, state, kind, unit_id, args)
-        if not (history.at_end and _is_edit(history.moments[-1])):
+        order, reports = apply_edit(self.scenario, self._referee, state, kind, unit_id, args)
+        if not (history.at_end and has_edit(history.moments[-1].orders)):
             history.fork(f"edit at {self.rules.status(history.state)}")
-        history.record(state, reports, [order])
+        self._record(state, Rulings([order], {}, reports))
+
+    def _record(self, state: State, rulings: Rulings, directed: Iterable[str] = ()) -> None:
+        """The formations of the `directed` sides act at once."""
+        if state.commanders:
+            self.commanders.record(state, rulings, directed)
+        else:
+            for side in directed:
+                rulings = rulings.with_all(self._referee.carry_out(state, self._opening(), side))
+            self.history.record(state, rulings.reports, rulings.accepted)
         self._changed()
 
     def order(self, unit_id: str, kind: str, /, **args: Any) -> None:
@@ -241,7 +246,7 @@ class Game:
         for unit_id in options["units"] if isinstance(options.get("units"), list | tuple) else ():
             self._side_of(view, unit_id)
             if formation not in self.rules.setting.chain.of(view.own(unit_id)):
-                raise BadInputError(f"{view.own(unit_id).name} is not in {formation}.")
+                raise BadInputError(f"The unit {view.own(unit_id).name} is not in {formation}.")
         self._give_one(Order.direct(side, formation, kind, **options))
         directive: Directive = self.history.state.directives[self.history.moments[-1].orders[0].args["id"]]
         return directive
@@ -294,11 +299,8 @@ class Game:
         """Give several orders as one moment. Returns the refusals by unit."""
         state, opening, orders = self.history.state.copy(), self._opening(), orders_in(orders, "The batch")
         rulings = self._referee.give(state, opening, orders, partial(self._side_of, self.view()))
-        for side in sides_directed(orders, rulings.refused):
-            rulings = rulings.with_all(self._referee.carry_out(state, opening, side)._replace(refused={}))
         if rulings.accepted:
-            self.history.record(state, rulings.reports, rulings.accepted)
-            self._changed()
+            self._record(state, rulings, sides_directed(orders, rulings.refused))
         return rulings.refused
 
     def _side_of(self, view: View, unit_id: str) -> str:
@@ -307,9 +309,9 @@ class Game:
             if spec := self.scenario.units.get(unit_id):
                 coming = any(unit.id == unit_id for unit in self.rules.reinforcements(view.known, spec.side))
                 when = "yet" if coming or (spec.arrives or 0) > self.time else "any longer"
-                raise AbsentUnitError(f"{spec.name} is not in play {when}.")
+                raise AbsentUnitError(f"The unit {spec.name} is not in play {when}.")
             if any(unit_id in moment.changes.get("units", ()) for moment in self.history.moments):
-                raise AbsentUnitError(f"{unit_id} is not in play any longer.")
+                raise AbsentUnitError(f"The unit {unit_id} is not in play any longer.")
         return view.own(unit_id).side
 
     def step(self, steps: int = 1) -> None:
@@ -361,6 +363,9 @@ class Game:
         return (following.time, following.phase) == (self.time, self.phase)
 
     def _advance(self) -> None:
+        if self.history.state.commanders:
+            self.commanders.advance(self._dice)
+            return
         # Work on a copy, so that an interrupt or a failing bot leaves the game as it was.
         state, opening, referee = self.history.state.copy(), self._opening(), self._referee
         rulings, thinking = Rulings([], {}, []), referee.bots_think(state)
@@ -394,7 +399,3 @@ def _rebuilt(
 ) -> Game:
     register_rules(rules)
     return Game(scenario, seed, bots, history=history)
-
-
-def _is_edit(moment: Moment) -> bool:
-    return any(order.kind.startswith(PREFIX) for order in moment.orders)

@@ -10,7 +10,9 @@ import numpy as np
 from lab.board.hexes import Grid
 from lab.board.routes import Search
 from lab.engine.dice import Dice
+from lab.engine.display import Marker
 from lab.engine.ruleset import RuleSet
+from lab.engine.sightings import looks_of
 from lab.engine.state import State
 from lab.engine.view import View
 from lab.scenario.setting import Estimate, UnitSpec
@@ -25,12 +27,7 @@ def guess_enemies(rules: RuleSet[Any], view: View, dice: Dice) -> State:
     side, grid, chance = str(view.side), view.board.grid, Random(dice.lot(view.time, "guess", ""))
     enemy = next(other for other in rules.setting.sides if other != side)
     lost = {marker.unit: marker for marker in view.markers if marker.unit not in view.known.units}
-    specs = [
-        UnitSpec(
-            id=m.unit, side=enemy, kind=m.kind, at=grid.hex(m.at), strength=m.strength or None, name=m.name
-        )
-        for m in lost.values()
-    ]
+    specs = [_lost_unit(view, marker) for marker in lost.values()]
     expected = {f"expected {n + 1}": estimate for n, estimate in enumerate(_still_expected(view, enemy))}
     specs += [_expected_unit(key, enemy, estimate, view.time) for key, estimate in expected.items()]
     guessed: State = rules.start(specs)
@@ -55,6 +52,20 @@ def guess_enemies(rules: RuleSet[Any], view: View, dice: Dice) -> State:
         else:
             del guessed.units[key]
     return guessed
+
+
+def _lost_unit(view: View, marker: Marker) -> UnitSpec:
+    seen = looks_of(view.known, view.side, marker)
+    return UnitSpec(
+        id=marker.unit,
+        side=marker.side,
+        kind=marker.kind,
+        at=view.board.grid.hex(marker.at),
+        strength=marker.strength or None,
+        name=marker.name,
+        unit_type=getattr(seen, "unit_type", ""),
+        contingent=getattr(seen, "contingent", ""),
+    )
 
 
 def _still_expected(view: View, enemy: str) -> Iterator[Estimate]:

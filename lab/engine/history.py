@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lab.base.errors import BadInputError, unknown
+from lab.base.errors import BadInputError, unknown, whole_number
 from lab.engine.delegation import DELEGATE, Formations
 from lab.engine.moments import Moment, Moments
 from lab.engine.orders import Order
@@ -137,13 +137,26 @@ class History:
     def condensed(self, position: int, branch: str) -> "History":
         """A new history whose one moment holds all that had come about at `position` of `branch`."""
         past = self.branches[branch].moments[: position + 1]
-        history = History(self._blank)
+        history, state = History(self._blank), self.state_at(position, branch)
+        # A class's commanders stay behind, since their reports refer to the earlier moments.
+        state.commanders, state.friction, state.couriers, state.last_seen = {}, {}, {}, {}
         history.record(
-            self.state_at(position, branch),
+            state,
             [report for moment in past for report in moment.reports],
             [Order("", DELEGATE, side=side, formation=name) for side, name in sorted(past[-1].delegated)],
         )
         return history
+
+    def checked(self, position: int | None, branch: str) -> tuple[int, str]:
+        """A place that has been recorded. With no position, it is where that branch stands."""
+        if not isinstance(branch, str) or branch not in self.branches:
+            raise unknown("branch", branch, self.branches)
+        last = len(self.branches[branch].moments) - 1
+        if position is None:
+            position = self.position if branch == self.branch else last
+        if not 0 <= whole_number(position, "The position") <= last:
+            raise BadInputError(f"Branch {branch!r} has positions 0 to {last}, and none at {position}.")
+        return int(position), branch
 
     def position_of(self, time: int, phase: str, branch: str) -> int:
         """The last moment of a branch at that time and phase, so orders given then are included."""

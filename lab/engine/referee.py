@@ -1,5 +1,6 @@
 """Between a true state and the sides: what each of them knows, and which of their orders stand."""
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -38,9 +39,16 @@ class Referee:
         self._side_rules = {side: rules_type(setting.known_to(side)) for side in setting.sides}
         self.events = Events(self.rules, self._known)
         self._carry_out = rules_type.carry_out
+        self._lens: Callable[[View, State], View] | None = None
         self._setup_orders = {
             order_type.name for order_type in rules_type.order_types if order_type.setup_only
         }
+
+    def through(self, lens: Callable[[View, State], View]) -> "Referee":
+        """One that judges a side's orders on what `lens` makes of its view."""
+        twin = copy.copy(self)
+        twin._lens = lens
+        return twin
 
     def is_setting_up(self, state: State) -> bool:
         setting = self.rules.setting
@@ -67,7 +75,7 @@ class Referee:
             view.known.directives = {key: d for key, d in state.directives.items() if d.side == side}
             if state.outcome:
                 view.enemy_directives = [d for _, d in sorted(state.directives.items()) if d.side != side]
-        return view
+        return self._lens(view, state) if self._lens else view
 
     def verdict(self, state: State) -> str:
         return self.rules.verdict(state) if state.outcome and state.outcome.winner else ""

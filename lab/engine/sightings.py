@@ -7,6 +7,7 @@ from pydantic import NonNegativeInt
 
 from lab.engine.battlefield import Battlefield
 from lab.engine.display import Marker
+from lab.engine.own_armies import ContingentName, UnitTypeName
 from lab.engine.state import Cell, Report, SideId
 
 
@@ -21,6 +22,8 @@ class Sighting(NamedTuple):
     strength: int
     at: Cell
     lost_at: NonNegativeInt | None
+    unit_type: UnitTypeName = ""
+    contingent: ContingentName = ""
 
 
 def in_sight(sightings: dict[str, Sighting], side: str, unit_id: str) -> bool:
@@ -44,8 +47,10 @@ def watch(
         last = sightings.get(key)
         if sees(unit):
             if last is None or (last.at, last.strength, last.lost_at) != (unit.at, unit.strength, None):
+                # The records of a user's own rule set may have neither.
+                looks = getattr(unit, "unit_type", ""), getattr(unit, "contingent", "")
                 sightings[key] = Sighting(
-                    side, unit.id, unit.side, unit.kind, unit.name, unit.strength, unit.at, None
+                    side, unit.id, unit.side, unit.kind, unit.name, unit.strength, unit.at, None, *looks
                 )
             if last is None and not setting_up:
                 found.append(unit)
@@ -75,3 +80,9 @@ def markers(sightings: dict[str, Sighting], viewer: str | None) -> list[Marker]:
         for s in sightings.values()
         if s.knower == viewer and s.lost_at is not None
     )
+
+
+def looks_of(known: Any, viewer: str | None, marker: Marker) -> Sighting | Marker:
+    """A marker with its unit's type and contingent, if the rules keep sightings."""
+    sighting: Sighting | None = getattr(known, "sightings", {}).get(f"{viewer}/{marker.unit}")
+    return sighting if isinstance(sighting, Sighting) else marker

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from itertools import compress
 from operator import is_not
-from typing import Annotated, Any, NamedTuple, Protocol, Self, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, Self, TypeAlias
 
-from pydantic import AfterValidator, PlainSerializer, PlainValidator, ValidationInfo
+from pydantic import AfterValidator, PlainSerializer, PlainValidator, PositiveFloat, ValidationInfo
 
 from lab.base.errors import unknown
 from lab.scenario.directives import Directive
@@ -110,6 +110,46 @@ class Hold(NamedTuple):
     troops: str
 
 
+class Commander(NamedTuple):
+    """A seat in a side's chain of command. With no `formation` he is its commander-in-chief."""
+
+    side: SideId
+    formation: str
+    # Nobody's name means the bot, which `obeys` once a person above it has sent it a directive.
+    player: str = ""
+    obeys: bool = False
+    # Under friction: the moment that his latest report to arrive tells of, and where he last sent one from.
+    reported: int | None = None
+    at: Cell | None = None
+
+
+class Friction(NamedTuple):
+    km_per_hour: PositiveFloat
+
+
+class Courier(NamedTuple):
+    """Word on its way: a commander's orders to his own troops, a letter, or a report to his superior."""
+
+    kind: Literal["orders", "letter", "report"]
+    sender: str
+    receiver: str
+    due: int
+    load: dict[str, Any]
+
+
+class LastSeen(NamedTuple):
+    """An enemy as one commander's troops last saw it."""
+
+    commander: str
+    unit: str
+    side: SideId
+    kind: str
+    name: str
+    strength: int
+    at: Cell
+    time: int
+
+
 @dataclass
 class State:
     """A rule set adds its own tables as `dict` fields, keyed by `str` or `Cell`, of `NamedTuple` records."""
@@ -124,6 +164,11 @@ class State:
     sky: dict[str, Sky] = field(default_factory=dict, kw_only=True)
     event_progress: dict[str, Progress] = field(default_factory=dict, kw_only=True)
     held_units: dict[str, Hold] = field(default_factory=dict, kw_only=True)
+    # These are empty unless a class plays. `friction` then has one entry, "on", or none.
+    commanders: dict[str, Commander] = field(default_factory=dict, kw_only=True)
+    friction: dict[str, Friction] = field(default_factory=dict, kw_only=True)
+    couriers: dict[str, Courier] = field(default_factory=dict, kw_only=True)
+    last_seen: dict[str, LastSeen] = field(default_factory=dict, kw_only=True)
 
     @classmethod
     @cache

@@ -13,7 +13,7 @@ from lab.board.board import Board
 from lab.board.hexes import Hex, HexLike
 from lab.engine.directive_text import describe, who_does_what
 from lab.engine.directives import followers
-from lab.engine.display import Answer, Marker, Odds
+from lab.engine.display import Answer, Facts, Marker, Odds, Shape
 from lab.engine.event_text import hold_text
 from lab.engine.front import Front, find_front
 from lab.engine.orders import Order, OrderType, Preview, abreast, short_of
@@ -164,6 +164,15 @@ class View:
         """Where a unit of `side` would be in supply, as far as this view knows."""
         return self.board.grid.hex_set(self.rules.supply(self.known, self._checked(side)))
 
+    def overlay(self, name: str, selected: Sequence[Piece] = ()) -> list[Shape]:
+        """One of the rule set's overlays."""
+        return self.rules.overlay(self.known, name, self.side, selected)
+
+    def facts(self, unit: Piece) -> Facts:
+        """What the inspector says of a unit: of one that it does not command, what an enemy would know."""
+        enemy = next(side for side in self.rules.setting.sides if side != unit.side)
+        return self.rules.unit_facts(self.known, unit, self.side if self.commands(unit) else enemy)
+
     def piece(self, piece_id: str) -> Piece | None:
         """A unit or a token that this view knows."""
         unit: Piece | None = self.known.units.get(piece_id)
@@ -182,7 +191,7 @@ class View:
         if unit is None:
             raise unknown("living unit", unit_id, (unit.id for unit in self.pieces if self.commands(unit)))
         if not self.commands(unit):
-            raise IllegalOrderError(f"{unit.name} is not yours to order.")
+            raise IllegalOrderError(f"That unit is not yours to order: {unit.name}.")
         return unit
 
     def check(self, order: Order) -> Order:

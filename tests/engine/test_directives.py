@@ -33,7 +33,7 @@ def test_a_directive_acts_at_once_and_says_who_does_what(game):
     view = game.view("blue")
     assert all(unit.route for unit in view.pieces if unit.formation == "Army")
     assert view.describe(directive) == (
-        "Army is to hold the line from hex 0315 to hex 0915. In the line: b0, b1 and b2. Local reserve: b3."
+        "Army will hold the line from hex 0315 to hex 0915. In the line: b0, b1 and b2. Local reserve: b3."
     )
 
 

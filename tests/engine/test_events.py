@@ -173,8 +173,8 @@ def test_troops_are_brought_and_delayed(make):
     game.step(8)
     assert [(e.time, e.data["unit"]) for e in events(game, "arrival")] == [(3, "b2"), (7, "b3")]
     assert [event.text for event in events(game, "event", "blue")] == [
-        f"Mud: Train is delayed by 3 {game.rules.step_name}s.",
-        "Call: The Guard is on its way.",
+        f"Mud: Delayed by 3 {game.rules.step_name}s: Train.",
+        "Call: On the way: The Guard.",
     ]
     assert (where(game, "b"), where(game, "b2")) == ((5, 22), (9, 26))
 
@@ -185,7 +185,9 @@ def test_a_held_formation_moves_only_once_released(make):
     scenario.add_event("Consent", side="blue", at=3, release="Reserve")
     game = lab.Game(scenario)
     game.step()
-    with pytest.raises(lab.IllegalOrderError, match=r"b2 cannot move until Reserve is released\. Consent: "):
+    with pytest.raises(
+        lab.IllegalOrderError, match=r"b2 cannot move until the release of Reserve\. Consent: "
+    ):
         game.order("b2", "move", to=(9, 20))
     assert game.view("blue").why("b2")[0].question == "Why held?"
     game.direct("blue", "Reserve", "advance", to=(2, 26))
@@ -243,7 +245,7 @@ def test_a_side_learns_nothing_of_the_enemys_events_but_the_weather():
         assert told == otherwise
         game.step(), other.step()
     assert [event.name for event in game.view("blue").rules.setting.events] == ["Bled"]
-    assert events(game, "event", "red")[0].text == "Ambush: Hush Foe is released."
+    assert events(game, "event", "red")[0].text == "Ambush: Hush Foe may now move."
     for name in ("Ambush", "Storm", "Nothing"):
         with pytest.raises(lab.IllegalOrderError, match="There is no event"):
             game.direct("blue", "Army", "reserve", when={"event": name})

@@ -79,9 +79,9 @@ def test_a_unit_that_is_not_in_play_is_one_refusal_and_a_misspelt_id_an_error():
     everyone = ["b1", "b2", "b3", "b4"]
     refusals = game.give([lab.Order(unit_id, "move", to=(5, 20)) for unit_id in everyone])
     assert {unit_id: str(refusal) for unit_id, refusal in refusals.items()} == {
-        "b1": "b1 is not in play any longer.",
-        "b3": "b3 is not in play yet.",
-        "b4": "b4 is not in play any longer.",
+        "b1": "The unit b1 is not in play any longer.",
+        "b3": "The unit b3 is not in play yet.",
+        "b4": "The unit b4 is not in play any longer.",
     }
     assert game.view().piece("b2").route
     assert game.order_group(everyone, "halt").keys() == refusals.keys()

@@ -103,7 +103,7 @@ class Clock:
         event = next((event for event in starter.step_phase() if event.kind in wanted), None)
         if event:
             starter.say(f"Paused. {event.text}")
-        return event is not None or self._game.outcome is not None
+        return starter.guide.stops_clock() or event is not None or self._game.outcome is not None
 
 
 # A clock holds its game, so no other game can take that id while the clock lasts.

@@ -14,6 +14,7 @@ from lab.seats.game.viewer import Viewer
 from lab.seats.messages import directives
 from lab.seats.messages import game as m
 from lab.seats.messages.base import Message
+from lab.seats.messages.guide import PassGuideStep, ShowGuide
 from lab.seats.messages.page import Click, Drop, Grab, LookAs, Point, Select, ShowOverlay
 from lab.seats.rights import Right
 from lab.seats.screen import Page, Screen
@@ -91,6 +92,7 @@ class GameScreen(Screen):
             **self._review_parts(),
             "controls": {**parts["controls"], "speed": self.clock.speed},
             "running": self.clock.running,
+            "guide": viewer.guide.frame(viewer.side, running=self.clock.running),
             "umpire": {"tool": umpire.tool, "side": umpire.side, "kind": umpire.kind} if edits else None,
         }
 
@@ -119,6 +121,8 @@ class GameScreen(Screen):
                 _switch(viewer.overlays, name, viewer.overlay_names, "overlay", on=on)
             case m.Delegate(side=side, formation=formation, on=on):
                 viewer.delegate(side, formation, on=on)
+            case PassGuideStep() | ShowGuide():
+                viewer.guide.act(message)
             case m.FindInLog(text=text):
                 viewer.log.search = text.strip().casefold()
             case LookAs(side=side):

@@ -9,6 +9,7 @@ from lab.draw import frame
 from lab.engine.display import Answer, Area, Lines, Mark, Shape
 from lab.engine.game import Game
 from lab.engine.orders import Order, OrderType
+from lab.engine.places import places_of
 from lab.engine.state import Piece
 from lab.engine.view import View
 from lab.seats import inspector
@@ -192,7 +193,8 @@ class Selection:
         if refusals:
             taken = len(orders) - len(refusals)
             tally = f"{taken or 'None'} of the {len(orders)} units took the order. " * (len(orders) > 1)
-            self._say(f"{tally}{next(iter(refusals.values()))}", True)
+            refusal = places_of(self._game.rules.setting).all_named(str(next(iter(refusals.values()))))
+            self._say(f"{tally}{refusal}", True)
         else:
             self._say(summary + self._still_busy(orders), False)
         return bool(refusals)
@@ -227,7 +229,9 @@ class Selection:
             if preview.route:
                 paths.append((preview.unit.at, *preview.route))
                 arrivals += [preview.arrival] if preview.arrival and preview.arrival > view.time else []
-        text = texts[0] if len(orders) == 1 else f"{len(orders)} units."
+        text = (
+            places_of(view.rules.setting).all_named(texts[0]) if len(orders) == 1 else f"{len(orders)} units."
+        )
         if arrivals:
             first, last = view.rules.clock(min(arrivals)), view.rules.clock(max(arrivals))
             text += f" Arrival {first}" + f" to {last}" * (first != last) + "."
@@ -236,7 +240,8 @@ class Selection:
     def _answers(self, view: View) -> dict[str, Answer]:
         units = self.units(view)
         own = len(units) == 1 and view.commands(units[0])
-        return {answer.question: answer for answer in view.why(units[0].id)} if own else {}
+        named, answers = places_of(view.rules.setting).all_named, view.why(units[0].id) if own else []
+        return {answer.question: answer._replace(text=named(answer.text)) for answer in answers}
 
     def pointing(self, view: View) -> dict[str, Any]:
         """The words and odds by the pointer, and the shapes that go with the selection."""

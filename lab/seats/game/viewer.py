@@ -19,6 +19,7 @@ from lab.seats.game.hot_seat import HotSeat, can_share
 from lab.seats.game.log import Log
 from lab.seats.game.news import News
 from lab.seats.game.selection import Selection
+from lab.seats.guide.guide import Guide
 from lab.seats.notice import Notice
 from lab.seats.rights import Right, Role
 
@@ -39,6 +40,7 @@ class Viewer:
         self.selection = Selection(game, self.say, self.why_read_only, may_order=role.may(Right.ORDER))
         self.command = Command(game, self.cursor, self.selection, self.say)
         self.advice = Advice(game, self.selection, self.say)
+        self.guide = Guide(game, role, self.selection)
         side = role.side
         if side is None or hot_seat:
             role.require(Right.SEE_ALL)

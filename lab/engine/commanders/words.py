@@ -1,0 +1,51 @@
+"""Orders in a few words, for a commander's own record and for the debrief."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lab.engine.directive_text import short_text
+from lab.engine.orders import CANCEL, DIRECT, Order
+from lab.engine.ruleset import RuleSet
+from lab.scenario.directives import Directive, make_directive
+from lab.scenario.setting import Setting
+
+_MOST_NAMED = 3
+
+
+def directive_in(setting: Setting, args: Mapping[str, Any]) -> Directive:
+    """From the arguments of an order to direct."""
+    options = dict(args)
+    side, formation, kind = (options.pop(name, None) for name in ("side", "formation", "kind"))
+    return make_directive(setting.board.grid, setting.time_of, side, formation, kind, options)
+
+
+def directive_words(rules: RuleSet[Any], directive: Directive) -> str:
+    who = f"Part of {directive.formation}" if directive.units else directive.formation or "Units"
+    press = {"cautious": ", with caution", "all_out": ", at all costs"}.get(directive.press, "")
+    wait = f", from {rules.clock(directive.start)}" if directive.start else ""
+    wait += ", when its condition holds" * bool(directive.when) + ", next" * bool(directive.after)
+    return f"{who}: {short_text(rules.setting, directive)}{press}{wait}. {directive.reason}".strip()
+
+
+def order_words(rules: RuleSet[Any], orders: Sequence[Order], names: Mapping[str, str]) -> str:
+    """`names` are the units', by id."""
+    board, labels = rules.setting.board, {each.name: each.label for each in rules.order_types}
+    lines, by_kind = [], dict[str, list[Order]]()
+    for order in orders:
+        if not order.is_to_formation:
+            by_kind.setdefault(order.kind, []).append(order)
+        elif order.kind == DIRECT:
+            lines.append(directive_words(rules, directive_in(rules.setting, order.args)))
+        else:
+            lines.append("A directive is called off." if order.kind == CANCEL else "Rejoin your formation.")
+    for kind, alike in by_kind.items():
+        units = [names.get(order.unit, order.unit) for order in alike]
+        who = ", ".join(units) if len(units) <= _MOST_NAMED else f"{len(units)} units"
+        value = next((value for name, value in alike[0].args.items() if name != "via"), None)
+        what = (
+            f", {value if isinstance(value, str) else board.describe(board.grid.cell(value))}"
+            if value
+            else ""
+        )
+        lines.append(f"{who}: {labels[kind]}{what}.")
+    return " ".join(lines)
