@@ -26,6 +26,8 @@ export function tray(table) {
       table.counters.dress(chip, { units: [unit] }, symbols, SIZE_PX, false);
       return chip;
     }
+    // Open, it would cover half of a phone's map.
+    if (shelves.shown === undefined && node.closest(".sl-small")) node.open = false;
     node.hidden = own.length === 0;
     keep(shelves, own, () =>
       groups.map(([title, units]) => units.length > 0 && el("section", {}, el("h4", {}, title), el("div", {}, units.slice(0, MOST_SHOWN).map(counter)))),

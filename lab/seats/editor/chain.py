@@ -6,6 +6,7 @@ from lab.base.errors import BadInputError
 from lab.base.records import checked
 from lab.scenario.events import with_formation_renamed
 from lab.scenario.formations import Formation
+from lab.scenario.guide import with_troops_renamed
 from lab.scenario.scenario import Scenario
 from lab.scenario.setting import UnitSpec
 from lab.seats.addressee import Addressee
@@ -71,6 +72,7 @@ def rename(scenario: Scenario, side: str, old: str, new: str) -> None:
     scenario.formations = {(each.side, each.name): each for each in formations}
     scenario.directives = [d._replace(formation=renamed(d.side, d.formation)) for d in scenario.directives]
     scenario.events = [with_formation_renamed(event, side, old, new) for event in scenario.events]
+    scenario.guide = with_troops_renamed(scenario.guide, side, old, new)
     scenario.plans = {
         owner: {renamed(owner, name): way for name, way in plans.items()}
         for owner, plans in scenario.plans.items()

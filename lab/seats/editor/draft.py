@@ -54,6 +54,7 @@ class Toolbox(BaseModel):
     event: int | None = None
     # The place in the record of the fact that is being changed.
     fact: int | None = None
+    guide_step: int | None = None
 
 
 class Analysis:

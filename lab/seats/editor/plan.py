@@ -2,7 +2,7 @@
 
 from lab.base.errors import BadInputError
 from lab.draw.directives import DirectivePainter, brief
-from lab.engine.directive_text import place_name
+from lab.engine.directive_text import goal_name
 from lab.scenario.directives import Directive
 from lab.scenario.setting import Estimate
 from lab.seats import forms
@@ -173,14 +173,14 @@ def _expecting(draft: Draft) -> Data:
         words = f"{count} unit{'s' * (count != 1)}"
         if placed and placed.at:
             words += (
-                f", within {placed.radius} hexes of {place_name(draft.analysis.rules.setting, placed.at)}"
+                f", within {placed.radius} hexes {goal_name(draft.analysis.rules.setting, placed.at, 'of')}"
             )
         remove = forms.button("×", {"do": "drop_estimate", "formation": name}, title="Delete")
         return forms.entry(name or "Units", words, action=remove)
 
     enemys = sorted({unit.formation for unit in scenario.units.values() if unit.side != side})
     return forms.section(
-        f"What {scenario.sides[side].name} expects",
+        f"Expected by {scenario.sides[side].name}",
         forms.text("Its bot reckons with these enemies before it has seen them."),
         *(entry(name, estimates) for name, estimates in sorted(groups.items())),
         draft.option_field(

@@ -7,7 +7,7 @@ from lab.draw import frame
 from lab.draw.directives import DIRECTIVES
 from lab.engine.display import Area, Mark, Shape
 from lab.scenario.events import troops
-from lab.seats.editor import events, plan
+from lab.seats.editor import events, guide, plan
 from lab.seats.editor.draft import Draft
 from lab.seats.editor.places import zone_key
 from lab.seats.forms import Data
@@ -60,7 +60,7 @@ def _counters(draft: Draft) -> list[Data]:
 
 def _marks(draft: Draft) -> list[Shape]:
     toolbox, grid = draft.toolbox, draft.scenario.board.grid
-    shapes = events.marks(draft)
+    shapes = events.marks(draft) + guide.marks(draft)
     if toolbox.tab == "sites":
         zones = draft.analysis.rules.setting.zones
         shown = [key for key in zones if toolbox.tool != "zone" or key == zone_key(draft)]

@@ -10,7 +10,7 @@ from lab.draw.sheet import changing_parts, rules_sheet
 from lab.scenario.scenario import Scenario
 from lab.scenario.setting import UMPIRE
 from lab.seats import forms
-from lab.seats.editor import events, forces, ground, places, plan, record, rule_forms, story
+from lab.seats.editor import events, forces, ground, guide, places, plan, record, rule_forms, story
 from lab.seats.editor.draft import Draft
 from lab.seats.editor.scene import scene
 from lab.seats.forms import Data
@@ -18,6 +18,7 @@ from lab.seats.messages import editor as m
 from lab.seats.messages.base import Message
 from lab.seats.messages.directives import DirectiveMessage, DrawDirective
 from lab.seats.messages.events import EventMessage
+from lab.seats.messages.guide import GuideEdit
 from lab.seats.messages.menus import Upload
 from lab.seats.messages.page import Click, Drop, Grab, LookAs, Select, ShowOverlay
 from lab.seats.messages.record import FactMessage
@@ -31,12 +32,14 @@ _TABS = {
     "events": events,
     "sites": places,
     "rules": rule_forms,
+    "guide": guide,
 }
 _TOOLS = {
     **dict.fromkeys(("paint", "line", "label"), ground),
     **dict.fromkeys(("unit", "line_up"), forces),
     **dict.fromkeys(("site", "zone"), places),
     events.HEX_TOOL: events,
+    guide.HEX_TOOL: guide,
 }
 _MOST_LISTED = 300
 
@@ -207,6 +210,8 @@ class EditorScreen(Screen):
                 places.act(draft, message)
             case _ if isinstance(message, FactMessage):
                 record.act(draft, message)
+            case _ if isinstance(message, GuideEdit):
+                guide.act(draft, message)
             case _ if isinstance(message, EventMessage):
                 events.act(draft, message)
             case m.SetStory() | m.SetSide():

@@ -26,7 +26,7 @@ class UndoOrRedo(Message):
 class ShowTab(Message):
     needs = Right.DESIGN
     do: Literal["tab"]
-    name: Literal["story", "map", "units", "plan", "events", "sites", "rules", "check"]
+    name: Literal["story", "map", "units", "plan", "events", "sites", "rules", "guide", "check"]
 
 
 class ChooseTool(Message):
