@@ -1,62 +1,47 @@
-"""Where a lesson's step writes the names of the places that it speaks of."""
+"""The names that a lesson's step must show, whatever the scale."""
 
-import math
 from typing import Any
 
 import numpy as np
 import shapely
 
-from lab.lessons.names import Place, frame_of, named_places, shape_of
+from lab.lessons.names import Place, frame_of, named_places
 from lab.lessons.steps import Step
 from lab.scenario.scenario import Scenario
 
 # The others are too faint for a class to find, and are written as towns.
 _KEEP_THEIR_STYLE = ("city", "summit", "region", "river", "measure")
-# As shares of the view's width: the room that a line's name wants round it, and half its length.
-_ROOM, _HALF_NAME = 0.06, {"river": 0.03, "measure": 0.09}
-_SPOTS_TRIED = 200
+_SPOTS = 30
+# In hexes: the stretch of a line that sets the slope of its name, on each side of it.
+_HALF_NAME = 1.5
 
 
 def place_labels(step: Step, scenario: Scenario) -> list[dict[str, Any]]:
-    """As a sheet's labels are. A river is named where it is in view and clear of the troops."""
-    grid, places = scenario.board.grid, named_places(step, scenario)
+    """In the form of a sheet's labels."""
+    grid, labels = scenario.board.grid, []
     view = frame_of(step, grid)
-    taken = [shape_of(grid, each.line) for each in (*(p for p in step.formations if p.drawn), *step.arrows)]
-    taken += [place.shape for place in places if isinstance(place.shape, shapely.Point)]
-    labels = []
-    for place in (place for place in places if view.intersects(place.shape)):
-        if isinstance(place.shape, shapely.Point):
-            spot: dict[str, Any] = {"point": list(place.shape.coords[0])}
-        else:
-            spot = _along(place, view, shapely.GeometryCollection(taken))
-            taken.append(shapely.Point(spot["point"]))
+    for place in (place for place in named_places(step, scenario) if view.intersects(place.shape)):
         style = place.kind if place.kind in _KEEP_THEIR_STYLE else "town"
         text = place.name[:1].upper() + place.name[1:] if place.kind == "bridge" else place.name
-        labels.append({"text": text, "style": style, **spot})
+        labels.append({"text": text, "style": style, **_spots(place, view, grid.hex_km)})
     return labels
 
 
-def _along(place: Place, view: shapely.Geometry, taken: shapely.Geometry) -> dict[str, Any]:
-    width, line = math.sqrt(view.area), shapely.line_merge(place.shape)
-    shown = line.intersection(view)
+def _spots(place: Place, view: shapely.Geometry, hex_km: float) -> dict[str, Any]:
+    """A river's name goes as near the middle of the view as it can, and a distance half way along."""
+    shown = max(shapely.get_parts(place.shape.intersection(view)), key=shapely.length)
     if not shown.length:
-        return {"point": list(shown.centroid.coords[0])}
-    half = min(_HALF_NAME[place.kind] * width, shown.length / 2)
-    middles = np.linspace(half, shown.length - half, _SPOTS_TRIED)
-    parts = shapely.MultiLineString([part for part in shapely.get_parts(shown) if part.length])
+        return {"point": list(shown.coords[0])}
+    middles = (np.arange(_SPOTS) + 0.5) / _SPOTS * shown.length
     before, points, after = (
-        shapely.line_interpolate_point(parts, middles + way * half) for way in (-1, 0, 1)
+        shapely.line_interpolate_point(shown, np.maximum(0, middles + way * _HALF_NAME * hex_km))
+        for way in (-1, 0, 1)
     )
-    chords = shapely.shortest_line(before, after)
-    room = shapely.distance(chords, shapely.GeometryCollection([taken, view.boundary]))
-    # Room counts most, then a straight stretch, then nearness to the middle of the view.
-    score = (
-        np.minimum(room, _ROOM * width)
-        - abs(2 * half - shapely.length(chords)) / 2
-        - shapely.distance(points, view.centroid) / 20
+    east, north = (shapely.get_coordinates(after) - shapely.get_coordinates(before)).T
+    angles = -np.arctan2(np.where(east < 0, -north, north), abs(east))
+    middle = view.centroid if place.kind == "river" else shown.interpolate(0.5, normalized=True)
+    order = shapely.distance(points, middle).argsort()
+    (x, y, angle), *others = (
+        np.column_stack([shapely.get_coordinates(points), angles])[order].round(3).tolist()
     )
-    (x0, y0), (x1, y1) = chords[score.argmax()].coords
-    return {
-        "point": list(points[score.argmax()].coords[0]),
-        "angle": -math.atan((y1 - y0) / (x1 - x0 or 1e-9)),
-    }
+    return {"point": [x, y], "angle": angle, "spots": others}

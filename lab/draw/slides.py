@@ -100,12 +100,12 @@ def _last_seen(step: Step, scenario: Scenario, view: View) -> list[dict[str, Any
             "seen": view.rules.clock(enemy.time),
             "date": frame.date_text(calendar.date(enemy.time)) if calendar else "",
         }
-        for number, enemy in enumerate(step.moment.last_seen if step.moment else ())
+        for number, enemy in enumerate(step.viewpoint.last_seen if step.viewpoint else ())
     ]
 
 
 def _overlay_names(lesson: Lesson, key: str) -> list[str]:
-    foggy = any(step.moment and step.moment.fog for step in lesson.steps if step.map == key)
+    foggy = any(step.viewpoint and step.viewpoint.fog for step in lesson.steps if step.map == key)
     names = (overlay.name for overlay in find_rules(lesson.maps[key].rules).overlay_types)
     return [name for name in names if name not in _NOT_IN_LESSONS and (foggy or name != FOG)]
 
@@ -135,7 +135,7 @@ def slide_sheet(lesson: Lesson, key: str) -> dict[str, Any]:
 def _view(lesson: Lesson, index: int) -> View:
     """Not a Game's: positions that could not start one, such as one side's sightings, must still show."""
     step, scenario = lesson.steps[index], lesson.scenario_at(index)
-    side, grid = step.moment and step.moment.side, scenario.board.grid
+    side, grid = step.viewpoint and step.viewpoint.side, scenario.board.grid
     rules = find_rules(scenario.rules)(scenario.setting(side))
     state = rules.start(list(scenario.units.values()))
     cuts = (grid.to_plane(sign.at) for sign in step.signs if sign.kind == "cut")
@@ -163,7 +163,11 @@ def slide(lesson: Lesson, index: int) -> dict[str, Any]:
         for sign in step.signs
         if sign.kind != "depot"
     ]
-    fog = [{"style": "fog", "side": None, "mask": step.moment.fog}] if step.moment and step.moment.fog else []
+    fog = (
+        [{"style": "fog", "side": None, "mask": step.viewpoint.fog}]
+        if step.viewpoint and step.viewpoint.fog
+        else []
+    )
     return {
         "counters": counters,
         "markers": markers,
@@ -179,9 +183,9 @@ def slide(lesson: Lesson, index: int) -> dict[str, Any]:
 
 
 def whose_view(lesson: Lesson, step: Step) -> str:
-    if step.moment is None:
+    if step.viewpoint is None:
         return "From a game, not history" if lesson.simulated else "The historical record"
-    side = step.moment.side
+    side = step.viewpoint.side
     whose = f"as {lesson.maps[step.map].sides[side].name} knew it" if side else "the umpire's view"
     return f"From a game, not history: {whose}"
 

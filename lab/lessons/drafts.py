@@ -54,7 +54,7 @@ def step_of_view(view: View, number: int, note: str, map_name: str) -> Step:
         ],
         "signs": signs_of(view),
         "overlays": [] if fog is None else [FOG],
-        "moment": {
+        "viewpoint": {
             "time": view.time,
             "side": view.side,
             "fog": "" if fog is None else base64.b64encode(np.packbits(fog).tobytes()).decode(),

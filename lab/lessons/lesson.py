@@ -51,12 +51,12 @@ class Lesson:
         overlays = [overlay.name for overlay in find_rules(scenario.rules).overlay_types]
         for name in set(step.overlays) - set(overlays):
             raise unknown("overlay", name, overlays)
-        grid, moment = scenario.board.grid, step.moment
-        last_seen = moment.last_seen if moment else ()
+        grid, viewpoint = scenario.board.grid, step.viewpoint
+        last_seen = viewpoint.last_seen if viewpoint else ()
         sides = [each.side for each in (*step.formations, *step.arrows, *step.signs, *last_seen)]
-        for side in {*sides, moment and moment.side} - {None, *scenario.sides}:
+        for side in {*sides, viewpoint and viewpoint.side} - {None, *scenario.sides}:
             raise unknown("side", side, scenario.sides)
-        if moment and moment.fog and len(moment.fog) != 4 * math.ceil(grid.size / 24):
+        if viewpoint and viewpoint.fog and len(viewpoint.fog) != 4 * math.ceil(grid.size / 24):
             raise BadInputError(f"The fog of step {step.id!r} is not that of its map.")
         points = [point for placement in step.formations for point in placement.line]
         points += [each.at for each in (*step.labels, *step.signs, *last_seen)]

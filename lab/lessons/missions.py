@@ -46,7 +46,7 @@ def draft_command(
     here = mission.among(step.formations) or [p for p in step.formations if members.intersection(p.units)]
     target, until = _middle(here[0]), ""
     for later in steps[index + 1 :]:
-        there = mission.among(later.formations) if later.map == step.map and not later.moment else []
+        there = mission.among(later.formations) if later.map == step.map and not later.viewpoint else []
         if there and _middle(there[0]) != target:
             target, until = _middle(there[0]), later.id
             break
@@ -54,7 +54,7 @@ def draft_command(
     earlier = next((s.command for s in steps[index::-1] if s.command and s.map == step.map), None)
     start = earlier.start if earlier else scenario.start_time
     with suppress(BadInputError):
-        start = step.moment.time if step.moment else time_of(scenario.calendar, step.date)
+        start = step.viewpoint.time if step.viewpoint else time_of(scenario.calendar, step.date)
     whole = find_rules(scenario.rules)(scenario.setting()).length - scenario.start_time
     start = min(start, scenario.start_time + whole)
     return TakeCommand(

@@ -56,7 +56,9 @@ def _board_places(board: Board) -> list[Place]:
         elif len(each.points) > 1 and (each.role == "river" or each.kind == "measure"):
             kind = "river" if each.role == "river" else "measure"
             lines.setdefault((each.name, kind), []).append(shapely.LineString(each.points))
-    return points + [Place(*key, shapely.MultiLineString(parts)) for key, parts in lines.items()]
+    return points + [
+        Place(*key, shapely.line_merge(shapely.MultiLineString(parts))) for key, parts in lines.items()
+    ]
 
 
 def named_places(step: Step, scenario: Scenario) -> list[Place]:

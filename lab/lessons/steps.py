@@ -47,7 +47,7 @@ class LastSeen(Record):
     time: int = Field(ge=0, le=10**6)
 
 
-class Moment(Record):
+class Viewpoint(Record):
     """The moment of a game that a step shows, as `side` knew it. With no side it is the umpire's view."""
 
     time: int = Field(ge=0, le=10**6)
@@ -90,7 +90,7 @@ class Step(Record):
     arrows: tuple[Arrow, ...] = Field(default=(), max_length=MAX_UNITS)
     labels: tuple[Label, ...] = Field(default=(), max_length=200)
     signs: tuple[Sign, ...] = Field(default=(), max_length=MAX_HEXES)
-    moment: Moment | None = None
+    viewpoint: Viewpoint | None = None
     overlays: tuple[str, ...] = ()
     question: str = ""
     answer: str = ""

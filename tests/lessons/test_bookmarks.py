@@ -107,10 +107,10 @@ def test_each_unit_keeps_its_counter_from_step_to_step_though_they_share_a_name(
 
 
 @pytest.mark.parametrize("change", [{"fog": "AAAA"}, {"side": "green"}])
-def test_a_moment_that_does_not_fit_its_map_is_refused(change):
+def test_a_viewpoint_that_does_not_fit_its_map_is_refused(change):
     game = river_game()
     game.bookmark("", "blue")
     lesson = lab.Lesson.from_game(game)
     step = lesson.steps[0]
     with pytest.raises(lab.LabError, match=r"fog of step|no side 'green'"):
-        lesson.check_step(step.model_copy(update={"moment": step.moment.model_copy(update=change)}))
+        lesson.check_step(step.model_copy(update={"viewpoint": step.viewpoint.model_copy(update=change)}))
