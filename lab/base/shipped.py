@@ -1,5 +1,6 @@
 """Where the shipped data and notebooks are, in a checkout or in a wheel."""
 
+from base64 import b64encode
 from pathlib import Path
 
 from lab.base.errors import BadInputError
@@ -22,6 +23,17 @@ def data_path(name: str = "") -> Path:
 def shipped_files(kind: str) -> dict[str, Path]:
     """The shipped files of a kind, "scenario" or "lesson", by name."""
     return {path.stem: path for path in sorted(data_path(f"{kind}s").glob("*.json"))}
+
+
+def picture_path(name: str) -> Path:
+    """Where the start page's picture of a shipped scenario is kept."""
+    return data_path(f"scenarios/pictures/{name}.webp")
+
+
+def picture_url(name: str) -> str:
+    """That picture as a page takes it, or "" for a scenario that has none."""
+    path = picture_path(name)
+    return f"data:image/webp;base64,{b64encode(path.read_bytes()).decode()}" if path.is_file() else ""
 
 
 def locate(kind: str, name: object) -> Path:

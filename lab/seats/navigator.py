@@ -24,6 +24,7 @@ from lab.seats.lesson.screen import LessonScreen
 from lab.seats.messages import menus as m
 from lab.seats.messages.atlas import OpenAtlas
 from lab.seats.messages.base import DialogMessage, Message
+from lab.seats.messages.room import OpenHosting
 from lab.seats.messages.study import OpenStudy
 from lab.seats.rights import Right, Role
 from lab.seats.screen import Page, Screen
@@ -171,7 +172,7 @@ class Navigator:
             case DialogMessage():
                 if over:
                     over.dialog.act(message)
-            case OpenAtlas() | OpenStudy() | m.OpenMenu() | m.OpenHome() | m.CloseMenu():
+            case OpenAtlas() | OpenStudy() | OpenHosting() | m.OpenMenu() | m.OpenHome() | m.CloseMenu():
                 self._cover(message)
             case m.Save(name=name):
                 self._menu = self._menu and self._menu | {"typed": name}
@@ -212,7 +213,7 @@ class Navigator:
             self._autosave.flush()
         menu = menus.menu(self.subject, message.scenario) if isinstance(message, m.OpenMenu) else None
         over = None
-        if isinstance(message, OpenAtlas | OpenStudy):
+        if isinstance(message, OpenAtlas | OpenStudy | OpenHosting):
             over = _OpenDialog(message.name, open_dialog(self, message), next(_serials))
         self._front.close_dialog()
         self._front.over = over

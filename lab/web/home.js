@@ -25,6 +25,7 @@ function recoverer(recovered, send) {
 export function home(send) {
   const node = el("div.veil");
   const card = (title, text, ...buttons) => el("div.card", {}, el("h3", {}, title), el("p", {}, text), el("div.orders", {}, buttons));
+  const pictured = (src, ...parts) => el("div.pictured", {}, src && el("img", { src, alt: "" }), card(...parts));
   const lesson = ([name, title, argument]) => card(title, argument, button("Open the lesson", () => send({ do: "lesson", name })));
 
   const designer = (parked) => card(
@@ -34,11 +35,13 @@ export function home(send) {
     parked && button("Back to the editor", () => send({ do: "unpark" })),
   );
 
-  function battle([scenario, title, description, sides, opponents, addedRules]) {
+  function battle([scenario, title, description, sides, opponents, addedRules, picture, guided]) {
     const book = byTheBook(addedRules);
     const opponent = opponentChoice(opponents);
     const start = (side) => send({ do: "new", scenario, humans: [side], hotSeat: false, seed: "1", opponent: opponent.value, byTheBook: book.input.checked, variants: {} });
-    return card(title, description, ...sides.map(([side, name]) => button(`Play ${name}`, () => start(side))), button("Edit", () => send({ do: "design", scenario }), { "aria-label": `Edit ${title}` }), opponents.length > 1 && el("label.group", {}, "Opponent", opponent), book.node);
+    const edit = button("Edit", () => send({ do: "design", scenario }), { "aria-label": `Edit ${title}` });
+    if (guided) return pictured(picture, title, description, el("button.button.primary", { type: "button", onclick: () => start(guided), "aria-label": `Start ${title}` }, "Start"), edit);
+    return pictured(picture, title, description, ...sides.map(([side, name]) => button(`Play ${name}`, () => start(side))), edit, opponents.length > 1 && el("label.group", {}, "Opponent", opponent), book.node);
   }
 
   // The newest of the user's own files of one kind.
@@ -46,6 +49,8 @@ export function home(send) {
     const links = saves.filter((name) => name.endsWith(suffix)).slice(0, 3).map((name) => button(name.slice(0, -suffix.length), () => send({ do: "open", name })));
     return links.length > 0 && el("div.card", {}, el("h4", {}, "Yours"), el("div.orders", {}, links));
   }
+
+  const cards = (title, ...items) => el("section.cards", {}, el("h4", {}, title), items);
 
   function page({ lessons, battles, saves, recovered, unsaved, fault, parked }) {
     requestAnimationFrame(() => node.querySelector(".sl-card button")?.focus({ preventScroll: true }));
@@ -55,18 +60,16 @@ export function home(send) {
       el("div.heading", {}, el("h3.title", {}, "Scenario Lab"), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
       unsaved && el("p.warning", {}, "What is on show is not saved. If you open something else, it is kept here under Autosaved work."),
       fault && el("p.warning", { role: "alert" }, fault),
+      cards("Learn to play", battles.filter((each) => each.at(-1)).map(battle)),
       el(
         "div.columns",
         {},
         el("section", {}, el("h4", {}, "Open a game, lesson or scenario"), el("div.opening", {}, fileOpener(saves, send))),
         recovered.length > 0 && el("section", {}, el("h4", {}, "Autosaved work"), recoverer(recovered, send)),
       ),
-      el(
-        "div.columns",
-        {},
-        el("section", {}, el("h4", {}, "Lessons"), own(saves, ".lesson.json"), lessons.map(lesson), el("h4", {}, "Your own battle"), designer(parked)),
-        el("section", {}, el("h4", {}, "Battles"), own(saves, ".scenario.json"), battles.map(battle)),
-      ),
+      cards("Battles", own(saves, ".scenario.json"), battles.filter((each) => !each.at(-1)).map(battle)),
+      cards("Lessons", own(saves, ".lesson.json"), lessons.map(lesson)),
+      cards("Your own battle", designer(parked)),
     );
   }
   return { node, update: (frame) => keep(node, frame.home, () => frame.home && page(frame.home)) };

@@ -15,6 +15,7 @@ from lab.rules.wego.simulation.cards import STACKS_AS_ARMOUR
 HERE = Path(__file__).parent
 GEO = lab.data_path("geo")
 JAPAN, SOVIET = "#cf4f17", "#1b4c8c"
+VALLEY = (118.40, 47.60, 118.82, 47.92)
 PARAMS = {
     "aircraft_points.japan": 2,
     "aircraft_points.soviet": 3,
@@ -96,13 +97,14 @@ CHOSEN = "Its place is our choice"
 NOTES = {"Remizov height": f"{CHOSEN}. It got this name after 3 July"}
 
 
-def valley() -> lab.Board:
+def valley(bounds: tuple[float, float, float, float] = VALLEY, *, stream: bool = True) -> lab.Board:
+    """Without `stream`, for ground that the Khailastyn Gol does not reach."""
     surveyed, period = GEO / "khalkhin_gol" / "1939", GEO / "khalkhin_gol" / "period"
     return lab.Board.from_layers(
-        bounds=(118.40, 47.60, 118.82, 47.92),
+        bounds=bounds,
         hex_km=1,
         elevation=surveyed / "elevation.tif",
-        rivers=[surveyed / "rivers.geojson", period / "rivers.geojson"],
+        rivers=[surveyed / "rivers.geojson", *[period / "rivers.geojson"] * stream],
         borders=surveyed / "border.geojson",
         escarpments=period / "escarpments.geojson",
         roads=period / "tracks.geojson",

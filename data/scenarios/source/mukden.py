@@ -1,10 +1,10 @@
-"""Build mukden.json and tutorial.json from data/geo: python data/scenarios/source/mukden.py"""
+"""Build mukden.json from data/geo: python data/scenarios/source/mukden.py"""
 
 from datetime import datetime
 from pathlib import Path
 
 import numpy as np
-from manchuria import TUNED, army_zones, board, deploy, divide, expect_enemy, fortify, period, stage
+from manchuria import TUNED, army_zones, board, deploy, divide, fortify, period, stage
 from mukden_plans import japanese_plan, russian_plan
 from mukden_record import add_record
 
@@ -77,37 +77,5 @@ def mukden() -> lab.Scenario:
     return scenario
 
 
-def tutorial() -> lab.Scenario:
-    scenario = stage(
-        board((123.03, 41.44, 123.60, 41.69)),
-        "Tutorial: the junction",
-        "An invented action on real ground, to learn the controls.",
-        (
-            "Take the junction at Sujiatun (the star) and hold it for 90 seconds.\n"
-            "1. In Forces, click Second Army to select it all, and press Fire at will.\n"
-            "2. Click the map by Suhupu, west of the star: that goes round the fort on the railway.\n"
-            "3. Press Play. Pause whenever you like.\n"
-            "4. When they arrive, press Attack and click the star. If thrown back, attack again.\n"
-            "5. Once in, press Defensive: a failed attack would throw you out.",
-            "Keep the junction at Sujiatun until the clock reaches 7:00.",
-        ),
-        datetime(1905, 3, 1),
-    )
-    scenario.params["time_limit"] = 420
-    winter_lines(scenario)
-    kept = [scenario.board.find(name) for name in ("Linshengpu", "Shahepu")]
-    scenario.sites = [
-        s
-        for s in scenario.sites
-        if s.side == "russia" and any(scenario.board.distance(s.at, h) <= 1 for h in kept)
-    ]
-    deploy(scenario, HERE / "tutorial_units.csv", "A real unit, in an invented position")
-    scenario.add_objective(scenario.board.find("Sujiatun"), attacker="japan", name="Sujiatun")
-    scenario.set_plan("japan", "Second Army", map(scenario.board.find, ("Lidarentun", "Suhupu", "Sujiatun")))
-    expect_enemy(scenario)
-    return scenario
-
-
 if __name__ == "__main__":
-    for build in (mukden, tutorial):
-        print(build().save(HERE.parent / f"{build.__name__}.json"))
+    print(mukden().save(HERE.parent / "mukden.json"))

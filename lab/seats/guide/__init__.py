@@ -1,0 +1,1 @@
+"""Leading a learner through a scenario's guide."""
