@@ -70,7 +70,7 @@ def test_it_is_edited_and_played_on_the_map(open_notebook):
     shown.root.get_by_role("button", name="The bot commands Units").click()
     expect(shown(".sl-notice")).to_contain_text("The bot commands")
     shown(".sl-play").click()
-    expect(shown.root).to_contain_text("Blue wins", timeout=60_000)
+    expect(shown.root).to_contain_text("Victory for Blue", timeout=60_000)
     notebook.run_cell(2)
     expect(notebook.lab(1).counter("Guards")).to_be_visible()
 

@@ -31,7 +31,13 @@ class Battlefield:
         self.objectives = {side: self.sites("objective", side) for side in self.sides}
 
     def sites(self, kind: str, side: str) -> list[int]:
-        return [self.grid.cell(s.at) for s in self.setting.sites if s.kind == kind and s.side == side]
+        """Those of the whole side, and not of one contingent."""
+        sites = self.setting.sites
+        return [self.grid.cell(s.at) for s in sites if s.kind == kind and s.side == side and not s.contingent]
+
+    def all_sources(self, side: str) -> list[int]:
+        """A side's sources of supply, with those of its contingents."""
+        return [self.grid.cell(s.at) for s in self.setting.sites if s.kind == "supply" and s.side == side]
 
     def steps(self, a: int, b: int) -> tuple[tuple[int, int], tuple[int, int]]:
         """The index, into costs, of the steps both ways between two neighbours."""
@@ -65,10 +71,15 @@ class Battlefield:
         return [n for n in self.grid.neighbours[cell] if not self.water[n]]
 
     def nearest(
-        self, start: int, wanted: Callable[[int], bool], passable: Callable[[int], bool] = lambda cell: True
+        self,
+        start: int,
+        wanted: Callable[[int], bool],
+        passable: Callable[[int], bool] = lambda cell: True,
+        onward: Callable[[int], Iterable[int]] | None = None,
     ) -> list[int] | None:
         """The fewest steps over land from `start`, itself left out, to a wanted hex."""
-        search = Search({start: 0}, lambda cell: dict.fromkeys(filter(passable, self.onward(cell)), 1))
+        around = onward or self.onward
+        search = Search({start: 0}, lambda cell: dict.fromkeys(filter(passable, around(cell)), 1))
         return next((search.way_to(cell) for cell, _ in search if wanted(cell)), None)
 
     def report(
@@ -86,7 +97,7 @@ class Battlefield:
         return self.report(time, kind, text, at, (), **data)._replace(to=(side,))
 
     def verdict(self, time: int, winner: str | None, reason: str) -> Report:
-        result = f"{self.setting.sides[winner].name} wins" if winner else "The game is drawn"
+        result = f"{self.setting.sides[winner].name} won" if winner else "The game is drawn"
         if self.setting.mission:
             # It is a part of a battle, cut short, and is judged by its goal.
             result = "The mission is over"

@@ -1,7 +1,7 @@
 """What a rule set simulates. Nothing here concerns how a game is shown."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from lab.base.errors import IllegalOrderError
@@ -40,6 +40,10 @@ class Rules(ABC, Generic[S]):
     length_param: ClassVar[str] = ""
     # Kinds that act from off the map, such as aircraft, and so follow directives without a hex.
     off_map_kinds: ClassVar[tuple[str, ...]] = ()
+    # For a class's projector: the tables (by default, all that both sides know) and the kinds of event that
+    # each side knows the other to know.
+    public_tables: ClassVar[tuple[str, ...] | None] = None
+    public_events: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
@@ -70,6 +74,20 @@ class Rules(ABC, Generic[S]):
     @abstractmethod
     def known(self, state: S, side: str) -> S:
         """A new state, built from what `side` knows."""
+
+    def known_to_troops(
+        self, state: S, known: S, side: str, is_own: Callable[[Any], bool], reports: Sequence[S]
+    ) -> tuple[S, Mask]:
+        """Under friction, the part of a side's `known` that one commander's troops know, and what they see.
+
+        `reports` are his subordinates' parts, the oldest first, whose units the engine adds. By default only
+        the units are narrowed.
+        """
+        part = known.copy()
+        part.units = {key: unit for key, unit in known.units.items() if is_own(unit)}
+        sight = self.visible(part, side)
+        part.units |= {key: u for key, u in known.units.items() if u.at is not None and sight[u.at]}
+        return part, sight
 
     @abstractmethod
     def preview(self, known: S, order: Order) -> Preview:

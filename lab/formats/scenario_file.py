@@ -18,6 +18,7 @@ from lab.scenario.armies import MAX_CONTINGENTS, MAX_UNIT_TYPES, Contingent, Uni
 from lab.scenario.directives import MAX_DIRECTIVES
 from lab.scenario.events import MAX_EVENTS, make_event, with_event
 from lab.scenario.formations import MAX_FORMATIONS, Formation
+from lab.scenario.guide import Guide
 from lab.scenario.placements import Mission
 from lab.scenario.plan import plan_for
 from lab.scenario.record import Facts
@@ -46,6 +47,7 @@ class ScenarioFile(Record):
     directives: list[dict[str, JsonValue]] = Field(default_factory=list, max_length=2 * MAX_DIRECTIVES)
     estimates: list[Estimate] = Field(default_factory=list)
     record: Facts = ()
+    guide: Guide = ()
     events: list[dict[str, JsonValue]] = Field(default_factory=list, max_length=MAX_EVENTS)
     board: BoardFile
     underlay: Underlay | None = None
@@ -75,6 +77,7 @@ def write_scenario(scenario: Scenario) -> dict[str, Any]:
         "unit_types": [each.model_dump(exclude_defaults=True) for each in scenario.unit_types.values()],
         "contingents": [each.model_dump(exclude_defaults=True) for each in scenario.contingents.values()],
         "weathers": {name: factors.model_dump() for name, factors in scenario.weathers.items()},
+        "guide": [step.model_dump(exclude_defaults=True) for step in scenario.guide],
     }
     return {
         "name": scenario.name,
@@ -125,7 +128,7 @@ def read_scenario(file: ScenarioFile) -> Scenario:
         read_board(file.board), file.rules, file.sides, name=file.name, description=file.description
     )
     scenario.calendar, scenario.start_time = file.calendar, file.start_time
-    scenario.underlay, scenario.record = file.underlay, file.record
+    scenario.underlay, scenario.record, scenario.guide = file.underlay, file.record, file.guide
     scenario.params.update(file.params)
     for unit_type in file.unit_types:
         scenario.add_unit_type(**unit_type.model_dump())

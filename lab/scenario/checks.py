@@ -19,7 +19,9 @@ def off_the_board(placed: Iterable[tuple[str, Hex]], cols: int, rows: int) -> li
 def side_warnings(setting: Setting, units: Sequence[UnitSpec]) -> list[Problem]:
     sides, board = setting.sides, setting.board
     armed = {unit.side for unit in units}
-    warnings = [Problem(f"{side.name} has no units.") for key, side in sides.items() if key not in armed]
+    warnings = [
+        Problem(f"There are no units for {side.name}.") for key, side in sides.items() if key not in armed
+    ]
     if len({side.edge for side in sides.values()}) == 1:
         warnings.append(Problem("Both sides have the same home edge."))
     posts = {(unit.side, unit.at) for unit in units if not unit.arrives}

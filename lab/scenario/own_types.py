@@ -44,9 +44,7 @@ class ScenarioTypes(ScenarioForces):
             if terrain not in self.board.terrain_names:
                 raise unknown("terrain", terrain, self.board.terrain_names)
         if "water" in new.terrain:
-            raise BadInputError(
-                "No unit can enter water. For shallows, make a terrain of your own."
-            )
+            raise BadInputError("No unit can enter water. For shallows, make a terrain of your own.")
         self.unit_types = with_named(self.unit_types, old, new.name, new, "unit type", MAX_UNIT_TYPES, kinds)
         return new
 

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field, ValidationError
 from pydantic_core import to_jsonable_python
@@ -15,6 +15,14 @@ _OPTIONAL = "optional rule"
 
 class Params(Record):
     """The base of a rule set's parameters. Declare each with `given` or `ours`."""
+
+    # For a change of the hexes' size: those that count hexes, and those that are so much a hex.
+    in_hexes: ClassVar[tuple[str, ...]] = ()
+    per_hex: ClassVar[tuple[str, ...]] = ()
+
+    def rescaled_tables(self, scale: float) -> dict[str, Any]:
+        """New values for the parameters that hold tables, with `scale` times as many hexes a km."""
+        return {}
 
 
 class ParamInfo(NamedTuple):

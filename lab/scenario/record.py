@@ -230,16 +230,16 @@ def title_of(scenario: Recorded, fact: Fact) -> str:
         case Position():
             return f"{fact.formation} ({side}), {spoken(fact.date)}"
         case Taken():
-            return f"{side} takes {fact.place}"
+            return f"{fact.place} taken by {side}"
         case Held():
-            return f"{side} {'never loses' if fact.throughout else 'ends holding'} {fact.place}"
+            return f"{fact.place} {'never lost' if fact.throughout else 'held at the end'} by {side}"
         case Losses():
             kinds = " and ".join(kind.replace("_", " ") for kind in fact.kinds)
             return f"Losses of {f'{fact.formation} ({side})' if fact.formation else side}" + (
                 f": {kinds}" if kinds else ""
             )
         case Winner():
-            return f"{side} wins"
+            return f"Victory for {side}"
         case Survives():
             names = [scenario.units[u].name if u in scenario.units else u for u in fact.units]
             return f"Not lost: {fact.name or ', '.join(names)}"

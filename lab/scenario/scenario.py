@@ -25,6 +25,7 @@ from lab.scenario.event_checks import check_names, event_problems, event_warning
 from lab.scenario.events import ScenarioEvent, make_event, with_event
 from lab.scenario.forces import SIZES as SIZES
 from lab.scenario.formations import upward
+from lab.scenario.guide import Guide, guide_warnings, make_step, order_names
 from lab.scenario.own_types import ScenarioTypes
 from lab.scenario.params import Parameters
 from lab.scenario.placements import Mission
@@ -47,6 +48,7 @@ _ASSIGNABLE: dict[str, TypeAdapter[Any]] = {
     "mission": TypeAdapter(Mission | None),
     "underlay": TypeAdapter(Underlay | None),
     "record": TypeAdapter(Facts),
+    "guide": TypeAdapter(Guide),
 }
 
 
@@ -80,6 +82,7 @@ class Scenario(ScenarioTypes, ScenarioSites):
         self.mission = None
         self.underlay: Underlay | None = None
         self.record: tuple[Fact, ...] = ()
+        self.guide: Guide = ()
 
     def __setattr__(self, name: str, value: Any) -> None:
         """A wrong value is refused where it is assigned, and not when it is first used."""
@@ -180,6 +183,12 @@ class Scenario(ScenarioTypes, ScenarioSites):
         """Add to the record of what really happened: see `lab.scenario.record` for the kinds."""
         self.record = (*self.record, make_fact(self, kind, values))
 
+    def add_guide_step(self, side: str, kind: str, text: str, **options: Any) -> None:
+        """Add to the guide that leads a side's player. The options are the fields of `GuideStep`."""
+        orders = order_names(rules_called(self.rules)(self.setting()).order_types)
+        step = make_step(self, orders, {"side": side, "kind": kind, "text": text, **options})
+        self.guide = (*self.guide, step)
+
     def set_mission(self, mission: Mission) -> None:
         """Give the player one formation and a goal. Bots leave it alone, and there is no set-up."""
         self._check_formation(mission.side, mission.formation)
@@ -210,6 +219,7 @@ class Scenario(ScenarioTypes, ScenarioSites):
             return found
         warnings = [*side_warnings(setting, units), *rules.warnings(units), *board_warnings(self.board)]
         warnings += event_warnings(setting, starting, rules.length)
+        warnings += guide_warnings(self, order_names(rules.order_types))
         return found + [warning._replace(blocks=False) for warning in warnings] + record_warnings(self)
 
     def setting(self, side: str | None = None) -> Setting:

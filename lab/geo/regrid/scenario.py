@@ -20,6 +20,7 @@ from lab.geo.regrid.rescale import bounds_of as bounds_of
 from lab.geo.regrid.rescale import rescaled as rescaled
 from lab.scenario.directives import Directive
 from lab.scenario.events import ScenarioEvent
+from lab.scenario.guide import with_hexes_moved
 from lab.scenario.problems import Problem
 from lab.scenario.scenario import Scenario
 from lab.scenario.setting import MAX_RADIUS, Estimate, Site, UnitSpec
@@ -115,6 +116,7 @@ class _Move:
         scenario.directives = [self._directive(directive) for directive in original.directives]
         scenario.estimates = [self._estimate(estimate) for estimate in original.estimates]
         scenario.events = [self._event(event) for event in original.events]
+        scenario.guide = with_hexes_moved(original.guide, lambda at: self.grid.hex(self._nearest_land(at)))
         self._mission()
         self._units()
 

@@ -1,7 +1,8 @@
 """What a bot can ask under the real-time rules. This module is public, and the shipped bot uses no other."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any, TypeVar
 
 from lab.base.errors import BadInputError
@@ -15,6 +16,7 @@ from lab.rules.realtime.simulation.rules import RealTimeRules
 from lab.rules.realtime.simulation.state import FIGHTERS, RealTimeState, Unit, actual
 from lab.rules.realtime.simulation.supply import SupplyLines
 from lab.rules.realtime.simulation.table import CombatTable
+from lab.rules.realtime.simulation.victory import value_held
 
 __all__ = ["FIGHTERS", "CombatTable", "RealTimeStaff", "Unit"]
 
@@ -40,14 +42,15 @@ class RealTimeStaff(Staff):
         # For each rail hex, those that it is joined to.
         self.rail: Mapping[int, Sequence[int]] = ground.rail
         # These are by side. `from_home` counts the rows or columns from a side's edge to each cell.
-        self.objectives: Mapping[str, list[int]] = ground.objectives
+        self.objectives: Mapping[str, list[int]] = ground.terms.still_open(self.known.deadlines)
         self.exits: Mapping[str, list[int]] = ground.exits
         self.railheads: Mapping[str, list[int]] = ground.railheads
         self.from_home: Mapping[str, Cells] = ground.from_home
         self._positions = Positions(ground, view.known)
         # By side and cell, the ids of the units known to stand there.
         self.stacks: Mapping[str, Mapping[int, Sequence[str]]] = self._positions.stacks
-        self._supply_lines: dict[str, SupplyLines] = {}
+        self._supply_lines: dict[str, list[SupplyLines]] = {}
+        self._sources: dict[str, Set[int]] = {}
 
     def is_water(self, cell: int) -> bool:
         return bool(self._ground.water[cell])
@@ -62,6 +65,42 @@ class RealTimeStaff(Staff):
     def shelter(self, side: str, cell: int) -> float:
         """How many times harder a side's unit is to attack on a hex than in the open."""
         return self._ground.shelter(side, cell)
+
+    def quality(self, unit: Unit) -> float:
+        """What a point of a unit's type is worth, beside one of its kind."""
+        return self._ground.own.quality(unit)
+
+    def range_of(self, unit: Unit) -> int:
+        """How many hexes its fire reaches."""
+        return self._ground.range_of(unit)
+
+    def is_barred(self, unit: Unit, cell: int) -> bool:
+        """Whether a hex is closed to a unit's type."""
+        return self._ground.bars(unit, cell)
+
+    def command_radius(self, leader: Unit) -> int:
+        return self._ground.params_of(leader).command_radius
+
+    def command_group(self, unit: Unit) -> str:
+        """A leader covers only the units of his own group: his side, or a contingent that is led apart."""
+        return self._ground.own.command_group(unit)
+
+    def value(self, side: str, cell: int) -> int:
+        """How many objectives one of a side's counts as. Any other hex counts as 1."""
+        site = self._ground.terms.sites[side].get(cell)
+        return site.value if site else 1
+
+    def value_held(self) -> int:
+        """What the objectives that this side holds count as."""
+        return value_held(self._positions, self.side)
+
+    def may_take(self, unit: Unit, cell: int) -> bool:
+        """False if a hex is an objective that other troops of its side must take."""
+        return cell not in self._ground.terms.sites[unit.side] or self._ground.terms.may_take(unit, cell)
+
+    def deadline(self, cell: int) -> int | None:
+        """The time by which this side has still to take a hex, if it has."""
+        return self._ground.terms.due(self.known.deadlines, self.side, cell)
 
     def is_tired(self, unit: Unit) -> bool:
         return self._ground.is_tired(unit)
@@ -89,24 +128,28 @@ class RealTimeStaff(Staff):
         return self._ground.cheapest(self._ground.costs, start, stops)
 
     def in_supply(self, side: str, cell: int) -> bool:
-        return self._lines(side).reach(cell)
+        """For a side or any of its contingents, as in the methods below."""
+        return any(lines.reach(cell) for lines in self._lines(side))
 
     def supply_sources(self, side: str) -> Set[int]:
         """The hexes from which a side's wagons set out: live rail, depots, sources and its edge."""
-        return self._lines(side).sources
+        if side not in self._sources:
+            self._sources[side] = reduce(or_, (lines.sources for lines in self._lines(side)))
+        return self._sources[side]
 
     def possible_sources(self, side: str) -> list[int]:
         """The hexes that could ever be among them. The edge is sampled at every third hex."""
         ground = self._ground
         depots = [self.grid.cell(site.at) for site in self.setting.sites if site.kind == "depot"]
-        return [*ground.sources[side], *depots, *ground.rail, *ground.edges[side][::3]]
+        return [*ground.all_sources(side), *depots, *ground.rail, *ground.edges[side][::3]]
 
     def live_rail(self, side: str) -> Set[int]:
-        return self._lines(side).live_rail
+        return reduce(or_, (lines.live_rail for lines in self._lines(side)))
 
-    def _lines(self, side: str) -> SupplyLines:
+    def _lines(self, side: str) -> list[SupplyLines]:
         if side not in self._supply_lines:
-            self._supply_lines[side] = SupplyLines(self._ground, self.known, side)
+            groups = self._ground.own.groups_of(side, self._ground.own.fed_apart)
+            self._supply_lines[side] = [SupplyLines(self._ground, self.known, group) for group in groups]
         return self._supply_lines[side]
 
     @cached_property

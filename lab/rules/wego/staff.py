@@ -14,7 +14,6 @@ from lab.rules.wego.simulation.orders import FIRE_MODES
 from lab.rules.wego.simulation.params import TurnParams
 from lab.rules.wego.simulation.rules import TurnRules
 from lab.rules.wego.simulation.shots import Shot, expected_loss
-from lab.rules.wego.simulation.sight import COVER
 from lab.rules.wego.simulation.state import TurnState, Unit
 from lab.rules.wego.simulation.volley import TWO_DICE
 
@@ -42,7 +41,7 @@ class TurnStaff(Staff):
         self.within: Mapping[tuple[int, int], frozenset[int]] = ground.sight.disc
         self.in_view: Mapping[tuple[int, int], frozenset[int]] = ground.sight.around
         # These are by side.
-        self.objectives: Mapping[str, list[int]] = ground.objectives
+        self.objectives: Mapping[str, list[int]] = ground.terms.still_open(self.known.deadlines)
         self.exits: Mapping[str, list[int]] = ground.exits
         self.fixed_sources: Mapping[str, list[int]] = ground.sources
 
@@ -50,8 +49,24 @@ class TurnStaff(Staff):
         """Whether a side holds one of its objectives."""
         return scoring.holding_key(self._ground, attacker, cell) in self.known.holdings
 
+    def value(self, cell: int) -> int:
+        """How many victory points one counts as, for either side. Any other hex counts as 1."""
+        return max((own[cell].value for own in self._ground.terms.sites.values() if cell in own), default=1)
+
+    def may_take(self, unit: Unit, cell: int) -> bool:
+        """False if a hex is an objective that other troops of its side must take."""
+        return cell not in self._ground.terms.sites[unit.side] or self._ground.terms.may_take(unit, cell)
+
+    def deadline(self, cell: int) -> int | None:
+        """The turn by whose end this side has still to take a hex, if it has."""
+        return self._ground.terms.due(self.known.deadlines, self.side, cell)
+
+    def quality(self, unit: Unit) -> float:
+        """The factor that a unit's type puts on its dice."""
+        return self._ground.own.quality(unit)
+
     def has_cover(self, cell: int) -> bool:
-        return self._ground.terrain[cell] in COVER
+        return self._ground.has_cover(self.side, cell)
 
     def is_below(self, cell: int, other: int) -> bool:
         """Whether going from `other` to a hex is coming down off a hill."""

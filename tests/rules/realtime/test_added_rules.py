@@ -148,7 +148,10 @@ def test_a_formation_past_its_limit_stops_attacking():
     units = corps(attacker("b1", SOUTH, 6)), corps(attacker("b2", (15, 20), 6)), inf("r", HERE)
     assert fight("AE", *units, shaken_at=0.34).view().known.units["b2"].morale == "steady"
     game = fight("AE", *units, inf("r2", (15, 18)), shaken_at=0.33)
-    assert events(game, "morale")[0].text == "Corps is shaken, and cannot attack: it has lost 4 of 12."
+    assert (
+        events(game, "morale")[0].text
+        == "Corps became shaken, and cannot attack: the formation has lost 4 of 12."
+    )
     game.order("b2", "attack", to=(15, 18))
     game.step(60)
     assert len(events(game, "melee")) == 1

@@ -132,13 +132,13 @@ def test_m17_any_unit_wins_by_holding_for_90_seconds():
     assert game.run().winner == "blue"
     assert game.time == 24 + 90
     assert [event.text for event in game.view().events if event.kind == "objective"] == [
-        "Blue holds its objective, and must keep it for 90 s to win."
+        "Blue took the objective, and must keep it for 90 s to win."
     ]
 
 
 def test_m17_a_win_on_time_says_why():
     outcome = lab.Game(city(time_limit=5)).run()
-    assert (outcome.winner, outcome.reason) == ("red", "Time ran out before Blue reached its goal")
+    assert (outcome.winner, outcome.reason) == ("red", "Time ran out before Blue could win")
 
 
 def test_m17_the_counter_is_the_sides_and_falls_a_second_a_second():

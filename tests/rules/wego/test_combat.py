@@ -44,7 +44,7 @@ def test_indirect_fire_is_poor_unless_a_friend_sees_the_target():
             loaded(steppe(gun, target, *spotters), indirect=[1, 1, 1, 2, 6, 6]), ("b", "bombard", (4, 8))
         )
         assert (shots(game)[0]["accuracy"], unit(game, "r").strength) == (accuracy, 6 - accuracy)
-        assert game.view("red").events[0].text.startswith("An unseen enemy shells")
+        assert game.view("red").events[0].text.startswith("An unseen enemy shelled")
 
 
 def test_suppressive_fire_costs_no_strength_and_forces_a_test():

@@ -68,7 +68,7 @@ def test_a_move_that_ends_on_its_own_exit_leaves_the_board_and_can_win():
     turn(game, ("b0", "move", (4, 1)), ("b1", "move", (4, 3)), ("r", "move", (12, 2)))
     assert (ids(game), score(game, "blue"), game.outcome) == ({"b0", "b2", "b3", "r"}, 3, None)
     turn(game, ("b2", "move", (4, 3)), ("b3", "move", (4, 3)))
-    assert game.outcome == ("blue", "Blue has led 12 strength off the board", {"blue": 9, "red": 0})
+    assert game.outcome == ("blue", "Blue led 12 strength off the board", {"blue": 9, "red": 0})
 
 
 @pytest.mark.parametrize(("needed", "winner"), [(0, None), (1, "blue"), (2, None)])
@@ -120,7 +120,7 @@ def test_every_doubt_is_listed_at_once_with_its_hex():
     expected = [
         ("0420", "out of supply"),
         ("0528", "too late"),
-        ("0020", "gains nothing"),
+        ("0020", "gain nothing"),
         ("1010", "out of Blue's reach"),
         ("0202", "in water"),
         ("0409", "out of Blue's reach"),

@@ -58,21 +58,24 @@ def _times(ground: Ground, state: RealTimeState) -> _Warnings:
     end = ground.params.time_limit
     for unit in state.waiting.values():
         if unit.arrives and unit.arrives > end:
-            yield f"{unit.name} arrives at {clock(unit.arrives)}, after the end at {clock(end)}.", unit.at
+            yield (
+                f"{unit.name} would arrive at {clock(unit.arrives)}, after the end at {clock(end)}.",
+                unit.at,
+            )
     for unit in (*state.units.values(), *state.waiting.values()):
         if unit.at in ground.exits[unit.side]:
-            yield f"{unit.name} starts on an exit, and will leave at once. Move it off.", unit.at
+            yield f"The unit {unit.name} starts on an exit, and will leave at once. Move it off.", unit.at
 
 
 def _forces(ground: Ground, state: RealTimeState, side: str, own: list[Unit]) -> _Warnings:
     name = ground.setting.sides[side].name
     if own and not any(unit.kind == "hq" for unit in own):
-        yield f"{name} has no leader, and only units that a leader covers can attack. Add an HQ.", None
+        yield f"There is no leader for {name}, and only units that one covers can attack. Add an HQ.", None
     supplied, starters = trace(ground, state, side).area, [u for u in own if u.id in state.units]
     for unit in starters:
         if not supplied[unit.at]:
             yield (
-                f"{unit.name} starts out of supply at {ground.board.describe(unit.at)}. "
+                f"The unit {unit.name} starts out of supply at {ground.board.describe(unit.at)}. "
                 "Move it, add a source of supply, or lengthen its reach in Rules ▸ Supply and rail.",
                 unit.at,
             )
@@ -106,12 +109,12 @@ def _goals(ground: Ground, side: str, own: list[Unit], enemy: list[Unit]) -> _Wa
     if 0 < (objectives := len(set(ground.objectives[side]))) < params.objectives_to_hold:
         yield f"{name} must hold {params.objectives_to_hold} objectives, and has only {objectives}.", None
     if enemy and params.losses_to_win > (strength := sum(unit.strength for unit in enemy)):
-        yield f"{name} wins by destroying {params.losses_to_win}, but the enemy has only {strength}.", None
+        yield f"{name} must destroy {params.losses_to_win} to win, but the enemy has only {strength}.", None
     if params.exit_to_win and not ground.exits[side]:
         if not ground.exits[ground.enemy[side]]:
-            yield f"{name} wins by leaving the board, but has no exit. Place one.", None
+            yield f"{name} must leave the board to win, but the side has no exit. Place one.", None
     elif own and params.exit_to_win > (strength := sum(unit.strength for unit in own)):
-        yield f"{name} wins by bringing out {params.exit_to_win}, but has only {strength}.", None
+        yield f"{name} must bring out {params.exit_to_win}, but the side has only {strength}.", None
 
 
 def _stalemate(ground: Ground) -> _Warnings:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from lab.base.words import counted
 from lab.engine.display import Facts, Meter
 from lab.engine.state import Event
 from lab.engine.weather import conditions
@@ -43,13 +44,13 @@ def unit_facts(positions: Positions, unit: Unit, viewer: str | None) -> Facts:
     if viewer in (None, unit.side):
         radius = ground.side_params[unit.side].command_radius
         sight = ground.sight(unit.side, unit.at, unit.kind, conditions(positions.state).sight)
-        led = f"No leader within {radius} hexes: slower, weaker, cannot attack"
+        led = f"No leader within {counted(radius, 'hex')}: slower, weaker, cannot attack"
         facts = [
             ("Doing", _doing(positions, unit)),
             *facts,
             ("Supply", supply_words(positions, unit)),
             ("Command", "Covered by a leader" if unit.in_command else led),
-            ("Sight", f"{sight} {'hex' if sight == 1 else 'hexes'}"),
+            ("Sight", counted(sight, "hex")),
         ]
         if unit.lost:
             facts.append(("Losses", f"{unit.lost} of {unit.strength + unit.lost}"))
@@ -147,7 +148,7 @@ def hex_facts(positions: Positions, cell: int) -> Facts:
     for side in ground.sides:
         if ground.fort_cover[side][cell]:
             facts.append(
-                ("Fort halo", f"{ground.setting.sides[side].name} defends at ×{params.fort_defence:g}")
+                ("Fort halo", f"{ground.setting.sides[side].name} will defend at ×{params.fort_defence:g}")
             )
     if cell in actual(positions.state.cuts):
         facts.append(("Rail", "Cut: no supply passes"))

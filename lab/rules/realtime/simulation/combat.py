@@ -76,7 +76,7 @@ def assess(positions: Positions, attackers: Sequence[Unit], cell: int) -> MeleeO
         for unit in attackers
     ]
     defending = [
-        Contribution(unit, _condition(positions, unit, engaged) + _fort(positions, unit))
+        Contribution(unit, _condition(positions, unit, engaged) + _position(positions, unit))
         for unit in defenders
     ]
     attack, defence = (
@@ -102,6 +102,8 @@ def _condition(positions: Positions, unit: Unit, engaged: set[str]) -> list[Modi
     modifiers = []
     if unit.fights and (quality := ground.side_params[unit.side].quality) != 1:
         modifiers.append(Modifier("M10", "quality", exact(quality)))
+    if (quality := ground.own.quality(unit)) != 1:
+        modifiers.append(Modifier("M25", "quality of its type", exact(quality)))
     if ground.is_tired(unit):
         modifiers.append(Modifier("M23", "tired", exact(params.tired_combat)))
     if unit.supplied is False:
@@ -127,11 +129,18 @@ def _assault(positions: Positions, unit: Unit, cell: int) -> list[Modifier]:
     if link(unit.at, cell) in ground.rivers:
         modifiers.append(Modifier("M11", "across a river", exact(params.river_attack)))
     if (terrain := ground.terrain[cell]) in ground.cover:
-        modifiers.append(Modifier("M11", f"into a {terrain}", exact(ground.cover[terrain])))
+        rule, name = ("M25", terrain) if terrain in ground.own.terrains else ("M11", f"a {terrain}")
+        modifiers.append(Modifier(rule, f"into {name}", exact(ground.cover[terrain])))
+    return modifiers + _on_ground(ground.own.effect(unit, terrain).attack)
+
+
+def _position(positions: Positions, unit: Unit) -> list[Modifier]:
+    ground = positions.ground
+    modifiers = _on_ground(ground.own.effect(unit, ground.terrain[unit.at]).defence)
+    if ground.fort_cover[unit.side][unit.at]:
+        modifiers.append(Modifier("M11", "own fort", exact(ground.params.fort_defence)))
     return modifiers
 
 
-def _fort(positions: Positions, unit: Unit) -> list[Modifier]:
-    if positions.ground.fort_cover[unit.side][unit.at]:
-        return [Modifier("M11", "own fort", exact(positions.ground.params.fort_defence))]
-    return []
+def _on_ground(factor: float) -> list[Modifier]:
+    return [] if factor == 1 else [Modifier("M25", "its type on this ground", exact(factor))]

@@ -1,8 +1,10 @@
 """How many discs lie over each hex, such as those that units see or that leaders command."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from lab.board.hexes import Grid
+from lab.board.hexes import Cells, Grid
 
 
 class Coverage:
@@ -34,3 +36,18 @@ class Coverage:
             before, after = (set((self._grid.disc(cell, radius) - old).tolist()) for cell in (old, new))
             self._rims[key] = [(offset, 1 if offset in after else -1) for offset in before ^ after]
         return self._rims[key]
+
+
+class TracedCoverage(Coverage):
+    """M27: for views that the ground cuts into, so that no two have the same shape."""
+
+    def __init__(self, grid: Grid, in_view: Callable[[int, int], Cells]) -> None:
+        super().__init__(grid)
+        self._in_view = in_view
+
+    def add(self, cell: int, radius: int, times: int = 1) -> None:
+        self._array[self._in_view(cell, radius)] += times
+
+    def shift(self, old: int, old_radius: int, new: int, radius: int) -> None:
+        self.add(old, old_radius, -1)
+        self.add(new, radius)

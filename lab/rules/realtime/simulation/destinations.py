@@ -26,7 +26,7 @@ class Destinations(Positions):
         return destinations
 
     def will_have_room(self, unit: Unit, cell: int) -> bool:
-        if cell in self.hostile(unit.side):
+        if cell in self.hostile(unit.side) or self.ground.bars(unit, cell):
             return False
         return cell in self.ground.exits[unit.side] or fits(
             self.ground, unit, self._bound_for(unit.side).get(cell, ())

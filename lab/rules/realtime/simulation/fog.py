@@ -1,5 +1,7 @@
 """M19: what each side sees, remembers and therefore knows."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from lab.board.hexes import Mask
@@ -7,6 +9,7 @@ from lab.engine.sightings import watch
 from lab.engine.state import Report
 from lab.engine.weather import conditions
 from lab.rules.realtime.simulation.ground import Ground
+from lab.rules.realtime.simulation.morale import formation_key
 from lab.rules.realtime.simulation.state import Barrage, RealTimeState, SiteRecord, Unit, record_key
 from lab.rules.realtime.simulation.tracker import Tracker
 from lab.scenario.setting import UMPIRE
@@ -15,7 +18,7 @@ from lab.scenario.setting import UMPIRE
 def visible(ground: Ground, state: RealTimeState, side: str) -> Mask:
     if not ground.params.fog:
         return ~ground.grid.mask([])
-    eyes: set[tuple[int, str]] = {(unit.at, unit.kind) for unit in state.units.values() if unit.side == side}
+    eyes = {(unit.at, unit.unit_type or unit.kind) for unit in state.units.values() if unit.side == side}
     clarity = conditions(state).sight
     return ground.remember(("sight", side), clarity, lambda: _Watch(ground, side, clarity)).seen_by(eyes)
 
@@ -34,7 +37,7 @@ class _Watch:
             # On a copy, so that an interrupt leaves the counts true.
             ground, counts = self._ground, self._counts.copy()
             for eye in changed:
-                disc = ground.grid.disc(eye[0], ground.sight(self._side, *eye, self._clarity))
+                disc = ground.in_view(eye[0], ground.sight(self._side, *eye, self._clarity))
                 counts[disc] += 1 if eye in eyes else -1
             self._eyes, self._counts, self._seen = eyes, counts, counts > 0
         return self._seen
@@ -94,6 +97,7 @@ def known(ground: Ground, state: RealTimeState, side: str) -> RealTimeState:
     mine.waiting = {unit.id: unit for unit in state.waiting.values() if unit.side == side}
     mine.departed = {unit.id: unit for unit in state.departed.values() if unit.side == side}
     mine.losses = {key: record for key, record in state.losses.items() if record.side == side}
+    mine.deadlines = ground.terms.known_to(state.deadlines, state.time, side)
     own_cells = {unit.at for unit in mine.units.values()}
     for key, sighting in state.sightings.items():
         if sighting.knower == side:
@@ -121,6 +125,51 @@ def known(ground: Ground, state: RealTimeState, side: str) -> RealTimeState:
     return mine
 
 
+def known_to_troops(
+    ground: Ground,
+    whole: RealTimeState,
+    side: str,
+    is_own: Callable[[Unit], bool],
+    reports: Sequence[RealTimeState],
+) -> tuple[RealTimeState, Mask]:
+    """Friction: a friend in sight shows no more of himself than an enemy does."""
+    mine = RealTimeState(time=whole.time, outcome=whole.outcome, tallies=whole.tallies, sky=whole.sky)
+    mine.deadlines = whole.deadlines
+    own = mine.units = {key: unit for key, unit in whole.units.items() if is_own(unit)}
+    sight, own_cells = visible(ground, mine, side), {unit.at for unit in own.values()}
+    for report in reports:
+        mine.waiting |= report.waiting
+        mine.departed |= report.departed
+        mine.losses |= report.losses
+    mine.waiting |= {key: unit for key, unit in whole.waiting.items() if is_own(unit)}
+    mine.departed |= {key: unit for key, unit in whole.departed.items() if is_own(unit)}
+    formations = {formation_key(ground, unit) for unit in own.values()} if whole.losses else set()
+    mine.losses |= {key: record for key, record in whole.losses.items() if key in formations}
+    mine.barrages = {
+        key: barrage
+        for key, barrage in whole.barrages.items()
+        if (key.rpartition("/")[0] in own if barrage.side == side else barrage.at in own_cells)
+    }
+    mine.units = own | {
+        key: _as_seen(ground, unit, own_cells)
+        for key, unit in whole.units.items()
+        if sight[unit.at] and key not in own
+    }
+    mine.melees = {cell: melee for cell, melee in whole.melees.items() if sight[cell]}
+    mine.sightings = {k: s for k, s in whole.sightings.items() if s.lost_at is None and s.unit in mine.units}
+    for kind, table in (("cut", "cuts"), ("depot", "depots")):
+        printed = [
+            SiteRecord(UMPIRE, ground.grid.cell(site.at), site.side if kind == "depot" else None)
+            for site in ground.setting.sites
+            if site.kind == kind
+        ]
+        told = [each for report in reports for each in getattr(report, table).values() if each not in printed]
+        records = [each for each in printed + told if not sight[each.at]]
+        records += [each for each in getattr(whole, table).values() if sight[each.at]]
+        setattr(mine, table, {record_key(UMPIRE, ground.labels[each.at]): each for each in records})
+    return mine, sight
+
+
 def _as_seen(ground: Ground, unit: Unit, own_cells: set[int]) -> Unit:
     clear = not ground.params.fog
     return Unit(
@@ -139,4 +188,6 @@ def _as_seen(ground: Ground, unit: Unit, own_cells: set[int]) -> Unit:
         fatigue=unit.fatigue if clear else 0,
         morale=unit.morale if clear else "steady",
         attacking=unit.attacking if unit.attacking in own_cells else None,
+        unit_type=unit.unit_type,
+        contingent=unit.contingent,
     )

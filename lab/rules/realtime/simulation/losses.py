@@ -14,7 +14,7 @@ def take(positions: Positions, unit_id: str, points: int) -> None:
         state.change(unit_id, strength=unit.strength - points, lost=unit.lost + points)
     tally = state.tallies[victor := ground.enemy[unit.side]]
     state.tallies[victor] = tally._replace(score=tally.score + points)
-    if ground.side_params[unit.side].shaken_at:
+    if ground.params_of(unit).shaken_at:
         key = formation_key(ground, unit)
         record = state.losses.get(key) or Losses(unit.side)
         state.losses[key] = record._replace(lost=record.lost + points)

@@ -90,6 +90,8 @@ def _choose_targets(tracker: Tracker) -> dict[int, str]:
     willing = tracker.shortlist(_may_attack)
     for unit in sorted(willing, key=lambda unit: (-unit.strength, unit.id)):
         beside = tracker.enemies_beside(unit.side, unit.at)
+        if unit.unit_type:
+            beside = [cell for cell in beside if not tracker.ground.bars(unit, cell)]
         # The second that is being played began at time − 1.
         able = beside and not why_not_attacking(unit, state.time - 1)
         if able and fits(tracker.ground, unit, joined.setdefault(unit.at, [])):
@@ -132,7 +134,7 @@ def _evade(positions: Positions, attacked: dict[int, str]) -> list[Report]:
             fall_back(positions, unit.id, cell)
             state.change(unit.id, evades_from=state.time + ground.params.evade_seconds)
             left.add(unit.at)
-            how = "Cavalry evades an attack" if evades else "A broken formation gives way"
+            how = "Cavalry evaded an attack" if evades else "A broken formation gave way"
             text = f"{how} at {ground.board.describe(unit.at)}: {unit.name}."
             reports.append(ground.report(state.time, "evade", text, unit.at, ground.sides, unit=unit.id))
     for cell in sorted(left):

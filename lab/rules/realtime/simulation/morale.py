@@ -9,9 +9,9 @@ from lab.rules.realtime.simulation.params import RealTimeParams
 from lab.rules.realtime.simulation.state import Morale, RealTimeState, Unit
 
 _NEWS = {
-    "steady": "has rallied",
-    "shaken": "is shaken, and cannot attack",
-    "broken": "is broken, and gives way when attacked",
+    "steady": "rallied",
+    "shaken": "became shaken, and cannot attack",
+    "broken": "broke, and will give way when attacked",
 }
 
 
@@ -34,14 +34,16 @@ class Strain(NamedTuple):
 
 
 def formation_key(ground: Ground, unit: Unit) -> str:
-    """Morale is that of a unit's lowest formation."""
+    """Morale is that of a unit's lowest formation or, by M26, of a contingent that has its own."""
+    if ground.own.has_own_morale(unit):
+        return f"{unit.side}//{unit.contingent}"
     return f"{unit.side}/{ground.setting.chain.of(unit)[0]}"
 
 
 def formations(ground: Ground, state: RealTimeState) -> dict[str, list[Unit]]:
     found: dict[str, list[Unit]] = {}
     for unit in (*state.units.values(), *state.waiting.values(), *state.departed.values()):
-        if ground.side_params[unit.side].shaken_at:
+        if ground.params_of(unit).shaken_at:
             found.setdefault(formation_key(ground, unit), []).append(unit)
     return found
 
@@ -60,13 +62,16 @@ def strain(ground: Ground, state: RealTimeState, key: str, members: Iterable[Uni
 def update_morale(ground: Ground, state: RealTimeState) -> list[Report]:
     reports = []
     for key, members in sorted(formations(ground, state).items()):
-        side, name = members[0].side, ground.setting.chain.of(members[0])[0]
+        first, side = members[0], members[0].side
+        name = first.contingent if ground.own.has_own_morale(first) else ground.setting.chain.of(first)[0]
         burden = strain(ground, state, key, members)
-        morale = burden.morale(ground.side_params[side])
+        morale = burden.morale(ground.params_of(first))
         if changed := sorted(unit for unit in members if unit.morale != morale and unit.id in state.units):
             for unit in changed:
                 state.change(unit.id, morale=morale)
-            text = f"{name or ground.setting.sides[side].name} {_NEWS[morale]}: it {burden.words()}."
+            text = (
+                f"{name or ground.setting.sides[side].name} {_NEWS[morale]}: the formation {burden.words()}."
+            )
             data = {"formation": name, "morale": morale}
             reports.append(ground.report(state.time, "morale", text, changed[0].at, (side,), **data))
     return reports

@@ -77,8 +77,8 @@ def _may_enter(positions: Positions, unit: Unit, ahead: int, in_zoc: bool, repor
 
 def _stop(positions: Positions, unit: Unit, kind: str, reports: list[Report]) -> None:
     positions.state.halt(unit.id)
-    why = "on contact with the enemy" if kind == "contact" else "because the hex ahead is full"
-    text = f"{unit.name} halts at {positions.ground.board.describe(unit.at)} {why}."
+    why = "on contact with the enemy" if kind == "contact" else "because the hex ahead was full"
+    text = f"{unit.name} halted at {positions.ground.board.describe(unit.at)} {why}."
     reports.append(
         positions.ground.report(positions.state.time, kind, text, unit.at, (unit.side,), unit=unit.id)
     )
@@ -106,6 +106,7 @@ def _send_on(positions: Positions, unit: Unit) -> None:
             return True
         return cell not in positions.hostile(unit.side) and not positions.in_enemy_zoc(unit.side, cell)
 
-    path = positions.ground.nearest(unit.at, lambda cell: positions.has_room(unit, cell), passable)
+    onward = positions.ground.terrain_costs[unit.unit_type].steps_out.__getitem__
+    path = positions.ground.nearest(unit.at, lambda cell: positions.has_room(unit, cell), passable, onward)
     if path:
         positions.state.halt(unit.id, route=tuple(path))

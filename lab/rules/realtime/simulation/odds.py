@@ -27,9 +27,11 @@ def chances(results: Sequence[str], rounds: int) -> dict[str, float]:
 
 def attack_odds(positions: Positions, units: Sequence[Unit], cell: int) -> Odds:
     ground = positions.ground
-    fighters = [unit for unit in units if unit.fights]
+    fighters = [unit for unit in units if unit.fights and not ground.bars(unit, cell)]
     if not fighters or cell not in positions.hostile(fighters[0].side):
-        raise IllegalOrderError("Odds need infantry or cavalry, and an enemy in sight on that hex.")
+        raise IllegalOrderError(
+            "Odds need infantry or cavalry that can enter that hex, and an enemy in sight there."
+        )
     # A unit that is not there yet is taken to attack from the side that it comes from.
     arrived = {unit.id: unit._replace(at=short_of(ground.grid, cell, unit.at, 1)) for unit in fighters}
     odds = assess(

@@ -93,9 +93,15 @@ def _place(destinations: Destinations, unit: Unit, args: Args) -> Preview:
 def why_not_there(positions: Positions, unit: Unit, cell: int) -> str | None:
     if positions.ground.water[cell]:
         return "that is water"
+    if positions.ground.bars(unit, cell):
+        return barring_rule(positions.ground, unit, cell)
     if cell in positions.hostile(unit.side):
         return "the enemy stands there"
     return None if positions.has_room(unit, cell) else stacking_rule(positions.ground)
+
+
+def barring_rule(ground: Ground, unit: Unit, cell: int) -> str:
+    return f"{ground.terrain[cell]} is closed to {unit.unit_type}"
 
 
 def stacking_rule(ground: Ground) -> str:
@@ -112,7 +118,7 @@ def _move(destinations: Destinations, unit: Unit, args: Args) -> Preview:
                 f"{unit.name} cannot march to {ground.board.describe(stop)}: that is water."
             )
     roomy = partial(destinations.will_have_room, unit)
-    if wanted in destinations.hostile(unit.side):
+    if wanted in destinations.hostile(unit.side) and not ground.bars(unit, wanted):
         # Attackers spread round the enemy, and do not queue behind the first two.
         end, crowded = wanted, [cell for cell in ground.grid.neighbours[wanted] if not roomy(cell)]
     else:
@@ -131,7 +137,9 @@ def _move(destinations: Destinations, unit: Unit, args: Args) -> Preview:
         text = f"Stops on contact at {where}."
     if end in ground.exits[unit.side]:
         text += " At the exit it leaves the board for good."
-    if end != wanted:
+    if ground.bars(unit, wanted):
+        text += f" It stops short, since {barring_rule(ground, unit, wanted)}."
+    elif end != wanted:
         text += f" {ground.board.describe(wanted)} is full."
     if any(
         other.attacking == unit.at
@@ -192,7 +200,7 @@ def _fire_at_will(destinations: Destinations, unit: Unit, args: Args) -> Preview
 
 def _sabotage(destinations: Destinations, unit: Unit, args: Args) -> Preview:
     if unit.at not in destinations.ground.rail:
-        raise IllegalOrderError(f"{unit.name} is not on a railway. Move it onto the line first.")
+        raise IllegalOrderError(f"The unit {unit.name} is not on a railway. Move it onto the line first.")
     if unit.at in actual(destinations.state.cuts):
         raise IllegalOrderError(f"The rail at {destinations.ground.board.describe(unit.at)} is cut already.")
     return _work(unit, "sabotage", "Cuts", destinations.ground.params.sabotage_seconds)
@@ -200,7 +208,7 @@ def _sabotage(destinations: Destinations, unit: Unit, args: Args) -> Preview:
 
 def _repair(destinations: Destinations, unit: Unit, args: Args) -> Preview:
     if unit.at not in actual(destinations.state.cuts):
-        raise IllegalOrderError(f"{unit.name} is not on cut rail. Move it onto a red cross first.")
+        raise IllegalOrderError(f"The unit {unit.name} is not on cut rail. Move it onto a red cross first.")
     return _work(unit, "repair", "Repairs", destinations.ground.params.repair_seconds)
 
 

@@ -17,6 +17,13 @@ _COUNT: dict[str, Any] = {"ge": 1, "le": 1000}
 
 
 class RealTimeParams(Params):
+    in_hexes = (
+        "evade_hexes", "artillery_range", "gun_escape_hexes", "escape_hexes", "command_radius",
+        "support_radius", "fort_radius", "wagon_range", "sight", "cavalry_sight", "artillery_sight",
+        "hill_sight",
+    )  # fmt: skip
+    per_hex = ("seconds_per_hex",)
+
     seconds_per_hex: float = ours(8, "M2", "Seconds for infantry to cross a clear hex", ge=0.1, le=3600)
     infantry_speed: float = given(1, "M2", "Infantry speed", by_side=True, **_FACTOR)
     infantry_most: int = given(12, "M2", "Highest combat value of infantry", **_COUNT)
@@ -121,6 +128,11 @@ class RealTimeParams(Params):
     cavalry_sight: int = ours(5, "M19", "Sight of cavalry", by_side=True, ge=1, le=500)
     artillery_sight: int = ours(2, "M19", "Sight of artillery", by_side=True, ge=1, le=500)
     hill_sight: int = ours(1, "M19", "Extra sight from a hill", **_HEXES)
+
+    line_of_sight: bool = optional(False, "M27", "Line of sight: hills, woods and towns hide what is behind")
+    eye_metres: float = ours(8, "M27", "Height of a line of sight above the ground", ge=0, le=1000)
+    cover_metres: float = ours(25, "M27", "Height of dunes, forest and towns", ge=0, le=1000)
+    hill_metres: float = ours(30, "M27", "Height that a hill adds to its hex", ge=0, le=1000)
 
     army_zones: bool = optional(False, "M20", "A formation sets up in the zone that bears its name, if any")
 

@@ -45,11 +45,11 @@ class Positions:
         return [n for n in self.ground.grid.neighbours[cell] if n in hostile]
 
     def in_enemy_zoc(self, side: str, cell: int) -> bool:
-        hostile, units = self._hostile[side], self.state.units
+        hostile, units, with_zoc = self._hostile[side], self.state.units, self.ground.with_zoc
         for n in self.ground.grid.neighbours[cell]:
             if n in hostile:
                 for unit_id in hostile[n]:
-                    if units[unit_id].kind in FIGHTERS:
+                    if ((unit := units[unit_id]).unit_type or unit.kind) in with_zoc:
                         return True
         return False
 
@@ -63,7 +63,12 @@ class Positions:
     def nearest_room(self, unit: Unit, cell: int) -> int | None:
         """That hex or, if it is full or the enemy's, the nearest with room."""
         hostile = self._hostile[unit.side]
-        path = self.ground.nearest(cell, lambda near: near not in hostile and self.has_room(unit, near))
+        path = self.ground.nearest(
+            cell,
+            lambda near: (
+                near not in hostile and self.has_room(unit, near) and not self.ground.bars(unit, near)
+            ),
+        )
         return None if path is None else [cell, *path][-1]
 
     def move(self, unit_id: str, cell: int, **fields: Any) -> Unit:
@@ -104,10 +109,14 @@ def fits(ground: Ground, unit: Unit, stack: Iterable[Unit]) -> bool:
 
 
 def zoc_cells(ground: Ground, state: RealTimeState, side: str) -> set[int]:
-    """The six hexes around each of a side's infantry and cavalry units."""
-    around = ground.grid.neighbours
+    """The six hexes around each of a side's infantry and cavalry units, or as its type has it."""
+    around, with_zoc = ground.grid.neighbours, ground.with_zoc
     return set[int]().union(
-        *[around[u.at] for u in state.units.values() if u.side == side and u.kind in FIGHTERS]
+        *[
+            around[u.at]
+            for u in state.units.values()
+            if u.side == side and (u.unit_type or u.kind) in with_zoc
+        ]
     )
 
 
@@ -115,7 +124,11 @@ def zoc(ground: Ground, state: RealTimeState, side: str) -> Mask:
     return ground.grid.mask(zoc_cells(ground, state, side))
 
 
-def command(ground: Ground, state: RealTimeState, side: str) -> Mask:
-    radius = ground.side_params[side].command_radius
-    leaders = [(unit.at, radius) for unit in state.units.values() if unit.kind == "hq" and unit.side == side]
-    return ground.remember(("command", side), leaders, lambda: ground.grid.cover(leaders))
+def leaders_of(ground: Ground, state: RealTimeState, group: str) -> list[Unit]:
+    """M26: those of a side, or of a contingent that has its own."""
+    return [u for u in state.units.values() if u.kind == "hq" and ground.own.command_group(u) == group]
+
+
+def command(ground: Ground, state: RealTimeState, group: str) -> Mask:
+    leaders = [(unit.at, ground.params_of(unit).command_radius) for unit in leaders_of(ground, state, group)]
+    return ground.remember(("command", group), leaders, lambda: ground.grid.cover(leaders))

@@ -21,7 +21,7 @@ def update_depots(positions: Positions) -> list[Report]:
         if depots[unit.at].holder != unit.side:
             depots[unit.at] = SiteRecord(UMPIRE, unit.at, unit.side)
             state.depots[record_key(UMPIRE, ground.grid.label(unit.at))] = depots[unit.at]
-            text = f"{unit.name} takes the depot at {ground.board.describe(unit.at)}."
+            text = f"{unit.name} took the depot at {ground.board.describe(unit.at)}."
             reports.append(ground.report(state.time, "depot", text, unit.at, (unit.side,), unit=unit.id))
     return reports
 
@@ -49,7 +49,7 @@ def work_on_rail(tracker: Tracker) -> list[Report]:
         else:
             state.halt(unit.id)
             toggle_cut(ground, state, unit.at)
-            verb = "cuts" if cutting else "repairs"
+            verb = "cut" if cutting else "repaired"
             text = f"{unit.name} {verb} the rail at {ground.board.describe(unit.at)}."
             reports.append(ground.report(state.time, unit.task, text, unit.at, (unit.side,), unit=unit.id))
     return reports

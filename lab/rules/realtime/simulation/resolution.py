@@ -169,8 +169,8 @@ def _report(positions: Positions, fight: _Round) -> Report:
     ground, odds = positions.ground, fight.odds
     side = fight.attackers[0].side
     text = (
-        f"{ground.setting.sides[side].name} attacks {ground.board.describe(fight.cell)} at {odds.column} "
-        f"and rolls {fight.roll}: {result_words(ground.params)[fight.result]}."
+        f"{ground.setting.sides[side].name} attacked {ground.board.describe(fight.cell)} at {odds.column} "
+        f"and rolled {fight.roll}: {result_words(ground.params)[fight.result]}."
     )
     for fate in ("lost", "surrendered", "weakened", "escaped"):
         if fight.fates.get(fate):

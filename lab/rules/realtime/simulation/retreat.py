@@ -6,10 +6,11 @@ from lab.rules.realtime.simulation.state import Unit
 from lab.rules.realtime.simulation.supply import SupplyLines
 
 
-def _rearmost(positions: Positions, side: str, cells: list[int], away_from: int | None = None) -> int:
+def _rearmost(positions: Positions, unit: Unit, cells: list[int], away_from: int | None = None) -> int:
     """The hex to fall back to: clear of the enemy, then furthest away, then toward supply, then home."""
+    side = unit.side
     lines, depth, distance = (
-        positions.once(SupplyLines, side),
+        positions.once(SupplyLines, positions.ground.own.supply_group(unit)),
         positions.ground.depth[side],
         positions.ground.grid.distance,
     )
@@ -38,7 +39,8 @@ def _open_to(positions: Positions, unit: Unit, cell: int) -> bool:
 
 
 def _next_ring(positions: Positions, unit: Unit, ring: set[int], passed: set[int]) -> set[int]:
-    around = {n for cell in ring for n in positions.ground.steps_out[cell]} - passed
+    ways = positions.ground.terrain_costs[unit.unit_type].steps_out
+    around = {n for cell in ring for n in ways[cell]} - passed
     passed |= around
     return {cell for cell in around if _open_to(positions, unit, cell)}
 
@@ -48,7 +50,7 @@ def retreat_hex(positions: Positions, unit: Unit) -> int | None:
     ring, passed = {unit.at}, {unit.at}
     while ring := _next_ring(positions, unit, ring, passed):
         if roomy := [cell for cell in ring if positions.has_room(unit, cell)]:
-            return _rearmost(positions, unit.side, roomy)
+            return _rearmost(positions, unit, roomy)
     return None
 
 
@@ -59,7 +61,7 @@ def evasion_hex(positions: Positions, unit: Unit) -> int | None:
     for _ in range(positions.ground.params.evade_hexes):
         ring = _next_ring(positions, unit, ring, passed)
         farthest = [cell for cell in ring if positions.has_room(unit, cell)] or farthest
-    return _rearmost(positions, unit.side, farthest, unit.at) if farthest else None
+    return _rearmost(positions, unit, farthest, unit.at) if farthest else None
 
 
 def escape_range(params: RealTimeParams, unit: Unit) -> int:
@@ -69,8 +71,9 @@ def escape_range(params: RealTimeParams, unit: Unit) -> int:
 def escape_hex(positions: Positions, unit: Unit) -> int | None:
     """M4 and M5: the own infantry that overrun guns or a leader get away to. None if they are caught."""
     side, ring, passed, refuges = unit.side, {unit.at}, {unit.at}, list[int]()
+    ways = positions.ground.terrain_costs[unit.unit_type].steps_out
     for _ in range(escape_range(positions.ground.params, unit)):
-        around = {n for cell in ring for n in positions.ground.steps_out[cell]} - passed
+        around = {n for cell in ring for n in ways[cell]} - passed
         passed |= around
         ring = around.difference(positions.hostile(side))
         held = sorted(

@@ -21,7 +21,7 @@ def stops_on_contact(unit: Unit) -> bool:
 
 
 def own_speed(ground: Ground, unit: Unit) -> float:
-    speed = ground.speeds[unit.side][unit.kind]
+    speed = ground.speeds[unit.side][unit.unit_type or unit.kind]
     return speed * ground.params.tired_speed if unit.fatigue and ground.is_tired(unit) else speed
 
 
@@ -34,7 +34,7 @@ def seconds_to_cross(
         speed *= params.zoc_speed
     if not covered:
         speed *= params.uncovered_speed
-    return params.seconds_per_hex * ground.steps_out[a].get(b, math.inf) / speed
+    return params.seconds_per_hex * ground.terrain_costs[unit.unit_type].steps_out[a].get(b, math.inf) / speed
 
 
 def find_route(
@@ -42,11 +42,13 @@ def find_route(
 ) -> tuple[int, ...]:
     """The quickest way through `stops`, round known enemies, their ZOC and the `crowded` hexes."""
     ground, route = positions.ground, [unit.at]
-    tolls = _Tolls(positions, unit, stops, crowded)
+    tolls, least = _Tolls(positions, unit, stops, crowded), ground.terrain_costs[unit.unit_type].least
     for stop in stops:
-        leg = best_route(ground.grid, route[-1], stop, tolls.steps_out, ground.least_cost, tolls.everywhere)
+        leg = best_route(ground.grid, route[-1], stop, tolls.steps_out, least, tolls.everywhere)
         if leg is None:
-            raise IllegalOrderError(f"{unit.name} has no way over land to {ground.board.describe(stop)}.")
+            raise IllegalOrderError(
+                f"{unit.name} can find no way over land to {ground.board.describe(stop)}."
+            )
         route += leg
     return tuple(route[1:])
 
@@ -58,14 +60,17 @@ class _Tolls:
         self, positions: Positions, unit: Unit, stops: Sequence[int], crowded: Sequence[int]
     ) -> None:
         self._positions, self._unit, self._stops, self._crowded = positions, unit, stops, crowded
-        self._hostile = positions.hostile(unit.side)
+        self._hostile, self._terrain = (
+            positions.hostile(unit.side),
+            positions.ground.terrain_costs[unit.unit_type],
+        )
         self._zoc = (
             set() if unit.kind == "cavalry" else positions.once(zoc_cells, positions.ground.enemy[unit.side])
         )
 
     def steps_out(self, cell: int) -> dict[int, float]:
         positions, unit = self._positions, self._unit
-        ways = positions.ground.steps_out[cell]
+        ways = self._terrain.steps_out[cell]
         if cell not in self._zoc and cell not in self._hostile and cell not in self._crowded:
             return ways
         toll = _THROUGH_CONTACT * (cell in self._crowded)
@@ -82,7 +87,7 @@ class _Tolls:
     def everywhere(self) -> StepCosts:
         """The same as `ways`, for the whole board."""
         ground, unit = self._positions.ground, self._unit
-        costs = ground.costs.copy()
+        costs = self._terrain.costs.copy()
         if stops_on_contact(unit):
             costs[list(self._zoc)] += _THROUGH_CONTACT
         else:
@@ -97,7 +102,7 @@ class _Tolls:
 def forecast(positions: Positions, unit: Unit) -> tuple[int, int]:
     """How many hexes of its route a unit will cover before a known enemy stops it, and when."""
     ground, side = positions.ground, unit.side
-    covered, hostile = positions.once(command, side), positions.hostile(side)
+    covered, hostile = positions.once(command, ground.own.command_group(unit)), positions.hostile(side)
     zoc = positions.once(zoc_cells, ground.enemy[side])
     seconds, here, left, steps = 0.0, unit.at, 1 - unit.progress, 0
     weather = conditions(positions.state).movement

@@ -48,6 +48,8 @@ class RealTimeRules(Rules[RealTimeState]):
     order_types = orders.ORDER_TYPES
     front_line_kinds = FIGHTERS
     length_param = "time_limit"
+    public_tables = ("tallies",)
+    public_events = ("contact", "melee", "evade")
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -115,6 +117,16 @@ class RealTimeRules(Rules[RealTimeState]):
     def known(self, state: RealTimeState, side: str) -> RealTimeState:
         return fog.known(self.ground, state, side)
 
+    def known_to_troops(
+        self,
+        state: RealTimeState,
+        known: RealTimeState,
+        side: str,
+        is_own: Callable[[Unit], bool],
+        reports: Sequence[RealTimeState],
+    ) -> tuple[RealTimeState, Mask]:
+        return fog.known_to_troops(self.ground, known, side, is_own, reports)
+
     def preview(self, known: RealTimeState, order: Order) -> Preview:
         return orders.preview(self.ground, known, order)
 
@@ -146,7 +158,7 @@ class RealTimeRules(Rules[RealTimeState]):
         return zoc(self.ground, known, side)
 
     def supply(self, known: RealTimeState, side: str) -> Mask:
-        return supply.trace(self.ground, known, side).area
+        return supply.trace_side(self.ground, known, side).area
 
     def markers(self, known: RealTimeState, viewer: str | None) -> list[Marker]:
         return markers(known.sightings, viewer)
@@ -165,13 +177,16 @@ class RealTimeRules(Rules[RealTimeState]):
         return {side: sum(u.strength for u in living if u.side == side) for side in self.ground.sides}
 
     def step_times(self, known: RealTimeState, unit: Unit) -> Steps:
-        ways, seconds = self.ground.steps_out, self.ground.params.seconds_per_hex
+        ways, seconds = (
+            self.ground.terrain_costs[unit.unit_type].steps_out,
+            self.ground.params.seconds_per_hex,
+        )
         speed = own_speed(self.ground, unit) * conditions(known).movement
         return lambda cell: {near: seconds * cost / speed for near, cost in ways[cell].items()}
 
     def fire_reach(self, known: RealTimeState, unit: Unit) -> Iterable[int]:
-        if unit.kind == "artillery":
-            return self.ground.within[unit.at, self.ground.side_params[unit.side].artillery_range] - {unit.at}
+        if hexes := self.ground.range_of(unit):
+            return self.ground.within[unit.at, hexes] - {unit.at}
         return self.ground.grid.neighbours[unit.at] if unit.fights else ()
 
     def kills(self, events: Sequence[Event], side: str) -> list[int | None]:

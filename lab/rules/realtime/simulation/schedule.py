@@ -15,7 +15,7 @@ def arrive_and_leave(tracker: Tracker) -> list[Report]:
     for unit in sorted([u for u in tracker.shortlist(_will_withdraw) if u.withdraws and u.withdraws <= time]):
         tracker.remove(unit.id)
         state.departed[unit.id] = unit
-        reports.append(_report(tracker, unit, "withdrawal", "is withdrawn from"))
+        reports.append(_report(tracker, unit, "withdrawal", "withdrew from the battle at"))
     for side, exits in tracker.ground.exits.items():
         for unit in [unit for cell in exits for unit in tracker.units(side, cell)]:
             if not unit.route and not attackers_of(tracker, unit.at):
@@ -23,7 +23,7 @@ def arrive_and_leave(tracker: Tracker) -> list[Report]:
                 state.departed[unit.id] = unit
                 tally = state.tallies[side]
                 state.tallies[side] = tally._replace(exited=tally.exited + unit.strength)
-                reports.append(_report(tracker, unit, "exit", "leaves the board at"))
+                reports.append(_report(tracker, unit, "exit", "left the board at"))
     return reports
 
 
@@ -40,7 +40,7 @@ def _arrive(positions: Positions, unit: Unit) -> list[Report]:
     del positions.state.waiting[unit.id]
     unit = unit._replace(at=cell)
     positions.add(unit)
-    return [_report(positions, unit, "arrival", "arrives at")]
+    return [_report(positions, unit, "arrival", "arrived at")]
 
 
 def _report(positions: Positions, unit: Unit, kind: str, verb: str) -> Report:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lab.engine.dice import Dice
 from lab.rules.realtime.simulation.ground import Ground
-from lab.rules.realtime.simulation.orders import stacking_rule
+from lab.rules.realtime.simulation.orders import barring_rule, stacking_rule
 from lab.rules.realtime.simulation.positions import Positions
 from lab.rules.realtime.simulation.state import (
     RealTimeState,
@@ -27,10 +27,13 @@ def deploy(ground: Ground, specs: Sequence[UnitSpec]) -> RealTimeState:
     for spec in specs:
         if spec.at is not None and (spec.withdraws is None or spec.withdraws > state.time):
             later = spec.arrives is not None and spec.arrives > state.time
+            usual = ground.own.types[spec.unit_type].strength if spec.unit_type else None
             (state.waiting if later else state.units)[spec.id] = Unit(
                 **{name: getattr(spec, name) for name in _COPIED},
                 at=grid.cell(spec.at),
-                strength=spec.strength or getattr(ground.params, f"{spec.kind}_combat"),
+                strength=spec.strength or usual or getattr(ground.params, f"{spec.kind}_combat"),
+                unit_type=spec.unit_type,
+                contingent=spec.contingent,
                 posture=Traits.model_validate(spec.traits).posture,
             )
     # Sites are printed on the map, so every side starts out knowing them.
@@ -60,7 +63,11 @@ def part_enemies(positions: Positions, dice: Dice) -> bool:
 
 
 def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
-    found = [Problem(f"{spec.name} has no hex. Place it on the board.") for spec in specs if spec.at is None]
+    found = [
+        Problem(f"The unit {spec.name} has no hex. Place it on the board.")
+        for spec in specs
+        if spec.at is None
+    ]
     positions = Positions(ground, deploy(ground, specs))
 
     def fault(cell: int, text: str) -> None:
@@ -70,11 +77,16 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
     for unit in (*positions.state.units.values(), *positions.state.waiting.values()):
         if ground.water[unit.at]:
             fault(
-                unit.at, f"{unit.name} starts in water at {ground.board.describe(unit.at)}. Move it ashore."
+                unit.at,
+                f"The unit {unit.name} starts in water at {ground.board.describe(unit.at)}. Move it ashore.",
             )
+        if ground.bars(unit, unit.at):
+            why = barring_rule(ground, unit, unit.at)
+            fault(unit.at, f"{unit.name} starts at {ground.board.describe(unit.at)}, but {why}. Move it.")
         if unit.kind == "infantry" and unit.strength > most:
             fault(
-                unit.at, f"{unit.name} has strength {unit.strength}, and infantry has 1 to {most}. Split it."
+                unit.at,
+                f"The unit {unit.name} has strength {unit.strength}, and infantry has 1 to {most}. Split it.",
             )
     for cell in sorted({unit.at for unit in positions.state.units.values()}):
         stacks, where = [positions.units(side, cell) for side in ground.sides], ground.board.describe(cell)

@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from pydantic import Field
 
 from lab.base.records import Record
+from lab.engine.objectives import Deadline
+from lab.engine.own_armies import ContingentName, UnitTypeName
 from lab.engine.sightings import Sighting
 from lab.engine.state import Cell, SideId, State
 from lab.scenario.setting import UMPIRE
@@ -59,6 +61,8 @@ class Unit(NamedTuple):
     morale: Morale = "steady"
     # Where morale counts: since when it has been out of supply.
     cut_off_at: int | None = None
+    unit_type: UnitTypeName = ""
+    contingent: ContingentName = ""
 
     @property
     def fights(self) -> bool:
@@ -134,6 +138,7 @@ class RealTimeState(State):
     sightings: dict[str, Sighting] = field(default_factory=dict)
     tallies: dict[SideId, Tally] = field(default_factory=dict)
     losses: dict[str, Losses] = field(default_factory=dict)
+    deadlines: dict[str, Deadline] = field(default_factory=dict)
 
     def change(self, unit_id: str, **fields: Any) -> Unit:
         unit = self.units[unit_id] = self.units[unit_id].changed(**fields)

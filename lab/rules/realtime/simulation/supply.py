@@ -8,10 +8,11 @@ import numpy as np
 
 from lab.board.hexes import Floats, Mask
 from lab.board.routes import Search, StepCosts
+from lab.engine.own_armies import side_of
 from lab.engine.state import Report
 from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.routes import ROUNDING
-from lab.rules.realtime.simulation.state import FIGHTERS, RealTimeState, actual
+from lab.rules.realtime.simulation.state import RealTimeState, actual
 
 _MOST_TRIED = 200
 # A floor is worked out again once a side has lost this many of its sources, and one in this many.
@@ -49,39 +50,41 @@ class _Floor(NamedTuple):
 
 
 class SupplyLines:
-    """One side's supply at one moment."""
+    """The supply of one side at one moment or, by M26, that of a contingent that is fed apart."""
 
-    def __init__(self, ground: Ground, state: RealTimeState, side: str) -> None:
-        self.ground, self.side = ground, side
-        self.range = ground.side_params[side].wagon_range + ROUNDING
+    def __init__(self, ground: Ground, state: RealTimeState, group: str) -> None:
+        self.ground, self.group = ground, group
+        side, _, contingent = group.partition("/")
+        self.range = ground.wagon_ranges[group] + ROUNDING
         hostile, friendly, threatened = set[int](), set[int](), set[int]()
-        neighbours = ground.grid.neighbours
+        neighbours, with_zoc = ground.grid.neighbours, ground.with_zoc
         for unit in state.units.values():
             if unit.side == side:
                 friendly.add(unit.at)
             else:
                 hostile.add(unit.at)
-                if unit.kind in FIGHTERS:
+                if (unit.unit_type or unit.kind) in with_zoc:
                     threatened.update(neighbours[unit.at])
         near_enemy = hostile | threatened
         self.blocked = near_enemy - friendly
         closed = (ground.rail_cells & near_enemy).union(actual(state.cuts))
         self.live_rail = ground.remember(
-            ("rail", side), closed, lambda: along_rail(ground, ground.railheads[side], closed)
+            ("rail", group), closed, lambda: along_rail(ground, ground.railheads[group], closed)
         )
-        depots = [depot.at for depot in actual(state.depots).values() if depot.holder == side]
+        held = () if contingent in ground.own.sources else actual(state.depots).values()
+        depots = [depot.at for depot in held if depot.holder == side]
         self.sources = ground.remember(
-            ("sources", side),
+            ("sources", group),
             (self.live_rail, depots),
-            lambda: self.live_rail.union(depots, ground.sources[side], ground.edges[side]),
+            lambda: self.live_rail.union(depots, ground.sources[group], ground.edges[group]),
         )
         self._traced = False
-        self._known_ways: dict[int, _Way] = ground.remember(("wagon ways", side), None, dict)
+        self._known_ways: dict[int, _Way] = ground.remember(("wagon ways", group), None, dict)
 
     def costs(self, limit: float) -> Floats:
         """The cost to every hex; infinite beyond `limit`."""
         return self.ground.remember(
-            ("supply", self.side, limit),
+            ("supply", self.group, limit),
             (self.sources, self.blocked),
             lambda: _spread(self.ground, self.sources, self.blocked, limit),
         )
@@ -148,7 +151,7 @@ class SupplyLines:
     @cached_property
     def _floor(self) -> _Floor:
         # Several are kept, since a line that is closed for a moment mostly opens again.
-        kept: list[_Floor] = self.ground.remember(("floors", self.side), None, list)
+        kept: list[_Floor] = self.ground.remember(("floors", self.group), None, list)
         most = len(self.sources) + max(_STALE, len(self.sources) // _STALE)
         for floor in sorted(kept, key=lambda floor: len(floor.sources)):
             if len(floor.sources) <= most and self.sources <= floor.sources:
@@ -198,9 +201,15 @@ def _spread(ground: Ground, sources: set[int], blocked: set[int], limit: float) 
     return reach
 
 
-def trace(ground: Ground, state: RealTimeState, side: str, *, any_range: bool = False) -> Trace:
-    lines = SupplyLines(ground, state, side)
+def trace(ground: Ground, state: RealTimeState, group: str, *, any_range: bool = False) -> Trace:
+    lines = SupplyLines(ground, state, group)
     return Trace(lines.live_rail, lines.costs(np.inf if any_range else lines.range))
+
+
+def trace_side(ground: Ground, state: RealTimeState, side: str) -> Trace:
+    """Wherever any part of a side is supplied."""
+    traces = [trace(ground, state, group) for group in ground.own.groups_of(side, ground.own.fed_apart)]
+    return Trace(set[int]().union(*(t.live_rail for t in traces)), np.min([t.cost for t in traces], axis=0))
 
 
 def along_rail(ground: Ground, starts: Iterable[int], closed: Container[int]) -> set[int]:
@@ -216,17 +225,21 @@ def along_rail(ground: Ground, starts: Iterable[int], closed: Container[int]) ->
 
 
 def update_supply(ground: Ground, state: RealTimeState) -> list[Report]:
-    reports = []
-    for side in ground.sides:
-        reach = SupplyLines(ground, state, side).reach
-        stale = [u.id for u in state.units.values() if u.side == side and u.supplied != reach(u.at)]
+    reports, apart = [], ground.own.fed_apart
+    for group in (*ground.sides, *apart.values()):
+        side, reach = side_of(group), SupplyLines(ground, state, group).reach
+        units = [u for u in state.units.values() if u.side == side]
+        units = [u for u in units if ground.own.supply_group(u) == group] if apart else units
+        stale = [u.id for u in units if u.supplied != reach(u.at)]
         for unit_id in sorted(stale):
             was = state.units[unit_id].supplied
             supplied = reach(state.units[unit_id].at)
-            since = None if supplied or not ground.side_params[side].shaken_at else state.time
+            since = None if supplied or not ground.params_of(state.units[unit_id]).shaken_at else state.time
             unit = state.change(unit_id, supplied=supplied, cut_off_at=since)
             if was is not None and state.time > ground.setting.start_time:
-                kind, words = ("supply_restored", "back in") if unit.supplied else ("supply_lost", "out of")
-                text = f"{unit.name} is {words} supply at {ground.board.describe(unit.at)}."
+                kind, words = (
+                    ("supply_restored", "came back into") if unit.supplied else ("supply_lost", "ran out of")
+                )
+                text = f"{unit.name} {words} supply at {ground.board.describe(unit.at)}."
                 reports.append(ground.report(state.time, kind, text, unit.at, (side,), unit=unit_id))
     return reports

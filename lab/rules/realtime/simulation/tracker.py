@@ -1,11 +1,15 @@
 """The umpire's index, kept from second to second so that only the units that move cost anything."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
-from lab.rules.realtime.simulation.coverage import Coverage
+from lab.rules.realtime.simulation.coverage import Coverage, TracedCoverage
 from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.positions import Positions
 from lab.rules.realtime.simulation.state import RealTimeState, Unit
+
+# All that decides what a unit sees and commands from a hex.
+_sort_of = attrgetter("side", "kind", "unit_type", "contingent")
 
 
 class Tracker(Positions):
@@ -15,9 +19,16 @@ class Tracker(Positions):
         super().__init__(ground, RealTimeState())
         # The weather's factor on sight. When that changes, a new tracker is needed.
         self.clarity = clarity
-        self._eyes = {side: Coverage(ground.grid) for side in ground.sides}
-        self._leaders = {side: Coverage(ground.grid) for side in ground.sides}
-        # By side and cell, how many units see a hex and how many leaders cover it.
+        self._eyes = {
+            side: TracedCoverage(ground.grid, ground.in_view)
+            if ground.lines_of_sight
+            else Coverage(ground.grid)
+            for side in ground.sides
+        }
+        self._leaders = {
+            group: Coverage(ground.grid) for group in (*ground.sides, *ground.own.led_apart.values())
+        }
+        # By side and cell, how many units see a hex; by command group and cell, how many leaders cover it.
         everywhere = memoryview(b"\1" * ground.grid.size)
         self.seen = {
             side: eyes.counts if ground.params.fog else everywhere for side, eyes in self._eyes.items()
@@ -46,7 +57,7 @@ class Tracker(Positions):
         for unit in [unit for key, unit in state.units.items() if before.units.get(key) is not unit]:
             old = before.units.get(unit.id)
             self.changed.add(unit.id)
-            if old is None or (old.side, old.kind, old.at) != (unit.side, unit.kind, unit.at):
+            if old is None or old.at != unit.at or _sort_of(old) != _sort_of(unit):
                 self._note(old, unit)
 
     def leave(self) -> None:
@@ -74,12 +85,13 @@ class Tracker(Positions):
     def _note(self, old: Unit | None, new: Unit | None) -> None:
         super()._note(old, new)
         ground = self.ground
-        if old and new and (old.side, old.kind) == (new.side, new.kind):
-            side, sight = new.side, ground.sight(new.side, new.at, new.kind, self.clarity)
-            self._eyes[side].shift(old.at, ground.sight(side, old.at, old.kind, self.clarity), new.at, sight)
+        if old and new and _sort_of(old) == _sort_of(new):
+            side, kind = new.side, new.unit_type or new.kind
+            sight = ground.sight(side, new.at, kind, self.clarity)
+            self._eyes[side].shift(old.at, ground.sight(side, old.at, kind, self.clarity), new.at, sight)
             if new.kind == "hq":
-                radius = ground.side_params[side].command_radius
-                self._leaders[side].shift(old.at, radius, new.at, radius)
+                radius = ground.params_of(new).command_radius
+                self._leaders[ground.own.command_group(new)].shift(old.at, radius, new.at, radius)
                 self.leaders_changed = True
         else:
             self._count(old, -1)
@@ -93,18 +105,21 @@ class Tracker(Positions):
 
     def _count(self, unit: Unit | None, times: int) -> None:
         if unit:
-            ground, side = self.ground, unit.side
-            self._eyes[side].add(unit.at, ground.sight(side, unit.at, unit.kind, self.clarity), times)
+            ground, side, kind = self.ground, unit.side, unit.unit_type or unit.kind
+            self._eyes[side].add(unit.at, ground.sight(side, unit.at, kind, self.clarity), times)
             if unit.kind == "hq":
-                self._leaders[side].add(unit.at, ground.side_params[side].command_radius, times)
+                radius = ground.params_of(unit).command_radius
+                self._leaders[ground.own.command_group(unit)].add(unit.at, radius, times)
                 self.leaders_changed = True
 
 
 def update_command(tracker: Tracker) -> None:
     """M8: a unit is in command while a leader covers its hex."""
-    state, covered = tracker.state, tracker.covered
+    state, covered, apart = tracker.state, tracker.covered, tracker.ground.own.led_apart
     units = state.units.values() if tracker.leaders_changed else [state.units[key] for key in tracker.changed]
-    for unit in [u for u in units if (covered[u.side][u.at] > 0) is not u.in_command]:
-        state.change(unit.id, in_command=covered[unit.side][unit.at] > 0)
+    for unit in [
+        u for u in units if (covered[apart.get(u.contingent, u.side)][u.at] > 0) is not u.in_command
+    ]:
+        state.change(unit.id, in_command=covered[tracker.ground.own.command_group(unit)][unit.at] > 0)
     tracker.changed.clear()
     tracker.leaders_changed = False

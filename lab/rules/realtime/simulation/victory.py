@@ -12,16 +12,38 @@ def holders(positions: Positions) -> set[str]:
     return {
         side
         for side, cells in positions.ground.objectives.items()
-        if cells and _occupied(positions, side) >= positions.ground.side_params[side].objectives_to_hold
+        if cells and value_held(positions, side) >= positions.ground.side_params[side].objectives_to_hold
     }
 
 
-def _occupied(positions: Positions, side: str) -> int:
-    return len(positions.stacks[side].keys() & positions.ground.objectives[side])
+def _held(positions: Positions, side: str) -> set[int]:
+    """The objectives that have not lapsed, and on which a unit stands that may take them."""
+    terms, cells = positions.ground.terms, positions.stacks[side].keys() & positions.ground.objectives[side]
+    return {
+        cell
+        for cell in cells
+        if terms.is_open(positions.state.deadlines, side, cell)
+        and any(terms.may_take(unit, cell) for unit in positions.units(side, cell))
+    }
+
+
+def value_held(positions: Positions, side: str) -> int:
+    if positions.ground.terms.are_plain:
+        return len(positions.stacks[side].keys() & positions.ground.objectives[side])
+    return sum(positions.ground.terms.value(side, cell) for cell in _held(positions, side))
+
+
+def _keep_deadlines(positions: Positions) -> list[Report]:
+    ground, state = positions.ground, positions.state
+    for side in ground.sides:
+        for cell in sorted(_held(positions, side)):
+            ground.terms.note_taken(state.deadlines, side, cell)
+    return ground.terms.lapse(state.deadlines, state.time)
 
 
 def count(positions: Positions, held_throughout: set[str]) -> list[Report]:
-    ground, state, reports = positions.ground, positions.state, []
+    ground, state = positions.ground, positions.state
+    reports = _keep_deadlines(positions) if ground.terms.timed else []
     for side in ground.sides:
         tally = state.tallies[side]
         held = tally.held + 1 if side in held_throughout else max(0, tally.held - 1)
@@ -29,7 +51,7 @@ def count(positions: Positions, held_throughout: set[str]) -> list[Report]:
             state.tallies[side] = tally._replace(held=held)
         if held == 1 and tally.held == 0:
             text = (
-                f"{ground.setting.sides[side].name} holds {goal_words(ground, side)}, "
+                f"{ground.setting.sides[side].name} took {goal_words(ground, side)}, "
                 f"and must keep {'it' if ground.side_params[side].objectives_to_hold == 1 else 'them'} "
                 f"for {ground.side_params[side].hold_seconds} s to win."
             )
@@ -66,7 +88,9 @@ def saved_strength(ground: Ground, state: RealTimeState, side: str) -> tuple[int
 
 def goal_words(ground: Ground, side: str) -> str:
     needed = ground.side_params[side].objectives_to_hold
-    return "its objective" if needed == 1 else f"{needed} objectives"
+    if needed > 1 and any(site.value != 1 for site in ground.terms.sites[side].values()):
+        return f"objectives worth {needed}"
+    return "the objective" if needed == 1 else f"{needed} objectives"
 
 
 def _how_won(ground: Ground, state: RealTimeState, side: str) -> str | None:
@@ -76,7 +100,7 @@ def _how_won(ground: Ground, state: RealTimeState, side: str) -> str | None:
     if 0 < params.losses_to_win <= tally.score:
         return f"destroyed at least {params.losses_to_win} of the enemy's strength"
     if 0 < params.exit_to_win <= tally.exited:
-        return f"brought at least {params.exit_to_win} of its strength out by the exits"
+        return f"brought at least {params.exit_to_win} strength out by the exits"
     return None
 
 
@@ -86,7 +110,7 @@ def _at_time_limit(positions: Positions) -> tuple[str | None, str]:
         words, scores = {
             "objectives": (
                 "holding more objectives",
-                {side: _occupied(positions, side) for side in ground.sides},
+                {side: value_held(positions, side) for side in ground.sides},
             ),
             "losses": ("having destroyed more", {side: tallies[side].score for side in ground.sides}),
             "exits": ("having brought more out", {side: tallies[side].exited for side in ground.sides}),
@@ -97,4 +121,4 @@ def _at_time_limit(positions: Positions) -> tuple[str | None, str]:
     winner = ground.params.default_winner
     if winner is None or ground.setting.mission:
         return winner, "Time ran out"
-    return winner, f"Time ran out before {ground.setting.sides[ground.enemy[winner]].name} reached its goal"
+    return winner, f"Time ran out before {ground.setting.sides[ground.enemy[winner]].name} could win"

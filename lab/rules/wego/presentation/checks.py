@@ -38,7 +38,7 @@ def _timetable(ground: Ground, start: TurnState) -> _Doubts:
         if (unit.arrives or 0) >= turns:
             yield (
                 unit.home,
-                f"{unit.name} arrives at the end of turn {unit.arrives}, too late for a {turns}-turn game.",
+                f"{unit.name} would arrive after turn {unit.arrives}, too late for a {turns}-turn game.",
             )
 
 
@@ -60,12 +60,12 @@ def _victory(ground: Ground, start: TurnState, side: str) -> _Doubts:
         any(prizes.get(unit.kind, params.unit_points) for unit in foes),
     )
     if own and foes and not any(ways):
-        yield None, f"{name} has no way to score. Give it an objective, or see Rules ▸ Victory."
+        yield None, f"The side {name} has no way to score. Add an objective, or see Rules ▸ Victory."
     if exits and not (params.exit_points or params.exits_to_win):
-        yield exits[0], f"{name} gains nothing by its exit. Make it count under Rules ▸ Victory."
+        yield exits[0], f"{name} can gain nothing by the exit. Make it count under Rules ▸ Victory."
     # A parameter set for both sides may be meant for the one that has the sites.
     if params.exits_to_win and not any(ground.exits.values()):
-        yield None, f"{name} is to win by leaving the board, and has no exit."
+        yield None, f"{name} must leave the board to win, but the side has no exit."
     strength = sum(unit.strength for unit in own if unit.kind in COMBAT)
     if exits and params.exits_to_win > strength:
         yield exits[0], f"{name} must lead {params.exits_to_win} strength off to win, and has {strength}."
@@ -79,7 +79,7 @@ def _victory(ground: Ground, start: TurnState, side: str) -> _Doubts:
 def _distances(ground: Ground, start: TurnState, side: str) -> _Doubts:
     sites = [("objective", c) for c in ground.objectives[side]] + [("exit", c) for c in ground.exits[side]]
     troops = [unit for unit in start.roster() if unit.side == side and unit.kind in COMBAT]
-    troops = [unit for unit in troops if unit.card in ground.params.cards]
+    troops = [unit for unit in troops if unit.card in ground.printed_cards]
     if not sites or not troops:
         return
     reached, name = _within_reach(ground, start, troops), ground.setting.sides[side].name

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from lab.base.words import counted
+from lab.board.sight import COVER
 from lab.engine.display import Facts
 from lab.engine.state import Event
 from lab.rules.wego.simulation.cards import COMBAT
@@ -16,8 +18,7 @@ from lab.rules.wego.simulation.orders import ORDER_TYPES
 from lab.rules.wego.simulation.scoring import holding_key
 from lab.rules.wego.simulation.shells import next_delivery, shells_left
 from lab.rules.wego.simulation.shots import defence_of, summed
-from lab.rules.wego.simulation.sight import COVER
-from lab.rules.wego.simulation.state import COMPASS, Trench, TurnState, Unit, morale_key
+from lab.rules.wego.simulation.state import COMPASS, Trench, TurnState, Unit
 from lab.scenario.events import ON_CALL
 
 BADGES = (
@@ -108,10 +109,11 @@ def shell_words(ground: Ground, known: TurnState, unit: Unit) -> str:
 
 
 def morale_words(ground: Ground, known: TurnState, unit: Unit) -> str:
-    if not (morale := known.morale.get(morale_key(unit))):
+    if not (morale := known.morale.get(known.morale_key(unit))):
         return ""
-    params = ground.side_params[unit.side]
-    lost = f"Its formation has lost {morale.lost} of {morale.strength}"
+    params = ground.params_of(unit)
+    whose = "contingent" if morale.contingent else "formation"
+    lost = f"Its {whose} has lost {morale.lost} of {morale.strength}"
     if morale.stage:
         return f"{lost}, and {EFFECTS[morale.stage]} (ours)"
     limits = {"stops attacking": params.halt_losses, "gives way": params.give_way_losses}
@@ -169,7 +171,10 @@ def hex_facts(ground: Ground, known: TurnState, cell: int) -> Facts:
         if cell in ground.sources[side]:
             radius = ground.side_params[side].source_radius
             facts.append(
-                ("Supply", f"Feeds {names[side].name} within {radius} hexes, unless an enemy is on it")
+                (
+                    "Supply",
+                    f"Feeds {names[side].name} within {counted(radius, 'hex')}, unless an enemy is on it",
+                )
             )
         if cell in ground.exits[side]:
             facts.append(("Exit", f"A unit of {names[side].name} that ends a move here leaves the board"))

@@ -30,7 +30,7 @@ def fly(ground: Ground, state: TurnState, dice: Dice) -> list[Report]:
     for unit in _flying(state, "scout"):
         if unit.target is not None:
             state.scouting[unit.id] = Scouting(unit.side, unit.target, ground.card(unit).sight)
-            text = f"{unit.name} scouts over {ground.board.describe(unit.target)}."
+            text = f"{unit.name} scouted over {ground.board.describe(unit.target)}."
             reports.append(ground.report(state.time, "scout", text, unit.target, (unit.side,), unit=unit.id))
     return reports
 

@@ -10,6 +10,13 @@ from lab.rules.wego.simulation.shots import reach_of_all
 from lab.rules.wego.simulation.state import TurnState, Unit
 
 
+def enemy_zoc(ground: Ground, state: TurnState, side: str) -> set[int]:
+    """The hexes next to an unsuppressed enemy whose type has a ZOC. A move ends on entering one."""
+    units = state.ground_units(ground.enemy[side]) if ground.with_zoc else ()
+    able = [u for u in units if u.unit_type in ground.with_zoc and u.suppressed is None]
+    return {cell for unit in able for cell in ground.grid.neighbours[unit.cell]}
+
+
 class EnemyFire:
     """That of the unsuppressed combat units that a side sees, as they stand when it is first asked about."""
 

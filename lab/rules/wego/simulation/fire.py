@@ -112,7 +112,7 @@ def attack_crossings(ground: Ground, state: TurnState, dice: Dice, attackers: li
             "chance": round(chance, 4),
             "working": working,
         }
-        rest = f"attacks the {ground.crossing_name(key)}: {'a hit' if loss else 'no effect'}."
+        rest = f"attacked the {ground.crossing_name(key)}: {'a hit' if loss else 'no effect'}."
         origin = {"unit": unit.id, "from": None if unit.at is None else ground.grid.label(unit.at)}
         told = ground.report(
             state.time, "fire", f"{unit.name} {rest}", unit.target, ground.sides, **data, **origin

@@ -1,13 +1,19 @@
 """K9 and K16: what each side sees, who is found, and what a side therefore knows."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from lab.board.hexes import Mask
 from lab.engine.sightings import in_sight, watch
 from lab.engine.state import Report
 from lab.rules.wego.simulation.ground import Ground
-from lab.rules.wego.simulation.state import TurnState, Unit
+from lab.rules.wego.simulation.state import Force, TurnState, Unit
 
 
 def sees(ground: Ground, unit: Unit) -> frozenset[int]:
-    return ground.sight.within[unit.cell, ground.card(unit).sight]
+    return ground.sight.within[
+        unit.cell, ground.sight_of(unit) if ground.lookouts else ground.card(unit).sight
+    ]
 
 
 def watched(ground: Ground, known: TurnState, unit: Unit) -> bool:
@@ -33,7 +39,7 @@ def visible(ground: Ground, state: TurnState, side: str) -> set[int]:
 
 def _seen_by(ground: Ground, state: TurnState, side: str, units: list[Unit]) -> set[int]:
     within, sights, disc = ground.sight.within, ground.sights, ground.sight.disc
-    looks = [within[unit.cell, sights[unit.card]] for unit in units]
+    looks = [within[u.cell, ground.sight_of(u) if ground.lookouts else sights[u.card]] for u in units]
     looks += [
         disc[scouting.at, scouting.radius] for scouting in state.scouting.values() if scouting.side == side
     ]
@@ -61,7 +67,7 @@ def update_knowledge(ground: Ground, state: TurnState) -> list[Report]:
             if not hostile.isdisjoint(ground.grid.neighbours[unit.cell]):
                 reveal(state, unit.id)
                 armies[side][armies[side].index(unit)] = state.units[unit.id]
-                text = f"{unit.name} is found at {ground.board.describe(unit.cell)} by an enemy next to it."
+                text = f"An enemy close by found {unit.name} at {ground.board.describe(unit.cell)}."
                 reports.append(ground.report(state.time, "found", text, unit.at, ground.sides, unit=unit.id))
     for side in ground.sides:
         reports += _watch(ground, state, side, armies[side], armies[ground.enemy[side]])
@@ -103,7 +109,7 @@ def release(ground: Ground, state: TurnState, scout: Unit, enemies: list[Unit]) 
         return []
     for unit in waiting:
         state.change(unit.id, held_back=False, advance=())
-    text = f"{scout.name} has found the enemy: the main bodies may now move (K16)."
+    text = f"{scout.name} found the enemy: the main bodies may now move (K16)."
     return [ground.report(state.time, "released", text, scout.at, (scout.side,), unit=scout.id)]
 
 
@@ -115,7 +121,7 @@ def replace_advance(ground: Ground, state: TurnState, lost: Unit) -> list[Report
         return []
     heir = min(heirs, key=lambda unit: ground.grid.distance(unit.cell, lost.cell))
     state.change(heir.id, advance=lost.advance, held_back=False)
-    text = f"{heir.name} takes over as the advance unit (K16)."
+    text = f"{heir.name} took over as the advance unit (K16)."
     return [ground.report(state.time, "advance", text, heir.at, (lost.side,), unit=heir.id)]
 
 
@@ -127,6 +133,7 @@ def known(ground: Ground, state: TurnState, side: str) -> TurnState:
         dict(state.holdings),
         dict(state.scores),
     )
+    mine.deadlines = dict(state.deadlines)
     mine.trenches = {key: trench for key, trench in state.trenches.items() if trench.side == side}
     mine.scouting = {key: scouting for key, scouting in state.scouting.items() if scouting.side == side}
     mine.sightings = {key: sighting for key, sighting in state.sightings.items() if sighting.knower == side}
@@ -139,6 +146,44 @@ def known(ground: Ground, state: TurnState, side: str) -> TurnState:
         elif not ground.params.fog or in_sight(mine.sightings, side, unit.id):
             mine.units[unit.id] = _as_seen(unit)
     return mine
+
+
+def known_to_troops(
+    ground: Ground,
+    state: TurnState,
+    whole: TurnState,
+    side: str,
+    is_own: Callable[[Any], bool],
+    reports: Sequence[TurnState],
+) -> tuple[TurnState, Mask]:
+    """Friction: a friend in sight shows no more of himself than an enemy does."""
+    mine = TurnState(time=whole.time, phase=whole.phase, outcome=whole.outcome, sky=whole.sky)
+    mine.crossings, mine.holdings, mine.scores = whole.crossings, whole.holdings, whole.scores
+    mine.forces, mine.deadlines = {side: Force(0, whole.needs_supply(side))}, whole.deadlines
+    own = mine.units = {key: unit for key, unit in whole.units.items() if is_own(unit)}
+    mine.scouting = {key: scouting for key, scouting in whole.scouting.items() if key in own}
+    seen, formations = visible(ground, mine, side), set(map(whole.morale_key, own.values()))
+    for report in reports:
+        mine.awaited |= report.awaited
+        mine.morale |= report.morale
+        mine.trenches |= report.trenches
+    mine.awaited |= {key: unit for key, unit in whole.awaited.items() if is_own(unit)}
+    mine.morale |= {key: morale for key, morale in whole.morale.items() if key in formations}
+    mine.trenches |= {key: each for key, each in whole.trenches.items() if is_own(each) or each.at in seen}
+    cells = [unit.at for unit in own.values() if unit.at is not None]
+
+    def shows(unit: Unit) -> bool:
+        if unit.at in seen or unit.at is None or unit.side == side:
+            return unit.at in seen
+        # As for a side, an enemy who has fired can be answered, by the troops within his range.
+        answered = state.phase in ("move", "fortitude", "demolition", "")
+        return state.units[unit.id].fired in (state.time, state.time - (not answered)) and any(
+            ground.grid.distance(unit.cell, cell) <= ground.card(unit).range for cell in cells
+        )
+
+    mine.units = own | {key: _as_seen(u) for key, u in whole.units.items() if key not in own and shows(u)}
+    mine.sightings = {k: s for k, s in whole.sightings.items() if s.lost_at is None and s.unit in mine.units}
+    return mine, ground.grid.mask(seen)
 
 
 def _as_seen(unit: Unit) -> Unit:
@@ -156,4 +201,6 @@ def _as_seen(unit: Unit) -> Unit:
         unit.entrenched,
         unit.suppressed,
         unit.main,
+        unit_type=unit.unit_type,
+        contingent=unit.contingent,
     )

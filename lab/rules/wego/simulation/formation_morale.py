@@ -15,20 +15,21 @@ def starting_morale(ground: Ground, state: TurnState) -> dict[str, Morale]:
     """For each formation of a side that has the rule. Only combat units count, arrivals included."""
     table: dict[str, Morale] = {}
     for unit in state.roster():
-        params = ground.side_params[unit.side]
+        params, apart = ground.params_of(unit), ground.own.has_own_morale(unit)
         if unit.kind in COMBAT and (params.halt_losses or params.give_way_losses):
-            morale = table.get(morale_key(unit), Morale(unit.side, unit.formation, 0))
-            table[morale_key(unit)] = morale._replace(strength=morale.strength + unit.strength)
+            key, name = morale_key(unit, by_contingent=apart), unit.contingent if apart else unit.formation
+            morale = table.get(key, Morale(unit.side, name, 0, contingent=name if apart else ""))
+            table[key] = morale._replace(strength=morale.strength + unit.strength)
     return table
 
 
 def count_loss(state: TurnState, unit: Unit, loss: int) -> None:
-    if loss and unit.kind in COMBAT and (morale := state.morale.get(morale_key(unit))):
-        state.morale[morale_key(unit)] = morale._replace(lost=morale.lost + loss)
+    if loss and unit.kind in COMBAT and (morale := state.morale.get(key := state.morale_key(unit))):
+        state.morale[key] = morale._replace(lost=morale.lost + loss)
 
 
 def _stage(ground: Ground, morale: Morale) -> Stage:
-    params, share = ground.side_params[morale.side], morale.lost / max(1, morale.strength)
+    params, share = ground.params_of(morale), morale.lost / max(1, morale.strength)
     return (
         "broken"
         if 0 < params.give_way_losses <= share
@@ -44,7 +45,7 @@ def update_morale(ground: Ground, state: TurnState) -> list[Report]:
         if (stage := _stage(ground, morale)) and stage != morale.stage:
             state.morale[key] = morale._replace(stage=stage)
             name = morale.formation or ground.setting.sides[morale.side].name
-            text = f"{name} has lost {morale.lost} of its {morale.strength} strength, and {EFFECTS[stage]}."
+            text = f"{name} lost {morale.lost} of {morale.strength} strength. The formation {EFFECTS[stage]}."
             data = {"side": morale.side, "formation": morale.formation, "stage": stage}
             reports.append(ground.report(state.time, "morale", text, None, (morale.side,), **data))
     return reports

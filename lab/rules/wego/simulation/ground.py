@@ -3,23 +3,34 @@
 import copy
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from lab.base.errors import unknown
 from lab.board.features import Link
 from lab.board.hexes import Mask, link
+from lab.board.sight import COVER, Heights
 from lab.engine.battlefield import Battlefield
+from lab.engine.objectives import ObjectiveTerms
+from lab.engine.own_armies import OwnArmies
 from lab.engine.weather import conditions, scaled
 from lab.rules.wego.simulation.cards import STACKS_AS_ARMOUR, VEHICLES, Card
 from lab.rules.wego.simulation.ground_tables import Mobility, ground_tables
 from lab.rules.wego.simulation.params import TurnParams
-from lab.rules.wego.simulation.sight import Heights
-from lab.rules.wego.simulation.state import TurnState, Unit
+from lab.rules.wego.simulation.state import Morale, TurnState, Unit
 from lab.rules.wego.simulation.terrain_costs import TerrainCosts
 from lab.rules.wego.simulation.unit_index import UnitIndex
+from lab.scenario.armies import Contingent
 from lab.scenario.setting import Setting, Site
 from lab.scenario.weather import Conditions
 
 _BARRED = (math.inf, False)
+
+
+def _figures(contingent: Contingent) -> dict[str, Any]:
+    """Its own figures, as parameters."""
+    supply = dict.fromkeys(("supply_radius", "source_radius"), contingent.supply_range)
+    morale = {"halt_losses": contingent.shaken_at or 0, "give_way_losses": contingent.broken_at or 0}
+    return {"hq_radius": contingent.command_radius, **supply, **(morale if contingent.has_morale else {})}
 
 
 class Ground(Battlefield):
@@ -39,7 +50,20 @@ class Ground(Battlefield):
                 self.crossings["-".join(map(self.grid.label, pair))] = (pair, site)
         self.sources = {side: self.sites("supply", side) for side in self.sides}
         self.exits = {side: self.sites("exit", side) for side in self.sides}
-        self.ranges = {name: card.range for name, card in self.params.cards.items()}
+        self.own, self.terms = OwnArmies(setting), ObjectiveTerms(self)
+        self._contingent_params: dict[str, TurnParams] = self.own.params(_figures)
+        self.forts = {side: self._fort_cells(side) for side in self.sides}
+        self.covers = {*COVER, *(name for name, own in self.own.terrains.items() if own.cover)}
+        # By terrain, the hexes that it adds to sight, if any.
+        self.lookouts = {name: own.sight for name, own in self.own.terrains.items() if own.sight}
+        self.with_zoc = {name for name, own in self.own.types.items() if own.zoc}
+        # The cards on a clear day. A type's is made from the card of its own name, or else from its base's.
+        self.printed_cards = dict(self.params.cards)
+        for name, own in self.own.types.items():
+            cards = (self.params.cards.get(key) for key in (name, own.base))
+            if card := next((card for card in cards if card and card.kind == own.base), None):
+                self.printed_cards[name] = card.of_type(own)
+        self.ranges = {name: card.range for name, card in self.printed_cards.items()}
         self._by_weather: dict[Conditions, Ground] = {}
         self._set_weather(conditions(TurnState()))
         # What each side saw when last asked, and from where. Between most phases nobody has moved.
@@ -51,17 +75,21 @@ class Ground(Battlefield):
             for cell in pair:
                 self._crossings_at.setdefault(cell, []).append(key)
 
+    def _fort_cells(self, side: str) -> set[int]:
+        radius = self.side_params[side].fort_radius
+        return {cell for fort in self.sites("fort", side) for cell in self.sight.disc[fort, radius]}
+
     def _set_weather(self, weather: Conditions) -> None:
         self.weather = weather
-        self.cards: dict[str, Card] = dict(self.params.cards)
-        for name, card in self.params.cards.items() if weather.effects else ():
+        self.cards: dict[str, Card] = dict(self.printed_cards)
+        for name, card in self.printed_cards.items() if weather.effects else ():
             figures = {
                 "sight": scaled(card.sight, weather.sight),
                 "speed": scaled(card.speed, weather.movement),
             }
             self.cards[name] = card.model_copy(update=figures)
         self.sights = {name: card.sight for name, card in self.cards.items()}
-        self.longest_sight = max(self.sights.values(), default=0)
+        self.longest_sight = max(self.sights.values(), default=0) + max([0, *self.lookouts.values()])
 
     def under(self, state: TurnState) -> "Ground":
         """With each card's sight and speed as the weather leaves them."""
@@ -81,6 +109,22 @@ class Ground(Battlefield):
         except KeyError:
             raise unknown("card", unit.card, self.cards) from None
 
+    def params_of(self, unit: Unit | Morale) -> TurnParams:
+        """Those of its side, with its contingent's own figures."""
+        return self._contingent_params[unit.contingent] if unit.contingent else self.side_params[unit.side]
+
+    def sight_of(self, unit: Unit) -> int:
+        return max(1, self.card(unit).sight + self.lookouts.get(self.terrain[unit.cell], 0))
+
+    def has_cover(self, side: str, cell: int) -> bool:
+        """Whether a side can lie in ambush there."""
+        return self.terrain[cell] in self.covers or cell in self.forts[side]
+
+    def bars(self, unit: Unit, cell: int) -> bool:
+        """Whether a hex is closed to a unit's type. One that a road runs through is not."""
+        closed = self.own.effect(unit, self.terrain[cell]).movement == 0
+        return closed and not any(link(cell, n) in self.board.road_links for n in self.grid.neighbours[cell])
+
     def zone(self, side: str, name: str | None) -> Mask | None:
         return self.setting.zones.get(f"{side}/{name}" if name else side)
 
@@ -95,7 +139,7 @@ class Ground(Battlefield):
         return self.crossings[key][1].name or f"crossing {key}"
 
     def terrain_costs(self, state: TurnState, unit: Unit) -> TerrainCosts:
-        asked = (unit.kind, unit.side, *state.crossings.items())
+        asked = (unit.kind, unit.unit_type, unit.side, *state.crossings.items())
         if asked not in self._asked:
             closed = frozenset(
                 pair
@@ -106,7 +150,12 @@ class Ground(Battlefield):
                 frozenset(pair for pair, _ in self.crossings.values()) - closed,
                 self.side_params[unit.side],
             )
-            ways = (params.rough_cost, params.climb_cost, params.shallow_rivers)
+            ways = (
+                params.rough_cost,
+                params.climb_cost,
+                params.shallow_rivers,
+                self.own.movement(unit.unit_type),
+            )
             self._asked[asked] = self._tables.terrain_costs[
                 Mobility(unit.kind in VEHICLES, params.crosses_border, spans, closed, *ways)
             ]

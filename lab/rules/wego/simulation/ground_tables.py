@@ -8,9 +8,8 @@ import numpy as np
 from lab.base.memo import Memo
 from lab.board.board import Board
 from lab.board.features import Link
-from lab.board.terrain import TERRAINS
+from lab.board.sight import Heights, Sight
 from lab.rules.wego.simulation.goal_distances import GoalDistances
-from lab.rules.wego.simulation.sight import Heights, Sight
 from lab.rules.wego.simulation.terrain_costs import TerrainCosts
 
 ROUGH = ("dunes", "marsh", "forest")
@@ -26,6 +25,13 @@ class Mobility(NamedTuple):
     rough_cost: int
     climb_cost: int
     shallow_rivers: tuple[str, ...]
+    # The terrains in which its type has a speed of its own.
+    own_speeds: tuple[tuple[str, float], ...] = ()
+
+
+def entry_cost(speed: float) -> float:
+    """The movement that a hex costs, from a factor on speed."""
+    return round(1 / speed, 6) if speed else np.inf
 
 
 class GroundTables:
@@ -36,12 +42,12 @@ class GroundTables:
 
     def _terrain_costs(self, mover: Mobility) -> TerrainCosts:
         board, table, water = self._board, self._board.grid.neighbour_table, self._board.terrain_mask("water")
-        rough = np.isin(board.terrain, [TERRAINS.index(name) for name in ROUGH]) & mover.vehicle
-        costs = np.where(rough[table], float(mover.rough_cost), 1.0)
-        fords = np.zeros(costs.shape, dtype=bool)
-        costs[board.grid.both_ways(board.sides_of("escarpment"))] = (
-            np.inf if mover.vehicle else mover.climb_cost
-        )
+        speeds = {own.name: own.movement for own in board.terrain_types} | dict(mover.own_speeds)
+        entry = dict.fromkeys(ROUGH if mover.vehicle else (), float(mover.rough_cost))
+        entry |= {name: entry_cost(speed) for name, speed in speeds.items()}
+        costs = np.array([entry.get(name, 1.0) for name in board.terrain_names])[board.terrain][table]
+        fords, steep = np.zeros(costs.shape, dtype=bool), board.grid.both_ways(board.sides_of("escarpment"))
+        costs[steep] = np.inf if mover.vehicle else np.maximum(costs[steep], mover.climb_cost)
         costs[board.grid.both_ways(board.road_links)] = 1
         bridges = (board.sides_of("bridge").keys() | mover.spans) - mover.closed
         rivers = {pair: name for pair, name in board.sides_of("river").items() if pair not in bridges}

@@ -13,7 +13,7 @@ from lab.rules.wego.simulation.shots import summed
 from lab.rules.wego.simulation.state import NO_ORDER, TurnState, Unit
 from lab.rules.wego.simulation.volley import TWO_DICE, throw
 
-_OUTCOMES = {"K18": ("holds", "is suppressed"), "K20": ("rallies", "flees on")}
+_OUTCOMES = {"K18": ("held", "became suppressed"), "K20": ("rallied", "fled on")}
 
 
 def danger_zone(ground: Ground, state: TurnState, side: str) -> set[int]:
@@ -30,7 +30,7 @@ def _test(
     thrown = throw(dice, state.time, rule, unit, 2)
     passed = sum(thrown) <= limit
     chance = TWO_DICE[max(0, min(limit, 12))]
-    text = f"{unit.name} throws {sum(thrown)} against fortitude {limit}, and {_OUTCOMES[rule][not passed]}."
+    text = f"{unit.name} threw {sum(thrown)} against fortitude {limit}, and {_OUTCOMES[rule][not passed]}."
     data = {"dice": thrown, "fortitude": limit, "chance": round(chance, 4), "working": [["Fortitude", words]]}
     report = ground.report(
         state.time, "fortitude", text, unit.at, (unit.side,), unit=unit.id, rule=rule, passed=passed, **data
@@ -54,7 +54,7 @@ def fortitude_tests(ground: Ground, state: TurnState, dice: Dice) -> list[Report
         if in_sight(state.sightings, enemy, unit.id):
             reports.append(
                 ground.news(
-                    state.time, "suppressed", f"{unit.name} is suppressed.", unit.at, enemy, unit=unit.id
+                    state.time, "suppressed", f"{unit.name} became suppressed.", unit.at, enemy, unit=unit.id
                 )
             )
     return reports
@@ -70,7 +70,7 @@ def rally(ground: Ground, state: TurnState, dice: Dice) -> list[Report]:
         if unit.at in zones[unit.side]:
             passed, told = _test(ground, state, dice, unit, hqs, "K20")
         else:
-            text = f"{unit.name} is out of the enemy's sight, and recovers (K21)."
+            text = f"{unit.name} got out of the enemy's sight, and recovered (K21)."
             passed, told = (
                 True,
                 [ground.report(state.time, "recovered", text, unit.at, (unit.side,), unit=unit.id)],

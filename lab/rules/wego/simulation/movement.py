@@ -9,7 +9,7 @@ from lab.engine.sightings import in_sight
 from lab.engine.state import Report
 from lab.rules.wego.simulation.cards import STACKS_AS_ARMOUR
 from lab.rules.wego.simulation.conditions import update_conditions
-from lab.rules.wego.simulation.contact import EnemyFire
+from lab.rules.wego.simulation.contact import EnemyFire, enemy_zoc
 from lab.rules.wego.simulation.flight import Flight
 from lab.rules.wego.simulation.fog import reveal, update_knowledge
 from lab.rules.wego.simulation.ground import Ground
@@ -116,16 +116,29 @@ def move(ground: Ground, state: TurnState, dice: Dice) -> list[Report]:
                 _enter(ground, state, unit, cell)
             elif (ground.enemy[unit.side], cell) in contested:
                 left[unit_id] = 0
-                text = f"{unit.name} stops: an enemy is making for {ground.board.describe(cell)} too."
+                where = ground.board.describe(unit.cell)
+                text = f"{unit.name} stopped at {where}: an enemy made for the same hex."
                 reports.append(
                     ground.report(state.time, "contact", text, unit.at, (unit.side,), unit=unit_id)
                 )
         if not moving:
             break
+        reports += _stop_in_zoc(ground, state, moving, left) if ground.with_zoc else []
         update_conditions(ground, state)
         reports += update_knowledge(ground, state) + update_holdings(ground, state)
         reports += _sector_fire(ground, state, dice, moving)
         reports += leave_by_exits(ground, state, moving) if any(ground.exits.values()) else []
+    return reports
+
+
+def _stop_in_zoc(ground: Ground, state: TurnState, moved: set[str], left: dict[str, float]) -> list[Report]:
+    """The rest of its route waits for the next turn. A flight is not stopped (K19)."""
+    reports, zones = [], {side: enemy_zoc(ground, state, side) for side in ground.sides}
+    for unit in sorted(state.units[unit_id] for unit_id in moved):
+        if unit.at in zones[unit.side] and unit.suppressed is None and unit.route and left[unit.id] > 0:
+            left[unit.id] = 0
+            text = f"{unit.name} stopped at {ground.board.describe(unit.cell)}, in an enemy's ZOC."
+            reports.append(ground.report(state.time, "contact", text, unit.at, (unit.side,), unit=unit.id))
     return reports
 
 
@@ -146,12 +159,12 @@ def _wanted_steps(
         if math.isinf(cost):
             why = "the way is gone"
         elif occupied.get(cell, unit.side) != unit.side:
-            why = "the enemy is in its way"
+            why = "the enemy was in the way"
         elif not fleeing and state.stage(unit) and fire[unit.side].closes_in(unit.cell, cell):
-            why = "its formation has lost too much to close in under fire (ours)"
+            why = "the formation has lost too much to close in under fire (ours)"
         if why:
             state.change(unit.id, route=())
-            text = f"{unit.name} halts at {ground.board.describe(unit.cell)}: {why}."
+            text = f"{unit.name} halted at {ground.board.describe(unit.cell)}: {why}."
             reports.append(ground.report(state.time, "contact", text, unit.at, (unit.side,), unit=unit.id))
             left[unit.id] = 0
         # K19 counts a flight in hexes, whatever the ground.

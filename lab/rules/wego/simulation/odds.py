@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from lab.base.errors import IllegalOrderError
+from lab.base.words import counted
 from lab.engine.display import Odds
 from lab.rules.wego.simulation.cards import GUNS
 from lab.rules.wego.simulation.ground import Ground
@@ -25,7 +26,8 @@ def attack_odds(ground: Ground, known: TurnState, units: Sequence[Unit], cell: i
         raise IllegalOrderError("None of these units can fire on that hex.")
     none = math.prod(1 - shot.chance for shot in shots)
     summary = (
-        f"{sum(shot.dice for shot in shots)} dice; expected loss {sum(shot.expected for shot in shots):.1f}"
+        f"{counted(sum(shot.dice for shot in shots), 'die')}; "
+        f"expected loss {sum(shot.expected for shot in shots):.1f}"
     )
     advice = [f"Each throw must beat a defence of {shots[0].defence}, if the target defends."]
     if indirect := sum(shot.mode == "indirect" for shot in shots):

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from lab.base.errors import IllegalOrderError
+from lab.base.words import counted
 from lab.engine.orders import Order, OrderType, Preview
 from lab.rules.wego.simulation.cards import ARMED, ASSAULTERS, GROUND, GUNS, MOBILE
 from lab.rules.wego.simulation.contact import EnemyFire
@@ -18,7 +19,6 @@ from lab.rules.wego.simulation.scoring import can_demolish
 from lab.rules.wego.simulation.setup import trench_zone
 from lab.rules.wego.simulation.shells import shells_left
 from lab.rules.wego.simulation.shots import FireMode, Shot, reach
-from lab.rules.wego.simulation.sight import COVER
 from lab.rules.wego.simulation.state import COMPASS, NO_ORDER, Trench, TurnState, Unit
 
 _PLACED = (*GROUND, "trench", "tank_trench")
@@ -107,11 +107,11 @@ def preview(ground: Ground, known: TurnState, order: Order) -> Preview:
         return placed
     unit = known.units[order.unit]
     if unit.suppressed is not None:
-        raise IllegalOrderError(f"{unit.name} is suppressed, and takes no orders until it recovers (K19).")
+        raise IllegalOrderError(f"{unit.name} can take no orders while suppressed (K19).")
     if unit.at is None and unit.kind != "aircraft":
-        raise IllegalOrderError(f"{unit.name} is not on the map. Place it first.")
+        raise IllegalOrderError(f"The unit {unit.name} is not on the map. Place it first.")
     if unit.ready > known.time + 1 and order.kind != "cancel":
-        raise IllegalOrderError(f"{unit.name} is rearming, and can fly again in turn {unit.ready}.")
+        raise IllegalOrderError(f"{unit.name} can fly again, after rearming, in turn {unit.ready}.")
     if unit.held_back and order.kind in ("move", "creep", "assault"):
         raise IllegalOrderError(f"{unit.name} cannot move until an advance unit finds the enemy (K16).")
     ordered = unit.changed({**NO_ORDER, "order": order.kind})
@@ -141,6 +141,8 @@ def _place(ground: Ground, known: TurnState, piece: Any, cells: list[int]) -> Pr
 def why_not_there(ground: Ground, piece: Unit | Trench, cell: int, stack: Collection[Unit]) -> str | None:
     if ground.water[cell]:
         return "that is water"
+    if isinstance(piece, Unit) and ground.bars(piece, cell):
+        return f"{ground.terrain[cell]} is closed to {piece.unit_type}"
     if any(other.side != piece.side for other in stack):
         return "the enemy stands there"
     return None if isinstance(piece, Trench) or ground.fits(piece, stack) else ground.stacking_rule
@@ -150,7 +152,7 @@ def _move(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Pre
     if unit.order == "creep" and not unit.creeps:
         raise IllegalOrderError(f"{unit.name} cannot creep: only some units can, until they are found (K17).")
     if not ground.card(unit).speed:
-        raise IllegalOrderError(f"{unit.name} has no speed.")
+        raise IllegalOrderError(f"{unit.name} cannot move: the card has no speed.")
     route = find_route(ground, known, unit, cells)
     if not route:
         return Preview(unit._replace(order=""), "Stays where it is, and defends.")
@@ -178,7 +180,7 @@ def _under_fire(ground: Ground, known: TurnState, unit: Unit) -> str:
 
 def _check_shells(ground: Ground, unit: Unit) -> None:
     if shells_left(ground, unit) == 0:
-        raise IllegalOrderError(f"{unit.name} has no shells left.")
+        raise IllegalOrderError(f"{unit.name} cannot fire: no shells left.")
 
 
 def planned_shot(ground: Ground, known: TurnState, unit: Unit, order: str, cell: int) -> Shot:
@@ -191,7 +193,7 @@ def planned_shot(ground: Ground, known: TurnState, unit: Unit, order: str, cell:
     )
     reason, there = None, ground.index.of(known).standing.get(cell, {}).values()
     if distance > most:
-        reason = f"it is {distance} hexes away, and the reach is {most}"
+        reason = f"it is {counted(distance, 'hex')} away, and the reach is {most}"
     elif unit.at == cell:
         reason = "that is its own hex"
     elif order in ("fire", "suppress") and cell not in reach(ground, unit):
@@ -199,7 +201,8 @@ def planned_shot(ground: Ground, known: TurnState, unit: Unit, order: str, cell:
     elif order == "assault" and known.stage(unit):
         reason = "its formation has lost too much to assault"
     elif order == "assault" and math.isinf(ground.step(known, unit, unit.cell, cell)[0]):
-        reason = "it cannot cross that hexside"
+        closed = ground.own.effect(unit, ground.terrain[cell]).movement == 0
+        reason = f"{ground.terrain[cell]} is closed to it" if closed else "it cannot cross that hexside"
     elif shot := shot_at_hex(ground, known, FIRE_MODES[order], unit, cell, there):
         return shot
     reason = reason or "no enemy that it can harm is in sight there"
@@ -208,7 +211,7 @@ def planned_shot(ground: Ground, known: TurnState, unit: Unit, order: str, cell:
 
 def _shoot(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
     shot = planned_shot(ground, known, unit, unit.order, cells[0])
-    throw = f"{shot.dice} dice, hitting on {shot.accuracy} or less"
+    throw = f"{counted(shot.dice, 'die')}, hitting on {shot.accuracy} or less"
     if shot.target is None:
         text = f"No enemy is in sight at {ground.board.describe(cells[0])}: {throw}."
     elif shot.mode == "suppress":
@@ -247,9 +250,10 @@ def _defend(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> P
     if cells and cells[0] != unit.at:
         unit = unit._replace(facing=ground.sight.facing(unit.cell, cells[0]))
     if unit.order == "ambush" and not unit.hidden:
-        if ground.terrain[unit.cell] not in COVER and not unit.entrenched:
+        if not ground.has_cover(unit.side, unit.cell) and not unit.entrenched:
+            covers = ", ".join(sorted(ground.covers))
             raise IllegalOrderError(
-                f"{unit.name} has no cover. An ambush needs dunes, forest, a town or a trench."
+                f"There is no cover for {unit.name}. An ambush needs {covers}, a fort or a trench."
             )
         if watched(ground, known, unit):
             raise IllegalOrderError(f"{unit.name} cannot hide: the enemy sees it.")
@@ -261,7 +265,8 @@ def _defend(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> P
 
 def _scout(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
     text = (
-        f"Sees {ground.card(unit).sight} hexes round {ground.board.describe(cells[0])}, but no hidden unit."
+        f"Sees {counted(ground.card(unit).sight, 'hex')} round {ground.board.describe(cells[0])}, "
+        "but no hidden unit."
     )
     return Preview(unit._replace(target=cells[0]), text)
 

@@ -11,6 +11,8 @@ _PIP: dict[str, Any] = {"ge": 0, "le": 6}
 
 
 class TurnParams(Params):
+    in_hexes = ("creep_speed", "supply_radius", "truck_radius", "source_radius", "hq_radius", "fort_radius")
+
     turns: int = given(23, "K1", "Turns in a game", ge=1, le=1000)
     points_per_turn: int = given(1, "K2", "Points a turn for each enemy victory point held", **_SMALL)
     points_at_end: int = given(20, "K2", "Points for each held at the end", **_SMALL)
@@ -68,6 +70,10 @@ class TurnParams(Params):
     trench_share: float = given(0.5, "K10", "Trenches for each infantry and artillery unit there", ge=0, le=1)
     tank_trenches: int = ours(0, "K10", "Tank trenches", by_side=True, **_SMALL)
     trench_bonus: int = ours(1, "K10", "Defence added by a trench", **_SMALL)
+
+    fort_defence: int = ours(1, "Forts", "Defence added in a fort of its own side", **_SMALL)
+    fort_fortitude: int = ours(1, "Forts", "Fortitude added there", **_SMALL)
+    fort_radius: int = ours(0, "Forts", "Hexes round a fort that count as in it", by_side=True, ge=0, le=50)
 
     stack_infantry: int = given(3, "K11", "Infantry units to a hex", **_ONE_UP)
     stack_armour: int = given(2, "K11", "Armour units to a hex", **_ONE_UP)
@@ -134,3 +140,6 @@ class TurnParams(Params):
     dogfight_accuracy: int = ours(2, "Fire", "Accuracy between aircraft", **_PIP)
     flak_accuracy: int = ours(1, "Fire", "Accuracy of ground fire against low aircraft", **_PIP)
     rearm_turns: int = ours(1, "Base", "Turns that aircraft rearm after a mission", **_SMALL)
+
+    def rescaled_tables(self, scale: float) -> dict[str, Any]:
+        return {"cards": {name: card.rescaled(scale).model_dump() for name, card in self.cards.items()}}

@@ -8,7 +8,7 @@ import numpy as np
 from lab.base.errors import IllegalOrderError
 from lab.board.routes import Search, StepCosts, best_route
 from lab.rules.wego.simulation.cards import VEHICLES
-from lab.rules.wego.simulation.contact import EnemyFire
+from lab.rules.wego.simulation.contact import EnemyFire, enemy_zoc
 from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.movement import allowance, movement_used
 from lab.rules.wego.simulation.state import TurnState, Unit
@@ -29,7 +29,7 @@ def find_route(ground: Ground, known: TurnState, unit: Unit, stops: Sequence[int
     )
     if any(terrain_costs.regions[stop] != terrain_costs.regions[unit.cell] for stop in stops):
         raise IllegalOrderError(
-            f"{unit.name} has no way to {ground.board.describe(stops[-1])}: {_why(ground, unit)}."
+            f"{unit.name} can find no way to {ground.board.describe(stops[-1])}: {_why(ground, unit)}."
         )
     limit = ground.limit(unit)
 
@@ -84,6 +84,8 @@ def _why(ground: Ground, unit: Unit) -> str:
         )
     if not ground.side_params[unit.side].crosses_border:
         limits.append("its side may not cross the border (K15)")
+    if closed := [name for name, speed in ground.own.movement(unit.unit_type) if not speed]:
+        limits.append(f"{unit.unit_type} enters {' or '.join(closed)} only by a road")
     return "; ".join(limits)
 
 
@@ -91,9 +93,10 @@ def within_turn(ground: Ground, known: TurnState, unit: Unit) -> list[int]:
     """The hexes where a unit could end this turn's move."""
     hostile, friends = known.stacks(ground.enemy[unit.side]), known.stacks(unit.side)
     speed, fire = allowance(ground, unit), EnemyFire(ground, known, unit.side)
+    zoc = enemy_zoc(ground, known, unit.side) - {unit.cell}
 
     def steps(here: int) -> dict[int, float]:
-        left = speed - search.costs[here]
+        left = 0 if here in zoc else speed - search.costs[here]
         return {
             cell: used
             for cell, step in ground.terrain_costs(known, unit).steps[here].items()

@@ -1,7 +1,7 @@
 """The order of a turn's phases, and what the engine asks of these rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar
 
 from lab.base.errors import IllegalOrderError
 from lab.board.hexes import Mask
@@ -84,12 +84,14 @@ class TurnRules(Rules[TurnState]):
     params_type = TurnParams
     traits_type = Traits
     kinds = KINDS
-    site_kinds = ("objective", "crossing", "supply", "exit")
+    site_kinds = ("objective", "fort", "crossing", "supply", "exit")
     order_types = orders.ORDER_TYPES
     phases: ClassVar[Mapping[str, str]] = PHASE_LABELS
     front_line_kinds = ASSAULTERS
     off_map_kinds = ("aircraft",)
     length_param = "turns"
+    public_tables = ("crossings", "holdings", "scores")
+    public_events = ("found",)
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -131,6 +133,16 @@ class TurnRules(Rules[TurnState]):
 
     def known(self, state: TurnState, side: str) -> TurnState:
         return fog.known(self.ground, state, side)
+
+    def known_to_troops(
+        self,
+        state: TurnState,
+        known: TurnState,
+        side: str,
+        is_own: Callable[[Any], bool],
+        reports: Sequence[TurnState],
+    ) -> tuple[TurnState, Mask]:
+        return fog.known_to_troops(self.ground.under(known), state, known, side, is_own, reports)
 
     def preview(self, known: TurnState, order: Order) -> Preview:
         return orders.preview(self.ground.under(known), known, order)

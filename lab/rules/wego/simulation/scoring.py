@@ -1,5 +1,6 @@
 """K1 to K5: victory points, tasks, kills and the result, which a scenario can also bring on early."""
 
+from lab.base.words import counted
 from lab.engine.state import Outcome, Report
 from lab.rules.wego.simulation.cards import COMBAT
 from lab.rules.wego.simulation.ground import Ground
@@ -110,17 +111,21 @@ def update_holdings(ground: Ground, state: TurnState) -> list[Report]:
     reports = []
     points = {cell for cells in ground.objectives.values() for cell in cells}
     there = [unit for unit in state.units.values() if unit.at in points]
-    standing = {unit.at: unit.side for unit in there if unit.kind in COMBAT and unit.suppressed is None}
-    for attacker, cells in ground.objectives.items():
+    there = [unit for unit in there if unit.kind in COMBAT and unit.suppressed is None]
+    standing = {unit.at: unit.side for unit in there}
+    for attacker, cells in ground.terms.still_open(state.deadlines).items():
         for cell in (cell for cell in cells if cell in standing):
             key, side = holding_key(ground, attacker, cell), standing[cell]
             if (side == attacker) == (key in state.holdings):
                 continue
-            if side == attacker:
-                state.holdings[key] = Holding(side)
-            else:
+            if side != attacker:
                 del state.holdings[key]
-            verb = "takes" if side == attacker else "retakes"
+            elif any(unit.at == cell and ground.terms.may_take(unit, cell) for unit in there):
+                state.holdings[key] = Holding(side, ground.terms.value(side, cell))
+                ground.terms.note_taken(state.deadlines, side, cell)
+            else:
+                continue
+            verb = "took" if side == attacker else "retook"
             text = f"{ground.setting.sides[side].name} {verb} the objective at {ground.board.describe(cell)}."
             reports.append(ground.report(state.time, "objective", text, cell, ground.sides, side=side))
     return reports
@@ -129,14 +134,14 @@ def update_holdings(ground: Ground, state: TurnState) -> list[Report]:
 def _decisive(ground: Ground, state: TurnState, side: str) -> str | None:
     """Why a side wins before the last turn, if it does."""
     enemy, params, names = ground.enemy[side], ground.side_params[side], ground.setting.sides
-    held = sum(holding.side == side for holding in state.holdings.values())
+    held = sum(holding.value for holding in state.holdings.values() if holding.side == side)
     own, other = state.forces.get(side), state.forces.get(enemy)
     if 0 < params.objectives_to_win <= held:
-        return f"{names[side].name} holds {held} of the enemy's victory points"
+        return f"{names[side].name} held {held} of the enemy's victory points"
     if own and 0 < params.exits_to_win <= own.exited:
-        return f"{names[side].name} has led {own.exited} strength off the board"
+        return f"{names[side].name} led {own.exited} strength off the board"
     if other and other.lost and 0 < ground.side_params[enemy].losses_to_lose <= other.lost / other.strength:
-        return f"{names[enemy].name} has lost {other.lost} of its {other.strength} strength"
+        return f"{names[enemy].name} lost {other.lost} of {other.strength} strength"
     return None
 
 
@@ -151,16 +156,17 @@ def verdict(ground: Ground, state: TurnState) -> str:
 
 def score_turn(ground: Ground, state: TurnState) -> list[Report]:
     params, reports = ground.params, update_holdings(ground, state)
+    reports += ground.terms.lapse(state.deadlines, state.time)
     decided = {side: why for side in ground.sides if (why := _decisive(ground, state, side))}
     last = state.time >= params.turns or bool(decided)
     for holding in state.holdings.values():
-        state.award(holding.side, "ground", params.points_per_turn)
-        state.award(holding.side, "final_ground", params.points_at_end * last)
+        state.award(holding.side, "ground", params.points_per_turn * holding.value)
+        state.award(holding.side, "final_ground", params.points_at_end * holding.value * last)
     if last:
         totals = {side: sum(state.scores[side]) for side in ground.sides}
         low, high = sorted(totals.values())
         winner = max(totals, key=totals.__getitem__) if high > low else None
-        reason = f"After {state.time} turns the points stand at {high} to {low}"
+        reason = f"After {counted(state.time, 'turn')} the points stand at {high} to {low}"
         # If both sides win in one turn, the points settle it.
         if len(decided) == 1:
             [(winner, reason)] = decided.items()

@@ -15,20 +15,32 @@ from lab.scenario.setting import UnitSpec
 
 # A unit starts facing away from its home edge.
 _FACING = {"south": 0, "west": 1, "north": 3, "east": 4}
-_FROM_SPEC = {"id", "side", "kind", "name", "formation", "leader", "size", "arrives", "withdraws"}
+_FROM_SPEC = {
+    "id",
+    "side",
+    "kind",
+    "name",
+    "formation",
+    "leader",
+    "size",
+    "arrives",
+    "withdraws",
+    "unit_type",
+    "contingent",
+}
 
 
 def deploy(ground: Ground, specs: Sequence[UnitSpec]) -> TurnState:
     state = TurnState(time=ground.setting.start_time, scores=dict.fromkeys(ground.sides, Score()))
     state.crossings = dict.fromkeys(ground.crossings, Crossing(ground.params.crossing_strength))
     traits = {spec.id: Traits.model_validate(spec.traits) for spec in specs}
-    cards = {spec.id: traits[spec.id].card or spec.kind for spec in specs}
+    cards = {spec.id: spec.unit_type or traits[spec.id].card or spec.kind for spec in specs}
     scouts = {
         side: tuple(sorted({cards[s.id] for s in specs if s.side == side and traits[s.id].advance}))
         for side in ground.sides
     }
     for spec in sorted(specs, key=lambda spec: spec.id):
-        own, card = traits[spec.id], ground.params.cards.get(cards[spec.id])
+        own, card = traits[spec.id], ground.printed_cards.get(cards[spec.id])
         at = None if spec.at is None or spec.kind == "aircraft" else ground.grid.cell(spec.at)
         if spec.withdraws is not None and spec.withdraws <= state.time:
             continue
@@ -107,7 +119,8 @@ def free_hex(ground: Ground, unit: Unit, stacks: dict[int, list[Unit]], zone: Ma
 
     def free(cell: int) -> bool:
         stack = stacks.get(cell, [])
-        return not ground.water[cell] and all(u.side == unit.side for u in stack) and ground.fits(unit, stack)
+        is_open = not ground.water[cell] and not ground.bars(unit, cell)
+        return is_open and all(u.side == unit.side for u in stack) and ground.fits(unit, stack)
 
     start = unit.home if unit.at is None else unit.at
     if start is not None and free(start):
@@ -121,7 +134,7 @@ def free_hex(ground: Ground, unit: Unit, stacks: dict[int, list[Unit]], zone: Ma
 
 
 def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
-    state, cards, found = deploy(ground, specs), ground.params.cards, []
+    state, cards, found = deploy(ground, specs), ground.printed_cards, []
 
     def fault(cell: int | None, text: str) -> None:
         found.append(Problem(text, None if cell is None else ground.grid.label(cell)))
@@ -129,12 +142,23 @@ def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
     for unit in state.roster():
         if unit.card not in cards or cards[unit.card].kind != unit.kind:
             fitting = ", ".join(name for name, card in cards.items() if card.kind == unit.kind)
-            fault(unit.home, f"{unit.name} has the card {unit.card!r}. Those for {unit.kind} are: {fitting}.")
+            fault(
+                unit.home,
+                f"{unit.name} cannot use the card {unit.card!r}. Those for {unit.kind} are: {fitting}.",
+            )
         if unit.zone and ground.zone(unit.side, unit.zone) is None:
-            fault(unit.home, f"{unit.name} deploys in the zone {unit.zone!r}. Draw a zone of that name.")
+            fault(unit.home, f"{unit.name} must deploy in the zone {unit.zone!r}. Draw a zone of that name.")
         if unit.home is not None and ground.water[unit.home]:
             where = ground.board.describe(unit.home)
-            fault(unit.home, f"{unit.name} starts in water at {where}. Move it ashore.")
+            fault(unit.home, f"The unit {unit.name} starts in water at {where}. Move it ashore.")
+        elif unit.home is not None and ground.bars(unit, unit.home):
+            where, why = (
+                ground.board.describe(unit.home),
+                f"{ground.terrain[unit.home]} is closed to its type",
+            )
+            fault(unit.home, f"{unit.name} starts at {where}, but {why}. Move it.")
+    for spec in (spec for spec in specs if spec.unit_type and spec.traits.get("card")):
+        fault(None, f"{spec.name} has both the type {spec.unit_type} and a card. Give it one or the other.")
     stacks = [state.stacks(side) for side in ground.sides]
     for cell in sorted(stacks[0].keys() & stacks[1].keys()):
         fault(cell, f"Both sides start at {ground.board.describe(cell)}. Move one of them.")

@@ -17,6 +17,8 @@ FireMode: TypeAlias = Literal[
 ]
 # Fire from these gives the firer's place away.
 DIRECT = ("fire", "sector", "suppress", "assault")
+# Past this, the chances of a throw overflow.
+_MOST_DICE = 1000
 _ACCURACIES = {
     "assault": ("assault_accuracy", "close quarters"),
     "indirect": ("observed_accuracy", "a friend sees the target"),
@@ -69,7 +71,20 @@ def defence_of(ground: Ground, unit: Unit) -> list[tuple[str, int]]:
         parts.append(("breaking off (ours)", params.break_off_defence))
     if unit.entrenched:
         parts.append(("trench (K10)", params.trench_bonus))
+    if unit.at in ground.forts[unit.side]:
+        parts.append(("own fort (ours)", params.fort_defence))
+    if (unit.unit_type or ground.own.terrains) and unit.at is not None:
+        terrain = ground.terrain[unit.at]
+        own = ground.own.terrains.get(terrain)
+        factor = (own.defence if own else 1) * ground.own.effect(unit, terrain).defence
+        # Bad ground takes away no more defence than there is.
+        parts.append((f"{terrain} (ours)", max(defence_points(factor), -sum(value for _, value in parts))))
     return parts
+
+
+def defence_points(factor: float) -> int:
+    """A factor as hits cancelled, to the nearest: ×2 is +1, ×3 is +2, and ×1/2 is −1."""
+    return math.floor(factor - 0.5) if factor >= 1 else -math.floor(1 / factor - 0.5)
 
 
 def defence_total(ground: Ground, unit: Unit) -> int:
@@ -94,21 +109,36 @@ def _summed(parts: tuple[tuple[str, int], ...]) -> tuple[int, str]:
     )
 
 
-def dice_of(ground: Ground, firer: Unit, full: int) -> int:
+def _type_factors(ground: Ground, firer: Unit, at: int | None) -> dict[str, float]:
+    factors = {"the quality of its type": ground.own.quality(firer)}
+    if at is not None:
+        factors[f"its type against {ground.terrain[at]}"] = ground.own.effect(
+            firer, ground.terrain[at]
+        ).attack
+    return factors
+
+
+def dice_of(ground: Ground, firer: Unit, full: int, at: int | None = None) -> int:
     """Dice in proportion to remaining strength, halved outside all supply zones; both round up."""
-    dice = scaled(-(-full * firer.strength // ground.card(firer).strength), ground.weather.fire)
+    factor = ground.weather.fire
+    if firer.unit_type:
+        factor = round(factor * math.prod(_type_factors(ground, firer, at).values()), 9)
+    dice = min(scaled(-(-full * firer.strength // ground.card(firer).strength), factor), _MOST_DICE)
     return math.ceil(dice * ground.params.unsupplied_fire) if firer.supply == "none" else dice
 
 
-def dice_words(ground: Ground, firer: Unit, full: int, against: str) -> str:
+def dice_words(ground: Ground, firer: Unit, full: int, against: str, at: int | None = None) -> str:
     strength, cuts = ground.card(firer).strength, ""
     if firer.strength != strength:
         cuts += f", × {firer.strength}/{strength} strength"
     if ground.weather.fire != 1:
         cuts += f", × {ground.weather.fire:.0%} for {ground.weather.name} (ours)"
+    if firer.unit_type:
+        factors = _type_factors(ground, firer, at).items()
+        cuts += "".join(f", × {factor:g} for {what} (ours)" for what, factor in factors if factor != 1)
     if firer.supply == "none":
         cuts += ", halved out of supply (K22)"
-    return f"{dice_of(ground, firer, full)}: " * bool(cuts) + f"{full} against {against}{cuts}"
+    return f"{dice_of(ground, firer, full, at)}: " * bool(cuts) + f"{full} against {against}{cuts}"
 
 
 def full_dice(card: Card, mode: FireMode, kind: str | None) -> tuple[int, str]:
@@ -134,7 +164,7 @@ def accuracy_of(ground: Ground, mode: FireMode, firer: Unit, at: int | None, see
 
 def aim(ground: Ground, mode: FireMode, firer: Unit, target: Unit | None, at: int | None = None) -> Shot:
     at = target.at if target else at
-    dice = dice_of(ground, firer, full_dice(ground.card(firer), mode, target.kind if target else None)[0])
+    dice = dice_of(ground, firer, full_dice(ground.card(firer), mode, target.kind if target else None)[0], at)
     if firer.spent and mode not in FREE_MODES and shells_left(ground, firer) == 0:
         dice = 0
     accuracy = accuracy_of(ground, mode, firer, at, target is not None)[0]
@@ -144,7 +174,8 @@ def aim(ground: Ground, mode: FireMode, firer: Unit, target: Unit | None, at: in
 
 def working(ground: Ground, shot: Shot) -> list[list[str]]:
     mode, firer, target = shot.mode, shot.firer, shot.target
-    dice = dice_words(ground, firer, *full_dice(ground.card(firer), mode, target.kind if target else None))
+    full, against = full_dice(ground.card(firer), mode, target.kind if target else None)
+    dice = dice_words(ground, firer, full, against, shot.at)
     why = accuracy_of(ground, mode, firer, shot.at, target is not None)[1]
     rows = [["Dice", dice], ["Hits on", f"{shot.accuracy} or less: {why}"]]
     if target and mode != "suppress":

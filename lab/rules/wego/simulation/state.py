@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias
 from pydantic import Field
 
 from lab.base.records import Record
+from lab.engine.objectives import Deadline
+from lab.engine.own_armies import ContingentName, UnitTypeName
 from lab.engine.sightings import Sighting
 from lab.engine.state import Cell, SideId, State
 from lab.rules.wego.simulation.cards import Kind
@@ -78,6 +80,9 @@ class Unit(NamedTuple):
     # The volleys that a gun is short of its full stock, and whether the unit is breaking off this turn.
     spent: int = 0
     breaking_off: bool = False
+    # A unit of one of the scenario's own types has the card of that name.
+    unit_type: UnitTypeName = ""
+    contingent: ContingentName = ""
 
     def changed(self, fields: dict[str, Any]) -> "Unit":
         """As `_replace`, which is slow for a record of this length."""
@@ -127,9 +132,10 @@ class Crossing(NamedTuple):
 
 
 class Holding(NamedTuple):
-    """Keyed by attacker and hex number: a victory point that its attacker holds."""
+    """Keyed by attacker and hex number: a victory point that its attacker holds, and its value."""
 
     side: SideId
+    value: int = 1
 
 
 class Scouting(NamedTuple):
@@ -165,17 +171,19 @@ class Force(NamedTuple):
 
 
 class Morale(NamedTuple):
-    """A formation's combat strength and losses, keyed by `morale_key`. Only its own side knows it."""
+    """The combat strength and losses of a formation or contingent. Only its own side knows it."""
 
     side: SideId
     formation: str
     strength: int
     lost: int = 0
     stage: Stage = ""
+    # Set if it is that of a whole contingent.
+    contingent: ContingentName = ""
 
 
-def morale_key(unit: Unit) -> str:
-    return f"{unit.side}/{unit.formation}"
+def morale_key(unit: Unit, *, by_contingent: bool) -> str:
+    return f"{unit.side}//{unit.contingent}" if by_contingent else f"{unit.side}/{unit.formation}"
 
 
 @dataclass
@@ -190,6 +198,7 @@ class TurnState(State):
     forces: dict[SideId, Force] = field(default_factory=dict)
     awaited: dict[str, Unit] = field(default_factory=dict)
     morale: dict[str, Morale] = field(default_factory=dict)
+    deadlines: dict[str, Deadline] = field(default_factory=dict)
 
     def change(self, unit_id: str, **fields: Any) -> Unit:
         unit = self.units[unit_id]
@@ -228,9 +237,15 @@ class TurnState(State):
     def needs_supply(self, side: str) -> bool:
         return side not in self.forces or self.forces[side].needs_supply
 
+    def morale_key(self, unit: Unit) -> str:
+        """That of its contingent, if that has a morale of its own, and otherwise that of its formation."""
+        if unit.contingent and (key := morale_key(unit, by_contingent=True)) in self.morale:
+            return key
+        return morale_key(unit, by_contingent=False)
+
     def stage(self, unit: Unit) -> Stage:
         """How far the morale of its formation has gone."""
-        return morale.stage if self.morale and (morale := self.morale.get(morale_key(unit))) else ""
+        return morale.stage if self.morale and (morale := self.morale.get(self.morale_key(unit))) else ""
 
     def tally(self, side: str, count: str, strength: int) -> None:
         if force := self.forces.get(side):

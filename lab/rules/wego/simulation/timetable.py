@@ -16,7 +16,7 @@ def keep_timetable(ground: Ground, state: TurnState, dice: Dice) -> list[Report]
     """At the end of a turn. A unit that finds no room waits for the next."""
     reports = []
     for unit in sorted([u for u in state.units.values() if u.withdraws and u.withdraws <= state.time]):
-        reports += _take_off(ground, state, unit, "withdrawal", f"{unit.name} is withdrawn.")
+        reports += _take_off(ground, state, unit, "withdrawal", f"Withdrawn: {unit.name}.")
     due = [unit for unit in state.awaited.values() if (unit.arrives or 0) <= state.time]
     stacks = state.stacks(None) if due else {}
     for unit in sorted(due, key=lambda unit: dice.lot(state.time, "arrival", unit.id)):
@@ -30,7 +30,7 @@ def keep_timetable(ground: Ground, state: TurnState, dice: Dice) -> list[Report]
         if cell is not None:
             stacks.setdefault(cell, []).append(unit)
             where = f" at {ground.board.describe(cell)}"
-        text = f"{unit.name} arrives{where}."
+        text = f"{unit.name} arrived{where}."
         reports.append(ground.report(state.time, "arrival", text, cell, (unit.side,), unit=unit.id))
     return reports
 
@@ -43,7 +43,7 @@ def leave_by_exits(ground: Ground, state: TurnState, moved: Iterable[str]) -> li
             if unit.kind in COMBAT:
                 state.tally(unit.side, "exited", unit.strength)
                 state.award(unit.side, "exits", ground.side_params[unit.side].exit_points)
-            text = f"{unit.name} leaves the board at {ground.board.describe(unit.cell)}."
+            text = f"{unit.name} left the board at {ground.board.describe(unit.cell)}."
             reports += _take_off(ground, state, unit, "exit", text)
     return reports
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from lab.base.words import counted
 from lab.engine.battlefield import UNTOLD
 from lab.engine.dice import Dice
 from lab.engine.sightings import in_sight
@@ -17,15 +18,15 @@ from lab.rules.wego.simulation.state import TurnState, Unit
 from lab.scenario.setting import UMPIRE
 
 VERBS = {
-    "fire": "fires on",
-    "sector": "opens sector fire on",
-    "suppress": "lays suppressive fire on",
-    "assault": "fights hand to hand with",
-    "indirect": "shells",
-    "strike_low": "strikes low at",
-    "strike_high": "bombs",
-    "dogfight": "fights in the air with",
-    "flak": "fires up at",
+    "fire": "fired on",
+    "sector": "opened sector fire on",
+    "suppress": "laid suppressive fire on",
+    "assault": "fought hand to hand with",
+    "indirect": "shelled",
+    "strike_low": "struck low at",
+    "strike_high": "bombed",
+    "dogfight": "fought in the air with",
+    "flak": "fired up at",
 }
 # The chance that two dice sum to at most 0, 1, 2 and so on.
 TWO_DICE = [sum(a + b <= most for a in range(1, 7) for b in range(1, 7)) / 36 for most in range(13)]
@@ -80,7 +81,7 @@ def _take_losses(ground: Ground, state: TurnState, losses: dict[str, int]) -> li
     for unit in fallen:
         enemy, points = ground.enemy[unit.side], count_kill(ground, state, unit)
         witnessed = unit.at is None or in_sight(state.sightings, enemy, unit.id)
-        text = f"{unit.name} is destroyed" + f", for {points} points" * bool(points) + "."
+        text = f"Destroyed: {unit.name}" + f", for {counted(points, 'point')}" * bool(points) + "."
         to = ground.sides if witnessed else (unit.side,)
         reports.append(
             ground.report(state.time, "destroyed", text, unit.at, to, unit=unit.id, side=unit.side)
@@ -119,9 +120,9 @@ def _reports(
         if knows_result and victim:
             data |= {"target": victim.id, "loss": loss}
             result = (
-                f"it loses {loss}"
+                f"{loss} strength lost"
                 if loss
-                else "it must test its fortitude"
+                else "a test of fortitude follows"
                 if hits and shot.mode == "suppress"
                 else "no effect"
             )

@@ -1,7 +1,7 @@
-"""Lines of sight, which height and dunes block, and sectors of fire."""
+"""Lines of sight, which height and cover block, and sectors of fire."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,11 @@ from lab.board.hexes import COLUMN_PITCH, Cells
 from lab.board.terrain import TERRAINS
 
 COVER = ("dunes", "forest", "town")
+# The work of tracing sight grows with the cube of its range.
+LONGEST_SIGHT = 30
 _BLOCK = 256
-_KEPT, _KEPT_BLOCKS = 12_000, 400
+# In hexes, summed over a table's entries.
+_KEPT, _KEPT_IN_BLOCKS = 1_000_000, 12_000_000
 
 
 def _length(dq: int, dr: int) -> int:
@@ -65,13 +68,16 @@ class Sight:
         self._grid = board.grid
         ground = board.elevation + heights.hill * board.terrain_mask("hill")
         covered = np.isin(board.terrain, [TERRAINS.index(name) for name in COVER])
-        self._eyes = ground + heights.eye
-        self._tops = ground + heights.cover * covered
-        self._blocks: Memo[tuple[int, int], Cells] = Memo(self._look_round, _KEPT_BLOCKS)
+        cover = heights.cover * covered
+        for own in board.terrain_types:
+            ground = ground + own.height * board.terrain_mask(own.name)
+            cover = cover + own.cover * board.terrain_mask(own.name)
+        self._eyes, self._tops = ground + heights.eye, ground + cover
+        self._blocks: Memo[tuple[int, int], Cells] = Memo(self._look_round, _KEPT_IN_BLOCKS, np.size)
         # The hexes within a radius; those of them in sight; and those less the middle one.
-        self.disc = Memo(self._disc, _KEPT // 2)
-        self.within = Memo(self._within, _KEPT)
-        self.around = Memo(self._around, _KEPT)
+        self.disc = Memo(self._disc, _KEPT, len)
+        self.within = Memo(self._within, _KEPT, len)
+        self.around = Memo(self._around, _KEPT, len)
 
     def _disc(self, key: tuple[int, int]) -> frozenset[int]:
         (cell, radius), rows = key, self._grid.rows
@@ -83,7 +89,7 @@ class Sight:
 
     def _within(self, key: tuple[int, int]) -> frozenset[int]:
         cell, radius = key
-        return frozenset(self._blocks[cell // _BLOCK, radius][cell % _BLOCK].tolist())
+        return frozenset(self._blocks[cell // _BLOCK, min(radius, LONGEST_SIGHT)][cell % _BLOCK].tolist())
 
     def _around(self, key: tuple[int, int]) -> frozenset[int]:
         return self.within[key] - {key[0]}
@@ -115,3 +121,9 @@ class Sight:
     def in_sector(self, cell: int, facing: int, other: int) -> bool:
         """A sector spans 120°: its direction, and the one to each side."""
         return cell != other and abs((self.bearing(cell, other) - facing + 3) % 6 - 3) <= 1 + 1e-6
+
+
+@lru_cache(maxsize=3)
+def shared_sight(board: Board, heights: Heights, viewer: str | None) -> Sight:
+    """Kept from game to game. Each viewer has its own, since what was asked of it tells where units were."""
+    return Sight(board, heights)
