@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lab.board.hexes import Hex
 from lab.draw import graphics
-from lab.engine.directive_text import describe, place_name
+from lab.engine.directive_text import describe, goal_name, reason_text, short_text
 from lab.engine.directives import middle
 from lab.engine.display import Lines, OverlayType
 from lab.engine.event_text import start_text
@@ -27,15 +26,12 @@ DIRECTIVES = OverlayType(
     ),
     on=True,
 )
-FRONT = OverlayType("front", "Front", (("front line", "Front, as known"), ("front gap", "Gap in a front")))
+FRONT = OverlayType(
+    "front", "Front", (("front line", "Front, as known"), ("front gap", "Gap in a front")), on=True
+)
 _AWAY_FROM = {"north": -1j, "south": 1j, "west": 1, "east": -1}
 # Facings are rounded to this many, so that a graphic stays the same from frame to frame.
 _FACINGS = 24
-
-
-def _place(rules: RuleSet[Any], where: Hex) -> str:
-    name = place_name(rules.setting, where)
-    return f"hex {name}" if name.isdecimal() else name
 
 
 def waits_for(rules: RuleSet[Any], directive: Directive) -> str:
@@ -44,9 +40,9 @@ def waits_for(rules: RuleSet[Any], directive: Directive) -> str:
     if directive.start:
         parts.append(f"from {start_text(rules, directive.start).lower()}")
     if when and when.taken:
-        parts.append(f"once {_place(rules, when.taken)} is taken")
+        parts.append(f"on the taking {goal_name(rules.setting, when.taken, 'of')}")
     if when and when.enemy_near:
-        parts.append(f"if the enemy nears {_place(rules, when.enemy_near)}")
+        parts.append(f"if the enemy {goal_name(rules.setting, when.enemy_near, 'nears')}")
     if when and when.losses:
         parts.append(f"after {when.losses:.0%} losses")
     if when and when.event:
@@ -60,10 +56,7 @@ def waits_for(rules: RuleSet[Any], directive: Directive) -> str:
 
 def brief(rules: RuleSet[Any], directive: Directive) -> str:
     """Such as "Attack Mukden, from 7:00"."""
-    hexes, verb = directive.hexes, directive.kind.capitalize()
-    ends = dict.fromkeys(place_name(rules.setting, at) for at in (*directive.line[:1], *hexes[-1:]))
-    link = {"advance": " to", "withdraw": " to", "reserve": " at"}.get(directive.kind, "") * bool(hexes)
-    return ", ".join(filter(None, [f"{verb}{link} {'–'.join(ends)}".strip(), waits_for(rules, directive)]))
+    return ", ".join(filter(None, [short_text(rules.setting, directive), waits_for(rules, directive)]))
 
 
 def in_words(rules: RuleSet[Any], directive: Directive, members: Sequence[Any]) -> str:
@@ -78,7 +71,7 @@ def briefs(view: View) -> list[dict[str, str]]:
     words = {key: (f"{count} directive{'s' * (count > 1)} to its parts", "") for key, count in within.items()}
     for each in sorted(view.directives, key=lambda d: (d.began is not None, -(d.start or 0), -d.rank)):
         if not each.units:
-            words[each.side, each.formation] = brief(view.rules, each), each.reason
+            words[each.side, each.formation] = brief(view.rules, each), reason_text(view.rules.setting, each)
     return [
         {"side": side, "formation": formation, "text": text, "reason": reason}
         for (side, formation), (text, reason) in sorted(words.items())
@@ -141,7 +134,7 @@ class DirectivePainter:
         # Those that are off the map, such as aircraft, come from the side of home.
         away = _AWAY_FROM[self._rules.setting.sides[directive.side].edge]
         start = points[0] - 6 * away if origin is None else self._point(origin)
-        lines, spots = _graphic(directive.kind, start, points, facing, size, self._km)
+        lines, spots, heads = _graphic(directive.kind, start, points, facing, size, self._km)
         wait = waits_for(self._rules, directive)
         shapes: list[dict[str, Any]] = [
             {"style": style + " waiting" * bool(wait), "side": directive.side, "courses": courses}
@@ -152,11 +145,15 @@ class DirectivePainter:
             name = members[0].name if len(members) == 1 else f"Part of {name}"
         shapes[0] |= {
             "key": f"{directive.kind} key",
+            "heads": heads,
             "label": {
                 "text": " · ".join(filter(None, [name, wait])),
                 "spots": spots,
                 "minor": bool(directive.units),
-                "tip": [in_words(self._rules, directive, members), directive.reason],
+                "tip": [
+                    in_words(self._rules, directive, members),
+                    reason_text(self._rules.setting, directive),
+                ],
             },
         }
         glow = [{"style": "marked", "side": None, "courses": courses} for courses in lines.values()]
@@ -201,7 +198,7 @@ class DirectivePainter:
 @lru_cache(maxsize=1024)
 def _graphic(
     kind: str, origin: complex, points: tuple[complex, ...], facing: complex, size: int, km: float
-) -> tuple[dict[str, list[Any]], list[Any]]:
+) -> tuple[dict[str, list[Any]], list[Any], list[Any]]:
     """In kilometres. `size` is the square root of the number of units."""
     if kind == "withdraw":
         graphic = graphics.withdrawal(origin, points, facing)
@@ -216,4 +213,5 @@ def _graphic(
     def plain(line: Any) -> Any:
         return (np.stack([np.real(line), np.imag(line)], axis=-1).round(2) * km).round(4).tolist()
 
-    return {style: list(map(plain, lines)) for style, lines in graphic.lines.items()}, plain(graphic.spots)
+    drawn = {style: list(map(plain, lines)) for style, lines in graphic.lines.items()}
+    return drawn, plain(graphic.spots), list(map(plain, graphic.heads))

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from lab.draw.designations import designation
 from lab.draw.directives import DIRECTIVES, FRONT, DirectivePainter, briefs, front_shapes
 from lab.draw.symbols import symbol
 from lab.engine.display import Area, Lines, OverlayType, Shape
 from lab.engine.ruleset import RuleSet
 from lab.engine.state import Event, Piece
 from lab.engine.view import View
+from lab.scenario.setting import Setting
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
@@ -91,9 +93,8 @@ def status(view: View) -> dict[str, Any]:
 def result_text(end: View) -> str:
     if not (end.outcome and end.outcome.winner):
         return "A draw"
-    return f"{end.rules.setting.sides[end.outcome.winner].name} wins" + f" a {end.verdict} victory" * bool(
-        end.verdict
-    )
+    victory = f"{end.verdict} victory".strip().capitalize()
+    return f"{victory} for {end.rules.setting.sides[end.outcome.winner].name}"
 
 
 def overlay_types(rules: RuleSet[Any] | type[RuleSet[Any]]) -> list[OverlayType]:
@@ -123,16 +124,27 @@ def activity(view: View) -> list[dict[str, Any]]:
     return encode(view.rules.activity(view.known, latest[::-1]))
 
 
+def looks(setting: Setting, unit: Any) -> dict[str, Any]:
+    """What is printed on the counter of a scenario's unit, or of a game's piece."""
+    own = {"type": getattr(unit, "unit_type", ""), "contingent": getattr(unit, "contingent", "")}
+    return {
+        "symbol": f"{setting.symbol_of(unit)}/{unit.size}",
+        "short": designation(unit.name),
+        "formation": unit.formation,
+        # From the top down. A side's rules know no chain of command but its own.
+        "chain": setting.chain.of(unit)[::-1],
+        **{name: value for name, value in own.items() if value},
+        **({"colour": setting.colour_of(unit)} if own["contingent"] else {}),
+    }
+
+
 def counters(view: View) -> list[dict[str, Any]]:
     return [
         {
             "id": unit.id,
             "side": unit.side,
-            "symbol": f"{unit.kind}/{unit.size}",
             "name": unit.name,
-            "formation": unit.formation,
-            # From the top down. A side's rules know no chain of command but its own.
-            "chain": view.rules.setting.chain.of(unit)[::-1],
+            **looks(view.rules.setting, unit),
             "at": unit.at,
             "strength": unit.strength,
             "badges": view.rules.badges(view.known, unit),
@@ -147,7 +159,7 @@ def markers(view: View) -> list[dict[str, Any]]:
         {
             "id": marker.unit,
             "side": marker.side,
-            "symbol": f"{marker.kind}/",
+            "symbol": f"{view.rules.setting.symbol_of(marker)}/",
             "name": marker.name,
             "at": marker.at,
             "seen": view.rules.clock(marker.time),

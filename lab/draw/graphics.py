@@ -22,6 +22,8 @@ class Graphic(NamedTuple):
     lines: dict[str, list[Points]]
     # Where its label may go, the best place first.
     spots: Points
+    # Its arrowheads, each as barb, tip and barb.
+    heads: Sequence[Points] = ()
 
 
 def axis(way: Sequence[complex], half_width: float, *, attack: bool) -> Graphic:
@@ -46,7 +48,7 @@ def axis(way: Sequence[complex], half_width: float, *, attack: bool) -> Graphic:
     lines = {"axis of attack" if attack else "axis": [_points(ring) for ring in rings]}
     if attack:
         lines["solid"] = [np.array([*barbs, neck + 0.45 * head * ahead, barbs[0]])]
-    return Graphic(lines, _along(_points(shaft), _SPOTS))
+    return Graphic(lines, _along(_points(shaft), _SPOTS), [barbs])
 
 
 def defence(line: Sequence[complex], facing: complex) -> Graphic:
@@ -76,7 +78,9 @@ def screen(line: Sequence[complex], facing: complex) -> Graphic:
         outer = _along(course, 0.5 + way * np.linspace(0.27 - kink, 0.5, 6)) - 0.35 * left
         arrows.append(np.concatenate([inner, outer]))
     heads = [_head(arrow) for arrow in arrows]
-    return Graphic({"position": arrows, "solid": heads}, _beside(course, 1.3, -2))
+    return Graphic(
+        {"position": arrows, "solid": heads}, _beside(course, 1.3, -2), [head[[1, 0, 2]] for head in heads]
+    )
 
 
 def assembly_area(centre: complex, radius: float) -> Graphic:
@@ -94,8 +98,9 @@ def withdrawal(origin: complex, line: Sequence[complex], facing: complex) -> Gra
     back = _unit(back) * min(abs(back), 5)
     ends = _along(course, np.array([0.15, 0.5, 0.85] if _length(course) > 6 else [0.25, 0.75]))
     arrows = [np.array([middle - back + 0.7 * (end - middle), end - 0.3 * _unit(back)]) for end in ends]
-    lines = {"line to reach": [course], "position": arrows, "solid": [_head(arrow) for arrow in arrows]}
-    return Graphic(lines, _beside(course, -1.2, 1.2))
+    heads = [_head(arrow) for arrow in arrows]
+    lines = {"line to reach": [course], "position": arrows, "solid": heads}
+    return Graphic(lines, _beside(course, -1.2, 1.2), [head[[1, 0, 2]] for head in heads])
 
 
 def _unit(vector: complex) -> complex:

@@ -17,9 +17,12 @@ from lab.board.terrain import TERRAINS
 from lab.draw import styles
 from lab.draw.frame import overlay_types
 from lab.draw.relief import contours, lattice, shaded
+from lab.draw.terrain_styles import legend_labels, terrain_style, terrain_styles
 from lab.engine.ruleset import RuleSet
 
 _LATTICE_SIDE = 33
+# Where a line's name may lie, as shares of its stretch from the middle: the best first.
+_SLIDES = (0, *(way * step / 16 for step in range(1, 8) for way in (1, -1)))
 _PRINTED_SITES = ("fort", "objective", "supply", "exit")
 _reliefs: deque[tuple[Board, dict[str, Any]]] = deque(maxlen=3)
 # Lower ones are painted first.
@@ -52,35 +55,42 @@ def rules_sheet(rules: RuleSet[Any]) -> dict[str, Any]:
         "alerts": dict(rules.alerts),
         "phases": dict(rules.phases),
         "stepName": rules.step_name,
-        "terrainNames": TERRAINS,
         "paper": styles.PAPER,
-        "styles": styles.STYLES,
         "pinned": styles.PINNED,
         "labelStyles": styles.LABELS,
         "badges": styles.BADGES,
+        "tints": styles.TINTS,
     }
 
 
 def changing_parts(rules: RuleSet[Any]) -> dict[str, Any]:
     """The parts of the sheet that the editor can change without laying out the page again."""
     setting, board = rules.setting, rules.setting.board
-    printed = _board_sheet(board)
+    printed, terrains = _board_sheet(board), [terrain_style(name) for name in board.terrain_names]
     used = {
-        *(TERRAINS[code] for code in np.unique(board.terrain)),
+        *(terrains[code] for code in np.unique(board.terrain)),
         *(line["style"] for line in printed["lines"]),
         *(sign["style"] for sign in printed["signs"]),
         *(site.kind for site in setting.sites),
     }
     return {
         **printed,
+        "terrainNames": terrains,
+        "styles": styles.STYLES | terrain_styles(board),
         "sites": [
             {"style": site.kind, "at": board.grid.cell(site.at), "side": site.side}
             for site in setting.sites
             if site.kind in _PRINTED_SITES
         ],
         "sides": {side: {"name": s.name, "colour": s.colour} for side, s in setting.sides.items()},
-        "legend": [(style, label) for style, label in styles.LEGEND.items() if style in used],
+        "legend": [(style, label) for style, label in legend_labels(board).items() if style in used],
     }
+
+
+def relief_parts(board: Board) -> dict[str, Any]:
+    """The further parts that change when the editor raises or lowers the ground."""
+    sheet = _relief_sheet(board)
+    return {name: sheet[name] for name in ("image", "contours", "scaleNote")}
 
 
 def _relief_sheet(board: Board) -> dict[str, Any]:
@@ -236,13 +246,17 @@ def _along(course: Feature, hex_km: float) -> list[dict[str, Any]]:
     line, labels = shapely.LineString(course.points), []
     style = "river" if course.role == "river" else "measure"
     count = round(line.length / (35 * hex_km) + 0.3) if style == "river" else 1
-    for i in range(count):
-        middle = line.length * (i + 0.5) / count
-        (x0, y0), (x1, y1) = (line.interpolate(middle + step * hex_km).coords[0] for step in (-1.5, 1.5))
+
+    def spot(distance: float) -> tuple[float, float, float]:
+        ends = np.clip(distance + np.array([-1.5, 1.5]) * hex_km, 0, line.length)
+        (x0, y0), (x1, y1) = shapely.get_coordinates(shapely.line_interpolate_point(line, ends)).tolist()
         angle = -math.atan((y1 - y0) / ((x1 - x0) or 1e-9))
-        labels.append(
-            {"text": course.name, "style": style, "point": ((x0 + x1) / 2, (y0 + y1) / 2), "angle": angle}
-        )
+        return round((x0 + x1) / 2, 3), round((y0 + y1) / 2, 3), round(angle, 3)
+
+    for i in range(count):
+        stretch = line.length / count
+        (x, y, angle), *spots = (spot(stretch * (i + 0.5 + shift)) for shift in _SLIDES)
+        labels.append({"text": course.name, "style": style, "point": (x, y), "angle": angle, "spots": spots})
     return labels
 
 

@@ -2,7 +2,8 @@
 
 A pass may have `fill`, `stroke`, `alpha`, `width` and `dash` (in pixels), `hatch` (an angle), `arrow`,
 `inside` (stroke only within the area), `smooth`, `butt` (square dashes), `on_rail`, `dial`, `scale`, and
-`from_px` (the hex size on screen from which it shows). The colour "side" is that of the shape's side.
+`from_px` and `to_px` (the hex sizes on screen between which it shows).
+The colour "side" is the shape's side's.
 A sign is a style whose passes have a `path`, in SVG syntax, within a box of about ±10.
 """
 
@@ -20,6 +21,10 @@ _RED = "#d01c1c"
 # Ground tints, from the lowest ground on a board to the highest.
 HEIGHT_TINTS = ("#f3efdb", "#efe8cb", "#e6dab4", "#dcc99c", "#d0b688", "#c2a37a")
 WOOD_TINT = "#a9bf8b"
+# A formation's counters and its name share one of these.
+TINTS = ("#fffaf0", "#ffe08a", "#b9e3f5", "#c4e8b0", "#f7c6dc", "#d9ccf5", "#ffc9a0", "#cfcfc4", "#a8e6d7")
+# The sizes of hex from which the map shows units and not formations, and from which it shows everything.
+UNITS_PX, EVERYTHING_PX = 20, 64
 
 _DISC = "M-10 0a10 10 0 1 0 20 0a10 10 0 1 0-20 0"
 _STAR = "M0-11L3.2-3.9 10.9-3.4 5.1 1.8 6.8 9.2 0 5.3-6.8 9.2-5.1 1.8-10.9-3.4-3.2-3.9Z"
@@ -33,7 +38,7 @@ _TREES = "M-8 3a3.4 3.4 0 1 0 .1 0zM1-7a3.4 3.4 0 1 0 .1 0zM6 2a3.4 3.4 0 1 0 .1
 _ARROW = "M-14-4H4V-9L14 0 4 9V4H-14Z"
 _KEY = {"stroke": "side", "width": 1.8}
 _RECORDED = {"stroke": "side", "alpha": 0.85}
-_WAITING = {"stroke": "side", "alpha": 0.7, "width": 1.4, "dash": [5, 4], "butt": True}
+_WAITING = {"stroke": "side", "alpha": 0.5, "width": 1.1, "dash": [5, 4], "butt": True}
 
 STYLES: dict[str, Style] = {
     # Terrain: a wash over its hexes, and a sign in each.
@@ -91,6 +96,9 @@ STYLES: dict[str, Style] = {
         {"path": "M-7-4H7V4H-7Z", "fill": PAPER},
         {"path": "M-10-7L-7-4H7L10-7M-10 7L-7 4H7L10 7", "stroke": INK, "width": 2},
     ],
+    "broken bridge": [
+        {"path": "M-10-7L-7-4H-4M4-4H7L10-7M-10 7L-7 4H-4M4 4H7L10 7", "stroke": INK, "width": 2}
+    ],
     "height": [{"path": "M0-6L6 5H-6Z", "fill": BROWN}],
     "pass": [{"path": "M-6-7Q0 0-6 7M6-7Q0 0 6 7", "stroke": BROWN, "width": 2.4}],
     "site": [{"path": "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "fill": PAPER, "stroke": "#5b4a3e", "width": 1.8}],
@@ -109,30 +117,33 @@ STYLES: dict[str, Style] = {
         {"path": "M0-3V2M0 5V5.2", "stroke": INK, "width": 2},
     ],
     # Overlays. Each has a line or a texture of its own, so none depends on colour.
-    "zone": [{"fill": "side", "alpha": 0.13}, {"stroke": "side", "alpha": 0.6, "width": 1}],
+    "zone": [
+        {"fill": "side", "alpha": 0.09},
+        {"stroke": "side", "alpha": 0.35, "width": 0.8, "from_px": UNITS_PX},
+    ],
     "supplied": [
-        {"stroke": "#1f9e7a", "alpha": 0.2, "width": 16, "inside": True},
-        {"stroke": "#0b7a5c", "alpha": 0.9, "width": 1.4, "dash": [0.1, 4]},
+        {"stroke": "#1f9e7a", "alpha": 0.13, "width": 9, "inside": True},
+        {"stroke": "#0b7a5c", "alpha": 0.7, "width": 1.2, "dash": [0.1, 4]},
     ],
     "reach": [
-        {"stroke": "side", "alpha": 0.16, "width": 16, "inside": True},
-        {"stroke": "side", "alpha": 0.9, "width": 1.4, "dash": [0.1, 4]},
+        {"stroke": "side", "alpha": 0.1, "width": 9, "inside": True},
+        {"stroke": "side", "alpha": 0.65, "width": 1.2, "dash": [0.1, 4]},
     ],
     "hinterland": [{"fill": "side", "alpha": 0.2}],
-    "truck zone": [{"fill": "#0b7a5c", "alpha": 0.4, "hatch": -45}],
-    "fire zone": [{"fill": "side", "alpha": 0.09}, {"stroke": "side", "alpha": 0.7, "width": 1.2}],
-    "sector": [{"fill": "side", "alpha": 0.5, "hatch": 45}],
+    "truck zone": [{"fill": "#0b7a5c", "alpha": 0.28, "hatch": -45}],
+    "fire zone": [{"fill": "side", "alpha": 0.06}, {"stroke": "side", "alpha": 0.45, "width": 0.9}],
+    "sector": [{"fill": "side", "alpha": 0.3, "hatch": 45}],
     "sight": [{"fill": "#fff3a0", "alpha": 0.5}, {"stroke": "#9a7b00", "width": 1.6}],
     "legal": [{"fill": "#ffffff", "alpha": 0.5}, {"stroke": INK, "alpha": 0.8, "width": 1.3, "dash": [4, 3]}],
-    "fog": [{"fill": "#6a6070", "alpha": 0.17}, {"stroke": "#6a6070", "alpha": 0.3, "width": 0.8}],
+    "fog": [{"fill": "#6a6070", "alpha": 0.13}, {"stroke": "#6a6070", "alpha": 0.22, "width": 0.8}],
     "radius": [
-        {"fill": "side", "alpha": 0.05},
-        {"stroke": "side", "alpha": 0.9, "width": 1.8, "dash": [7, 5]},
+        {"fill": "side", "alpha": 0.025},
+        {"stroke": "side", "alpha": 0.5, "width": 1.1, "dash": [6, 4]},
     ],
-    "halo": [{"fill": "side", "alpha": 0.45, "hatch": 45}, {"stroke": "side", "alpha": 0.6, "width": 0.8}],
+    "halo": [{"fill": "side", "alpha": 0.25, "hatch": 45}, {"stroke": "side", "alpha": 0.25, "width": 0.6}],
     "deployment": [{"fill": "side", "alpha": 0.1}, {"stroke": "side", "width": 2, "dash": [2, 5]}],
-    "live": [{"stroke": "#14b886", "alpha": 0.55, "width": 9, "on_rail": True}],
-    "dead": [{"stroke": "#8d8478", "alpha": 0.4, "width": 9, "dash": [2, 4], "butt": True, "on_rail": True}],
+    "live": [{"stroke": "#14b886", "alpha": 0.4, "width": 7, "on_rail": True}],
+    "dead": [{"stroke": "#8d8478", "alpha": 0.3, "width": 7, "dash": [2, 4], "butt": True, "on_rail": True}],
     "cut": [
         {"path": _CROSS, "stroke": "#ffffff", "width": 7.5},
         {"path": _CROSS, "stroke": _RED, "width": 4},
@@ -143,23 +154,27 @@ STYLES: dict[str, Style] = {
     ],
     # Orders and fighting.
     "route": [
-        {"stroke": "#ffffff", "alpha": 0.55, "width": 3.6, "smooth": True},
-        {"stroke": "side", "alpha": 0.85, "width": 1.7, "arrow": 8, "smooth": True},
+        {"stroke": "side", "alpha": 0.4, "width": 0.9, "smooth": True, "to_px": UNITS_PX},
+        {"stroke": "#ffffff", "alpha": 0.45, "width": 3, "smooth": True, "from_px": UNITS_PX},
+        {"stroke": "side", "alpha": 0.8, "width": 1.4, "arrow": 8, "smooth": True, "from_px": UNITS_PX},
     ],
     "preview": [
         {"stroke": "#ffffff", "alpha": 0.9, "width": 5, "smooth": True},
         {"stroke": INK, "width": 2, "dash": [5, 5], "arrow": 10, "smooth": True},
     ],
-    "fire": [{"stroke": "side", "width": 1.6, "dash": [0.1, 4]}],
-    "attack": [{"stroke": INK, "width": 6}, {"stroke": AMBER, "width": 3.5}],
+    "fire": [{"stroke": "side", "width": 1.6, "dash": [0.1, 4], "from_px": UNITS_PX}],
+    "attack": [{"stroke": INK, "width": 6, "from_px": UNITS_PX}, {"stroke": AMBER, "width": 3.5}],
     "burst": [{"path": _BURST, "fill": AMBER, "stroke": "#7a3d00", "width": 1.2}],
     "timer": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 1.2, "dial": "side"}],
-    "trail": [{"stroke": "side", "alpha": 0.35, "width": 5, "smooth": True}],
+    "trail": [{"stroke": "side", "alpha": 0.25, "width": 4, "smooth": True}],
     "aim": [
         {"stroke": "#ffffff", "alpha": 0.7, "width": 4},
         {"stroke": INK, "width": 1.6, "dash": [2, 4], "arrow": 9},
     ],
-    "shot": [{"stroke": AMBER, "alpha": 0.9, "width": 4}, {"stroke": "side", "width": 1.5, "arrow": 8}],
+    "shot": [
+        {"stroke": AMBER, "alpha": 0.7, "width": 3},
+        {"stroke": "side", "width": 1.2, "arrow": 7, "from_px": UNITS_PX},
+    ],
     "miss": [
         {"path": _BURST, "fill": "#fffdf5", "stroke": "#7d7468", "width": 1, "alpha": 0.75, "scale": 0.6}
     ],
@@ -223,8 +238,12 @@ STYLES: dict[str, Style] = {
     "screen key": [{"path": "M2-3H8L5 3H15M11 0L15 3 11 6M-2-3H-8L-5 3H-15M-11 0L-15 3-11 6", **_KEY}],
     "reserve key": [{"path": "M-13 0a13 8 0 1 0 26 0a13 8 0 1 0-26 0", **_KEY}],
     "withdraw key": [{"path": "M-14 8h6M-3 8h6M8 8h6M-6-9V4M-10-1L-6 4-2-1M6-9V4M2-1L6 4 10-1", **_KEY}],
-    "front line": [{"stroke": "side", "alpha": 0.45, "width": 9, "smooth": True}],
-    "front gap": [{"stroke": "side", "alpha": 0.6, "width": 3.5, "dash": [0.1, 8]}],
+    "front line": [
+        {"stroke": PAPER, "alpha": 0.7, "width": 7, "smooth": True, "to_px": UNITS_PX},
+        {"stroke": "side", "alpha": 0.9, "width": 4, "smooth": True, "to_px": UNITS_PX},
+        {"stroke": "side", "alpha": 0.3, "width": 5, "smooth": True, "from_px": UNITS_PX},
+    ],
+    "front gap": [{"stroke": "side", "alpha": 0.55, "width": 2.4, "dash": [0.1, 6]}],
 }
 
 # Signs that sit above the counters, and the corner of the counter at which each does.

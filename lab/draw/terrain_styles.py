@@ -17,7 +17,7 @@ _STROKES = {
 def terrain_style(name: str) -> str:
     """The name of a terrain's wash. With " sign" added, it is that of its pattern.
 
-    A designer may call his terrain anything, such as "road", or "fort sign".
+    A designer may call a terrain anything, such as "road", or "fort sign".
     """
     return name if name in TERRAINS else f"terrain ({name})"
 

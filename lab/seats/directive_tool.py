@@ -12,7 +12,7 @@ from lab.base.records import Record, checked
 from lab.board.hexes import Grid, Hex
 from lab.draw.directives import DirectivePainter
 from lab.draw.frame import date_text, encode
-from lab.engine.directive_text import place_name
+from lab.engine.directive_text import goal_name
 from lab.engine.display import Area
 from lab.engine.event_text import start_text
 from lab.engine.ruleset import RuleSet
@@ -213,7 +213,7 @@ class DirectiveTool:
             fields.append(forms.choice("Within", *about("radius"), radii))
         if options.begins in _ON_A_HEX:
             words = (
-                f"Hex: {place_name(rules.setting, options.at)}. Change…"
+                f"Place: {goal_name(rules.setting, options.at)}. Change…"
                 if options.at
                 else "Click a hex on the map"
             )

@@ -18,7 +18,8 @@ export function swatch(sheet, style, side = Object.keys(sheet.sides)[0]) {
   return canvas;
 }
 
-export function legend(sheet) {
+// `kinds` is a node that lists the contingents and types in sight.
+export function legend(sheet, kinds) {
   const row = (sign, label) => el("div.key", {}, el("span", {}, sign), label);
   const styled = (entries) => entries.map(([style, label]) => row(swatch(sheet, style), label));
   const sides = Object.values(sheet.sides).map(({ name, colour }, i) => {
@@ -42,8 +43,9 @@ export function legend(sheet) {
       {},
       el("h4", {}, "Counters"),
       sides,
+      kinds,
       sheet.badgeNames.map((name) => row(badge(sheet, name), sheet.badges[name].label)),
-      el("p", {}, "The number is strength; a stack shows its total. A pale, dashed counter is an enemy where it was last seen."),
+      el("p", {}, "Zoomed out, a formation is a named plate, and a small block marks each hex that holds units. Closer in, a counter has its strength, and its designation on its formation's tint. Point at a stack to fan it out. A pale counter is an enemy where it was last seen."),
       el("p", {}, sheet.scaleNote),
     ),
   );

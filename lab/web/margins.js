@@ -1,7 +1,7 @@
 // What lies over the map's edges: switches, zoom, legend, scale, credits and notices.
 import { button, el, keep, select, setPressed } from "./dom.js";
-import { grid } from "./engagement.js";
 import { legend } from "./legend.js";
+import { grid } from "./story/grid.ts";
 import { tray } from "./tray.js";
 import { skyLabel } from "./weather/sky.ts";
 
@@ -40,7 +40,7 @@ export function margins(sheet, send, table) {
     node.style.setProperty("--accent", s.colour);
     return { side, node };
   });
-  let key = legend(sheet);
+  let key = legend(sheet, table.counters.key);
   const keyButton = button("Legend", () => setPressed(keyButton, !(key.hidden = !key.hidden)));
   const grounds = [["", "Printed map"], ...sheet.tiles.map((name) => [name, `${name} (online)`])];
   const ground = select(grounds, "", (name) => send({ do: "tiles", name }), { "aria-label": "Background" });
@@ -69,8 +69,8 @@ export function margins(sheet, send, table) {
   function update(frame, changed) {
     const { controls, status } = frame;
     for (const { name, node } of switches) setPressed(node, controls.overlays.includes(name));
-    if (changed["sheet.sides"] || changed["sheet.legend"]) {
-      key.replaceWith((key = Object.assign(legend(sheet), { hidden: key.hidden })));
+    if (changed["sheet.sides"] || changed["sheet.legend"] || changed["sheet.styles"]) {
+      key.replaceWith((key = Object.assign(legend(sheet, table.counters.key), { hidden: key.hidden })));
       for (const { side, node } of viewers.filter((viewer) => viewer.side in sheet.sides)) {
         node.textContent = sheet.sides[side].name;
         node.style.setProperty("--accent", sheet.sides[side].colour);
@@ -86,7 +86,7 @@ export function margins(sheet, send, table) {
     const placing = status.settingUp && frame.counters.length > 0;
     const advice = placing ? "Set-up: drag a counter to place it. To give orders, click it, or a formation under Forces." : status.advice;
     // A guide's instruction is the only one.
-    const words = frame.guide ? null : advice;
+    const words = frame.guide?.text ? null : advice;
     keep(setup, [frame.tool?.hint, words], () => (frame.tool?.hint ? toolHint(frame.tool, send) : words));
     keep(outcome, status.outcome ?? null, () => {
       if (!status.outcome) return null;

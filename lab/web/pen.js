@@ -1,7 +1,8 @@
 // Paints the styles of lab/draw/styles.py on a canvas. It knows nothing of Leaflet.
+import { arrowhead } from "./pieces/heads.ts";
 
-export const SERIF = '"Iowan Old Style", "Palatino Linotype", Palatino, Georgia, "Noto Serif", "DejaVu Serif", serif';
 export const SANS = 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
+const LETTERED_FROM_PX = 14;
 const NEUTRAL = "#8b8478";
 
 export function polyline(path, points, smooth = false) {
@@ -17,10 +18,9 @@ export function polyline(path, points, smooth = false) {
 const SLACK_PX = 1.5;
 let probe = null;
 
-// Whether a sign or a name, as painted, lies on a point.
-export function covers(sheet, { x, y, style, size, halfWidth }, [px, py]) {
-  if (Math.abs(px - x) > (halfWidth ?? size) || Math.abs(py - y) > (halfWidth ? size / 2 : size)) return false;
-  if (halfWidth) return true;
+// Whether a sign, as painted, lies on a point.
+export function covers(sheet, { x, y, style, size }, [px, py]) {
+  if (Math.abs(px - x) > size || Math.abs(py - y) > size) return false;
   probe ??= document.createElement("canvas").getContext("2d");
   return (sheet.styles[style] ?? []).some((pass) => {
     const pixel = 20 / size / (pass.scale ?? 1);
@@ -62,7 +62,7 @@ export class Pen {
   }
 
   passes(style) {
-    return (this.sheet.styles[style] ?? []).filter((pass) => this.hexPx >= (pass.from_px ?? 0));
+    return (this.sheet.styles[style] ?? []).filter((pass) => this.hexPx >= (pass.from_px ?? 0) && this.hexPx < (pass.to_px ?? Infinity));
   }
 
   colour(name, side) {
@@ -108,13 +108,7 @@ export class Pen {
       const [path, heads] = [new Path2D(), new Path2D()];
       for (const points of paths.map((world) => world.map((point) => this.toScreen(point)))) {
         polyline(path, points, pass.smooth);
-        if (!pass.arrow || points.length < 2) continue;
-        const [[x0, y0], [x, y]] = points.slice(-2);
-        const barb = (turn) => {
-          const angle = Math.atan2(y - y0, x - x0) + turn;
-          return [x - pass.arrow * Math.cos(angle), y - pass.arrow * Math.sin(angle)];
-        };
-        polyline(heads, [barb(0.45), [x, y], barb(-0.45)]).closePath();
+        if (pass.arrow && points.length > 1) polyline(heads, arrowhead(points, pass.arrow)).closePath();
       }
       this.place(0, 0, 1);
       this.paint(path, pass, side, 1);
@@ -135,8 +129,8 @@ export class Pen {
       dial.arc(0, 0, 8.2, -Math.PI / 2, Math.PI * (2 * (share ?? 0) - 0.5));
       this.paint(dial, { stroke: pass.dial, width: 3.4, butt: true }, side, 1);
     }
-    if (!text) return;
-    const font = `700 ${text.length > 2 ? 7.5 : 10}px ${SANS}`;
+    if (!text || size < LETTERED_FROM_PX) return;
+    const font = `700 ${text.length > 2 ? 8.5 : 11}px ${SANS}`;
     Object.assign(this.context, { font, fillStyle: "#2f2a24", textAlign: "center", textBaseline: "middle" });
     this.context.fillText(text, 0, 0.6);
   }

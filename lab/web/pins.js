@@ -2,14 +2,15 @@
 // the map for it would slow the lab. So each sign is a small picture, painted once.
 import { el } from "./dom.js";
 import { Pen } from "./pen.js";
-import { counterSize, signSize } from "./printer.js";
+import { counterWidth, signSize } from "./pieces/scales.ts";
 
 const BOX_PX = 40;
+const LEAST_SHIFT_PX = 15;
 const MOST_KEPT = 2000;
 const pictures = new Map();
 
 function pictureOf(sheet, mark, hexPx) {
-  const size = signSize(hexPx);
+  const size = signSize(hexPx, mark.style);
   const key = JSON.stringify([mark.style, sheet.sides[mark.side]?.colour, mark.text, mark.share, size]);
   if (!pictures.has(key)) {
     if (pictures.size > MOST_KEPT) pictures.clear();
@@ -31,12 +32,12 @@ export function drawPins(pane, sheet, marks, place, hexPx, occupied) {
     // A sign moves aside for a counter, or for an earlier sign on its hex.
     const corner = taken.has(mark.at) ? sheet.pinned[mark.style] : [0, 0];
     taken.add(mark.at);
-    const [x, y] = place(mark.at).map((n, axis) => Math.round(n + corner[axis] * counterSize(hexPx) - BOX_PX / 2));
+    const [x, y] = place(mark).map((n, axis) => Math.round(n + corner[axis] * Math.max(LEAST_SHIFT_PX, 1.1 * counterWidth(hexPx)) - BOX_PX / 2));
     const look = `left: ${x}px; top: ${y}px; width: ${BOX_PX}px; height: ${BOX_PX}px; background: ${pictureOf(sheet, mark, hexPx)} 0 0 / contain`;
     if (pin.look !== look) {
       pin.style.cssText = pin.look = look;
       Object.assign(pin.dataset, { sign: mark.style, hex: mark.at });
     }
-    return { x: x + BOX_PX / 2, y: y + BOX_PX / 2, style: mark.style, size: signSize(hexPx), at: mark.at };
+    return { x: x + BOX_PX / 2, y: y + BOX_PX / 2, style: mark.style, size: signSize(hexPx, mark.style), at: mark.at, passing: mark.passing };
   });
 }

@@ -1,4 +1,5 @@
 // Clicks and drags on the map.
+import { chooseFormation, isTarget } from "./pieces/choosing.ts";
 import { FINGER_PX } from "./touch/touch.ts";
 
 const DRAG_PX = 5;
@@ -30,6 +31,7 @@ export function followPointer(root, table, hint, fingers, send, signal) {
 
   // A second click on a stack takes the next unit in it.
   function unitOf(node, next) {
+    if (node.formation) return node.units[0];
     const ids = node.units.map((unit) => unit.id).sort();
     const index = ids.indexOf(table.frame.selected.length === 1 ? table.frame.selected[0] : null);
     return node.units.find((unit) => unit.id === (index < 0 || !next ? node.units[0].id : ids[(index + 1) % ids.length]));
@@ -62,6 +64,7 @@ export function followPointer(root, table, hint, fingers, send, signal) {
     hint.style.top = `${Math.min(event.clientY - box.top + 22, box.height - Math.max(56, hint.offsetHeight + 4))}px`;
     if (press && !press.moved && Math.hypot(event.clientX - press.x, event.clientY - press.y) > (event.pointerType === "touch" ? FINGER_PX : DRAG_PX)) {
       press.moved = true;
+      if (counters.held?.formation) send(chooseFormation(press.node, []));
       if (counters.held) send({ do: "grab", unit: unitOf(press.node, false).id });
     }
     if (press?.moved && counters.held) {
@@ -110,6 +113,7 @@ export function followPointer(root, table, hint, fingers, send, signal) {
       const shift = event.shiftKey || Boolean(pressed && fingers.isAdding());
       const unit = pressed && unitOf(pressed, !shift && !hasTool());
       if (FIGHT_SIGNS.includes(pin) && !table.frame.selected.length && !hasTool()) send({ do: "fight_at", at });
+      else if (pressed?.formation && !hasTool() && !isTarget(pressed, table.frame)) send(chooseFormation(pressed, table.frame.selected, shift));
       else if (!unit && at === null) send({ do: "select", units: [] });
       else send({ do: "click", at: unit && !pin ? unit.at : at, unit: unit?.id ?? null, shift });
     }

@@ -1,22 +1,12 @@
 // The printed map, and the overlays on it.
 import { bytes } from "./geometry.js";
-import { SANS, SERIF, polyline } from "./pen.js";
+import { SANS, polyline } from "./pen.js";
+import { shortened } from "./pieces/heads.ts";
+import { clamp, signSize } from "./pieces/scales.ts";
 
 const OUTLINES_KEPT = 60;
 const SCAN_TILES = 16;
 const NUMBERS_FROM_PX = 40;
-
-function clamp(value, least, most) {
-  return Math.min(most, Math.max(least, value));
-}
-
-export function counterSize(hexPx) {
-  return Math.round(clamp(hexPx * 0.8, 25, 46));
-}
-
-export function signSize(hexPx) {
-  return clamp(counterSize(hexPx) * 0.62, 19, 28);
-}
 
 export class Printer {
   constructor(sheet, geometry, onImage) {
@@ -24,15 +14,16 @@ export class Printer {
     this.board = geometry.outline(() => true);
     this.contours = sheet.lines.filter(({ style }) => style === "contour").map((line) => this.line(line));
     this.prepare(sheet);
-    if (sheet.image) this.image = Object.assign(new Image(), { onload: onImage, src: sheet.image });
   }
 
-  prepare({ terrain, lines }) {
-    if (terrain) {
-      this.terrain = bytes(terrain);
+  prepare({ terrain, terrainNames, lines, image, contours }) {
+    if (image !== undefined) this.image = image && Object.assign(new Image(), { onload: this.onImage, src: image });
+    if (contours) this.contours = [this.line({ style: "contour", paths: contours })];
+    if (terrain || terrainNames) {
+      this.terrain = bytes(this.sheet.terrain);
       this.washes = this.sheet.terrainNames.map((name, code) => [name, this.geometry.outline((cell) => this.terrain[cell] === code)]);
     }
-    if (lines) this.lines = [...this.contours, ...lines.filter(({ style }) => style !== "contour").map((line) => this.line(line))];
+    if (lines || contours) this.lines = [...this.contours, ...this.sheet.lines.filter(({ style }) => style !== "contour").map((line) => this.line(line))];
   }
 
   line({ style, paths }) {
@@ -93,8 +84,8 @@ export class Printer {
     c.restore();
   }
 
-  // Lines, signs and names are printed over the overlays, which would dull them.
-  ink(pen) {
+  // Lines and signs are printed over the overlays, which would dull them. `cuts` are points where a bridge is down.
+  ink(pen, cuts) {
     const { context: c, hexPx } = pen;
     const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
     pen.inWorld();
@@ -113,13 +104,13 @@ export class Printer {
       const world = this.geometry.project(...point);
       if (!pen.shows(pen.toScreen(world))) continue;
       // A bridge lies across a hexside, and belongs to neither hex.
-      pen.sign(pen.toScreen(world), style, clamp(hexPx * 0.55, 9, 20), { angle, at: angle === undefined ? this.geometry.cellAt(...world) : null });
+      const down = style === "bridge" && cuts.some(([x, y]) => Math.hypot(x - point[0], y - point[1]) < 0.3 * this.geometry.km);
+      pen.sign(pen.toScreen(world), down ? "broken bridge" : style, clamp(hexPx * 0.55, 9, 20), { angle, at: angle === undefined ? this.geometry.cellAt(...world) : null });
     }
     for (const { style, at, side } of this.sheet.sites) {
       if (!this.sheet.pinned[style]) pen.sign(this.onScreen(pen, at), style, clamp(hexPx * 0.7, 9, 40), { side, at });
     }
     if (hexPx >= NUMBERS_FROM_PX && this.sheet.mode !== "lesson") this.numbers(pen, cells);
-    this.labels(pen);
   }
 
   onScreen(pen, cell) {
@@ -142,40 +133,6 @@ export class Printer {
     }
   }
 
-  labels(pen) {
-    const c = pen.context;
-    const taken = [];
-    const gap = clamp(pen.hexPx * 0.42, 7, 26);
-    for (const label of this.sheet.labels) {
-      const style = this.sheet.labelStyles[label.style];
-      const [x, y] = pen.toScreen(this.geometry.project(...label.point));
-      if (pen.hexPx < style.from_px || !pen.shows([x, y], 100)) continue;
-      const size = style.size * clamp(pen.hexPx / 22, 0.9, 1.2);
-      const text = style.caps ? label.text.toUpperCase() : label.text;
-      c.font = `${style.italic ? "italic " : ""}${style.weight} ${size}px ${SERIF}`;
-      c.letterSpacing = style.caps || label.style === "river" ? "1.5px" : "0px";
-      const half = c.measureText(text).width / 2;
-      const aside = half + (["city", "summit"].includes(label.style) ? Math.max(gap, 17) : gap);
-      const fixed = label.angle !== undefined || label.style === "region";
-      const spots = fixed ? [[0, 0]] : [[aside, 0], [-aside, 0], [0, gap + size / 2], [0, -gap - size / 2]];
-      const free = ([dx, dy]) => taken.every((t) => Math.abs(t.x - x - dx) > t.half + half + 3 || Math.abs(t.y - y - dy) > size + 1);
-      const spot = spots.find(free);
-      if (!spot) continue;
-      taken.push({ x: x + spot[0], y: y + spot[1], half });
-      // The name of a river or a region is that of no one hex.
-      const at = fixed ? null : this.geometry.cellAt(...this.geometry.project(...label.point));
-      if (at !== null) pen.signs.push({ x: x + spot[0], y: y + spot[1], size, halfWidth: half, at });
-      pen.place(x + spot[0], y + spot[1], 1, label.angle);
-      Object.assign(c, { textAlign: "center", textBaseline: "middle", lineWidth: 3, lineJoin: "round" });
-      Object.assign(c, { strokeStyle: `${this.sheet.paper}d8`, fillStyle: style.colour });
-      c.setLineDash([]);
-      const lift = label.angle === undefined ? 0 : -10;
-      c.strokeText(text, 0, lift);
-      c.fillText(text, 0, lift);
-    }
-    c.letterSpacing = "0px";
-  }
-
   overlays(pen, shapes) {
     if (this.outlines.size > OUTLINES_KEPT) this.outlines.clear();
     for (const shape of shapes) {
@@ -190,7 +147,8 @@ export class Printer {
           const rail = onRail && this.sheet.railPoints[cell];
           return rail ? this.geometry.project(...rail) : this.geometry.centre(cell);
         };
-        pen.lines(shape.paths.map((cells) => cells.map(point)), shape.style, shape.side);
+        const short = (i) => (shape.short?.[i] ? this.geometry.hexWorld : 0);
+        pen.lines(shape.paths.map((cells, i) => shortened(cells.map(point), short(i))), shape.style, shape.side);
       } else {
         pen.sign(this.onScreen(pen, shape.at), shape.style, signSize(pen.hexPx), shape);
       }

@@ -1,32 +1,52 @@
-import type { Insets } from "./layout/camera.ts";
 import type { LeafletMap } from "./live/leaflet.ts";
+import type { Insets } from "./pieces/camera.ts";
+import type { Place } from "./pieces/names.ts";
+import type { Pieces } from "./pieces/pieces.ts";
 
 export type Point = [number, number];
 
 export interface MapSheet {
   sides: Record<string, { name: string; colour: string }>;
+  mode: string;
   badgeNames: string[];
+  badges: Record<string, unknown>;
+  tints: string[];
+  labels: Place[];
+  labelStyles: Record<
+    string,
+    { size: number; weight: number; colour: string; from_px: number; italic?: boolean; caps?: boolean }
+  >;
+  styles: Record<string, { arrow?: number; from_px?: number }[]>;
 }
 
 type Pen = object;
 
 export interface Table {
-  map: LeafletMap;
+  map: LeafletMap & { getSize(): { x: number; y: number } };
   sheet: MapSheet;
   /** Where the map's corner lay among the layers when it was last drawn. */
   corner?: { x: number; y: number };
-  panes: { labels: HTMLElement };
-  /** On the canvas, which starts MARGIN_PX before `corner`. Those with a `halfWidth` are names of places. */
-  signs: { ink?: { x: number; y: number; size: number; halfWidth?: number }[] };
-  /** Takes a point of the board's plane to the world. */
-  geometry: { project(x: number, y: number): Point };
+  panes: Record<"labels" | "counters" | "heads" | "pins" | "fan", HTMLElement>;
+  /** Among the layers. A `passing` one only follows the pointer. */
+  signs: { pins?: { x: number; y: number; size: number; passing?: boolean }[] };
+  /** `project` takes a point of the board's plane to the world. */
+  geometry: {
+    size: number;
+    project(x: number, y: number): Point;
+    cellAt(x: number, y: number): number | null;
+  };
   printer: { overlays(pen: Pen, shapes: object[]): void };
-  counters: { boxes: { x: number; y: number; size: number }[] };
+  counters: Pieces;
   readonly scale: number;
   readonly hexPx: number;
   /** Called whenever the map has moved and been painted anew. */
   onRedraw?: () => void;
   origin(): Point;
+  /** Takes a cell to its point among Leaflet's layers. */
+  placer(): (cell: number) => Point;
+  drawCounters(): void;
+  /** Fades the counters and signs outside these hexes. */
+  spotlight(cells: number[] | null): void;
   pen(pane: "graphics"): Pen;
   reveal(cell: number): void;
   /** Shows these hexes, at most `hexPx` across, in the part of the map that is `clear` of panels. */
@@ -37,5 +57,3 @@ export interface Table {
   counterOf(id: string): HTMLElement | undefined;
   worldUnder(event: MouseEvent): Point;
 }
-
-export const MARGIN_PX: number;

@@ -1,14 +1,16 @@
 // The map table: lays the printed map, the overlays and the counters on Leaflet.
-import { Counters } from "./counters.js";
 import { el } from "./dom.js";
 import { Geometry } from "./geometry.js";
-import { framing } from "./layout/camera.ts";
 import { Pen, covers } from "./pen.js";
+import { framing } from "./pieces/camera.ts";
+import { GLIDE_MS, sliding } from "./pieces/glide.ts";
+import { stoppingShort } from "./pieces/heads.ts";
+import { Pieces } from "./pieces/pieces.ts";
 import { drawPins } from "./pins.js";
 import { Printer } from "./printer.js";
 
 // The canvases reach this far past the edges, so that a short drag shows no blank.
-export const MARGIN_PX = 64;
+const MARGIN_PX = 64;
 const GLIDE_FROM_MS = 70;
 const SUPPLY_STYLES = ["supplied", "reach", "hinterland", "live", "dead"];
 const WEB_PX = 256;
@@ -19,13 +21,13 @@ export class Table {
     this.geometry = new Geometry(sheet);
     this.printer = new Printer(sheet, this.geometry, () => this.redraw());
     // Users' own ipyleaflet layers lie at 400: above the ground and the overlays, below the counters.
-    this.panes = { ground: 250, supply: 290, under: 300, graphics: 320, ink: 350, sketch: 380, labels: 600, counters: 610, pins: 620 };
+    this.panes = { ground: 250, supply: 290, under: 300, graphics: 320, ink: 350, sketch: 380, labels: 600, counters: 610, heads: 615, pins: 620, fan: 630 };
     for (const [name, level] of Object.entries(this.panes)) {
       const node = el(level > 400 ? "div.pane" : "canvas.pane", { "data-layer": name });
       node.style.zIndex = level;
       this.panes[name] = map.getPane("mapPane").appendChild(node);
     }
-    this.counters = new Counters(this.panes.counters, sheet);
+    this.counters = new Pieces(this);
     this.onMove = () => {
       const corner = map.containerPointToLayerPoint([0, 0]);
       if (this.corner && corner.distanceTo(this.corner) > MARGIN_PX) this.redraw();
@@ -34,6 +36,7 @@ export class Table {
   }
 
   remove() {
+    this.counters.remove();
     this.map.off("move", this.onMove).off("moveend resize viewreset", this.redraw, this);
     for (const node of Object.values(this.panes)) {
       // JupyterLab keeps a closed lab's nodes, and a canvas holds its pixels for as long as it has a size.
@@ -75,9 +78,12 @@ export class Table {
     };
     const top = document.elementsFromPoint(event.clientX, event.clientY).find((node) => this.map.getContainer().contains(node) && !node.closest(".sl-held"));
     if (!top) return { at: null };
-    const [pin, piece] = [signOn("pins"), top.closest(".sl-counter, .sl-marker")];
+    const piece = top.closest(".sl-counter, .sl-marker");
+    const pin = piece?.matches(".sl-fanned") ? undefined : signOn("pins");
+    const corner = this.panes.labels.getBoundingClientRect();
+    const name = this.counters.nameAt(event.clientX - corner.x, event.clientY - corner.y);
     const counter = piece?.matches(".sl-counter") && (!pin || pin.at === piece.units[0].at) ? piece : null;
-    const sign = pin ?? piece?.units[0] ?? signOn("ink") ?? signOn("under");
+    const sign = pin ?? piece?.units[0] ?? (Number.isInteger(name?.at) ? name : null) ?? signOn("ink") ?? signOn("under");
     return { at: sign ? sign.at : this.cellUnder(event), counter, pin: pin?.style };
   }
 
@@ -105,7 +111,12 @@ export class Table {
   }
 
   counterOf(id) {
-    return [...this.counters.nodes.values()].find((node) => node.matches(".sl-counter") && node.units.some((unit) => unit.id === id));
+    return [...this.counters.nodes.values()].find((node) => node.matches(".sl-counter[data-units]") && node.units.some((unit) => unit.id === id));
+  }
+
+  spotlight(cells) {
+    this.counters.lit = cells && new Set(cells);
+    this.drawCounters();
   }
 
   reveal(cell) {
@@ -145,7 +156,7 @@ export class Table {
     if (!this.frame) return;
     this.corner = this.map.containerPointToLayerPoint([0, 0]);
     this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name), this.frame.opacity);
-    this.printer.ink(this.pen("ink"));
+    this.counters.reset();
     [this.drawn, this.stale] = [{}, false];
     this.drawOverlays();
     // Counters glide when they march, and jump when the map does.
@@ -170,14 +181,40 @@ export class Table {
     this.panes.counters.classList.toggle("sl-still", now - this.shownAt < GLIDE_FROM_MS);
     this.shownAt = now;
     if (changed.underlay) this.printer.layUnder(frame.underlay);
-    if (changed.tiles || changed.underlay || changed.opacity || this.stale) return this.redraw();
-    if (changed.overlays || changed.activity || changed.pointing || changed.counters || changed.ghosts) this.drawOverlays();
-    if (changed.counters || changed.markers || changed.selected || changed.controls || changed.ghosts) this.drawCounters();
+    const before = this.step;
+    this.step = frame.lesson && { index: frame.lesson.index, counters: frame.counters, activity: frame.activity };
+    const glides = before && before.index !== frame.lesson.index && !matchMedia("(prefers-reduced-motion)").matches;
+    if (glides) this.slide = { from: before.activity, began: now };
+    if (changed.tiles || changed.underlay || changed.opacity || this.stale) this.redraw();
+    else {
+      const moved = changed.overlays || changed.activity || changed.counters || changed.ghosts;
+      if (moved || changed.pointing) this.drawOverlays();
+      if (moved || changed.markers || changed.selected || changed.controls || changed.places) this.drawCounters();
+    }
+    if (glides) {
+      this.counters.glideFrom(before.counters);
+      this.slideOn(this.slide);
+    }
+  }
+
+  slideOn(slide) {
+    if (!this.frame || slide !== this.slide) return;
+    if (performance.now() - slide.began >= GLIDE_MS) this.slide = null;
+    this.drawOverlays();
+    requestAnimationFrame(() => this.slideOn(slide));
   }
 
   drawOverlays() {
     const { overlays, activity, pointing, counters, ghosts } = this.frame;
-    const shapes = [...overlays, ...(ghosts?.shapes ?? []), ...activity, ...pointing.shapes];
+    const occupied = new Set(counters.filter((unit) => !unit.banner).map((unit) => unit.at));
+    const moving = this.slide ? sliding(this.slide.from, activity, (performance.now() - this.slide.began) / GLIDE_MS) : activity;
+    const arrowed = (shape) => (this.sheet.styles[shape.style]?.some((pass) => pass.arrow) ? stoppingShort(shape, occupied) : shape);
+    this.counters.shapes = [...overlays, ...(ghosts?.shapes ?? []), ...moving].map(arrowed);
+    // Names do not make way for what only follows the pointer.
+    const shapes = [...this.counters.shapes, ...pointing.shapes.map((shape) => ({ ...arrowed(shape), passing: true }))];
+    const cuts = shapes.filter(({ style, point }) => style === "cut" && point).map(({ point }) => point);
+    if (String(cuts) !== this.drawn.ink) this.printer.ink(this.pen("ink"), cuts);
+    this.drawn.ink = String(cuts);
     const isPin = (shape) => shape.style in this.sheet.pinned;
     const flat = shapes.filter((shape) => !isPin(shape));
     // Supply is the dearest to paint and changes least, so it has a canvas to itself.
@@ -188,11 +225,11 @@ export class Table {
       this.drawn[layer] = drawn;
     }
     const pins = [...this.sheet.sites, ...shapes].filter(isPin);
-    this.signs.pins = drawPins(this.panes.pins, this.sheet, pins, this.placer(), this.hexPx, counters.map((unit) => unit.at));
+    this.signs.pins = drawPins(this.panes.pins, this.sheet, pins, this.counters.placer(), this.hexPx, occupied);
   }
 
   drawCounters() {
-    this.counters.draw(this.frame, this.placer(), this.hexPx);
+    if (this.frame && this.corner) this.counters.draw(this.frame, this.corner);
   }
 
   // Takes a cell to its point among Leaflet's layers.

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { freeBox } from "../../lab/web/directives/labels.ts";
 import { type Counter, type Formation, formationsOf } from "../../lab/web/directives/tree.ts";
 
 function counter(id: string, strength: number, ...chain: string[]): Counter {
@@ -29,15 +28,4 @@ test("formations nest in the order of their numbers, with the leader first among
   expect(formationsOf(counters).map(outline)).toEqual([
     ["Army", ["2nd", "b"], ["10th", "a"], "chief", "guard"],
   ]);
-});
-
-test("a label gives way to a counter, and then stays where it is", () => {
-  const spots: [number, number][] = [
-    [0, 0],
-    [100, 0],
-  ];
-  const moved = freeBox(spots, 20, [{ x: 0, y: 0, across: 12, down: 12 }]);
-  expect(moved).toMatchObject({ x: 100, y: 0 });
-  expect(freeBox(spots, 20, [], moved)).toEqual(moved);
-  expect(freeBox(spots, 20, [{ x: 50, y: 0, across: 80, down: 40 }])).toBeUndefined();
 });

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from lab.base.errors import IllegalOrderError
 from lab.draw.directives import DirectivePainter, in_words
+from lab.engine.directive_text import reason_text
 from lab.engine.game import Game
 from lab.engine.orders import DIRECT, Order
 from lab.engine.view import View
@@ -72,7 +73,8 @@ class Advice:
         painter = DirectivePainter.of(view, directives)
         by_reason: dict[str, list[str]] = {}
         for each in directives:
-            by_reason.setdefault(each.reason, []).append(in_words(view.rules, each, painter.members(each)))
+            reason = reason_text(view.rules.setting, each)
+            by_reason.setdefault(reason, []).append(in_words(view.rules, each, painter.members(each)))
         entries = [("\n".join(texts), reason) for reason, texts in by_reason.items()]
         if single := {order.unit for order in orders if order.unit}:
             entries.append((f"Orders of their own for {len(single)} unit{'s' * (len(single) > 1)}.", ""))

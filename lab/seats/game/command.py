@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lab.base.errors import IllegalOrderError
 from lab.draw.directives import DirectivePainter, brief, in_words
+from lab.engine.directive_text import reason_text
 from lab.engine.directives import followers
 from lab.engine.game import Game
 from lab.engine.orders import CANCEL, REJOIN, Order
@@ -111,8 +112,8 @@ class Command:
                 self._selection.why_no_orders(view) or "None of these has orders of its own."
             )
         self._order(Order("", REJOIN, side=units[0].side, units=[unit.id for unit in units]))
-        who = f"{units[0].name} follows its" if len(units) == 1 else f"{len(units)} units follow their"
-        self._say(f"{who} formation's directive again.")
+        who = units[0].name if len(units) == 1 else f"{len(units)} units"
+        self._say(f"{who} will follow the formation's directive again.")
 
     def _order(self, order: Order) -> None:
         for refusal in self._game.give([order]).values():
@@ -196,7 +197,7 @@ class Command:
             items.append(forms.entry(view.why_held(held[0]), warns=True))
         items += [self._entry(view, each) for each in self._concerning(view, who)[:_MOST_LISTED]]
         if detached:
-            one = f"{detached[0].name} has orders of its own, which override"
+            one = f"Orders given to {detached[0].name} override"
             many = f"{len(detached)} units have orders of their own, which override"
             may = self._detached(view, self._selection.commanded(view))
             action = forms.button("Rejoin", {"do": "rejoin"}, title="Follow the directive again")
@@ -228,7 +229,9 @@ class Command:
             "Call off", {"do": "cancel_directive", "id": directive.id}, title="Cancel this directive"
         )
         return forms.entry(
-            f"{name}{brief(view.rules, directive)}{press}", directive.reason, action=cancel if may else None
+            f"{name}{brief(view.rules, directive)}{press}",
+            reason_text(view.rules.setting, directive),
+            action=cancel if may else None,
         )
 
     def _links(self, view: View) -> list[Data]:

@@ -24,6 +24,12 @@ interface ForcesFrame {
 /** Brings one line of the tree up to date, without building it again under the pointer. */
 type Refresh = (frame: ForcesFrame, byId: Map<string, Counter>, selected: Set<string>) => void;
 
+function chip({ symbol, colour }: Counter, symbols: ForcesFrame["symbols"]): HTMLElement {
+  const node = el("i.chip", {}, symbolNode(symbols, symbol));
+  if (colour) node.style.setProperty("--side", colour);
+  return node;
+}
+
 export function forces(sheet: MapSheet, send: Send, table: Table) {
   const [armies, brief, advice] = [el("div"), el("div.brief"), adviceCard(send)];
   const node = el("div.page.forces", {}, advice.node, armies, brief);
@@ -92,9 +98,7 @@ export function forces(sheet: MapSheet, send: Send, table: Table) {
       "div.members",
       {},
       under.map((each) => branch(side, each, symbols, open)),
-      own.map((unit) =>
-        row([unit], null, el("i.chip", {}, symbolNode(symbols, unit.symbol)), el("span", {}, unit.name)),
-      ),
+      own.map((unit) => row([unit], null, chip(unit, symbols), el("span", {}, unit.name))),
     );
     function show(shown: boolean) {
       members.hidden = !shown;

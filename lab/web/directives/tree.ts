@@ -8,6 +8,8 @@ export interface Counter {
   at: number | null;
   strength: number;
   badges: string[];
+  /** Its contingent's, if it has one. */
+  colour?: string;
   /** Its formations, from the top down. */
   chain: string[];
 }

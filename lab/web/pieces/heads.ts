@@ -1,0 +1,58 @@
+// Arrowheads. Names keep off them, and one that a counter would hide is drawn again above it.
+import type { Point } from "../table.js";
+
+export interface Shape {
+  style: string;
+  side: string | null;
+  id?: string;
+  courses?: Point[][];
+  paths?: number[][];
+  /** For each path, whether it stops at the edge of its last hex, where a counter stands. */
+  short?: boolean[];
+  /** Those of a directive's graphic, as barb, tip and barb on the board's plane. */
+  heads?: Point[][];
+  /** A `minor` one is a detachment's. The `tip` is a directive in words, and its reason. */
+  label?: { text: string; spots?: Point[]; minor?: boolean; tip?: [string, string] };
+  /** The overlay that it belongs to, if that is not the directives. */
+  overlay?: string;
+}
+
+const SPREAD = 0.45;
+const SHORT_HEXES = 0.42;
+
+/** Barb, tip and barb at the end of a line. */
+export function arrowhead(line: Point[], length: number): Point[] {
+  const [[x0, y0] = [0, 0], [x, y] = [0, 0]] = line.slice(-2);
+  const barb = (turn: number): Point => {
+    const angle = Math.atan2(y - y0, x - x0) + turn;
+    return [x - length * Math.cos(angle), y - length * Math.sin(angle)];
+  };
+  return [barb(SPREAD), [x, y], barb(-SPREAD)];
+}
+
+export function stoppingShort(shape: Shape, occupied: Set<number | null>): Shape {
+  return shape.paths
+    ? { ...shape, short: shape.paths.map((path) => occupied.has(path.at(-1) ?? -1)) }
+    : shape;
+}
+
+/** A line that ends at the edge of its last hex, which is `hex` across. */
+export function shortened(line: Point[], hex: number): Point[] {
+  const [from, to] = line.slice(-2);
+  if (!from || !to) return line;
+  const share = (SHORT_HEXES * hex) / (Math.hypot(to[0] - from[0], to[1] - from[1]) || 1);
+  return [...line.slice(0, -1), [to[0] + (from[0] - to[0]) * share, to[1] + (from[1] - to[1]) * share]];
+}
+
+/** Points at these shares of a line's length. */
+export function pointsAlong(line: Point[], shares: number[]): Point[] {
+  const legs = line.map(([x, y], i) => Math.hypot(x - (line[i - 1]?.[0] ?? x), y - (line[i - 1]?.[1] ?? y)));
+  const length = legs.reduce((sum, leg) => sum + leg, 0);
+  return shares.map((share) => {
+    let [left, i] = [share * length, 0];
+    while (i < line.length - 1 && left > (legs[i] ?? 0)) left -= legs[i++] ?? 0;
+    const [x, y] = line[i] ?? [0, 0];
+    const [[x0, y0], part] = [line[i - 1] ?? [x, y], left / (legs[i] || 1)];
+    return [x0 + (x - x0) * part, y0 + (y - y0) * part];
+  });
+}
