@@ -49,6 +49,11 @@ def buttons(*items: Data | None, layout: str = "row") -> Data:
     return {"type": "buttons", "layout": layout, "buttons": [item for item in items if item]}
 
 
+def row(label: str, *cells: Data) -> Data:
+    """A line of a table. The labels of its fields are only spoken."""
+    return {"type": "row", "heading": label, "cells": list(cells)}
+
+
 def text(words: str) -> Data:
     return {"type": "text", "text": words}
 
@@ -63,7 +68,8 @@ def upload(label: str, accept: str, message: Data) -> Data:
 
 
 def title(name: str) -> str:
-    return "HQ" if name == "hq" else name.replace("_", " ").capitalize()
+    """A designer's own capitals are kept."""
+    return "HQ" if name == "hq" else name[:1].upper() + name[1:].replace("_", " ")
 
 
 @cache
@@ -138,6 +144,18 @@ def typed(value: Any, kind: str | None) -> Any:
         case "text":
             return value.strip()
     return value
+
+
+def within(schema: Data, label: str, number: Any, *, percent: bool = False) -> Any:
+    """A typed number, refused in the terms of the form if past its limits. A `percent` becomes a share."""
+    scale, is_whole = 100 if percent else 1, schema["type"] == "integer"
+    low, high = scale * schema.get("minimum", schema.get("exclusiveMinimum")), scale * schema["maximum"]
+    is_open = "minimum" not in schema
+    fits = isinstance(number, int if is_whole else int | float) and low <= number <= high
+    if not fits or (is_open and number == low):
+        span = f"above {low:g} and at most {high:g}" if is_open else f"from {low:g} to {high:g}"
+        raise BadInputError(f"{label} is a {'whole ' * is_whole}number {span}, not {number!r:.40}.")
+    return number / scale if percent else number
 
 
 def _number(words: str) -> int | float:

@@ -55,8 +55,9 @@ export function editorPanel(sheet, send, table, root) {
       return select(labels.map((label, i) => [i, label]), chosen, (i) => (chosen = i), { "aria-label": "Try it as" });
     });
     keep(tabs, [editor.tab, editor.faults], () => editor.tabs.map((key) => tab(key, editor)));
-    if (page.tab !== editor.tab || (changed.selected && editor.tab === "units") || (editor.tab === "sites" && page.cell !== editor.cell) || (editor.directive && page.directive !== editor.directive)) page.scrollTop = 0;
-    Object.assign(page, { tab: editor.tab, cell: editor.cell, directive: editor.directive });
+    const opened = String([editor.opened, editor.imported]);
+    if (page.tab !== editor.tab || (changed.selected && editor.tab === "units") || (editor.tab === "sites" && page.cell !== editor.cell) || (editor.directive && page.directive !== editor.directive) || page.form !== opened) page.scrollTop = 0;
+    Object.assign(page, { tab: editor.tab, cell: editor.cell, directive: editor.directive, form: opened });
     panel.show(frame.form);
   }
   return { node: el("div.host", {}, bar, el("div.sidebar", {}, tabs, page)), update };

@@ -101,7 +101,7 @@ function formButtons({ layout }, send, table) {
     };
     return control;
   }
-  node.show = ({ buttons }) => reconcile(node, buttons, (b) => JSON.stringify([b.label, b.symbol, b.colour, b.side]), build);
+  node.show = ({ buttons }) => reconcile(node, buttons, (b) => JSON.stringify([b.label, b.symbol, b.colour, b.side, b.look]), build);
   return node;
 }
 
@@ -116,8 +116,14 @@ function formFile({ label, accept, message }, send) {
 
 export function form(send, table) {
   const node = el("div.form");
-  const builders = { entry: formEntry, field: formField, buttons: formButtons, file: formFile, text: ({ text }) => el("p.help", {}, text), facts: ({ facts }) => factList(facts) };
-  const itemKey = (item) => JSON.stringify(item.type === "buttons" ? item.layout : item.type === "entry" ? [item.message, item.action] : item.type === "field" ? [item.label, item.kind, item.message, item.choices] : item);
+  const builders = { entry: formEntry, field: formField, buttons: formButtons, row, file: formFile, text: ({ text }) => el("p.help", {}, text), facts: ({ facts }) => factList(facts) };
+  const itemKey = (item) => JSON.stringify(item.type === "buttons" ? item.layout : item.type === "row" ? ["row", item.heading] : item.type === "entry" ? [item.message, item.action] : item.type === "field" ? [item.label, item.kind, item.message, item.choices] : item);
+
+  function row({ heading }) {
+    const cells = el("div");
+    const show = (now) => reconcile(cells, now.cells, itemKey, (item) => builders[item.type](item, send, table));
+    return Object.assign(el("div.form-row", {}, el("span", {}, heading), cells), { show });
+  }
 
   function build({ folded }) {
     const [heading, body] = [el("h4"), el("div")];

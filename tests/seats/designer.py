@@ -19,7 +19,8 @@ class Designer:
 
     def controls(self):
         items = [item for section in self.frame["form"] for item in section["items"]]
-        return [control for item in items for control in item.get("buttons", [item]) if "label" in control]
+        parts = [part for item in items for part in item.get("buttons", item.get("cells", [item]))]
+        return [control for control in parts if "label" in control]
 
     def control(self, label):
         return next(control for control in self.controls() if control["label"].startswith(label))
@@ -43,6 +44,10 @@ class Designer:
             assert not self.refusal
         if finish:
             self.send({**message, "value": values[-1], "draft": False})
+
+    def upload(self, label, path):
+        message = {"do": "upload", "name": path.name, "first": True, "last": True}
+        self.lab.seat.handle({**self.control(label)["message"], **message}, path.read_bytes())
 
     def cell(self, where):
         return self.lab.scenario.board.grid.cell(where)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from copy import copy as shallow_copy
 from itertools import count
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from lab.base.errors import BadInputError
+from lab.engine.registry import find_rules
 from lab.lessons.deployment import deploy_along
 from lab.scenario.placements import Placement
 from lab.scenario.scenario import Scenario
@@ -20,6 +21,7 @@ from lab.seats.editor.draft import Toolbox
 from lab.seats.forms import title
 
 _MOST_WAYPOINTS = 100
+_FURTHEST = 4
 
 
 def numbered(stem: str, taken: Container[str]) -> str:
@@ -43,20 +45,18 @@ class _Names:
 
     def fresh(self, side: str, kind: str, name: str) -> tuple[str, str]:
         # An id shows in spreadsheets, so it too goes by the side's name.
-        owner = "-".join(re.findall(r"\w+", self._scenario.sides[side].name[:60].lower())) or side
-        return self._next("", f"{owner}-{kind}-"), self._next(side, re.sub(r" \d+$", "", name)[:190] + " ")
+        stem = "-".join(re.findall(r"\w+", f"{self._scenario.sides[side].name[:60]} {kind}".lower())) or side
+        return self._next("", f"{stem}-"), self._next(side, re.sub(r" \d+$", "", name)[:190] + " ")
 
 
-def recruit(scenario: Scenario, toolbox: Toolbox, cell: int) -> str:
-    stem = (
-        f"{scenario.sides[toolbox.side].name} {title(toolbox.kind) if toolbox.kind == 'hq' else toolbox.kind}"
+def recruit(scenario: Scenario, toolbox: Toolbox, cell: int, ally: str) -> str:
+    side, kind = toolbox.side, toolbox.kind
+    called = kind if kind in scenario.unit_types else title(kind) if kind == "hq" else kind.replace("_", " ")
+    unit_id, name = _Names(scenario).fresh(side, kind, f"{ally or scenario.sides[side].name} {called}")
+    labels: dict[str, Any] = {"name": name, "formation": toolbox.formation, "size": toolbox.size}
+    scenario.add_unit(
+        unit_id, side=side, kind=kind, at=scenario.board.grid.hex(cell), contingent=ally, **labels
     )
-    unit_id, name = _Names(scenario).fresh(toolbox.side, toolbox.kind, stem.replace("_", " "))
-    at, labels = (
-        scenario.board.grid.hex(cell),
-        {"name": name, "formation": toolbox.formation, "size": toolbox.size},
-    )
-    scenario.add_unit(unit_id, side=toolbox.side, kind=toolbox.kind, at=at, **labels)  # type: ignore[arg-type]
     return unit_id
 
 
@@ -98,20 +98,31 @@ def move(scenario: Scenario, units: Sequence[UnitSpec], cell: int) -> None:
         scenario.change_unit(unit.id, at=grid.hex(target))
 
 
+class _Room:
+    """The hexes of dry land on which none of some units stands."""
+
+    def __init__(self, scenario: Scenario, units: Iterable[UnitSpec]) -> None:
+        self._grid, self._water = scenario.board.grid, scenario.board.terrain_mask("water")
+        self.taken = {self._grid.cell(unit.at) for unit in units if unit.at is not None}
+
+    def take_near(self, cell: int) -> int:
+        """An empty hex close by or, if there is none, this one."""
+        near = (
+            each for radius in range(_FURTHEST + 1) for each in self._grid.disc(cell, radius).tolist()[::-1]
+        )
+        found: int = next((each for each in near if each not in self.taken and not self._water[each]), cell)
+        self.taken.add(found)
+        return found
+
+
 def copy(scenario: Scenario, units: Sequence[UnitSpec]) -> list[str]:
     """Each copy stands in an empty hex near its original, if there is one."""
-    board, made, names = scenario.board, [], _Names(scenario)
+    grid, made, names = scenario.board.grid, [], _Names(scenario)
     chain, listings = scenario.chain, dict[tuple[str, str], list[str]]()
-    grid, water = board.grid, board.terrain_mask("water")
-    taken = {grid.cell(unit.at) for unit in scenario.units.values() if unit.at is not None}
+    room = _Room(scenario, scenario.units.values())
     for unit in units:
-        unit_id, name = names.fresh(unit.side, unit.kind, unit.name)
-        at = unit.at
-        if at is not None:
-            near = (cell for radius in (1, 2, 3) for cell in grid.disc(grid.cell(at), radius).tolist()[::-1])
-            cell = next((cell for cell in near if cell not in taken and not water[cell]), grid.cell(at))
-            taken.add(cell)
-            at = grid.hex(cell)
+        unit_id, name = names.fresh(unit.side, unit.unit_type or unit.kind, unit.name)
+        at = unit.at and grid.hex(room.take_near(grid.cell(unit.at)))
         twin = unit.model_copy(update={"name": name, "at": at})
         made.append(scenario.add_unit(unit_id, **twin.arguments()).id)
         if (own := chain.of(unit)[0]) != unit.formation:
@@ -122,10 +133,15 @@ def copy(scenario: Scenario, units: Sequence[UnitSpec]) -> list[str]:
 
 
 def line_up(scenario: Scenario, units: Sequence[UnitSpec], cells: Sequence[int]) -> None:
-    """Fighting units spread along the line in their present order, with leaders and guns behind."""
+    """Fighting units spread along the line in their present order, with leaders and guns behind.
+
+    A single hex is the middle of a line that faces away from home. No unit joins the stack of others.
+    """
     board, grid = scenario.board, scenario.board.grid
     if len({unit.side for unit in units}) > 1:
         raise BadInputError("Line up one side's units at a time.")
+    if is_click := len(set(cells)) == 1:
+        cells = _front_through(scenario, units, cells[0])
     side, span = units[0].side, grid.centres[cells[-1]] - grid.centres[cells[0]]
     start = grid.hex(cells[0])
     ordered = sorted(units, key=lambda unit: float(grid.centres[grid.cell(unit.at or start)] @ span))
@@ -141,5 +157,22 @@ def line_up(scenario: Scenario, units: Sequence[UnitSpec], cells: Sequence[int])
         Placement(name="", side=side, line=line, units=tuple(alone.units)),
         Placement(name="", side=enemy, line=(board.lon_lat(nearest),)),
     ]
-    for unit in deploy_along(alone, placements, ()).units.values():
-        scenario.change_unit(unit.id, at=unit.at)
+    room = _Room(scenario, (u for u in scenario.units.values() if u.id not in alone.units))
+    others = set(room.taken)
+    lined = list(deploy_along(alone, placements, ()).units.values())
+    cells = [grid.cell(unit.at or start) for unit in lined]
+    room.taken.update(() if is_click else cells)
+    for unit, cell in zip(lined, cells, strict=True):
+        scenario.change_unit(
+            unit.id, at=grid.hex(room.take_near(cell) if is_click or cell in others else cell)
+        )
+
+
+def _front_through(scenario: Scenario, units: Sequence[UnitSpec], cell: int) -> list[int]:
+    grid, kinds = scenario.board.grid, find_rules(scenario.rules).front_line_kinds
+    half = np.zeros(2, int)
+    half[int(scenario.sides[units[0].side].edge in ("east", "west"))] = (
+        sum(u.kind in kinds for u in units) // 2
+    )
+    ends = np.clip([grid.hex(cell) - half, grid.hex(cell) + half], 0, (grid.cols - 1, grid.rows - 1))
+    return grid.line(*(grid.cell(tuple(end)) for end in ends.tolist()))

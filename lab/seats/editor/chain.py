@@ -73,6 +73,12 @@ def rename(scenario: Scenario, side: str, old: str, new: str) -> None:
     scenario.directives = [d._replace(formation=renamed(d.side, d.formation)) for d in scenario.directives]
     scenario.events = [with_formation_renamed(event, side, old, new) for event in scenario.events]
     scenario.guide = with_troops_renamed(scenario.guide, side, old, new)
+    # An objective may name a contingent, which keeps its name.
+    if old and old not in scenario.contingents:
+        scenario.sites = [
+            site.model_copy(update={"formation": new}) if (site.side, site.formation) == (side, old) else site
+            for site in scenario.sites
+        ]
     scenario.plans = {
         owner: {renamed(owner, name): way for name, way in plans.items()}
         for owner, plans in scenario.plans.items()

@@ -1,13 +1,16 @@
 """A scenario under edit: its history, the chosen tool, and what the rules make of it."""
 
 import copy
+import re
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
-from lab.base.errors import LabError, invalid, unknown
+from lab.base.dates import read_date
+from lab.base.errors import BadInputError, LabError, invalid, unknown
 from lab.draw.frame import date_text
 from lab.engine.registry import find_rules
 from lab.engine.ruleset import RuleSet
@@ -15,11 +18,12 @@ from lab.engine.state import State
 from lab.engine.view import View
 from lab.scenario.problems import Problem
 from lab.scenario.scenario import Scenario
-from lab.scenario.setting import UnitSpec
+from lab.scenario.setting import UnitSpec, time_of
 from lab.seats import forms
 from lab.seats.addressee import Addressee, addressee_of
 from lab.seats.directive_tool import DirectiveTool
 from lab.seats.forms import Data
+from lab.seats.messages.own_types import Sort
 from lab.seats.notice import Notice
 from lab.seats.undo import Undo
 
@@ -28,12 +32,15 @@ class Toolbox(BaseModel):
     """The designer's tool, its options and his selection. None of it is in the scenario, or undone."""
 
     side: str
+    # The ally, within that side, that new units and sources of supply are for.
+    contingent: str = ""
     tab: str = "map"
     tool: str = ""
     # The terrain, line, unit or site that the tool puts down.
     kind: str = ""
     erase: bool = False
     brush: int = Field(default=0, ge=0, le=10)
+    metres: int = Field(default=20, ge=1, le=1000)
     line_name: str = ""
     label_kind: str = "village"
     zone: str = ""
@@ -55,6 +62,21 @@ class Toolbox(BaseModel):
     # The place in the record of the fact that is being changed.
     fact: int | None = None
     guide_step: int | None = None
+    # The unit type, terrain or contingent whose form is open, by its place in their list.
+    opened: tuple[Sort, int] | None = None
+
+
+class Import(NamedTuple):
+    """The last order of battle that was read `onto` a scenario, and the `state` that this left."""
+
+    path: Path
+    onto: Scenario
+    replace: bool
+    when: str | None
+    times: list[tuple[str, str]]
+    notes: list[str]
+    unit_ids: frozenset[str]
+    state: Data
 
 
 class Analysis:
@@ -100,10 +122,11 @@ class Draft:
         self.scenario, self.say = scenario, Notice()
         self.toolbox = Toolbox(side=next(iter(scenario.sides)))
         self.directive_tool = DirectiveTool()
-        self.undo = Undo(self._snapshot, self._restore)
+        self.undo = Undo(self.snapshot, self._restore)
+        self.imported: Import | None = None
         self._analysed: tuple[Data, Analysis] | None = None
 
-    def _snapshot(self) -> Data:
+    def snapshot(self) -> Data:
         return _parts(vars(self.scenario))
 
     def _restore(self, snapshot: Data) -> None:
@@ -115,7 +138,7 @@ class Draft:
         self.toolbox.cell = None
 
     def select(self, unit_ids: list[str], formation: str | None = None) -> None:
-        self.toolbox.units, self.toolbox.chosen_as = unit_ids, formation
+        self.toolbox.units, self.toolbox.chosen_as, self.toolbox.opened = unit_ids, formation, None
         self.leave_directive()
 
     def leave_directive(self) -> None:
@@ -125,7 +148,7 @@ class Draft:
     @property
     def analysis(self) -> Analysis:
         # Compared, and not just reset by each edit, because another cell can change the scenario too.
-        now = self._snapshot()
+        now = self.snapshot()
         if self._analysed is None or self._analysed[0] != now:
             self._analysed = now, Analysis(self.scenario)
         return self._analysed[1]
@@ -155,6 +178,49 @@ class Draft:
     @property
     def sides(self) -> list[tuple[str, str]]:
         return [(side, record.name) for side, record in self.scenario.sides.items()]
+
+    def allies(self, side: str | None) -> list[tuple[str, str]]:
+        return [(name, name) for name, each in self.scenario.contingents.items() if each.side == side]
+
+    @property
+    def ally(self) -> str:
+        """The chosen contingent, unless it has gone or another side has been chosen since."""
+        name = self.toolbox.contingent
+        return name if (name, name) in self.allies(self.toolbox.side) else ""
+
+    @property
+    def colour(self) -> str:
+        """That of new units."""
+        return (self.scenario.contingents.get(self.ally) or self.scenario.sides[self.toolbox.side]).colour
+
+    def time_field(self, label: str, time: int | None, message: Data, otherwise: str) -> Data:
+        """`typed_time` reads what it sends."""
+        calendar = self.scenario.calendar
+        example = (
+            f"Or type a time, such as {calendar.date(self.analysis.rules.length // 2):%H:%M}"
+            if calendar
+            else ""
+        )
+        note = self.when(time) if time else example
+        return forms.field(
+            f"{label}, {self.rules.step_name}", time, message, placeholder=otherwise, note=note
+        )
+
+    def typed_time(self, typed: Any) -> Any:
+        """Steps, from a number of them, a date or a time of the first day. The start and a blank are None."""
+        if not isinstance(typed, str):
+            return typed
+        if re.fullmatch(r"\d{0,9}", typed):
+            return int(typed or 0) or None
+        if (calendar := self.scenario.calendar) is None:
+            raise BadInputError(
+                f"Give a whole number of {self.rules.step_name}s, not {typed!r:.40}. "
+                "For a date, first fill in Story ▸ Calendar."
+            )
+        day = read_date(typed, calendar.start).replace(tzinfo=None)
+        if day < calendar.start.replace(tzinfo=None):
+            raise BadInputError(f"{date_text(day)} is before the start, {date_text(calendar.start)}.")
+        return time_of(calendar, day) or None
 
     def when(self, time: int) -> str:
         calendar, clock = self.scenario.calendar, f"{self.analysis.rules.clock(time)} of play"
@@ -197,6 +263,15 @@ class Draft:
                 for value, label in choices
             )
         )
+
+    def brushes(self) -> Data:
+        return self.option_buttons("brush", [(0, "1 hex"), (1, "7 hexes"), (2, "19 hexes"), (4, "61 hexes")])
+
+    def ally_field(self) -> Data | None:
+        """For a side that has contingents."""
+        allies, side = self.allies(self.toolbox.side), self.scenario.sides[self.toolbox.side]
+        choices, message = [("", f"none: {side.name} itself"), *allies], {"do": "hold", "name": "contingent"}
+        return forms.choice("Contingent", self.ally, message, choices) if allies else None
 
     def option_field(self, label: str, name: str, kind: str = "text", **looks: Any) -> Data:
         return forms.field(label, getattr(self.toolbox, name), {"do": "hold", "name": name}, kind, **looks)

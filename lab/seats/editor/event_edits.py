@@ -102,7 +102,14 @@ def _changes(draft: Draft, event: ScenarioEvent, name: str, value: Any) -> dict[
         case "radius" | "losses" | "sighted" | "event" if event.when:
             return {"when": event.when.arguments() | {name: value}}
         case "date":
-            return {"at": value or event.at}
+            return {"at": draft.typed_time(value) if value else event.at}
+        case "ends" if value:
+            end = draft.typed_time(value)
+            if not isinstance(end, int) or end <= (event.at or 0):
+                raise BadInputError(f"It would end before it begins: {draft.when(event.at or 0)}.")
+            return {"lasts": end - (event.at or 0)}
+        case "ends":
+            return {}
         case "chance":
             if not isinstance(value, int | float) or not 0 < value <= 100:
                 raise BadInputError("A chance is above 0 and at most 100.")

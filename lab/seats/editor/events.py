@@ -6,7 +6,7 @@ from lab.base.errors import BadInputError
 from lab.engine.display import Area, Shape
 from lab.engine.event_text import effect_text, hex_text, trigger_text, with_names
 from lab.scenario.events import ScenarioEvent
-from lab.scenario.weather import LIGHTS, WEATHERS
+from lab.scenario.weather import CHANGEABLE, LIGHTS, WEATHERS, Factors
 from lab.seats import forms
 from lab.seats.directive_tool import time_text, times_after
 from lab.seats.editor import event_edits
@@ -14,7 +14,7 @@ from lab.seats.editor.draft import Draft
 from lab.seats.editor.event_edits import troop_names
 from lab.seats.forms import Data
 from lab.seats.messages.base import Message
-from lab.seats.messages.events import AddEvent, DropEvent, PickEvent, SetEvent
+from lab.seats.messages.events import AddEvent, DropEvent, PickEvent, SetEvent, SetWeather
 from lab.seats.messages.page import Click
 
 HEX_TOOL = "event_hex"
@@ -120,10 +120,9 @@ class _Form:
         event, when = self._event, self._event.when.arguments() if self._event.when else {}
         kind = next((name for name in _CONDITIONS if name in when), None)
         repeat = ("once" if event.once else "always") if event.every else None
-        date = forms.field("Or a date", "", self._about("date"), placeholder="1905-03-09 06:00", drafts=False)
         return [
             self._time("From" if kind or repeat else "At", "at", "the start"),
-            date if self._draft.scenario.calendar else None,
+            self._date("Or a date", "date") if self._draft.scenario.calendar else None,
             self._choice("Only if", "condition", kind, [(None, "no condition"), *_CONDITIONS.items()]),
             *self._condition(),
             forms.field("Chance, %", 100 * event.chance, self._about("chance"), "number"),
@@ -159,12 +158,13 @@ class _Form:
         event, items = self._event, list[Data | None]()
         for name, kinds in (("weather", WEATHERS), ("light", LIGHTS)):
             value, choices = getattr(event, name), [(None, "no change"), *((kind, kind) for kind in kinds)]
-            note = kinds[value].effects.capitalize() if value else ""
-            items.append(
-                self._choice(name.capitalize(), name, value, choices, note=note and f"{note} (Ours)")
-            )
+            items.append(self._choice(name.capitalize(), name, value, choices))
+            if value in CHANGEABLE:
+                items += self._factors(value)
         if event.weather or event.light:
             items.append(self._steps("Lasts", "lasts", placeholder="until it changes"))
+            if self._draft.scenario.calendar and not (event.when or event.every):
+                items.append(self._date("Or until", "ends"))
         if event.side:
             items += [
                 self._whom("Bring", "bring", "They wait off the map, and then enter where they are placed."),
@@ -175,6 +175,26 @@ class _Form:
         else:
             items.append(forms.text("To bring, delay or release troops, choose a side above."))
         return [*items, forms.field("Message", event.message, self._about("message"), "long")]
+
+    def _factors(self, name: str) -> list[Data]:
+        factors = self._draft.scenario.weathers.get(name, CHANGEABLE[name]).model_dump()
+        cells = (
+            forms.field(
+                f"{part.capitalize()} in {name}, %",
+                100 * factor,
+                {"do": "set_weather", "weather": name, "name": part},
+                "number",
+            )
+            for part, factor in factors.items()
+        )
+        return [
+            forms.row("", *(forms.text(part.capitalize()) for part in factors)),
+            forms.row(f"In any {name}, %", *cells),
+        ]
+
+    def _date(self, label: str, name: str) -> Data:
+        example = "such as 13:30, or 9 March 06:00"
+        return forms.field(label, "", self._about(name), placeholder=example, drafts=False)
 
     def _whom(self, label: str, name: str, note: str) -> Data:
         value = getattr(self._event, name)
@@ -201,6 +221,12 @@ def act(draft: Draft, message: Message) -> None:
     match message:
         case PickEvent(index=index):
             toolbox.event = index
+        case SetWeather(weather=weather, name=name) if weather in CHANGEABLE:
+            share, schema = forms.entered(message), forms.schemas(Factors)[name]
+            usual = getattr(CHANGEABLE[weather], name)
+            factor = usual if share is None else forms.within(schema, name.capitalize(), share, percent=True)
+            with draft.undo.step(f"what {weather} does"):
+                scenario.set_weather(weather, **{name: factor})
         case AddEvent(kind=kind):
             with draft.undo.step("the new event"):
                 event_edits.add(draft, kind)

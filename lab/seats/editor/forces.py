@@ -1,14 +1,13 @@
 """The Units tab: the palette, the selection's form and the order of battle."""
 
-from pathlib import Path
 from typing import Any
 
-from lab.base.errors import BadInputError, collected_warnings
+from lab.base.errors import BadInputError
 from lab.scenario.scenario import SIZES
 from lab.scenario.setting import UnitSpec
 from lab.seats import forms
 from lab.seats.addressee import Addressee
-from lab.seats.editor import arranging, chain
+from lab.seats.editor import arranging, chain, imports, own_forms, waiting
 from lab.seats.editor.draft import Draft
 from lab.seats.forms import Data
 from lab.seats.messages import editor as m
@@ -16,25 +15,27 @@ from lab.seats.messages.base import Message
 from lab.seats.messages.page import Click, Drop
 
 _SIZES = [("", "none"), *((size, size) for size in SIZES)]
-_MOST_NOTES = 5
 
 
 def sections(draft: Draft) -> list[Data]:
     selected = _selected(draft) if draft.selection and draft.toolbox.tool != "unit" else _palette(draft)
-    return [*selected, *(_army(draft, side, name) for side, name in draft.sides), _files(draft)]
+    armies = (_army(draft, side, name) for side, name in draft.sides)
+    return [*imports.report(draft), *selected, *armies, imports.files(draft)]
 
 
 def _palette(draft: Draft) -> list[Data]:
-    colour = draft.scenario.sides[draft.toolbox.side].colour
-    kinds = [
-        draft.tool_button(forms.title(kind), "unit", kind, symbol=f"{kind}/", colour=colour)
-        for kind in draft.rules.kinds
-    ]
+    kinds = [own_forms.kind_button(draft, kind) for kind in draft.scenario.kinds]
+    held = draft.toolbox.kind if draft.toolbox.tool == "unit" else ""
     return [
         forms.section(
             "New units",
             draft.option_buttons("side", draft.sides),
             forms.buttons(*kinds, layout="palette"),
+            forms.buttons(
+                own_forms.add_button("New unit type…", "unit type"),
+                own_forms.edit_button(draft, "unit type", held),
+            ),
+            draft.ally_field(),
             draft.option_field("Formation", "formation", live=True, placeholder="such as I Corps"),
             draft.option_field("Size", "size", "choice", choices=_SIZES),
         )
@@ -45,22 +46,17 @@ def _selected(draft: Draft) -> list[Data]:
     units, rules = draft.selection, draft.rules
     first, ids = units[0], [unit.id for unit in units]
     defaults = rules.traits_type().model_dump(mode="json")
-    values = [{**defaults, **unit.traits, **unit.model_dump()} for unit in units]
+    values = [defaults | unit.arguments() for unit in units]
 
     def about(name: str) -> tuple[Any, Data]:
         """Where the units differ, the field is blank."""
         shared = all(value[name] == values[0][name] for value in values)
         return values[0][name] if shared else None, {"do": "set_units", "units": ids, "name": name}
 
-    def timing(label: str, name: str, otherwise: str) -> Data:
-        time, message = about(name)
-        note = draft.when(time) if time else ""
-        return forms.field(
-            f"{label}, {rules.step_name}", time, message, "number", placeholder=otherwise, note=note
-        )
-
     traits = []
     for name, schema in forms.schemas(rules.traits_type).items():
+        if name == "card" and any(unit.unit_type for unit in units):
+            continue
         choices = draft.choices_for(name)
         if choices is not None:
             entries = draft.scenario.params.get(f"{name}s", {}) if not name.endswith("zone") else {}
@@ -72,6 +68,7 @@ def _selected(draft: Draft) -> list[Data]:
     usual = getattr(draft.analysis.pieces.get(first.id), "strength", "")
     chains = {draft.scenario.chain.of(unit)[0] for unit in units}
     who = draft.addressee
+    allies = draft.allies(about("side")[0])
     whole = who if who and who.formation and not who.units else None
     return [
         forms.section(
@@ -83,7 +80,11 @@ def _selected(draft: Draft) -> list[Data]:
                 forms.button("Take off the map", {"do": "lift"}, title="Its player places it at the set-up")
                 if any(order.name == "lift" for order in rules.order_types)
                 else None,
-                draft.tool_button("Line up", "line_up") if len(units) > 1 else None,
+                draft.tool_button("Place", waiting.TOOL)
+                if waiting.among(draft, units)
+                else draft.tool_button("Line up", "line_up")
+                if len(units) > 1
+                else None,
                 forms.button(
                     "Plan…",
                     {"do": "tab", "name": "plan"},
@@ -107,12 +108,15 @@ def _selected(draft: Draft) -> list[Data]:
             if who and who.formation and who.units
             else None,
             forms.choice("Side", *about("side"), draft.sides),
-            forms.choice("Kind", *about("kind"), [(kind, forms.title(kind)) for kind in rules.kinds]),
+            forms.choice("Contingent", *about("contingent"), [("", "none"), *allies]) if allies else None,
+            forms.choice(
+                "Kind", *about("kind"), [(kind, forms.title(kind)) for kind in draft.scenario.kinds]
+            ),
             forms.field("Strength", *about("strength"), "number", placeholder=str(usual) * (len(units) == 1)),
             forms.field("Leader", *about("leader")),
             forms.choice("Size", *about("size"), _SIZES),
-            timing("Arrives", "arrives", "at the start"),
-            timing("Withdraws", "withdraws", "never"),
+            draft.time_field("Arrives", *about("arrives"), "at the start"),
+            draft.time_field("Withdraws", *about("withdraws"), "never"),
             *traits,
             forms.field("Note", *about("note"), "long"),
         )
@@ -136,7 +140,7 @@ def _formation_fields(draft: Draft, who: Addressee) -> list[Data]:
 
 
 def _army(draft: Draft, side: str, name: str) -> Data:
-    pieces = draft.analysis.pieces
+    pieces, setting = draft.analysis.pieces, draft.analysis.rules.setting
     chosen, colour, rows = set(draft.toolbox.units), draft.scenario.sides[side].colour, []
 
     def row(label: str, units: list[UnitSpec], formation: str | None = None, **looks: Any) -> Data:
@@ -159,29 +163,15 @@ def _army(draft: Draft, side: str, name: str) -> Data:
                 )
             )
         for unit in (unit for unit in units if path in opened and lowest(unit)[0] == path[-1]):
-            rows.append(row(unit.name, [unit], symbol=f"{unit.kind}/", colour=colour, depth=len(path) - 1))
+            looks = {"symbol": f"{setting.symbol_of(unit)}/", "colour": setting.colour_of(unit)}
+            rows.append(row(unit.name, [unit], depth=len(path) - 1, **looks))
     listed = forms.buttons(*rows, layout="list") if rows else forms.text("No units yet.")
     return forms.section(name, listed, folded=False) | {"key": side, "colour": colour}
 
 
-def _files(draft: Draft) -> Data:
-    return forms.section(
-        "Order of battle as a spreadsheet",
-        forms.buttons(
-            forms.button("Export xlsx", {"do": "export", "suffix": ".xlsx"}),
-            forms.button("Export CSV", {"do": "export", "suffix": ".csv"}),
-        ),
-        draft.option_field("An import replaces the present units", "replace", "switch"),
-        forms.text(
-            f"Its side column must say {' or '.join(name for _, name in draft.sides)}. Story renames them."
-        ),
-        forms.upload("Import CSV or xlsx…", ".csv,.tsv,.txt,.xlsx", {"as": "units"}),
-    )
-
-
 def gesture(draft: Draft) -> tuple[str, str]:
     return {
-        "unit": ("", f"Click a hex for each new {forms.title(draft.toolbox.kind).lower()} unit."),
+        "unit": ("", f"Click a hex for each new unit: {forms.title(draft.toolbox.kind)}."),
         "line_up": ("path", "Drag along the line that these units should hold."),
     }[draft.toolbox.tool]
 
@@ -190,11 +180,15 @@ def act(draft: Draft, message: Message) -> None:
     scenario, toolbox = draft.scenario, draft.toolbox
     match message:
         case m.SetUnits(units=ids, name=name):
+            value = forms.entered(message)
+            value = draft.typed_time(value) if name in ("arrives", "withdraws") else value
             with draft.undo.step(f"the {name.replace('_', ' ')}"):
-                arranging.change(scenario, ids, name, forms.entered(message))
+                arranging.change(scenario, ids, name, value)
         case Click(at=cell) if toolbox.tool == "unit":
             with draft.undo.step("the new unit"):
-                toolbox.units = [arranging.recruit(scenario, toolbox, cell)]
+                toolbox.units = [arranging.recruit(scenario, toolbox, cell, draft.ally)]
+        case Drop(at=cell) if cell is not None and waiting.among(draft, draft.selection[:1]):
+            waiting.place(draft, [cell])
         case Drop(at=cell) if cell is not None and draft.selection:
             with draft.undo.step("the move"):
                 arranging.move(scenario, draft.selection, cell)
@@ -233,14 +227,3 @@ def _set_formation(draft: Draft, part: str, value: str) -> None:
     elif value != who.formation:
         arranging.change(scenario, draft.toolbox.units, "formation", value)
     draft.toolbox.chosen_as = value
-
-
-def receive(draft: Draft, path: Path) -> None:
-    from lab.formats.sheets.read_units import read_units
-
-    before = 0 if draft.toolbox.replace else len(draft.scenario.units)
-    with collected_warnings() as notes, draft.undo.step("the import"):
-        draft.replace_with(read_units(draft.scenario, path, replace=draft.toolbox.replace))
-    notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES} more notes."] * (len(notes) > _MOST_NOTES)
-    added = len(draft.scenario.units) - before
-    draft.say("\n".join([f"{path.name} added {added} unit{'s' * (added != 1)}.", *notes]))

@@ -8,9 +8,9 @@ from pathlib import Path
 from lab.base.errors import BadInputError
 from lab.board.board import Board
 from lab.board.hexes import link
-from lab.board.terrain import TERRAINS
 from lab.draw.styles import LABELS
 from lab.seats import forms
+from lab.seats.editor import own_forms, relief
 from lab.seats.editor.draft import Draft
 from lab.seats.forms import Data
 from lab.seats.messages import editor as m
@@ -30,20 +30,23 @@ LINES = {
 }
 _ANNOTATIONS = ("trench", "measure")
 _MOST_RISE_METRES = 500
+_AREA = {"do": "dialog", "name": "atlas", "regrid": True}
 
 
 def sections(draft: Draft) -> list[Data]:
     toolbox, board = draft.toolbox, draft.scenario.board
-    terrains = [draft.tool_button(forms.title(name), "paint", name, swatch=name) for name in TERRAINS]
+    terrains = [own_forms.terrain_button(draft, name) for name in board.terrain_names]
+    held = toolbox.kind if toolbox.tool == "paint" else ""
     lines = [draft.tool_button(label, "line", name, swatch=name) for name, (label, _) in LINES.items()]
     kinds = [(kind, kind) for kind in LABELS if kind not in ("river", "measure")]
     return [
         forms.section(
             "Terrain",
             forms.buttons(*terrains, layout="palette"),
-            draft.option_buttons("brush", [(0, "1 hex"), (1, "7 hexes"), (2, "19 hexes")])
-            if toolbox.tool == "paint"
-            else None,
+            draft.brushes() if held else None,
+            forms.buttons(
+                own_forms.add_button("New terrain…", "terrain"), own_forms.edit_button(draft, "terrain", held)
+            ),
         ),
         forms.section(
             "Lines and names",
@@ -60,16 +63,13 @@ def sections(draft: Draft) -> list[Data]:
             if toolbox.tool == "label" and not toolbox.erase
             else None,
         ),
+        relief.section(draft),
         *([_thresholds(board)] if board.thresholds else []),
         _scan(draft),
         forms.section(
             "Area",
             forms.text(f"{board.cols} × {board.rows} hexes, each {board.hex_km:g} km across."),
-            forms.buttons(
-                forms.button(
-                    "Change area, hexes or layers…", {"do": "dialog", "name": "atlas", "regrid": True}
-                )
-            ),
+            forms.buttons(forms.button("Change area, hexes or layers…", _AREA)),
         ),
     ]
 
@@ -102,9 +102,11 @@ def _scan(draft: Draft) -> Data:
         )
     return forms.section(
         "Scanned map",
-        forms.text("Lay a period map under the hexes, to trace from. A GeoTIFF needs no corners."),
+        forms.text("Lay a period map under the hexes, to trace from. A GeoTIFF or a KMZ needs no corners."),
         draft.option_field("Corners", "corners", live=True, placeholder="west, south, east, north"),
-        forms.upload("Choose a scan…", ".tif,.tiff,.png,.jpg,.jpeg", {"as": "scan"}),
+        forms.upload("Choose a scan…", ".tif,.tiff,.png,.jpg,.jpeg,.jp2,.kmz,.zip", {"as": "scan"}),
+        forms.text("For a scan with a world file, or with no known corners:"),
+        forms.buttons(forms.button("Tie a scan by points…", _AREA)),
         folded=True,
     )
 

@@ -1,8 +1,12 @@
 """The Sites tab: objectives, forts, sources of supply and zones."""
 
+from collections.abc import Callable
+from typing import Any
+
 from lab.base.errors import BadInputError
 from lab.scenario.setting import Site
 from lab.seats import forms, inspector
+from lab.seats.editor import chain
 from lab.seats.editor.draft import Draft
 from lab.seats.forms import Data
 from lab.seats.messages import editor as m
@@ -39,7 +43,7 @@ def sections(draft: Draft) -> list[Data]:
             " · ".join(filter(None, [_label(site.kind), site.name or grid.label(grid.cell(site.at))])),
             {"do": "select", "units": [], "at": grid.cell(site.at)},
             pressed=grid.cell(site.at) == toolbox.cell,
-            aside=scenario.sides[site.side].name if site.side else "",
+            aside=site.contingent or (scenario.sides[site.side].name if site.side else ""),
             reveal=grid.cell(site.at),
         )
         for site in scenario.sites
@@ -49,6 +53,7 @@ def sections(draft: Draft) -> list[Data]:
             "New sites",
             draft.option_buttons("side", draft.sides),
             forms.buttons(*palette, layout="palette"),
+            draft.ally_field() if (toolbox.tool, toolbox.kind) == ("site", "supply") else None,
             forms.text("An objective goes to the side that must take it, not to its defender."),
         ),
         *(_form(draft, index, site) for index, site in here),
@@ -76,15 +81,45 @@ def _form(draft: Draft, index: int, site: Site) -> Data:
         )
         for kind in draft.rules.kinds
     ]
-    board = draft.scenario.board
+    board, allies = draft.scenario.board, draft.allies(site.side)
     return forms.section(
         f"{_label(site.kind)} at {board.describe(board.grid.cell(site.at))}",
         forms.field("Name", site.name, about("name")),
         forms.choice(label, site.side, about("side"), [*draft.sides, (None, "neither")]),
+        *(_terms(draft, site, about) if site.kind == "objective" else ()),
+        forms.choice("Feeds", site.contingent, about("contingent"), [("", "the side"), *allies])
+        if site.kind == "supply" and allies
+        else None,
         *((forms.text("It cannot carry:"), forms.buttons(*bars)) if site.toward else ()),
         forms.field("Note", site.note, about("note"), "long"),
         forms.buttons(forms.button("Delete", {"do": "drop_site", "index": index})),
     ) | {"key": f"site {index}"}
+
+
+def _terms(draft: Draft, site: Site, about: Callable[[str], Data]) -> list[Data]:
+    tree = chain.tree(draft.scenario, str(site.side))
+    troops = dict(draft.allies(site.side)) | {
+        p[-1]: "\u2003" * (len(p) - 1) + p[-1] for p, _ in tree if p[-1]
+    }
+    # A formation that has gone is still shown.
+    troops = {"": "any troops", **troops}
+    troops.setdefault(site.formation, site.formation)
+    return [
+        forms.field("Value", site.value, about("value"), "number", note="It counts as so many objectives"),
+        draft.time_field("Deadline", site.deadline, about("deadline"), "none"),
+        forms.choice("Taken only by", site.formation, about("formation"), troops.items()),
+    ]
+
+
+def _changes(draft: Draft, site: Site, name: str, value: Any) -> Data:
+    match name:
+        case "side" if value != site.side:
+            return {"side": value, "formation": "", "contingent": ""}
+        case "deadline":
+            return {name: draft.typed_time(value)}
+        case "value":
+            return {name: 1 if value is None else forms.within(forms.schemas(Site)[name], "Value", value)}
+    return {name: value}
 
 
 def zone_key(draft: Draft) -> str:
@@ -101,7 +136,7 @@ def _zones(draft: Draft) -> Data:
         rows.append(forms.button(label, message, pressed=held, aside=f"{len(hexes)} hexes"))
     held_items = (
         draft.option_buttons("erase", [(False, "Draw"), (True, "Erase")]),
-        draft.option_buttons("brush", [(0, "1 hex"), (1, "7 hexes"), (2, "19 hexes"), (4, "61 hexes")]),
+        draft.brushes(),
         draft.option_field("Name", "zone", live=True, placeholder="none: the set-up zone"),
     )
     return forms.section(
@@ -123,6 +158,8 @@ def gesture(draft: Draft) -> tuple[str, str]:
             "brush",
             f"Drag to {'erase' if toolbox.erase else 'paint'} the {toolbox.zone or 'set-up'} zone of {side}.",
         )
+    if toolbox.kind == "supply" and draft.ally:
+        return "", f"Click a hex for a source of supply that feeds {draft.ally} alone."
     what = _SITES[toolbox.kind][1].format(side=side) if toolbox.kind in _SITES else toolbox.kind
     return (
         ("edge", f"Click a hexside for {what}.")
@@ -150,8 +187,9 @@ def act(draft: Draft, message: Message) -> None:
         case Click(at=cell) if toolbox.tool == "site":
             _place(draft, cell)
         case m.SetSite(index=index, name=name) if index < len(scenario.sites):
+            site = scenario.sites[index]
             with draft.undo.step(f"the site's {name}"):
-                scenario.add_site(**scenario.sites[index].model_dump() | {name: forms.entered(message)})
+                scenario.add_site(**site.model_dump() | _changes(draft, site, name, forms.entered(message)))
                 scenario.sites[index] = scenario.sites.pop()
         case m.DropSite(index=index):
             with draft.undo.step("deleting the site"):
@@ -165,5 +203,6 @@ def _place(draft: Draft, cell: int) -> None:
         raise BadInputError(f"There is no railway at {board.describe(cell)}.")
     if not any((site.kind, site.at, site.side) == (toolbox.kind, at, side) for site in scenario.sites):
         place = board.describe(cell).rpartition(" (")[0]
+        ally = draft.ally if toolbox.kind == "supply" else ""
         with draft.undo.step(f"the {_label(toolbox.kind).lower()}"):
-            scenario.add_site(toolbox.kind, at, side=side, name=place[:200])
+            scenario.add_site(toolbox.kind, at, side=side, name=place[:200], contingent=ally)

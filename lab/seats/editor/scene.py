@@ -19,7 +19,8 @@ def scene(draft: Draft, overlays: Collection[str], viewer: str | None) -> Data:
     analysis, view = draft.analysis, draft.analysis.view(viewer)
     counters = _counters(draft)
     chosen = [view.known.units[unit.id] for unit in draft.selection if unit.id in view.known.units]
-    palette = [{"symbol": f"{kind}/"} for kind in draft.rules.kinds]
+    own = [each.symbol or each.base for each in draft.scenario.unit_types.values()]
+    palette = [{"symbol": f"{name}/"} for name in ("infantry", *draft.rules.kinds, *own)]
     return {
         "counters": counters,
         "symbols": frame.symbols(counters + palette),
@@ -45,7 +46,7 @@ def _counters(draft: Draft) -> list[Data]:
             {
                 "id": unit.id,
                 "side": unit.side,
-                "symbol": f"{unit.kind}/{unit.size}",
+                **frame.looks(analysis.rules.setting, unit),
                 "name": ", ".join(
                     [unit.name, *(f"{verb} {analysis.rules.clock(t)}" for verb, t in times if t)]
                 ),

@@ -4,13 +4,27 @@ from pathlib import Path
 
 from lab.base.errors import unknown
 from lab.board.hexes import Grid
-from lab.board.terrain import TERRAINS
 from lab.draw.frame import overlay_types
-from lab.draw.sheet import changing_parts, rules_sheet
+from lab.draw.sheet import changing_parts, relief_parts, rules_sheet
 from lab.scenario.scenario import Scenario
 from lab.scenario.setting import UMPIRE
 from lab.seats import forms
-from lab.seats.editor import events, forces, ground, guide, places, plan, record, rule_forms, story
+from lab.seats.editor import (
+    events,
+    forces,
+    ground,
+    guide,
+    imports,
+    own_forms,
+    own_types,
+    places,
+    plan,
+    record,
+    relief,
+    rule_forms,
+    story,
+    waiting,
+)
 from lab.seats.editor.draft import Draft
 from lab.seats.editor.scene import scene
 from lab.seats.forms import Data
@@ -20,6 +34,7 @@ from lab.seats.messages.directives import DirectiveMessage, DrawDirective
 from lab.seats.messages.events import EventMessage
 from lab.seats.messages.guide import GuideEdit
 from lab.seats.messages.menus import Upload
+from lab.seats.messages.own_types import OwnMessage
 from lab.seats.messages.page import Click, Drop, Grab, LookAs, Select, ShowOverlay
 from lab.seats.messages.record import FactMessage
 from lab.seats.screen import Screen
@@ -38,6 +53,8 @@ _TOOLS = {
     **dict.fromkeys(("paint", "line", "label"), ground),
     **dict.fromkeys(("unit", "line_up"), forces),
     **dict.fromkeys(("site", "zone"), places),
+    **dict.fromkeys(relief.TOOLS, relief),
+    waiting.TOOL: waiting,
     events.HEX_TOOL: events,
     guide.HEX_TOOL: guide,
 }
@@ -76,18 +93,20 @@ class EditorScreen(Screen):
     @property
     def layout(self) -> object:
         board = self.subject.board
-        return board.grid, id(board.relief), self.subject.rules, board.credits
+        return board.grid, self.subject.rules, board.credits
 
     def sheet(self) -> Data:
         return {**rules_sheet(self.draft.analysis.rules), "mode": "editor"}
 
     def frame(self) -> Data:
         draft, toolbox, underlay = self.draft, self.draft.toolbox, self.subject.underlay
+        self._drop_lost_tool()
         problems = draft.analysis.problems
+        printed = changing_parts(draft.analysis.rules) | relief_parts(self.subject.board)
         gesture, hint = _TOOLS[toolbox.tool].gesture(draft) if toolbox.tool else ("", "")
-        reach = toolbox.brush if toolbox.tool in ("paint", "zone") else 0
+        reach = toolbox.brush if toolbox.tool in ("paint", "zone", *relief.TOOLS) else 0
         return {
-            **{f"sheet.{name}": part for name, part in changing_parts(draft.analysis.rules).items()},
+            **{f"sheet.{name}": part for name, part in printed.items()},
             **scene(draft, self._overlays, self._viewer),
             "underlay": underlay and {"image": underlay.image, "extent": underlay.extent},
             "opacity": toolbox.opacity,
@@ -99,6 +118,8 @@ class EditorScreen(Screen):
                 "tab": toolbox.tab,
                 "cell": toolbox.cell,
                 "directive": toolbox.directive,
+                "opened": toolbox.opened,
+                "imported": draft.imported and id(draft.imported.onto),
                 "tabs": [*_TABS, "check"],
                 "faults": [sum(p.blocks == blocks for p in problems) for blocks in (True, False)],
                 "unsaved": self.unsaved,
@@ -110,6 +131,8 @@ class EditorScreen(Screen):
 
     def _sections(self) -> list[Data]:
         draft, toolbox = self.draft, self.draft.toolbox
+        if opened := own_forms.sections(draft):
+            return opened
         if toolbox.tab == "check":
             return self._check()
         sections: list[Data] = _TABS[toolbox.tab].sections(draft)
@@ -139,7 +162,7 @@ class EditorScreen(Screen):
 
     def receive(self, path: Path, message: Upload) -> None:
         self.say("")
-        (ground if message.use == "scan" else forces).receive(self.draft, path)
+        {"scan": ground, "heights": relief, "units": imports}[str(message.use)].receive(self.draft, path)
 
     def act(self, message: Message) -> None:
         with self.draft.undo.entry(message):
@@ -147,6 +170,7 @@ class EditorScreen(Screen):
 
     def _act(self, message: Message) -> None:
         draft, toolbox = self.draft, self.draft.toolbox
+        self._drop_lost_tool()
         if self.say.data["text"]:
             self.say("")
         match message:
@@ -155,7 +179,7 @@ class EditorScreen(Screen):
                 draft.undo.go(back=way == "undo")
                 toolbox.cell = toolbox.cell if grid == self.subject.board.grid else None
             case m.ShowTab(name=tab):
-                toolbox.tab, toolbox.tool = tab, ""
+                toolbox.tab, toolbox.tool, toolbox.opened = tab, "", None
                 draft.leave_directive()
                 if tab == "plan" and draft.selection:
                     toolbox.side = draft.selection[0].side
@@ -165,7 +189,7 @@ class EditorScreen(Screen):
                 toolbox.line_name = (
                     toolbox.line_name if toolbox.tool != "line" and tool == toolbox.tool else ""
                 )
-                toolbox.tool, toolbox.kind = tool, kind
+                toolbox.tool, toolbox.kind, toolbox.opened = tool, kind, None
                 toolbox.units = [] if tool == "unit" else toolbox.units
             case m.PlanFor() | m.PickDirective() | m.Expect() | m.DropEstimate():
                 plan.act(draft, message)
@@ -176,7 +200,7 @@ class EditorScreen(Screen):
             case Click(at=cell) if draft.directive_tool.in_hand:
                 # From the keyboard.
                 plan.act(draft, DrawDirective(do="draw", cells=[cell]))
-            case m.Delete() | m.Copy() if toolbox.tab != "units":
+            case m.Delete() | m.Copy() if toolbox.tab != "units" or toolbox.opened:
                 # These come from keys too, and only the Units tab shows what they would act on.
                 if draft.selection:
                     self.say(f"To {message.do} the selected units, open the Units tab.")
@@ -206,6 +230,10 @@ class EditorScreen(Screen):
                 ground.act(draft, message)
             case m.SetUnits() | Drop() | m.Copy() | m.Delete() | m.LiftUnits() | m.SetFormation():
                 forces.act(draft, message)
+            case m.SetImportTime() | m.CloseImport():
+                imports.act(draft, message)
+            case _ if isinstance(message, OwnMessage):
+                own_types.act(draft, message)
             case m.PickZone() | m.SetSite() | m.DropSite():
                 places.act(draft, message)
             case _ if isinstance(message, FactMessage):
@@ -219,14 +247,26 @@ class EditorScreen(Screen):
             case _:
                 rule_forms.act(draft, message)
 
-    def _check_tool(self, tool: str, kind: str) -> None:
-        rules = self.draft.rules
-        kinds = {
-            "paint": TERRAINS,
+    @property
+    def _kinds(self) -> dict[str, tuple[str, ...]]:
+        """What each tool can put down."""
+        return {
+            "paint": self.subject.board.terrain_names,
             "line": tuple(ground.LINES),
-            "unit": rules.kinds,
-            "site": rules.site_kinds,
+            "unit": self.subject.kinds,
+            "site": self.draft.rules.site_kinds,
         }
+
+    def _drop_lost_tool(self) -> None:
+        """Undo or a notebook's cell can take away the terrain, the type or the units that are in hand."""
+        draft, toolbox = self.draft, self.draft.toolbox
+        if toolbox.kind not in self._kinds.get(toolbox.tool, [toolbox.kind]) or (
+            toolbox.tool == waiting.TOOL and not waiting.among(draft, draft.selection)
+        ):
+            toolbox.tool = ""
+
+    def _check_tool(self, tool: str, kind: str) -> None:
+        kinds = self._kinds
         if tool and tool not in _TOOLS:
             raise unknown("tool", tool, _TOOLS)
         if tool in kinds and kind not in kinds[tool]:
@@ -240,6 +280,8 @@ class EditorScreen(Screen):
             toolbox.side = draft.selection[0].side
         elif units:
             toolbox.tab = "units"
+            if len(waiting.among(draft, draft.selection)) == len(draft.selection):
+                toolbox.tool, toolbox.kind = waiting.TOOL, ""
 
     def _click(self, cell: int, unit: str | None, shift: bool) -> None:
         toolbox, where = self.draft.toolbox, self.subject.board.grid.hex(cell)

@@ -1,8 +1,8 @@
 """The Story tab: the scenario's name, sides, calendar and rule set."""
 
-from datetime import datetime
 from typing import Any, get_args
 
+from lab.base.dates import read_date
 from lab.base.errors import BadInputError
 from lab.base.records import checked
 from lab.board.hexes import Edge
@@ -11,6 +11,7 @@ from lab.scenario.registry import rule_names
 from lab.scenario.scenario import Scenario
 from lab.scenario.setting import Calendar, Side
 from lab.seats import forms
+from lab.seats.editor import own_forms
 from lab.seats.editor.draft import Draft
 from lab.seats.editor.record import section as record_section
 from lab.seats.forms import Data
@@ -35,7 +36,7 @@ def sections(draft: Draft) -> list[Data]:
             forms.field("Description", scenario.description, about("description"), "long"),
             forms.choice("Rules", scenario.rules, about("rules"), names),
         ),
-        *(_side(side, record) for side, record in scenario.sides.items()),
+        *(_side(draft, side, record) for side, record in scenario.sides.items()),
         forms.section(
             "Calendar",
             forms.field("Starts on", start, about("start"), placeholder="1904-08-25 06:00"),
@@ -58,7 +59,7 @@ def sections(draft: Draft) -> list[Data]:
     ]
 
 
-def _side(side: str, record: Side) -> Data:
+def _side(draft: Draft, side: str, record: Side) -> Data:
     def about(name: str) -> tuple[Any, Data]:
         return getattr(record, name), {"do": "set_side", "side": side, "name": name}
 
@@ -68,6 +69,7 @@ def _side(side: str, record: Side) -> Data:
         forms.field("Colour", *about("colour"), "colour"),
         forms.choice("Home edge", *about("edge"), [(edge, edge) for edge in get_args(Edge)]),
         forms.field("Briefing", *about("briefing"), "long"),
+        *own_forms.contingents(draft, side),
     ) | {"key": side, "colour": record.colour}
 
 
@@ -96,7 +98,8 @@ def act(draft: Draft, message: m.SetStory | m.SetSide) -> None:
                     if old
                     else max(1, round(_GAME_MINUTES / draft.analysis.rules.length))
                 )
-                scenario.calendar = Calendar(start=_date(value), minutes_per_step=minutes) if value else None
+                start = value and read_date(value).replace(tzinfo=None)
+                scenario.calendar = Calendar(start=start, minutes_per_step=minutes) if start else None
             case m.SetStory(name="minutes_per_step") if scenario.calendar:
                 values = {"start": scenario.calendar.start, "minutes_per_step": value}
                 scenario.calendar = checked(Calendar, "The calendar", values)
@@ -107,22 +110,16 @@ def act(draft: Draft, message: m.SetStory | m.SetSide) -> None:
                     )
 
 
-def _date(typed: str) -> datetime:
-    try:
-        return datetime.fromisoformat(typed).replace(tzinfo=None)
-    except ValueError:
-        raise BadInputError(
-            f"Write the date as year-month-day, such as 1904-08-25 06:00, not {typed!r}."
-        ) from None
-
-
 def _under(scenario: Scenario, name: str) -> Scenario:
     rules = find_rules(name)
-    lacking = {unit.kind for unit in scenario.units.values()} - set(rules.kinds)
+    kinds = {unit.kind for unit in scenario.units.values()} | {t.base for t in scenario.unit_types.values()}
+    lacking = kinds - set(rules.kinds)
     lacking |= {site.kind for site in scenario.sites} - set(rules.site_kinds)
     if lacking:
-        kinds = ", ".join(sorted(lacking)).replace("_", " ")
-        raise BadInputError(f"Those rules have no {kinds}. Delete or change these first.")
+        named = ", ".join(sorted(lacking)).replace("_", " ")
+        raise BadInputError(f"Those rules have no {named}. Delete or change these first.")
+    for name_taken in (own for own in scenario.unit_types if own.lower().replace(" ", "_") in rules.kinds):
+        raise BadInputError(f"Those rules have their own {name_taken}. Rename your unit type first.")
     changed = scenario.copy()
     changed.rules, changed.params = name, Scenario(scenario.board, name, scenario.sides).params
     # The battle keeps its dates, and whatever came halfway through still does.
@@ -140,6 +137,10 @@ def _under(scenario: Scenario, name: str) -> Scenario:
     ]
     changed.directives = [
         d._replace(start=d.start and max(1, round(d.start * scale))) for d in scenario.directives
+    ]
+    changed.sites = [
+        site.model_copy(update={"deadline": site.deadline and max(1, round(site.deadline * scale))})
+        for site in scenario.sites
     ]
     changed.events = [event.rescaled(scale) for event in scenario.events]
     changed.start_time = int(scenario.start_time * scale)

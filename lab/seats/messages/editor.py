@@ -53,6 +53,8 @@ class SetToolOption(FieldMessage):
         "opacity",
         "replace",
         "error",
+        "metres",
+        "contingent",
     ]
 
 
@@ -111,6 +113,18 @@ class LiftUnits(Message):
     do: Literal["lift"]
 
 
+class SetImportTime(FieldMessage):
+    """Import the last file again, with its positions at another time."""
+
+    do: Literal["import_time"]
+    value: Line
+
+
+class CloseImport(Message):
+    needs = Right.DESIGN
+    do: Literal["close_import"]
+
+
 class SetFormation(FieldMessage):
     """Of the selected formation, its name or its parent. Or, the name for a new one of the selected units."""
 
@@ -155,7 +169,7 @@ class PickZone(Message):
 class SetSite(FieldMessage):
     do: Literal["set_site"]
     index: Index
-    name: Literal["name", "side", "bars", "note"]
+    name: Literal["name", "side", "bars", "note", "value", "deadline", "formation", "contingent"]
 
 
 class DropSite(Message):

@@ -30,4 +30,12 @@ class DropEvent(Message):
     index: Index
 
 
-EventMessage: TypeAlias = AddEvent | PickEvent | SetEvent | DropEvent
+class SetWeather(FieldMessage):
+    """What a weather or a light does in this scenario, as a percentage."""
+
+    do: Literal["set_weather"]
+    weather: Line
+    name: Literal["sight", "movement", "fire"]
+
+
+EventMessage: TypeAlias = AddEvent | PickEvent | SetEvent | DropEvent | SetWeather

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from lab.seats.messages.base import DialogMessage, Index, Line, Message, Value
+from lab.seats.messages.lesson import Corner
 from lab.seats.rights import Right
 
 
@@ -55,7 +56,7 @@ class Upload(Message):
     first: bool
     last: bool
     to: Literal["dialog"] | None = None
-    use: Literal["scan", "units"] | None = Field(None, alias="as")
+    use: Literal["scan", "units", "heights"] | None = Field(None, alias="as")
     more: bool = False
 
 
@@ -65,6 +66,9 @@ class Export(Message):
     suffix: Annotated[str, Field(pattern=r"^(\.\w{1,12}){1,3}$")]
     hex_mm: Line = ""
     paper: Line = ""
+    # Of a picture. The corners are the south-west and the north-east, in Web Mercator.
+    crop: Literal["forces"] | tuple[Corner, Corner] | None = None
+    overlays: Annotated[list[Line], Field(max_length=100)] | None = None
 
 
 class NewGame(Message):
