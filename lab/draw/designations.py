@@ -26,11 +26,14 @@ def designation(name: str) -> str:
             words.append(word)
     if len(numbers) > 1:
         return _fitting(f"{numbers[-1]}/{numbers[0]}", numbers[-1])
-    initials = "".join(word[0] for word in words).upper()
+    # A model's name, such as Ki-27, has no useful initial.
+    initials = "".join(word[0] for word in words if not re.search(r"\d", word)).upper()
     if numbers:
         return _fitting(f"{numbers[0]} {initials}".strip(), f"{numbers[0]} {initials[:1]}", numbers[0])
-    if len(words) > 1:
+    if len(initials) > 1:
         return _fitting(initials)
+    if len(name.split()) > 1 and all(word.islower() for word in words):
+        return _fitting("".join(word[0] for word in re.findall(r"\w+", name)).upper())
     word = words[0] if words else name.strip()
     return _fitting(word, f"{word[: MOST_LETTERS - 1]}.")
 

@@ -110,7 +110,7 @@ def overlays(view: View, names: Iterable[str], selected: Sequence[Piece] = ()) -
         if name == FRONT.name and FRONT in types:
             shapes += encode(front_shapes(view))
         elif name != DIRECTIVES.name or DIRECTIVES not in types:
-            shapes += encode(view.rules.overlay(view.known, name, view.side, selected))
+            shapes += encode(view.overlay(name, selected))
     return shapes
 
 

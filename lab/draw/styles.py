@@ -38,7 +38,7 @@ _TREES = "M-8 3a3.4 3.4 0 1 0 .1 0zM1-7a3.4 3.4 0 1 0 .1 0zM6 2a3.4 3.4 0 1 0 .1
 _ARROW = "M-14-4H4V-9L14 0 4 9V4H-14Z"
 _KEY = {"stroke": "side", "width": 1.8}
 _RECORDED = {"stroke": "side", "alpha": 0.85}
-_WAITING = {"stroke": "side", "alpha": 0.5, "width": 1.1, "dash": [5, 4], "butt": True}
+_WAITING = {"stroke": "side", "alpha": 0.6, "width": 1.1, "dash": [5, 4], "butt": True}
 
 STYLES: dict[str, Style] = {
     # Terrain: a wash over its hexes, and a sign in each.
@@ -65,7 +65,10 @@ STYLES: dict[str, Style] = {
     "dunes sign": [{"path": _DUNES, "stroke": "#a9772b", "alpha": 0.6, "width": 1.6, "from_px": 12}],
     # What is printed on the board.
     "contour": [{"stroke": BROWN, "alpha": 0.24, "width": 0.6, "from_px": 11}],
-    "grid": [{"stroke": "#6b5b45", "alpha": 0.17, "width": 0.7, "from_px": 7}],
+    "grid": [
+        {"stroke": "#6b5b45", "alpha": 0.08, "width": 0.7, "from_px": 7, "to_px": UNITS_PX},
+        {"stroke": "#6b5b45", "alpha": 0.17, "width": 0.7, "from_px": UNITS_PX},
+    ],
     "river hexside": [{"stroke": "#8fc3dc", "alpha": 0.55, "width": 5, "from_px": 22}],
     "river": [{"stroke": "#cfe5ee", "width": 5}, {"stroke": WATER, "width": 2.4}],
     "river reconstructed": [
@@ -130,9 +133,9 @@ STYLES: dict[str, Style] = {
         {"stroke": "side", "alpha": 0.65, "width": 1.2, "dash": [0.1, 4]},
     ],
     "hinterland": [{"fill": "side", "alpha": 0.2}],
-    "truck zone": [{"fill": "#0b7a5c", "alpha": 0.28, "hatch": -45}],
-    "fire zone": [{"fill": "side", "alpha": 0.06}, {"stroke": "side", "alpha": 0.45, "width": 0.9}],
-    "sector": [{"fill": "side", "alpha": 0.3, "hatch": 45}],
+    "truck zone": [{"fill": "#0b7a5c", "alpha": 0.2, "hatch": -45}],
+    "fire zone": [{"fill": "side", "alpha": 0.06}, {"stroke": "side", "alpha": 0.3, "width": 0.8}],
+    "sector": [{"fill": "side", "alpha": 0.18, "hatch": 45}],
     "sight": [{"fill": "#fff3a0", "alpha": 0.5}, {"stroke": "#9a7b00", "width": 1.6}],
     "legal": [{"fill": "#ffffff", "alpha": 0.5}, {"stroke": INK, "alpha": 0.8, "width": 1.3, "dash": [4, 3]}],
     "fog": [{"fill": "#6a6070", "alpha": 0.13}, {"stroke": "#6a6070", "alpha": 0.22, "width": 0.8}],
@@ -140,7 +143,7 @@ STYLES: dict[str, Style] = {
         {"fill": "side", "alpha": 0.025},
         {"stroke": "side", "alpha": 0.5, "width": 1.1, "dash": [6, 4]},
     ],
-    "halo": [{"fill": "side", "alpha": 0.25, "hatch": 45}, {"stroke": "side", "alpha": 0.25, "width": 0.6}],
+    "halo": [{"fill": "side", "alpha": 0.18, "hatch": 45}, {"stroke": "side", "alpha": 0.25, "width": 0.6}],
     "deployment": [{"fill": "side", "alpha": 0.1}, {"stroke": "side", "width": 2, "dash": [2, 5]}],
     "live": [{"stroke": "#14b886", "alpha": 0.4, "width": 7, "on_rail": True}],
     "dead": [{"stroke": "#8d8478", "alpha": 0.3, "width": 7, "dash": [2, 4], "butt": True, "on_rail": True}],
@@ -166,13 +169,14 @@ STYLES: dict[str, Style] = {
     "attack": [{"stroke": INK, "width": 6, "from_px": UNITS_PX}, {"stroke": AMBER, "width": 3.5}],
     "burst": [{"path": _BURST, "fill": AMBER, "stroke": "#7a3d00", "width": 1.2}],
     "timer": [{"path": _DISC, "fill": "#fffdf5", "stroke": INK, "width": 1.2, "dial": "side"}],
-    "trail": [{"stroke": "side", "alpha": 0.25, "width": 4, "smooth": True}],
+    "trail": [{"stroke": "side", "alpha": 0.25, "width": 4, "smooth": True, "from_px": UNITS_PX}],
     "aim": [
         {"stroke": "#ffffff", "alpha": 0.7, "width": 4},
         {"stroke": INK, "width": 1.6, "dash": [2, 4], "arrow": 9},
     ],
     "shot": [
-        {"stroke": AMBER, "alpha": 0.7, "width": 3},
+        {"stroke": AMBER, "alpha": 0.7, "width": 1.2, "to_px": UNITS_PX},
+        {"stroke": AMBER, "alpha": 0.7, "width": 3, "from_px": UNITS_PX},
         {"stroke": "side", "width": 1.2, "arrow": 7, "from_px": UNITS_PX},
     ],
     "miss": [
@@ -222,8 +226,8 @@ STYLES: dict[str, Style] = {
     ],
     "line to reach": [{"stroke": "side", "alpha": 0.9, "width": 3, "dash": [10, 5], "butt": True}],
     "solid": [{"fill": "side", "alpha": 0.7}],
-    "axis waiting": [_WAITING],
-    "axis of attack waiting": [{"fill": "side", "alpha": 0.06}, _WAITING],
+    "axis waiting": [{"fill": PAPER, "alpha": 0.3}, _WAITING],
+    "axis of attack waiting": [{"fill": "side", "alpha": 0.08}, _WAITING],
     "position waiting": [_WAITING],
     "line to reach waiting": [_WAITING],
     "solid waiting": [{"fill": "side", "alpha": 0.3}],
@@ -240,7 +244,7 @@ STYLES: dict[str, Style] = {
     "withdraw key": [{"path": "M-14 8h6M-3 8h6M8 8h6M-6-9V4M-10-1L-6 4-2-1M6-9V4M2-1L6 4 10-1", **_KEY}],
     "front line": [
         {"stroke": PAPER, "alpha": 0.7, "width": 7, "smooth": True, "to_px": UNITS_PX},
-        {"stroke": "side", "alpha": 0.9, "width": 4, "smooth": True, "to_px": UNITS_PX},
+        {"stroke": "side", "alpha": 0.9, "width": 4.5, "smooth": True, "to_px": UNITS_PX},
         {"stroke": "side", "alpha": 0.3, "width": 5, "smooth": True, "from_px": UNITS_PX},
     ],
     "front gap": [{"stroke": "side", "alpha": 0.55, "width": 2.4, "dash": [0.1, 6]}],

@@ -3,6 +3,9 @@ import { badge } from "./counters.js";
 import { el } from "./dom.js";
 import { Pen } from "./pen.js";
 
+const HOW_TO_READ =
+  "Zoomed out, a formation is a named plate, and a small block marks each hex that holds units. Closer in, a counter has its strength, and its designation on its formation's tint. Point at a stack to fan it out. A pale counter is an enemy where it was last seen.";
+
 export function swatch(sheet, style, side = Object.keys(sheet.sides)[0]) {
   const canvas = el("canvas");
   const pen = new Pen(canvas, sheet, { width: 30, height: 18, scale: 1, left: 0, top: 0, hexPx: 30 });
@@ -30,7 +33,7 @@ export function legend(sheet, kinds) {
   return el(
     "div.legend",
     { hidden: true },
-    el("section", {}, el("h4", {}, "Ground"), styled(sheet.legend)),
+    el("section", {}, el("h4", {}, "Ground"), styled(sheet.legend), el("p", {}, sheet.scaleNote), el("p", {}, HOW_TO_READ)),
     el(
       "section",
       {},
@@ -45,8 +48,6 @@ export function legend(sheet, kinds) {
       sides,
       kinds,
       sheet.badgeNames.map((name) => row(badge(sheet, name), sheet.badges[name].label)),
-      el("p", {}, "Zoomed out, a formation is a named plate, and a small block marks each hex that holds units. Closer in, a counter has its strength, and its designation on its formation's tint. Point at a stack to fan it out. A pale counter is an enemy where it was last seen."),
-      el("p", {}, sheet.scaleNote),
     ),
   );
 }

@@ -61,7 +61,7 @@ export function margins(sheet, send, table) {
   );
   const [hint, credits, notice] = [el("div.hint"), el("div.credits", { style: "max-width: calc(100% - 115px)" }), el("div.notice", { role: "status" })];
   const [setup, outcome] = [el("div.setup"), el("div.outcome")];
-  const reserve = tray(table);
+  const reserve = tray(table, send);
   const sky = skyLabel();
   const node = el("div.margins", {}, zoom, sky.node, reserve.node, setup, outcome, key, credits, notice, hint);
   let fade = null;

@@ -125,8 +125,8 @@ export class Printer {
 
   numbers(pen, cells) {
     pen.place(0, 0, 1);
-    const font = `${clamp(pen.hexPx / 6.5, 8, 12)}px ${SANS}`;
-    Object.assign(pen.context, { font, fillStyle: "#6b5b45a8", textAlign: "center", textBaseline: "top" });
+    const font = `${clamp(pen.hexPx / 7, 8, 10)}px ${SANS}`;
+    Object.assign(pen.context, { font, fillStyle: "#6b5b4578", textAlign: "center", textBaseline: "top" });
     for (const cell of cells) {
       const [x, y] = this.onScreen(pen, cell);
       pen.context.fillText(this.geometry.label(cell), x, y - pen.hexPx * 0.45);

@@ -12,6 +12,7 @@ export interface MapSheet {
   badges: Record<string, unknown>;
   tints: string[];
   labels: Place[];
+  sites: { style: string; at: number }[];
   labelStyles: Record<
     string,
     { size: number; weight: number; colour: string; from_px: number; italic?: boolean; caps?: boolean }

@@ -13,6 +13,8 @@ import { Printer } from "./printer.js";
 const MARGIN_PX = 64;
 const GLIDE_FROM_MS = 70;
 const SUPPLY_STYLES = ["supplied", "reach", "hinterland", "live", "dead"];
+// A lesson's fronts and arrows are its subject, so no road or river is printed across them.
+const OVER_STYLES = ["front", "advance", "record"];
 const WEB_PX = 256;
 
 export class Table {
@@ -21,7 +23,7 @@ export class Table {
     this.geometry = new Geometry(sheet);
     this.printer = new Printer(sheet, this.geometry, () => this.redraw());
     // Users' own ipyleaflet layers lie at 400: above the ground and the overlays, below the counters.
-    this.panes = { ground: 250, supply: 290, under: 300, graphics: 320, ink: 350, sketch: 380, labels: 600, counters: 610, heads: 615, pins: 620, fan: 630 };
+    this.panes = { ground: 250, supply: 290, under: 300, graphics: 320, ink: 350, over: 360, sketch: 380, labels: 600, counters: 610, heads: 615, pins: 620, fan: 630 };
     for (const [name, level] of Object.entries(this.panes)) {
       const node = el(level > 400 ? "div.pane" : "canvas.pane", { "data-layer": name });
       node.style.zIndex = level;
@@ -218,9 +220,12 @@ export class Table {
     const isPin = (shape) => shape.style in this.sheet.pinned;
     const flat = shapes.filter((shape) => !isPin(shape));
     // Supply is the dearest to paint and changes least, so it has a canvas to itself.
-    const isSupply = (shape) => SUPPLY_STYLES.includes(shape.style);
-    for (const [layer, group] of [["supply", flat.filter(isSupply)], ["under", flat.filter((shape) => !isSupply(shape))]]) {
+    const layerOf = ({ style }) => (SUPPLY_STYLES.includes(style) ? "supply" : OVER_STYLES.includes(style) ? "over" : "under");
+    for (const layer of ["supply", "under", "over"]) {
+      const group = flat.filter((shape) => layerOf(shape) === layer);
       const drawn = JSON.stringify(group);
+      // An empty canvas would still be blended into every frame.
+      this.panes[layer].hidden = !group.length;
       if (drawn !== this.drawn[layer]) this.printer.overlays(this.pen(layer), group);
       this.drawn[layer] = drawn;
     }

@@ -51,7 +51,7 @@ class Advice:
         elif step == "accept":
             if given is None:
                 raise IllegalOrderError("That advice is out of date. Ask again.")
-            refused = self._game.give(given.orders)
+            refused = self._selection.sender.give(given.orders)
             self._say(
                 "The advice is now your orders." + "".join(f" {why}" for why in list(refused.values())[:1])
             )
@@ -59,7 +59,7 @@ class Advice:
     def _ask(self, view: View) -> None:
         if view.side is None or not self._is_offered(view):
             raise IllegalOrderError("Advice is for a side that can give orders now, from what it knows.")
-        orders = [order for order in self._game.advice(view.side) if self._is_his(view, order)]
+        orders = [order for order in self._selection.sender.advice(view.side) if self._is_his(view, order)]
         if not orders:
             self._say("The general has nothing to advise just now.")
             return

@@ -84,13 +84,14 @@ class Command:
                 self._give(tool.directive(who, view.board.grid, cells, DirectivePainter.of(view)))
 
     def _give(self, drawn: Directive) -> None:
-        game = self._game
-        given = game.direct(drawn.side, drawn.formation, drawn.kind, **drawn.arguments())
+        given = self._selection.sender.direct(drawn)
         # Or a stray click would send its units elsewhere, and so override what was just drawn.
         self._selection.select([])
-        members = DirectivePainter.of(game.view(given.side)).members(given)
+        if given is None:
+            return
+        members = DirectivePainter.of(self._selection.sender.view(given.side)).members(given)
         taken_back = self._selection.take_back(members)
-        view = game.view(given.side)
+        view = self._selection.sender.view(given.side)
         words = in_words(view.rules, given, members) if given.began is None else view.describe(given)
         self._say(words + taken_back)
 
@@ -116,7 +117,7 @@ class Command:
         self._say(f"{who} will follow the formation's directive again.")
 
     def _order(self, order: Order) -> None:
-        for refusal in self._game.give([order]).values():
+        for refusal in self._selection.sender.give([order]).values():
             raise refusal
 
     def _detached(self, view: View, units: Sequence[Piece]) -> list[Piece]:

@@ -1,9 +1,9 @@
 // Where each name goes. Counters, signs and arrowheads stay where they are, and the names take what is left,
-// the most important first. lab/draw/pieces/arrange.py does the same in print.
+// the most important first.
 import type { Point } from "../table.js";
-import { type Group, groupsOf, namer, rears } from "./formations.ts";
+import { awayFrom, type Group, groupsOf, namer, rears } from "./formations.ts";
 import { scaleOf } from "./scales.ts";
-import { type Box, type Size, Space, type Spot } from "./space.ts";
+import { type Anchor, type Box, type Size, Space, type Spot } from "./space.ts";
 import type { Stack, Unit } from "./stacks.ts";
 
 /** A name that wants a place. Its `kind` is a style of place name, "army", "unit", "arrow" or "plate". */
@@ -12,12 +12,14 @@ export interface Name {
   kind: string;
   text: string;
   side?: string | null;
-  /** What it names, to lie beside it. */
-  anchor?: Box;
-  /** Where it may lie on a line, the best first. It goes beside its anchor only if none is free. */
+  /** What it names, to lie beside one of them. */
+  anchors?: Anchor[];
+  /** Where it may lie on a line, the best first. It goes beside an anchor only if none is free. */
   along?: { x: number; y: number; angle?: number }[];
   /** A lesson's own, which goes as far as it must. */
   needed?: boolean;
+  /** That of a directive which has not begun. */
+  waits?: boolean;
   /** The hex of a place. */
   at?: number | null;
   group?: Pick<Group, "formation" | "units">;
@@ -27,17 +29,26 @@ export interface Placed extends Name {
   spot: Spot;
 }
 
+/** A formation of a lesson, and where it stands. */
+interface Banner {
+  unit: Unit;
+  point: Point;
+  /** Some points of its front, if it has one. */
+  front?: Point[];
+}
+
 export interface Scene {
   view: Box;
   hexPx: number;
   boardPx2: number;
   counters: Unit[];
   stacks: Stack[];
-  /** A lesson's formations, each with where it stands. */
-  banners: [Unit, Point][];
+  banners: Banner[];
   chosen: Set<string>;
   /** Signs, arrowheads and panels. */
   obstacles: Box[];
+  /** Fronts, arrows and forts. */
+  avoided: Box[];
   places: Name[];
   arrows: Name[];
 }
@@ -49,23 +60,22 @@ const REACH: Record<string, number> = {
   town: 54,
   summit: 54,
   arrow: 25,
-  army: 25,
+  army: 54,
   unit: 7,
 };
 const USUAL_REACH = 25;
 const CHIEF_PLACES = ["city", "town", "summit", "measure"];
 // A river or a formation is not named twice within this distance.
-const REPEAT_PX = 130;
-const ARMY_TRIES = 8;
+const REPEAT_PX = 170;
+// A place's name misleads if it strays, so it crosses a line sooner than a formation's or an arrow's.
+const [CROSSING_PX, PLACE_CROSSING_PX] = [50, 18];
+const MOST_ANCHORS = 12;
 // Room for a counter's edge, its badges and the stack under it.
 const EDGE_PX = 2.5;
 
-const padded = ({ x, y, across, down }: Box, by: number): Box => ({
-  x,
-  y,
-  across: across + by,
-  down: down + by,
-});
+function padded({ x, y, across, down, key }: Anchor, by: number): Anchor {
+  return { x, y, across: across + by, down: down + by, key };
+}
 
 /** `before` is the last frame's result: a name stays on the same side of its anchor while it can. */
 export function arrange(
@@ -75,91 +85,75 @@ export function arrange(
 ): Map<string, Placed> {
   const [space, scale, placed] = [new Space(scene.view), scaleOf(scene.hexPx), new Map<string, Placed>()];
   const named = new Map<string, Spot[]>();
-  const stacks = scene.stacks.filter(({ x, y }) => space.shows(x, y));
+  const shows = ({ x, y }: Box) => space.shows(x, y);
+  const stacks = scene.stacks.filter(shows);
   const edge = scale === "formations" ? 1 : EDGE_PX;
-  for (const stack of scene.stacks) space.take(padded(stack, edge));
-  for (const box of scene.obstacles) space.take(box);
-  const places = scene.places.filter(
-    ({ anchor, along }) => along || (anchor && space.shows(anchor.x, anchor.y)),
-  );
+  for (const stack of scene.stacks) space.taken.add(padded(stack, edge));
+  for (const box of scene.obstacles) space.taken.add(box);
+  for (const box of scene.avoided) space.avoided.add(box);
+  const places = scene.places.filter(({ anchors, along }) => along || anchors?.some(shows));
   // No name may hide the dot of another place.
-  for (const { anchor, along } of places) if (anchor && !along) space.take({ ...anchor, across: 3, down: 3 });
+  for (const { anchors: [dot] = [], along } of places)
+    if (dot && !along) space.taken.add({ ...dot, across: 3, down: 3 });
 
-  function put(name: Name, toward?: Point, reach = REACH[name.kind] ?? USUAL_REACH): boolean {
-    const [size, was] = [sizeOf(name), before.get(name.key)?.spot];
-    const beside = was?.gap === undefined ? undefined : was.choice;
-    const anchor = name.anchor && space.shows(name.anchor.x, name.anchor.y) ? name.anchor : undefined;
+  function put(name: Name, toward?: Point, furthest = REACH[name.kind] ?? USUAL_REACH): void {
+    const [size, was, reach] = [sizeOf(name), before.get(name.key)?.spot, name.needed ? ANY_GAP : furthest];
+    const crossing = name.side ? CROSSING_PX : PLACE_CROSSING_PX;
     const spot =
-      (name.along && space.among(name.along, size, beside === undefined ? was?.choice : undefined)) ??
-      (anchor && space.near(anchor, size, { reach: name.needed ? ANY_GAP : reach, toward, was: beside }));
-    if (!spot) return false;
-    const repeats =
-      name.kind === "river" || (name.kind === "arrow" && scale === "formations" && !name.needed);
+      (name.along && space.among(name.along, size, was)) ??
+      (name.anchors && space.near(name.anchors.filter(shows), size, { reach, crossing, toward, was }));
+    if (!spot) return;
+    const mayGo = (name.kind === "river" || name.kind === "arrow") && !name.needed;
     const others = named.get(`${name.side}/${name.text}`) ?? [];
-    if (repeats && others.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < REPEAT_PX)) return false;
+    if (mayGo && others.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < REPEAT_PX)) return;
     named.set(`${name.side}/${name.text}`, [...others, spot]);
-    space.take(spot);
+    space.taken.add(spot);
     placed.set(name.key, { ...name, spot });
-    return true;
   }
 
   const rear = rears(scene.stacks);
-  const groups = groupsOf(
-    stacks,
-    scene.counters,
-    namer(scene.counters, scale === "formations" ? scene.boardPx2 : Infinity),
-  );
-  const isChief = (name: Name) => name.needed || CHIEF_PLACES.includes(name.kind);
+  const nameOf = namer(scene.counters, scale === "formations" ? scene.boardPx2 : Infinity);
+  const groups = groupsOf(stacks, scene.counters, nameOf);
 
-  for (const name of places) if (name.kind === "city") put(name);
-  for (const [unit, [x, y]] of scene.banners) {
-    const [group, anchor] = [
-      { formation: null, units: [unit] as [Unit] },
-      { x, y, across: 1, down: 1 },
-    ];
-    const key = `${unit.seen ? "marker" : "unit"}/${unit.id}`;
-    put({
-      key,
+  function putGroup(kind: "plate" | "army", group: Group): void {
+    const [{ side }] = group.units;
+    const anchors = group.stacks.slice(0, MOST_ANCHORS).map((stack) => padded(stack, edge));
+    const name = { key: `${kind}/${group.key}`, kind, text: group.name, side, group, anchors };
+    put(name, rear.get(side), group.formation ? undefined : USUAL_REACH);
+  }
+
+  function putBanner({ unit, point: [x, y], front }: Banner): void {
+    const enemies = scene.banners.filter((each) => each.unit.side !== unit.side).map(({ point }) => point);
+    const name: Name = {
+      key: `${unit.seen ? "marker" : "unit"}/${unit.id}`,
       kind: "plate",
       text: unit.name,
       side: unit.side,
-      anchor,
-      along: [{ x, y }],
+      anchors: (front ?? [[x, y]]).map(([x, y], i) => ({ x, y, across: 4, down: 4, key: String(i) })),
+      // It stands behind its front, which it would otherwise hide.
+      along: front ? undefined : [{ x, y }],
       needed: true,
-      group,
-    });
+      group: { formation: null, units: [unit] },
+    };
+    put(name, awayFrom([x, y], enemies));
   }
-  for (const group of scale === "formations" ? groups : []) {
-    const [{ side }] = group.units;
-    const name = { key: `plate/${group.key}`, kind: "plate", text: group.name, side, group };
-    put(
-      { ...name, anchor: padded(group.stacks[0], edge) },
-      rear.get(side),
-      group.formation ? undefined : USUAL_REACH,
-    );
-  }
+
+  const isChief = (name: Name) => name.needed || CHIEF_PLACES.includes(name.kind);
+  for (const name of places) if (name.kind === "city") put(name);
+  for (const banner of scene.banners) putBanner(banner);
+  if (scale === "formations") for (const group of groups) putGroup("plate", group);
   for (const name of places) if (isChief(name) && name.kind !== "city") put(name);
   for (const name of scene.arrows) if (name.needed) put(name);
-  for (const group of scale === "formations" ? [] : groups) {
-    if (!group.formation || group.units.length === 1) continue;
-    const [{ side }] = group.units;
-    const name = { key: `army/${group.key}`, kind: "army", text: group.name, side, group };
-    const within = (reach: number) => (stack: Stack) =>
-      put({ ...name, anchor: padded(stack, edge) }, rear.get(side), reach);
-    const tried = group.stacks.slice(0, ARMY_TRIES);
-    if (!tried.some(within(7))) tried.some(within(54));
-  }
+  if (scale !== "formations")
+    for (const group of groups) if (group.formation && group.units.length > 1) putGroup("army", group);
   for (const name of scene.arrows) if (!name.needed) put(name);
   for (const name of places) if (name.kind === "river" && !name.needed) put(name);
   for (const stack of stacks) {
     const [unit] = stack.units;
     const picked = scene.chosen.size === 1 && scene.chosen.has(unit.id) && !unit.seen;
-    if (scale === "everything" || (picked && scale === "formations" && unit.formation))
-      put(
-        { key: `name/${stack.key}`, kind: "unit", text: unit.name, anchor: padded(stack, edge) },
-        [0, 1],
-        picked ? 38 : undefined,
-      );
+    if (scale !== "everything" && !(picked && scale === "formations" && unit.formation)) continue;
+    const name = { key: `name/${stack.key}`, kind: "unit", text: unit.name, anchors: [padded(stack, edge)] };
+    put(name, [0, 1], picked ? 38 : undefined);
   }
   for (const name of places) if (!isChief(name) && name.kind !== "river") put(name);
   return placed;

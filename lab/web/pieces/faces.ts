@@ -62,15 +62,15 @@ export class Faces {
     return known.get(formation ?? "") ?? "";
   }
 
-  lettering({ kind, text }: Name): Lettering {
-    const key = `${kind}/${text}`;
+  lettering({ kind, text, waits }: Name): Lettering {
+    const key = `${kind}/${waits}/${text}`;
     const known = this.measured.get(key);
     if (known) return known;
     const [style, { places, plate }] = [this.sheet.labelStyles[kind], this.sizes];
     const size = style ? style.size * places : ({ plate, unit: 10 }[kind] ?? plate - 1);
     const font = style
       ? `${style.italic ? "italic " : ""}${style.weight} ${size}px/${LINE_HEIGHT} ${SERIF}`
-      : `${kind === "arrow" ? "italic " : ""}${kind === "unit" ? 400 : 700} ${size}px/${LINE_HEIGHT} ${SANS}`;
+      : `${kind === "arrow" ? "italic " : ""}${kind === "unit" || waits ? 400 : 700} ${size}px/${LINE_HEIGHT} ${SANS}`;
     const cut = text.length > MOST_LETTERS ? `${text.slice(0, MOST_LETTERS - 1)}…` : text;
     const lines = kind === "unit" ? wrapped(cut) : [style?.caps ? cut.toUpperCase() : cut];
     const spacing = style?.caps || kind === "river" ? SPACING_PX : 0;
@@ -78,7 +78,7 @@ export class Faces {
     const width = Math.max(
       ...lines.map((line) => (this.ruler?.measureText(line).width ?? 0) + spacing * line.length),
     );
-    const [wider, taller] = kind === "plate" ? [size * 1.7 + 12, 10] : kind === "army" ? [10, 4] : [4, 1];
+    const [wider, taller] = kind === "plate" ? [size * 1.7 + 12, 7] : kind === "army" ? [15, 6] : [4, 1];
     const [across, down] = [
       Math.ceil((width + wider) / 2),
       Math.ceil((lines.length * size * LINE_HEIGHT + taller) / 2),
@@ -92,12 +92,15 @@ export class Faces {
     node.style.setProperty("--side", side);
     node.style.setProperty("--card-colour", colour || side);
     node.classList.toggle("sl-contingent", Boolean(colour));
-    // The second side's counters have round corners, so that the sides differ in more than colour.
-    node.classList.toggle("sl-round", Object.keys(this.sheet.sides).indexOf(unit.side) === 1);
+    node.classList.toggle("sl-round", this.isRound(unit.side));
   }
 
-  private badges(has: (name: string) => boolean): HTMLElement {
-    const names = Object.keys(this.sheet.badges).filter(has);
+  /** The second side's counters have round corners, so that the sides differ in more than colour. */
+  private isRound(side?: string | null): boolean {
+    return Object.keys(this.sheet.sides)[1] === side;
+  }
+
+  private badges(names: string[]): HTMLElement {
     return el(
       "span.badges",
       {},
@@ -115,7 +118,7 @@ export class Faces {
       u.seen,
       ...(pip ? [] : [u.symbol, u.badges, u.formation]),
     ]);
-    keep(node, [shown, this.sheet.sides[top.side]?.colour, top.colour, width], () => {
+    keep(node, [shown, this.sheet.sides[top.side]?.colour, top.colour, top.short, width], () => {
       this.card(node, top);
       node.style.setProperty("--size", `${width}px`);
       node.style.setProperty("--height", `${2 * counterSize(width).down}px`);
@@ -132,11 +135,15 @@ export class Faces {
       const symbol = symbolNode(symbols, top.symbol);
       if (top.seen) return [symbol, el("b.designation", {}, top.seen.replace(/^(\D)\D* /, "$1"))];
       const strength = width >= STRENGTH_FROM_PX && units.reduce((sum, unit) => sum + unit.strength, 0);
+      const badges = Object.keys(this.sheet.badges).filter((name) =>
+        units.some((u) => u.badges.includes(name)),
+      );
       return [
         symbol,
         strength ? el("b.strength", { "data-digits": String(strength).length }, strength) : null,
         top.short && el("b.designation", { "data-letters": top.short.length }, top.short),
-        this.badges((name) => units.some((unit) => unit.badges.includes(name))),
+        // More would hide a small counter's symbol.
+        this.badges(width < STRENGTH_FROM_PX ? badges.slice(0, 1) : badges),
       ];
     });
   }
@@ -164,7 +171,7 @@ export class Faces {
       const symbol = symbolNode(symbols, arm.symbol);
       // A formation is not the size of the unit whose symbol it borrows.
       symbol.classList.toggle("sl-sizeless", !arm.banner && units.length > 1);
-      return [symbol, el("span.name", {}, lines), this.badges((badge) => badges.includes(badge))];
+      return [symbol, el("span.name", {}, lines), this.badges(badges)];
     });
   }
 
@@ -177,6 +184,7 @@ export class Faces {
       node.style.setProperty("--side", colour);
       if (name.group) node.style.setProperty("--tint", this.tintOf(name.group.units[0]));
       node.dataset.kind = name.kind;
+      node.classList.toggle("sl-round", name.kind === "army" && this.isRound(name.side));
       return lines.join("\n");
     });
   }

@@ -1,4 +1,4 @@
-// Which formations the map names, and where each stands. lab/draw/pieces/formations.py does the same in print.
+// Which formations the map names, and where each stands.
 // A counter's `chain` holds only what the viewer knows, so an enemy is grouped by no more than that.
 import type { Point } from "../table.js";
 import { groupBy, type Stack, type Unit } from "./stacks.ts";
@@ -82,6 +82,17 @@ export function rears(stacks: Stack[]): Map<string, Point> {
       return [side, length > 1e-6 ? [dx / length, dy / length] : [0, 1]];
     }),
   );
+}
+
+/** The direction away from the enemies, of whom the nearest count most. */
+export function awayFrom([x, y]: Point, enemies: Point[]): Point | undefined {
+  let [dx, dy] = [0, 0];
+  for (const [u, v] of enemies) {
+    const weight = (Math.hypot(x - u, y - v) || 1) ** -3;
+    [dx, dy] = [dx + (x - u) * weight, dy + (y - v) * weight];
+  }
+  const length = Math.hypot(dx, dy);
+  return length ? [dx / length, dy / length] : undefined;
 }
 
 /** The symbol of the arm that holds most of its strength. */

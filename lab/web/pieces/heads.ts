@@ -44,6 +44,19 @@ export function shortened(line: Point[], hex: number): Point[] {
   return [...line.slice(0, -1), [to[0] + (from[0] - to[0]) * share, to[1] + (from[1] - to[1]) * share]];
 }
 
+/** Near enough, the curve that the pen draws for a smooth line. It does not pass through the inner points. */
+export function rounded(line: Point[]): Point[] {
+  const curve = line.slice(0, 1);
+  for (const [i, [x, y]] of [...line.entries()].slice(1, -1)) {
+    const [[x0, y0] = [x, y], [x1, y1] = [x, y]] = [curve.at(-1), line[i + 1]];
+    for (const t of [0.25, 0.5, 0.75, 1]) {
+      const [a, b, c] = [(1 - t) ** 2, 2 * t * (1 - t), t * t];
+      curve.push([a * x0 + b * x + (c * (x + x1)) / 2, a * y0 + b * y + (c * (y + y1)) / 2]);
+    }
+  }
+  return [...curve, ...line.slice(1).slice(-1)];
+}
+
 /** Points at these shares of a line's length. */
 export function pointsAlong(line: Point[], shares: number[]): Point[] {
   const legs = line.map(([x, y], i) => Math.hypot(x - (line[i - 1]?.[0] ?? x), y - (line[i - 1]?.[1] ?? y)));

@@ -1,8 +1,9 @@
 // The names that a sheet and a frame ask for, and the arrowheads that they must leave clear, in pixels.
 import type { Point, Table } from "../table.js";
 import type { Name } from "./arrange.ts";
-import { arrowhead, pointsAlong, type Shape, shortened } from "./heads.ts";
+import { arrowhead, pointsAlong, rounded, type Shape, shortened } from "./heads.ts";
 import { clamp, scaleOf } from "./scales.ts";
+import { type Box, boxesAlong } from "./space.ts";
 
 /** A line's name has an `angle`, and other `spots` on the line as x, y and angle. */
 export interface Place {
@@ -23,6 +24,7 @@ export interface Head {
 const SHARES = [0.5, 0.35, 0.65, 0.2, 0.8, 0.05];
 const LIFTS = [0, 15, -15];
 const OFF_LINE_PX = 11;
+const BOLD_LINES = ["front", "advance", "record", "front line"];
 // biome-ignore format: a table
 const SHIFTS: Point[] = [[0, 0], [0, 18], [0, -18], [40, 0], [-40, 0], [0, 40], [0, -40]];
 
@@ -47,10 +49,11 @@ export function placeNames(table: Table, own: Place[]): Name[] {
     const half = clamp(hexPx * 0.25, 4, 14);
     const name = { key: `${kind}/${text}/${point}`, kind, text, needed };
     const anchor = { x, y, across: half, down: half };
-    const fallback = needed ? anchor : undefined;
+    const fallback = needed ? [anchor] : undefined;
     if (kind === "region")
-      return { ...name, anchor: fallback, along: SHIFTS.map(([dx, dy]) => ({ x: x + dx, y: y + dy })) };
-    if (angle === undefined) return { ...name, anchor, at: geometry.cellAt(...geometry.project(...point)) };
+      return { ...name, anchors: fallback, along: SHIFTS.map(([dx, dy]) => ({ x: x + dx, y: y + dy })) };
+    if (angle === undefined)
+      return { ...name, anchors: [anchor], at: geometry.cellAt(...geometry.project(...point)) };
     const along = [[...point, angle] as const, ...spots].flatMap(([u, v, turn]) => {
       const [x, y] = place([u, v]);
       return [OFF_LINE_PX, -OFF_LINE_PX].map((off) => ({
@@ -59,7 +62,7 @@ export function placeNames(table: Table, own: Place[]): Name[] {
         angle: turn,
       }));
     });
-    return { ...name, anchor: fallback, along };
+    return { ...name, anchors: fallback, along };
   });
 }
 
@@ -71,15 +74,46 @@ export function arrowNames(table: Table, shapes: Shape[]): Name[] {
   const place = planePlacer(table);
   return shapes.flatMap((shape): Name[] => {
     const { label, side, courses = [] } = shape;
-    if (!label?.text || (label.minor && scaleOf(table.hexPx) === "formations")) return [];
-    const spots = (label.spots ?? pointsAlong(courses[0] ?? [], SHARES)).map(place);
-    const name = { key: arrowKey(shape), kind: "arrow", text: label.text, side };
-    const [x, y] = spots[0] ?? [0, 0];
+    // Short of the closest scale, a detachment is named only on an arrow that takes it elsewhere.
+    const named = { formations: false, units: Boolean(shape.heads?.length), everything: true };
+    if (!label?.text || (label.minor && !named[scaleOf(table.hexPx)])) return [];
+    const spots = (label.spots ?? pointsAlong(rounded(courses[0] ?? []), SHARES)).map(place);
+    const name = {
+      key: arrowKey(shape),
+      kind: "arrow",
+      waits: shape.style.endsWith("waiting"),
+      text: label.text,
+      side,
+    };
+    const anchors = spots.map(([x, y], i) => ({ x, y, across: 4, down: 4, key: String(i) }));
     // A lesson's arrow is a thin line, which its name would hide.
-    if (!label.tip) return [{ ...name, needed: true, anchor: { x, y, across: 5, down: 5 } }];
+    if (!label.tip) return [{ ...name, needed: true, anchors }];
     const along = LIFTS.flatMap((lift) => spots.map(([x, y]) => ({ x, y: y + lift })));
-    return [{ ...name, along, anchor: { x, y, across: 1, down: 1 } }];
+    return [{ ...name, along, anchors: anchors.slice(0, 1) }];
   });
+}
+
+/** Where a lesson's formation may have its plate. */
+export function frontOf(table: Table, shapes: Shape[], id: string): Point[] | undefined {
+  const course = shapes.find((shape) => shape.id === id)?.courses?.[0];
+  return course && pointsAlong(rounded(course), SHARES).map(planePlacer(table));
+}
+
+/** What a name had better not cover: fronts, a lesson's arrows, and forts. */
+export function avoidedBy(table: Table, shapes: Shape[], view: Box): Box[] {
+  const [onPlane, onHex] = [planePlacer(table), table.placer()];
+  const lines = shapes
+    .filter(({ style }) => BOLD_LINES.includes(style))
+    .flatMap(({ courses = [], paths = [] }) => [
+      ...courses.map((course) => rounded(course.map(onPlane))),
+      ...paths.map((path) => rounded(path.map(onHex))),
+    ]);
+  const half = clamp(table.hexPx * 0.25, 3, 15);
+  const forts = table.sheet.sites.filter(({ style }) => style === "fort").map(({ at }) => onHex(at));
+  return [
+    ...lines.flatMap((line) => boxesAlong(line, 3, view)),
+    ...forts.map(([x, y]) => ({ x, y, across: half, down: half })),
+  ];
 }
 
 export function headsOf(table: Table, shapes: Shape[]): Head[] {

@@ -7,10 +7,10 @@ import { FAN_COUNTER_PX, Fan, fanOut } from "./fan.ts";
 import { EASING, GLIDE_MS } from "./glide.ts";
 import type { Shape } from "./heads.ts";
 import { showKinds } from "./key.ts";
-import { arrowNames, headsOf, type Place, placeNames, planePlacer } from "./names.ts";
+import { arrowNames, avoidedBy, frontOf, headsOf, type Place, placeNames, planePlacer } from "./names.ts";
 import { Panels } from "./panels.ts";
 import { scaleOf } from "./scales.ts";
-import { type Box, boxRound, overlaps, Space } from "./space.ts";
+import { type Box, Boxes, boxRound, overlaps } from "./space.ts";
 import { type Stack, stacksOf, type Unit } from "./stacks.ts";
 import { leaderOf, type Stroke, Strokes } from "./strokes.ts";
 
@@ -62,6 +62,9 @@ export class Pieces {
     this.leaders = new Strokes(table.panes.labels);
     this.heads = new Strokes(table.panes.heads);
     table.panes.fan.append(this.fan.card);
+    container.addEventListener("pointerover", ({ target }) => this.showKin(target), {
+      signal: this.life.signal,
+    });
   }
 
   remove(): void {
@@ -74,6 +77,14 @@ export class Pieces {
     this.places = null;
     if (this.hexPx !== this.table.hexPx) this.placed = new Map();
     this.hexPx = this.table.hexPx;
+  }
+
+  /** Pointing at a formation's plate picks out its blocks. */
+  private showKin(target: EventTarget | null): void {
+    const plate = target instanceof Element ? target.closest<CounterNode>(".sl-plate") : null;
+    const kin = new Set(plate?.formation ? plate.units.map(({ id }) => id) : []);
+    for (const node of this.nodes.values())
+      node.classList.toggle("sl-kin", node !== plate && node.units.some(({ id }) => kin.has(id)));
   }
 
   /** For the tray. */
@@ -113,13 +124,14 @@ export class Pieces {
       stacks,
       banners: [...frame.counters, ...pale]
         .filter((unit) => unit.banner)
-        .map((unit): [Unit, Point] => [unit, place(unit)]),
+        .map((unit) => ({ unit, point: place(unit), front: frontOf(table, shapes, unit.id) })),
       chosen,
       obstacles: [
         ...heads.map(({ box }) => box),
         ...pins.map(({ x, y, size }) => ({ x, y, across: size * 0.56, down: size * 0.56 })),
         ...this.panels.boxes.map((box) => ({ ...box, x: box.x + corner.x, y: box.y + corner.y })),
       ],
+      avoided: avoidedBy(table, shapes, view),
       places: this.places.names,
       arrows: arrowNames(table, shapes),
     };
@@ -132,11 +144,11 @@ export class Pieces {
     showKinds(this.key, frame);
 
     const colourOf = (side?: string | null) => sheet.sides[side ?? ""]?.colour ?? LEADER_INK;
-    const cover = new Space(view);
-    for (const stack of stacks) cover.take(stack);
+    const cover = new Boxes(view);
+    for (const stack of stacks) cover.add(stack);
     this.heads.draw(
       heads
-        .filter(({ box }) => !this.lit && cover.isTaken(box))
+        .filter(({ box }) => !this.lit && cover.touch(box))
         .flatMap(({ points, side, open }) =>
           (open ? ["barbs-halo", "barbs"] : ["head"]).map((look) => ({
             points,
@@ -148,7 +160,9 @@ export class Pieces {
     this.leaders.draw(
       [...this.placed.values()].flatMap((name): Stroke[] => {
         const points = leaderOf(name);
-        return points ? [{ points, look: "leader", colour: colourOf(name.side) }] : [];
+        return points
+          ? [{ points, look: name.kind === "plate" ? "staff" : "leader", colour: colourOf(name.side) }]
+          : [];
       }),
     );
   }

@@ -1,4 +1,4 @@
-// The map's three scales, by the size of a hex on screen. lab/draw/pieces/scales.py has the same figures.
+// The map's three scales, by the size of a hex on screen. lab/draw/styles.py has the same figures.
 import type { Size } from "./space.ts";
 
 export type Scale = "formations" | "units" | "everything";
@@ -18,7 +18,7 @@ export function scaleOf(hexPx: number): Scale {
 
 /** A counter fits its hex, so neighbours never cover each other. Zoomed out it is a small block. */
 export function counterWidth(hexPx: number): number {
-  return Math.round(hexPx < UNITS_FROM_PX ? clamp(hexPx * 0.72, 4, 11) : Math.min(hexPx * 0.83, WIDEST_PX));
+  return Math.round(hexPx < UNITS_FROM_PX ? clamp(hexPx * 0.58, 4, 9) : Math.min(hexPx * 0.83, WIDEST_PX));
 }
 
 export function counterSize(width: number): Size {

@@ -1,4 +1,4 @@
-// The map's free space, and finding a spot in it near a given thing. lab/draw/pieces/space.py does the same in print.
+// The map's free space, and finding a spot in it near a given thing.
 import type { Point } from "../table.js";
 
 /** A centre, and half the width and height. */
@@ -11,20 +11,26 @@ export interface Box {
 
 export type Size = Pick<Box, "across" | "down">;
 
+/** Something that a name may lie beside. Its `key` tells it from the others in the next frame. */
+export type Anchor = Box & { key?: string };
+
 /** `choice` says which of the possible spots it is, so that the next frame can keep to it. */
 export interface Spot extends Box {
   choice: number;
   angle?: number;
-  /** How far it lies from what it names. */
+  /** What it lies beside, and how far from that. */
+  anchor?: Anchor;
   gap?: number;
 }
 
 interface Wish {
   /** The widest gap that will do. */
   reach: number;
+  /** The gap that it is worth to keep off what is avoided. */
+  crossing: number;
   /** The direction to prefer, of length 1. */
   toward?: Point;
-  was?: number;
+  was?: Spot;
 }
 
 const SQUARE_PX = 48;
@@ -32,9 +38,12 @@ const GAPS = [1, 7, 15, 25, 38, 54, 74, 98, 128, 164];
 // Round the edge of a box, in a mapmaker's order of preference.
 // biome-ignore format: a table
 const SIDES: Point[] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, -0.7], [1, 0.7], [-1, -0.7], [-1, 0.7], [0.6, -1], [0.6, 1], [-0.6, -1], [-0.6, 1]];
-// As pixels of gap: what it is worth to face the right way, and to stay put while counters march by.
-const FACING_PX = 14;
-const STAYING_PX = 16;
+// As pixels of gap: what it is worth to face the right way, to stay put while counters march by,
+// and to be a pixel nearer the first anchor.
+const FACING_PX = 18;
+const STAYING_PX = 22;
+const ASTRAY = 0.2;
+const MOST_ALONG = 300;
 
 export function overlaps(a: Box, b: Box): boolean {
   return Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
@@ -62,16 +71,35 @@ function boxesOf(spot: Box & { angle?: number }): Box[] {
   });
 }
 
-export class Space {
+/** Small boxes that cover a line. */
+export function boxesAlong(line: Point[], half: number, view: Box): Box[] {
+  return line.slice(1).flatMap(([x1, y1], i) => {
+    const [x0, y0] = line[i] ?? [x1, y1];
+    if (
+      !overlaps(
+        boxRound([
+          [x0, y0],
+          [x1, y1],
+        ]),
+        view,
+      )
+    )
+      return [];
+    const count = Math.min(MOST_ALONG, Math.ceil(Math.hypot(x1 - x0, y1 - y0) / (2 * half)) || 1);
+    return Array.from({ length: count }, (_, k) => {
+      const share = (k + 0.5) / count;
+      return { x: x0 + (x1 - x0) * share, y: y0 + (y1 - y0) * share, across: half, down: half };
+    });
+  });
+}
+
+/** Boxes, filed by the squares of the view that they touch. */
+export class Boxes {
   private readonly squares = new Map<number, Box[]>();
 
-  constructor(readonly view: Box) {}
+  constructor(private readonly view: Box) {}
 
-  shows(x: number, y: number): boolean {
-    return Math.abs(x - this.view.x) <= this.view.across && Math.abs(y - this.view.y) <= this.view.down;
-  }
-
-  take(spot: Box & { angle?: number }): void {
+  add(spot: Box & { angle?: number }): void {
     for (const box of boxesOf(spot)) {
       this.someSquare(box, (key) => {
         const boxes = this.squares.get(key);
@@ -82,55 +110,10 @@ export class Space {
     }
   }
 
-  /** Wholly in view, and covering nothing. */
-  isFree(spot: Box & { angle?: number }): boolean {
-    return boxesOf(spot).every(
-      (box) =>
-        this.shows(box.x - box.across, box.y - box.down) &&
-        this.shows(box.x + box.across, box.y + box.down) &&
-        !this.isTaken(box),
+  touch(spot: Box & { angle?: number }): boolean {
+    return boxesOf(spot).some((box) =>
+      this.someSquare(box, (key) => this.squares.get(key)?.some((other) => overlaps(box, other)) ?? false),
     );
-  }
-
-  isTaken(box: Box): boolean {
-    return this.someSquare(
-      box,
-      (key) => this.squares.get(key)?.some((other) => overlaps(box, other)) ?? false,
-    );
-  }
-
-  /** The best free spot round `anchor`. */
-  near(anchor: Box, size: Size, { reach, toward, was }: Wish): Spot | undefined {
-    let [best, least]: [Spot | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
-    const consider = (choice: number) => {
-      const [gap = 0, [dx, dy] = [0, 0]] = [
-        GAPS[Math.floor(choice / SIDES.length)],
-        SIDES[choice % SIDES.length],
-      ];
-      const turn = toward ? 1 - (dx * toward[0] + dy * toward[1]) / Math.hypot(dx, dy) : 0;
-      const cost = gap + turn * FACING_PX - (choice === was ? STAYING_PX : 0);
-      if (gap > reach || cost >= least) return;
-      const x = anchor.x + dx * (anchor.across + size.across + gap);
-      const y = anchor.y + dy * (anchor.down + size.down + gap);
-      const spot = { x, y, across: size.across, down: size.down, choice, gap };
-      if (this.isFree(spot)) [best, least] = [spot, cost];
-    };
-    if (was !== undefined && was >= 0) consider(was);
-    for (const [ring, gap] of GAPS.entries()) {
-      if (gap > reach || gap >= least) break;
-      for (let side = 0; side < SIDES.length; side++) consider(ring * SIDES.length + side);
-    }
-    return best;
-  }
-
-  /** The first free one of some given spots, or the one that it `was` on. */
-  among(points: { x: number; y: number; angle?: number }[], size: Size, was?: number): Spot | undefined {
-    for (const choice of [was ?? -1, ...points.keys()]) {
-      const point = points[choice];
-      const spot = point && { ...point, across: size.across, down: size.down, choice };
-      if (spot && this.isFree(spot)) return spot;
-    }
-    return undefined;
   }
 
   /** Only the squares in view count, so a huge box costs no more than the screen. */
@@ -146,5 +129,69 @@ export class Space {
       for (let j = square(Math.max(0, top)); j <= lastRow; j++) if (test(i * 4096 + j)) return true;
     }
     return false;
+  }
+}
+
+export class Space {
+  /** What no name may cover, and what a name covers only if it would otherwise lie far off. */
+  readonly taken: Boxes;
+  readonly avoided: Boxes;
+
+  constructor(readonly view: Box) {
+    [this.taken, this.avoided] = [new Boxes(view), new Boxes(view)];
+  }
+
+  shows(x: number, y: number): boolean {
+    return Math.abs(x - this.view.x) <= this.view.across && Math.abs(y - this.view.y) <= this.view.down;
+  }
+
+  /** Wholly in view, and covering nothing. */
+  isFree(spot: Box & { angle?: number }): boolean {
+    const inView = ({ x, y, across, down }: Box) =>
+      this.shows(x - across, y - down) && this.shows(x + across, y + down);
+    return boxesOf(spot).every(inView) && !this.taken.touch(spot);
+  }
+
+  /** The best free spot round any of the `anchors`, of which the first is the best. */
+  near(anchors: Anchor[], { across, down }: Size, { reach, crossing, toward, was }: Wish): Spot | undefined {
+    let [best, least]: [Spot | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
+    const consider = (anchor: Anchor, choice: number, extra: number) => {
+      const gap = GAPS[Math.floor(choice / SIDES.length)] ?? 0;
+      const [dx, dy] = SIDES[choice % SIDES.length] ?? [0, 0];
+      const turn = toward ? 1 - (dx * toward[0] + dy * toward[1]) / Math.hypot(dx, dy) : 0;
+      let cost = gap + turn * FACING_PX + extra;
+      if (gap > reach || cost >= least) return;
+      const x = anchor.x + dx * (anchor.across + across + gap);
+      const y = anchor.y + dy * (anchor.down + down + gap);
+      const spot = { x, y, across, down, choice, gap, anchor };
+      if (!this.isFree(spot)) return;
+      if (this.avoided.touch(spot)) cost += crossing;
+      if (cost < least) [best, least] = [spot, cost];
+    };
+    const [first = this.view] = anchors;
+    const astray = ({ x, y }: Box) => ASTRAY * Math.hypot(x - first.x, y - first.y);
+    const kept = was?.anchor && anchors.find(({ key }) => key === was.anchor?.key);
+    if (kept) consider(kept, was.choice, astray(kept) - STAYING_PX);
+    for (const [ring, gap] of GAPS.entries()) {
+      for (const anchor of anchors) {
+        if (gap > reach || gap + astray(anchor) >= least) continue;
+        for (let side = 0; side < SIDES.length; side++)
+          consider(anchor, ring * SIDES.length + side, astray(anchor));
+      }
+    }
+    return best;
+  }
+
+  /** The one of some given spots that it `was` on, or else the first that is free. */
+  among(points: { x: number; y: number; angle?: number }[], size: Size, was?: Spot): Spot | undefined {
+    let crossing: Spot | undefined;
+    for (const choice of [was && !was.anchor ? was.choice : -1, ...points.keys()]) {
+      const point = points[choice];
+      const spot = point && { ...point, across: size.across, down: size.down, choice };
+      if (!spot || !this.isFree(spot)) continue;
+      if (!this.avoided.touch(spot)) return spot;
+      crossing ??= spot;
+    }
+    return crossing;
   }
 }

@@ -7,8 +7,9 @@ const SVG = "http://www.w3.org/2000/svg";
 // A name as near as this needs no leader.
 const BESIDE_PX = 7;
 
-export function leaderOf({ spot, anchor, kind }: Placed): Point[] | undefined {
-  if (!anchor || spot.gap === undefined || spot.gap <= (kind === "plate" ? 1 : BESIDE_PX)) return undefined;
+export function leaderOf({ spot, kind }: Placed): Point[] | undefined {
+  const { anchor } = spot;
+  if (!anchor || spot.gap === undefined || (kind !== "plate" && spot.gap <= BESIDE_PX)) return undefined;
   const x = clamp(anchor.x, spot.x - spot.across + 2, spot.x + spot.across - 2);
   const y = clamp(anchor.y, spot.y - spot.down + 2, spot.y + spot.down - 2);
   return [
