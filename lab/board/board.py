@@ -80,7 +80,7 @@ class Board:
 
     def export(self, path: str | os.PathLike[str]) -> Path:
         """Write a GeoPackage of hexes, rivers, roads, rail, borders, escarpments, bridges and places."""
-        from lab.geo.gis.geopackage import export_board
+        from lab.export.qgis.board import export_board
 
         return export_board(self, path)
 
