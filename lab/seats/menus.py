@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from lab.base.errors import BadInputError, unknown
-from lab.base.shipped import shipped_files
+from lab.base.shipped import picture_url, shipped_files
 from lab.draw.frame import date_text
 from lab.engine.bots import default_bot
 from lab.engine.game import Game
@@ -48,8 +48,7 @@ def _opponents(scenario: Scenario) -> list[tuple[str, str]]:
 
 def home() -> dict[str, Any]:
     lessons = {name: load_lesson(name) for name in shipped_files("lesson")}
-    # The tutorial comes first, so that a newcomer sees it without scrolling.
-    names = sorted(shipped_files("scenario"), key=lambda name: name != "tutorial")
+    names = sorted(shipped_files("scenario"))
     battles = {name: scenario for name in names if (scenario := load_scenario(name)).units}
     return {
         "lessons": [(name, lesson.title, lesson.argument) for name, lesson in lessons.items()],
@@ -61,6 +60,9 @@ def home() -> dict[str, Any]:
                 [(side, record.name) for side, record in battle.sides.items()],
                 _opponents(battle),
                 added_rules(battle.params, battle.events),
+                picture_url(name),
+                # A tutorial is a scenario with a guide, and this is the side that it leads.
+                next((step.side for step in battle.guide), ""),
             )
             for name, battle in battles.items()
         ],

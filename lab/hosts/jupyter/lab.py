@@ -10,8 +10,10 @@ from IPython.core.getipython import get_ipython
 
 from lab.engine.game import Game
 from lab.hosts.jupyter.channel import Channel
+from lab.hosts.jupyter.host_dialog import HostDialog
 from lab.lessons.lesson import Lesson
 from lab.scenario.scenario import Scenario
+from lab.seats.dialogs.opening import HOST_DIALOGS
 from lab.seats.rights import Role
 from lab.seats.seat import TILES, Seat
 from lab.seats.subject import Subject
@@ -19,6 +21,7 @@ from lab.seats.subject import Subject
 S = TypeVar("S")
 # While a cell is running, the kernel hears no answers. Frames then go out at this pace.
 _UNANSWERED_SECONDS = 0.15
+HOST_DIALOGS["hosting"] = HostDialog
 
 
 class Lab(ipywidgets.Box):  # type: ignore[misc]

@@ -11,6 +11,7 @@ from lab.hosts.room import limits
 from lab.seats.feed import Send
 
 _SECRET_BYTES = 20
+_CANNOT_SAVE = "The teacher's computer cannot save. If the room stops, what you do now will be lost."
 
 
 class Sitting(Protocol):
@@ -28,13 +29,17 @@ class OpenPage(Protocol):
 
 
 class Link(NamedTuple):
-    """`player` is the name that was given on it. A `shared` link is for many people at once."""
+    """`player` is the name that was given on it. A `shared` link is for many people at once.
+
+    A `personal` one was made for someone as he came in, and is not handed out.
+    """
 
     title: str
     player: str = ""
     asks_name: bool = False
     shared: bool = False
     can_free: bool = False
+    personal: bool = False
 
 
 def new_secret() -> str:
@@ -47,6 +52,8 @@ class Activity(ABC):
     kind: ClassVar[Literal["game", "homework"]]
     # The link whose page manages the others.
     teacher: ClassVar[str]
+    # How long changes gather before the teacher is told. A whole class may join within a second.
+    news_seconds: ClassVar[float] = 0.2
 
     def __init__(self, title: str, known_secrets: dict[str, str]) -> None:
         self.title, self.secrets = title, known_secrets
@@ -56,6 +63,7 @@ class Activity(ABC):
         )
         # Why the last change is not on disk, if it is not.
         self.fault = ""
+        self._unsaved: set[str] = set()
         self.on_change: Callable[[], None] = lambda: None
         self.on_new_secret: Callable[[], None] = lambda: None
 
@@ -90,11 +98,13 @@ class Activity(ABC):
 
     def save(self, link: str) -> None:
         """Play goes on if the disk fails, but every page says so until it works again."""
-        try:
-            self.write(link)
-            fault = ""
-        except LabError:
-            fault = "The teacher's computer cannot save. If the room stops, what you do now will be lost."
+        for each in {link, *self._unsaved}:
+            try:
+                self.write(each)
+                self._unsaved.discard(each)
+            except LabError:
+                self._unsaved.add(each)
+        fault = _CANNOT_SAVE if self._unsaved else ""
         if fault != self.fault:
             self.fault = fault
             for page in list(self.pages):
@@ -102,7 +112,7 @@ class Activity(ABC):
             self.on_change()
 
     def link_of(self, secret: str) -> str | None:
-        given = secret.encode()
+        given = secret.encode(errors="replace")
         return next(
             (k for k, own in self.secrets.items() if secrets.compare_digest(own.encode(), given)), None
         )
@@ -112,9 +122,11 @@ class Activity(ABC):
         if link not in self.secrets:
             raise unknown("link", link, self.secrets)
         self.secrets[link] = new_secret()
-        for page in [page for page in self.pages if page.link == link]:
-            if page is but:
-                page.tell({"secret": self.secrets[link]})
-            else:
-                page.dismiss("This link was withdrawn. Ask your teacher for a new one.")
+        self.dismiss(link, "This link was withdrawn. Ask your teacher for a new one.", but=but)
+        if but and but.link == link:
+            but.tell({"secret": self.secrets[link]})
         self.on_new_secret()
+
+    def dismiss(self, link: str, reason: str, *, but: OpenPage | None = None) -> None:
+        for page in [page for page in self.pages if page.link == link and page is not but]:
+            page.dismiss(reason)

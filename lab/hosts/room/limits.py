@@ -9,6 +9,7 @@ WAITING_MESSAGES = 100
 # What the work for one link may take of the processor: a share, and the seconds that it can save up.
 SHARE_OF_TIME, SAVED_SECONDS = 0.2, 2.0
 PAGES_A_SEAT, PAGES_A_SHARED_LINK = 8, 100
+NAME_LETTERS, STUDENTS = 40, 200
 UNSENT_BYTES = 8_000_000
 # Connections that have shown no link yet, and how long they may take.
 STRANGERS, STRANGER_SECONDS = 200, 20

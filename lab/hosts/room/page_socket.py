@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+import unicodedata
 from collections import deque
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from pydantic import Field, ValidationError
 from pydantic_core import from_json
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from lab.base.errors import LabError
+from lab.base.errors import BadInputError, LabError
 from lab.base.records import Record
 from lab.hosts.room import limits, panel
 from lab.hosts.room.activity import Activity, Sitting
@@ -150,7 +151,7 @@ class PageSocket(WebSocketHandler):
                 self.tell({"ask": question})
                 return
             try:
-                key = activity.take(key, hello.name)
+                key = activity.take(key, _plain_name(hello.name))
             except LabError as error:
                 self.tell({"ask": question | {"fault": str(error)}})
                 return
@@ -168,6 +169,8 @@ class PageSocket(WebSocketHandler):
         activity.pages.append(self)
         seated = {"kind": activity.kind, "title": activity.title, "seat": link.title, "player": link.player}
         self.tell({"seated": seated, "secret": activity.secrets[key], "fault": activity.fault})
+        if key == activity.teacher:
+            self.tell({"overview": panel.overview(activity, self._shared.address)})
         activity.on_change()
 
     def _send(self, message: dict[str, Any], buffers: list[bytes]) -> None:
@@ -221,6 +224,14 @@ class PageSocket(WebSocketHandler):
             self._activity.on_change()
         elif self in self._shared.strangers:
             self._shared.strangers.remove(self)
+
+
+def _plain_name(typed: str) -> str:
+    """On one line, and with no control character."""
+    name = " ".join("".join(c if unicodedata.category(c) != "Cc" else " " for c in typed).split())
+    if not 0 < len(name) <= limits.NAME_LETTERS:
+        raise BadInputError(f"Give a name of up to {limits.NAME_LETTERS} characters.")
+    return name
 
 
 def _kind(data: Any) -> object:

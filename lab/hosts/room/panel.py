@@ -35,9 +35,12 @@ def overview(activity: Activity, address: Address) -> dict[str, Any]:
 
 
 def handouts(activity: Activity, address: Address) -> list[tuple[str, str]]:
-    """The title and address of each link but the teacher's own."""
-    links, base = activity.links(), address.base
-    return [(links[key].title, f"{base}#{activity.secrets[key]}") for key in links if key != activity.teacher]
+    """The title and address of each link that the teacher hands out."""
+    return [
+        (link.title, f"{address.base}#{activity.secrets[key]}")
+        for key, link in activity.links().items()
+        if key != activity.teacher and not link.personal
+    ]
 
 
 def act(

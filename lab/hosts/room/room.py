@@ -4,18 +4,23 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from html import escape
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from lab.base.errors import BadInputError
+from lab.base.errors import BadInputError, unknown, whole_number
 from lab.engine.game import Game
+from lab.engine.ruleset import Bot
 from lab.hosts.room import panel
 from lab.hosts.room.activity import Activity
 from lab.hosts.room.address import Address
 from lab.hosts.room.cards import cards
 from lab.hosts.room.folder import Folder, RoomFile
+from lab.hosts.room.homework.homework import Homework
 from lab.hosts.room.hosted_game import HostedGame
 from lab.hosts.room.server import Server
 from lab.seats.messages.room import LinkMessage
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 A = TypeVar("A", bound=Activity)
 
@@ -79,15 +84,37 @@ class Room:
         """A copy of the class's game as it stands, or as it stood when the room closed."""
         return self._as(HostedGame).copy_of_game()
 
+    @property
+    def bots(self) -> dict[str, Bot] | None:
+        """Those of the class's game. A folder holds no code, so `lab.host` takes your own again."""
+        return self._activity.classroom.game.bots if isinstance(self._activity, HostedGame) else None
+
+    def results(self) -> "DataFrame":
+        """Of homework, a row a student: the answers, and each mission's goal and losses."""
+        from pandas import DataFrame
+
+        homework = self._as(Homework)
+        headings, *rows = self.server.call(homework.rows) if self in Room.open_rooms else homework.rows()
+        return DataFrame(rows, columns=headings)
+
+    def game_of(self, student: str, step: int) -> Game:
+        """Of homework, a copy of the game that a student, by name, played at a step of the lesson."""
+        students = {each.name: each for each in list(self._as(Homework).students.values())}
+        if student not in students:
+            raise unknown("student", student, students)
+        if (game := students[student].copy_of_game(whole_number(step, "The step"))) is None:
+            raise BadInputError(f"{student} has begun no game at step {step}.")
+        return game
+
     def revoke(self, link: str) -> str:
         """Shut out whoever has this link, and return the new one. The seat stays its player's."""
         self.server.call(lambda: self._activity.revoke(link))
         return self.links[link]
 
     def free(self, seat: str) -> str:
-        """Give a seat back to the bot, and return a new link for it."""
+        """Give a seat back to the bot, and return a new link for it. In homework, remove a student."""
         self.server.call(lambda: self._activity.free(seat))
-        return self.links[seat]
+        return self.links.get(seat, "")
 
     def overview(self) -> dict[str, Any]:
         """What the panel of links shows."""
@@ -113,9 +140,7 @@ class Room:
 
     def _as(self, kind: type[A]) -> A:
         if not isinstance(self._activity, kind):
-            raise BadInputError(
-                f"That is for a room with {kind.kind}, and this one has {self._activity.kind}."
-            )
+            raise BadInputError(f"This is a {self._activity.kind} room, and that is for a {kind.kind} room.")
         return self._activity
 
     def __enter__(self) -> Self:

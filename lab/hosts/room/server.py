@@ -23,7 +23,6 @@ from lab.web import bundle, stylesheet
 T = TypeVar("T")
 # Often enough for a proxy, such as nginx, that hangs up after a silent minute.
 _PING_SECONDS = 25
-_NEWS_SECONDS = 0.2
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Scenario Lab</title><link rel="icon" href="data:,"><link rel="stylesheet" href="room.css">
@@ -144,8 +143,9 @@ class Server:
         await server.close_all_connections()
 
     def _changed(self) -> None:
-        """A whole class may join within a second."""
-        self._news = self._news or asyncio.get_running_loop().call_later(_NEWS_SECONDS, self._tell_teacher)
+        self._news = self._news or asyncio.get_running_loop().call_later(
+            self._shared.activity.news_seconds, self._tell_teacher
+        )
 
     def _tell_teacher(self) -> None:
         self._news, activity = None, self._shared.activity

@@ -11,7 +11,7 @@ from lab.seats.rights import Right
 class OpenHosting(Message):
     needs = Right.FILES
     do: Literal["dialog"]
-    name: Literal["host"]
+    name: Literal["hosting"]
 
 
 class HostingMessage(DialogMessage):
@@ -88,7 +88,5 @@ class OpenStudentGame(ResultsMessage):
 
 
 class ShowRoutes(ResultsMessage):
-    """Of the mission at a step or, with None, of none."""
-
     do: Literal["routes"]
-    step: Index | None
+    step: Index

@@ -5,7 +5,7 @@ import type { Frame, Receive, Send, Sheet, Transport } from "./protocol.ts";
 export const BUSY_MS = 500;
 export const STALLED_MS = 6000;
 // Requests that people repeat quickly, and that lose nothing. For any other, a double click is one click.
-const REPEATABLE: Message["do"][] = ["seek", "go", "undo", "redo", "overlay", "pause"];
+const REPEATABLE: Message["do"][] = ["seek", "engagement", "go", "undo", "redo", "overlay", "pause"];
 const UNANSWERED: Message["do"][] = ["painted", "point", "sketch"];
 
 /** How overdue the host's answer is. */

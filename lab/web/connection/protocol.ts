@@ -5,6 +5,8 @@ import type { Message } from "./messages.ts";
 export interface Sheet {
   /** Only a game of turns has any. */
   phases?: Record<string, unknown>;
+  /** The names of the seat's rights. A replay has none. */
+  rights?: string[];
 }
 
 /** What is shown at one moment, by part. A host sends only the parts that have changed. */

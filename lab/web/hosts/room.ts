@@ -7,6 +7,7 @@ import { liveDisplay } from "../live/display.ts";
 import { type Earlier, entrance } from "../room/entrance.ts";
 import { Line } from "../room/line.ts";
 import type { RoomNews } from "../room/news.ts";
+import { teacherPanel } from "../room/teacher.ts";
 
 const COMPLAINT_MS = 8000;
 
@@ -29,10 +30,17 @@ const { signal } = new AbortController();
 const door = entrance((name) => line.greet(name));
 const warning = el("p.room-warning", { role: "alert" });
 const line = new Line(connect, linkSecret, { hear, cut });
+const teacher = teacherPanel(line.send);
 const lab = liveDisplay(map, root, part(".sl-host"), signal);
 const display: Display = {
   ...lab,
+  open(sheet, send) {
+    lab.open(sheet, send);
+    root.classList.toggle("sl-guest", !sheet.rights?.includes("files"));
+    part(".sl-toolbar > :last-child").prepend(teacher.opener);
+  },
   paint(frame) {
+    if ("back" in frame) root.classList.toggle("sl-no-way-back", !frame.back);
     door.hide();
     return lab.paint(frame);
   },
@@ -45,7 +53,7 @@ function earlierWork(): Earlier | null {
   return secret ? { name, goOn: () => location.replace(`#${secret}`) } : null;
 }
 
-function hear({ ask, seated, secret, complaint, ...news }: RoomNews): void {
+function hear({ ask, seated, secret, complaint, overview, ...news }: RoomNews): void {
   if (ask) door.ask(ask, ask.kind === "homework" ? earlierWork() : null);
   // So that a reload or a bookmark leads back to this seat.
   if (secret) history.replaceState(null, "", `#${secret}`);
@@ -56,6 +64,7 @@ function hear({ ask, seated, secret, complaint, ...news }: RoomNews): void {
     door.say("Laying out the map…");
     line.send({ do: "ready" });
   }
+  if (overview) teacher.update(overview);
   fault = news.fault ?? fault;
   if (complaint || "fault" in news) warning.textContent = complaint ?? fault;
   if (complaint) setTimeout(() => warning.replaceChildren(fault), COMPLAINT_MS);
@@ -71,7 +80,7 @@ function cut(reason: string, final: boolean): void {
 }
 
 followArrows(map);
-root.append(warning, door.node);
+root.append(teacher.node, warning, door.node);
 door.say("Connecting…");
 window.addEventListener("hashchange", () => location.reload());
 connection.start();

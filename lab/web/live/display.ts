@@ -3,6 +3,7 @@
 import "../atlas_dialog.js";
 import "../luck_dialog.js";
 import "../study_dialog.js";
+import "../room/host_dialog.ts";
 import type { Display } from "../connection/connection.ts";
 import { dialogHost } from "../dialogs.js";
 import { home } from "../home.js";

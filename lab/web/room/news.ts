@@ -25,10 +25,18 @@ export interface Result {
   strength: number;
 }
 
+export interface StudentRow {
+  link: string;
+  name: string;
+  /** `first` is empty unless he changed it after seeing the lesson's. */
+  answers: [last: string, first: string][];
+  results: (Result | null)[];
+}
+
 export interface Results {
   questions: { title: string; text: string }[];
   missions: { step: number; title: string }[];
-  students: { link: string; name: string; answers: string[]; results: (Result | null)[] }[];
+  students: StudentRow[];
 }
 
 export interface Overview {
