@@ -71,8 +71,11 @@ def test_both_sides_are_told_the_true_verdict_at_the_end(sit, supplied, verdict)
     assert game.verdict == game.view("red").verdict == ""
     game.run()
     assert {game.verdict, *(game.view(side).verdict for side in ("red", "blue", None))} == {verdict}
-    assert game.view("blue").events[-1].text.endswith(f"Red wins. The victory is {verdict}.")
-    assert sit(game, Role.local("red")).frame["status"]["outcome"]["title"] == f"Red wins a {verdict} victory"
+    assert game.view("blue").events[-1].text.endswith(f"Red won. The victory is {verdict}.")
+    assert (
+        sit(game, Role.local("red")).frame["status"]["outcome"]["title"]
+        == f"{verdict.capitalize()} victory for Red"
+    )
 
 
 def test_a_study_counts_verdicts_where_the_rules_give_them():
@@ -118,7 +121,7 @@ def test_by_the_book_there_is_no_weather_but_troops_still_come():
     assert plain.name == plain.by_the_book().name == "Untitled scenario, by the book"
 
 
-def test_the_record_on_the_map_in_a_replay_and_in_the_study_panel(open_notebook, jupyter):
+def test_the_record_on_the_map_in_a_replay_and_in_the_study_panel(notebook_with, jupyter):
     scenario, folder = field(), jupyter[2]
     scenario.add_fact(
         "position",
@@ -131,7 +134,7 @@ def test_the_record_on_the_map_in_a_replay_and_in_the_study_panel(open_notebook,
     )
     scenario.save(folder / "recorded.json")
     start = "import lab\ngame = lab.Game(lab.load_scenario('recorded.json'))\nlab.show(game)"
-    notebook = open_notebook("record.ipynb", [start])
+    notebook = notebook_with(start)
     notebook.run_cell(0)
     notebook.python("str(lab.export_game(game, 'recorded.html'))")
     replay = notebook.page.context.new_page()
