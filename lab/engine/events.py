@@ -10,6 +10,7 @@ from lab.engine.event_text import news_of, sky_news, with_names
 from lab.engine.ruleset import RuleSet
 from lab.engine.state import Event, Hold, Progress, Report, Sky, State
 from lab.engine.triggers import is_met
+from lab.engine.weather import with_factors
 from lab.scenario.event_checks import starting_units
 from lab.scenario.events import ON_CALL, TROOP_EFFECTS, ScenarioEvent, troops
 from lab.scenario.setting import UMPIRE, UnitSpec
@@ -139,10 +140,18 @@ class Events:
         return self._happen(state, event) + self._change_sky(state, [event])
 
     def set_sky(self, state: State, sky: Sky) -> list[Report]:
+        sky = with_factors(sky, self._setting.weathers)
         if sky == state.sky.get("now", Sky()):
             return []
         state.sky = {} if sky == Sky() else {"now": sky}
-        return self._report(state, "weather", sky_news(state), sorted(self._setting.sides), **sky._asdict())
+        return self._report(
+            state,
+            "weather",
+            sky_news(state),
+            sorted(self._setting.sides),
+            weather=sky.weather,
+            light=sky.light,
+        )
 
     def _happen(self, state: State, event: ScenarioEvent) -> list[Report]:
         named = (unit for part in TROOP_EFFECTS for unit in self._troops(state, event, getattr(event, part)))
@@ -174,7 +183,7 @@ class Events:
                 elif state.time == since + event.lasts:
                     changing.append(event)
         sky = state.sky.get("now", Sky())
-        for part, usual in Sky._field_defaults.items():
+        for part, usual in (("weather", Sky().weather), ("light", Sky().light)):
             if any(getattr(event, part) for event in changing):
                 values = [getattr(event, part) for _, event in sorted(lasting, key=lambda pair: pair[0])]
                 sky = sky._replace(**{part: next(filter(None, reversed(values)), usual)})

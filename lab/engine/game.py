@@ -181,6 +181,12 @@ class Game:
 
     def is_players(self, side: str, formation: str) -> bool:
         """Whether a formation belongs to a person, who may have delegated it."""
+        if self.history.state.commanders:
+            chart = self.commanders.chart
+            # A bot knows all that its side does, so under friction nobody may call on one.
+            return bool(
+                chart.table[chart.of_formation(side, formation)].player and not self.history.state.friction
+            )
         mission = self.scenario.mission
         return side not in self.bots or (
             mission is not None and (side, formation) == (mission.side, mission.formation)

@@ -76,7 +76,7 @@ def watch(
 
 def markers(sightings: dict[str, Sighting], viewer: str | None) -> list[Marker]:
     return sorted(
-        Marker(s.unit, s.side, s.kind, s.name, s.strength, s.at, s.lost_at)
+        Marker(s.unit, s.side, s.kind, s.name, s.strength, s.at, s.lost_at, s.unit_type)
         for s in sightings.values()
         if s.knower == viewer and s.lost_at is not None
     )

@@ -92,6 +92,8 @@ class Sky(NamedTuple):
 
     weather: Weather = CLEAR
     light: Light = DAY
+    # On sight, movement and fire, where the scenario changes them.
+    factors: tuple[float, float, float] | None = None
 
 
 class Progress(NamedTuple):
@@ -148,6 +150,7 @@ class LastSeen(NamedTuple):
     strength: int
     at: Cell
     time: int
+    unit_type: str = ""
 
 
 @dataclass

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from lab.base.errors import BadInputError, IllegalOrderError, unknown
 from lab.board.board import Board
-from lab.board.hexes import Hex, HexLike
+from lab.board.hexes import Hex, HexLike, Mask
 from lab.engine.directive_text import describe, who_does_what
 from lab.engine.directives import followers
 from lab.engine.display import Answer, Facts, Marker, Odds, Shape
@@ -54,6 +54,8 @@ class View:
         self.enemy_directives: list[Directive] = []
         # Nor is how clear the victory was: "decisive" or "marginal", where the rules say.
         self.verdict = ""
+        # For a commander in a class: the enemies that the umpire's reports have put on his map.
+        self.rumours: list[Marker] = []
 
     @property
     def board(self) -> Board:
@@ -98,12 +100,16 @@ class View:
     @property
     def markers(self) -> list[Marker]:
         """Enemies out of sight, where and when they were last seen."""
-        return self.rules.markers(self.known, self.side)
+        return self.rules.markers(self.known, self.side) + self.rumours
+
+    @cached_property
+    def sight(self) -> Mask:
+        """`visible`, as a flag for each cell."""
+        return self.rules.visible(self.known, self.side) if self.side else ~self.board.grid.mask([])
 
     @cached_property
     def visible(self) -> set[Hex]:
-        grid = self.board.grid
-        return grid.hex_set(self.rules.visible(self.known, self.side) if self.side else ~grid.mask([]))
+        return self.board.grid.hex_set(self.sight)
 
     @property
     def directives(self) -> list[Directive]:

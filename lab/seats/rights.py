@@ -31,7 +31,10 @@ class NotAllowedError(IllegalOrderError):
 
 @dataclass(frozen=True)
 class Role:
-    """The seat sees as `side`, which may be "umpire". With a `formation`, it orders no other."""
+    """The seat sees as `side`, which may be "umpire" or one of the game's commanders.
+
+    With a `formation`, it orders no other.
+    """
 
     side: str | None
     rights: frozenset[Right]

@@ -5,6 +5,7 @@ from typing import Any
 from lab.base.errors import LabError, unknown
 from lab.seats.feed import Feed, Send
 from lab.seats.messages import parse
+from lab.seats.messages.base import Message
 from lab.seats.messages.page import Painted, Ready, ShowTiles
 from lab.seats.navigator import Navigator
 from lab.seats.rights import Role
@@ -67,15 +68,20 @@ class Seat:
                         raise unknown("background", name, TILES)
                     self.tiles = name
                 case _:
-                    self.navigator.act(message, content)
+                    self.act(message, content)
         except LabError as error:
             self.navigator.complain(str(error))
         self._feed.owe_frame()
         self.refresh()
 
+    def act(self, message: Message, content: bytes) -> None:
+        """The seat has the right that the message needs."""
+        self.navigator.act(message, content)
+
     def sheet(self) -> dict[str, Any]:
         """What the page is built from, and does not change while it lasts."""
-        return {**self.navigator.sheet(), "tiles": list(TILES)}
+        rights = sorted(right.name.lower() for right in self.role.rights)
+        return {**self.navigator.sheet(), "tiles": list(TILES), "rights": rights}
 
     def frame(self) -> dict[str, Any]:
         """All that changes on the page, in parts, so that an unchanged part need not be sent."""

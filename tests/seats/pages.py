@@ -14,8 +14,11 @@ class Page:
     """It knows only what its seat has sent it. `heard` is all of that, as JSON."""
 
     def __init__(self, subject, role, *, answers=True):
+        """In a classroom, `role` is the name of a seat."""
         self.heard, self.frame, self.serial, self.answers = [], {}, 0, answers
-        self.seat = Seat(subject, role, self._hear)
+        self.seat = (
+            subject.sit(role, self._hear) if isinstance(role, str) else Seat(subject, role, self._hear)
+        )
         self.send("ready")
 
     def _hear(self, data, buffers):

@@ -13,6 +13,7 @@ WORDS = ["", "blue", "red", "umpire", "left", "right", "picket", "lurker", "Left
 # Written out, so that a right which is loosened by mistake fails here.
 OBSERVERS = {"ready", "painted", "tiles", "overlay", "select", "point", "click", "why", "find_in_log", "seek"}
 OBSERVERS |= {"go_to_bookmark", "chart", "engagement", "fight_at", "close_menu", "stop", "go"}
+OBSERVERS |= {"story", "present", "reply"}
 PLAYERS = OBSERVERS | {"grab", "drop", "press", "delegate", "bookmark", "drop_bookmark"}
 PLAYERS |= {
     "choose_directive",
@@ -22,12 +23,12 @@ PLAYERS |= {
     "draw",
     "cancel_directive",
 }
-PLAYERS |= {"rejoin", "advise"}
+PLAYERS |= {"rejoin", "advise", "orders_ready", "write", "obey", "pass_guide_step", "show_guide"}
 
 
-def valid_message(chance, model):
+def valid_message(chance, model, words=WORDS):
     while True:
-        message = message_of(chance, model, WORDS)
+        message = message_of(chance, model, words)
         try:
             if type(parse(message)) is model:
                 return message

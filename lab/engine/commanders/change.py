@@ -149,13 +149,14 @@ class Change:
 
     def write(self, sender: str, receiver: str, text: str, *, false: bool | None = None, **more: Any) -> None:
         """With `false` it is the umpire's, in the name of `sender` or of nobody. Only he can tell."""
-        state, titles = self.state, {UMPIRE: "The umpire", "": "A scout"}
+        state = self.state
         riders = [self.position_of(name) for name in (sender, receiver) if name in state.commanders]
         steps = self._delay(*riders) if len(riders) == 2 else 0
         letter = {"from": sender, "to": receiver, "text": text, "sent": state.time, **more}
         if false is None:
             self._note(sender, "sent", text, letter)
-        source, reader = (titles.get(n) or self.chart.title(n, with_side=True) for n in (sender, receiver))
+        source = self.chart.title(sender, with_side=True)
+        reader = self.chart.title(receiver, with_side=True, in_sentence=True)
         mark = {None: "", True: "Your false report. ", False: "Your true report. "}[false]
         self._tell(UMPIRE, "letter", f"{mark}{source}, to {reader}: {text}", {**letter, "false": false})
         if receiver != UMPIRE:

@@ -7,7 +7,7 @@ from lab.engine.delegation import Formations
 from lab.engine.state import Commander
 from lab.scenario.directives import Directive
 from lab.scenario.formations import Member
-from lab.scenario.setting import Setting
+from lab.scenario.setting import UMPIRE, Setting
 
 # The view that both sides may see.
 PUBLIC = "/"
@@ -30,11 +30,15 @@ class Chart:
     ) -> None:
         self.table, self._setting, self._delegated = table, setting, delegated
 
-    def title(self, name: str, *, with_side: bool = False) -> str:
+    def title(self, name: str, *, with_side: bool = False, in_sentence: bool = False) -> str:
+        """Also of the umpire, and of the scout who has no name."""
+        the = "the" if in_sentence else "The"
+        if name not in self.table:
+            return f"{the} umpire" if name == UMPIRE else "a scout" if in_sentence else "A scout"
         side, formation = self.table[name][:2]
         if with_side:
             return f"{self._setting.sides[side].name}, {formation or 'commander-in-chief'}"
-        return formation or "The commander-in-chief"
+        return formation or f"{the} commander-in-chief"
 
     def of_unit(self, unit: Member) -> str:
         return self._first(unit.side, self._setting.chain.of(unit))

@@ -13,7 +13,7 @@ from lab.engine.commanders.knowledge import CommanderView, Knowledge
 from lab.engine.commanders.witnesses import Witnesses, with_public
 from lab.engine.delegation import TAKE_BACK
 from lab.engine.dice import Dice
-from lab.engine.edits import has_edit
+from lab.engine.edits import has_edit, opening_at
 from lab.engine.history import History
 from lab.engine.orders import DIRECT, Order, orders_in
 from lab.engine.referee import Referee, Rulings
@@ -67,6 +67,15 @@ class Commanders:
         """A courier's speed, if there is friction."""
         friction = self._game.history.state.friction.get("on")
         return friction.km_per_hour if friction else None
+
+    def view_at(self, position: int, state: State, name: str) -> View:
+        """As `game.view_at`, given the `state` there. It is quick, since it has no log."""
+        history = self._game.history
+        opening = opening_at(history.moments, position) if self._referee.is_setting_up(state) else state
+        mail = [event for event in history.events.get(mailbox(name), ()) if event.time <= state.time]
+        return self.knowledge.view(
+            history.moments, state, opening, name, lambda viewer: mail if viewer == mailbox(name) else ()
+        )
 
     def appoint(self, players: Mapping[str, str], km_per_hour: float | None = None) -> None:
         """Name the commanders, each with his player or "" for the bot. A courier's speed means friction."""
@@ -136,14 +145,17 @@ class Commanders:
         given = Order("", "send", by=name, orders=[dict(vars(order)) for order in orders])
         return self._send(name, given, lambda change: change.send(name, orders))
 
-    def obey(self, name: str, index: int) -> Sent:
-        """A commander carries out a directive that he has received, by its place in his mail."""
+    def directive_in_mail(self, name: str, index: int) -> dict[str, Any]:
+        """The arguments of a directive that a commander has received, by its place in his mail."""
         mail = self._game.history.events.get(mailbox(name), [])
         if not (
             0 <= index < len(mail) and mail[index].kind == "received" and "directive" in mail[index].data
         ):
             raise BadInputError("That message holds no directive.")
-        given, directive = Order("", "obey", by=name, letter=index), mail[index].data["directive"]
+        return dict(mail[index].data["directive"])
+
+    def obey(self, name: str, index: int) -> Sent:
+        given, directive = Order("", "obey", by=name, letter=index), self.directive_in_mail(name, index)
         return self._send(name, given, lambda change: change.obey(name, index, directive))
 
     def _send(self, name: str, given: Order, work: Callable[[Change], dict[str, IllegalOrderError]]) -> Sent:

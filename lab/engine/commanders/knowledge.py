@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from lab.base.errors import unknown
-from lab.board.hexes import Mask
-from lab.engine.commanders.chart import PUBLIC, Chart
+from lab.engine.commanders.chart import PUBLIC, Chart, mailbox
 from lab.engine.display import Area, Marker, Shape
 from lab.engine.edits import opening_at
 from lab.engine.moments import Moments
@@ -16,6 +15,7 @@ from lab.engine.state import Event, Piece, State
 from lab.engine.view import View
 
 _REPORTS_KEPT = 256
+_MOST_RUMOURS = 10
 
 
 class PartialView(View):
@@ -32,14 +32,13 @@ class PartialView(View):
 class CommanderView(PartialView):
     """His own troops and all that they see, as they are, and his subordinates' as they last reported."""
 
-    sight: Mask
     last_seen: list[Marker]
     # For each unit that he knows of only by report, the time of the report.
     reported: dict[str, int]
 
     @property
     def markers(self) -> list[Marker]:
-        return self.last_seen
+        return self.last_seen + self.rumours
 
     def overlay(self, name: str, selected: Sequence[Piece] = ()) -> list[Shape]:
         # The rules would lend him the eyes of every friend on his map.
@@ -75,22 +74,43 @@ class Knowledge:
     ) -> View:
         """`state` is at one of the `moments`, and `events` gives a viewer's up to then."""
         if name == PUBLIC:
+            state = state if state.commanders else _with_later_commanders(state, moments)
             return self._public(state, opening, events(name))
-        # He may have been appointed after this moment.
-        if name not in state.commanders and name not in moments.state_at(len(moments) - 1).commanders:
+        if name not in state.commanders:
+            state = _with_later_commanders(state, moments)
+        if name not in state.commanders:
             raise unknown("side", name, [*self._setting.sides, *state.commanders])
         side = name.partition("/")[0]
-        if not (state.friction and name in state.commanders):
-            return self._referee.view(state, opening, side, events(side))
-        whole = self._referee.view(state, opening, side, events(name))
-        chart = Chart(self._setting, state.commanders)
-        positions = {sub: state.commanders[sub].reported for sub in chart.subordinates(name)}
-        reports = [self._report(moments, at, sub) for sub, at in positions.items() if at is not None]
-        return self.narrowed(whole, state, name, sorted(reports, key=lambda report: report.time))
+        view = self._referee.view(state, opening, side, events(name if state.friction else side))
+        if state.friction:
+            reports = [
+                self._own_view(moments, state, opening, sub)
+                if (position := state.commanders[sub].reported) is None
+                else self._report(moments, position, sub)
+                for sub in Chart(self._setting, state.commanders).subordinates(name)
+            ]
+            view = self.narrowed(view, state, name, sorted(reports, key=lambda report: report.time))
+        view.rumours = self._rumours(view, events(mailbox(name)))
+        return view
+
+    def _rumours(self, view: View, mail: Sequence[Event]) -> list[Marker]:
+        """One is left off the map while he can see its hex for himself."""
+        enemy, grid = next(side for side in self._setting.sides if side != view.side), view.board.grid
+        told = [
+            Marker(
+                f"report {i}", enemy, e.data["enemy"], "Reported enemy", 0, grid.cell(e.data["at"]), e.time
+            )
+            for i, e in enumerate(mail)
+            if e.data.get("enemy")
+        ]
+        return [marker for marker in told[-_MOST_RUMOURS:] if not view.sight[marker.at]]
 
     def _view_at(self, moments: Moments, position: int, name: str) -> CommanderView:
         state = self._state_at(moments, position)
         opening = opening_at(moments, position) if self._referee.is_setting_up(state) else state
+        return self._own_view(moments, state, opening, name)
+
+    def _own_view(self, moments: Moments, state: State, opening: State, name: str) -> CommanderView:
         view = self.view(moments, state, opening, name, lambda _: ())
         assert isinstance(view, CommanderView)
         return view
@@ -159,8 +179,18 @@ class Knowledge:
         return self._rules[name]
 
 
+def _with_later_commanders(state: State, moments: Moments) -> State:
+    """Looking back to before his appointment, a commander has his own troops' eyes, and all reports in."""
+    state, last = state.copy(), moments.state_at(len(moments) - 1)
+    state.commanders = {name: each._replace(reported=None) for name, each in last.commanders.items()}
+    state.friction, state.last_seen = last.friction, {}
+    return state
+
+
 def marker_of(unit: Any, time: int) -> Marker:
-    return Marker(unit.id, unit.side, unit.kind, unit.name, unit.strength, unit.at, time)
+    return Marker(
+        unit.id, unit.side, unit.kind, unit.name, unit.strength, unit.at, time, getattr(unit, "unit_type", "")
+    )
 
 
 def _commander_of(chart: Chart, directive: Any, state: State) -> str:

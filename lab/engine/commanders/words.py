@@ -1,11 +1,14 @@
-"""Orders in a few words, for a commander's own record and for the debrief."""
+"""Orders and letters in a few words, for a commander's own record and for the debrief."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from lab.engine.commanders.chart import Chart
 from lab.engine.directive_text import short_text
+from lab.engine.edits import PREFIX
 from lab.engine.orders import CANCEL, DIRECT, Order
 from lab.engine.ruleset import RuleSet
+from lab.engine.state import Event
 from lab.scenario.directives import Directive, make_directive
 from lab.scenario.setting import Setting
 
@@ -49,3 +52,29 @@ def order_words(rules: RuleSet[Any], orders: Sequence[Order], names: Mapping[str
         )
         lines.append(f"{who}: {labels[kind]}{what}.")
     return " ".join(lines)
+
+
+def letter_heading(rules: RuleSet[Any], chart: Chart, event: Event) -> str:
+    """Of an entry in a commander's mail."""
+    if event.kind not in ("sent", "received"):
+        return "Order"
+    what = "Directive" if "directive" in event.data else "Message"
+    if event.kind == "sent":
+        return f"{what} to {chart.title(event.data['to'], in_sentence=True)}"
+    late = f", sent {rules.clock(event.data['sent'])}" * (event.data["sent"] < event.time)
+    return f"{what} from {chart.title(event.data['from'], in_sentence=True)}{late}"
+
+
+def edit_words(rules: RuleSet[Any], edit: Order, unit: str) -> str:
+    """`unit` is the name of the one that was edited."""
+    board, args = rules.setting.board, edit.args
+    place = next((board.describe(board.grid.cell(args[key])) for key in ("to", "at") if key in args), "")
+    return {
+        "move": f"Moved {unit} to {place}.",
+        "add": f"Added {unit} at {place}.",
+        "remove": f"Removed {unit}.",
+        "strength": f"Set the strength of {unit} to {args.get('strength')}.",
+        "cut": f"Cut or mended the rail at {place}.",
+        "event": f"Triggered the event {args.get('name')}.",
+        "sky": f"Changed the weather to {args.get('weather')}, {args.get('light')}.",
+    }[edit.kind.removeprefix(PREFIX)]

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from lab.base.errors import BadInputError, unknown
+from lab.engine.commanders.chart import PUBLIC, commander_name
 from lab.engine.game import Game
 from lab.scenario.setting import UMPIRE
+from lab.seats.rights import Right, Role
 
 PROJECTOR, OBSERVER = "projector", "observer"
 MAX_SEATS = 100
@@ -19,6 +21,23 @@ class Place(NamedTuple):
     kind: Literal["umpire", "projector", "observer", "commander"]
     side: str | None = None
     formation: str | None = None
+
+    @property
+    def commander(self) -> str | None:
+        """His name among `game.commanders`."""
+        return commander_name(str(self.side), self.formation) if self.kind == "commander" else None
+
+
+def role_at(place: Place, *, friction: bool) -> Role:
+    if place.kind == "umpire":
+        return Role.umpire()
+    if place.side is None:
+        return Role.observer(PUBLIC)
+    if place.kind == "observer":
+        return Role.observer(commander_name(place.side))
+    # A side shares its bookmarks, whose notes would outrun the couriers.
+    rights = {Right.WATCH, Right.ORDER} | (set() if friction else {Right.BOOKMARK})
+    return Role(place.commander, frozenset(rights), place.formation)
 
 
 def places_at(game: Game) -> dict[str, Place]:

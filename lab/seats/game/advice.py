@@ -5,7 +5,6 @@ from typing import NamedTuple
 from lab.base.errors import IllegalOrderError
 from lab.draw.directives import DirectivePainter, in_words
 from lab.engine.directive_text import reason_text
-from lab.engine.game import Game
 from lab.engine.orders import DIRECT, Order
 from lab.engine.view import View
 from lab.scenario.directives import make_directive
@@ -26,8 +25,8 @@ class _Given(NamedTuple):
 
 
 class Advice:
-    def __init__(self, game: Game, selection: Selection, say: Notice) -> None:
-        self._game, self._selection, self._say = game, selection, say
+    def __init__(self, selection: Selection, say: Notice) -> None:
+        self._selection, self._say = selection, say
         self._given: _Given | None = None
 
     def _is_offered(self, view: View) -> bool:

@@ -5,6 +5,7 @@ import time
 from weakref import WeakValueDictionary
 
 from lab.engine.game import Game
+from lab.seats.game.shared_parts import SharedParts
 from lab.seats.game.viewer import Viewer
 from lab.seats.screen import Page
 
@@ -25,6 +26,12 @@ class Clock:
         self._task: asyncio.Task[None] | None = None
         # Who pressed Play. His alerts stop the clock, and only he hears why, since the reason may be secret.
         self._starter: Viewer | None = None
+        self._shared_parts = SharedParts(game)
+        # In a class nobody is alone, even while the others' pages are closed.
+        self.is_hosted = False
+        # Given a loop, pages are refreshed one at a time, so that no order waits for them all.
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self._stale: dict[Viewer, None] = {}
 
     @property
     def running(self) -> bool:
@@ -34,6 +41,9 @@ class Clock:
         if not self._pages:
             self._game.listeners.append(self._game_changed)
         self._pages[viewer] = page
+        # A mission draws on the parts of its frames.
+        if self.is_hosted and not self._game.scenario.mission:
+            viewer.shared_parts = self._shared_parts
 
     def leave(self, viewer: Viewer) -> None:
         if self._pages.pop(viewer, None) is None:
@@ -45,12 +55,24 @@ class Clock:
             self.refresh_pages()
 
     def is_alone(self, viewer: Viewer) -> bool:
-        return all(other is viewer for other in self._pages)
+        return not self.is_hosted and all(other is viewer for other in self._pages)
 
     def refresh_pages(self, *, but: Viewer | None = None) -> None:
-        for viewer, page in list(self._pages.items()):
-            if viewer is not but:
-                page.refresh()
+        viewers = [viewer for viewer in self._pages if viewer is not but]
+        if self.loop is None:
+            for viewer in viewers:
+                self._pages[viewer].refresh()
+            return
+        if viewers and not self._stale:
+            self.loop.call_soon(self._refresh_next)
+        self._stale |= dict.fromkeys(viewers)
+
+    def _refresh_next(self) -> None:
+        del self._stale[viewer := next(iter(self._stale))]
+        if self._stale and self.loop:
+            self.loop.call_soon(self._refresh_next)
+        if viewer in self._pages:
+            self._pages[viewer].refresh()
 
     def _game_changed(self) -> None:
         if not self.running:

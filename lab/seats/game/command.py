@@ -6,7 +6,6 @@ from lab.base.errors import IllegalOrderError
 from lab.draw.directives import DirectivePainter, brief, in_words
 from lab.engine.directive_text import reason_text
 from lab.engine.directives import followers
-from lab.engine.game import Game
 from lab.engine.orders import CANCEL, REJOIN, Order
 from lab.engine.state import Piece
 from lab.engine.view import View
@@ -24,8 +23,8 @@ _MOST_LISTED = 8
 
 
 class Command:
-    def __init__(self, game: Game, cursor: Cursor, selection: Selection, say: Notice) -> None:
-        self._game, self._cursor, self._selection, self._say = game, cursor, selection, say
+    def __init__(self, cursor: Cursor, selection: Selection, say: Notice) -> None:
+        self._cursor, self._selection, self._say = cursor, selection, say
         self._tool = selection.directive_tool
         self._duties_kept: tuple[object, dict[str, str]] = (None, {})
 
@@ -101,10 +100,19 @@ class Command:
             raise IllegalOrderError("There is no such directive, or it has been replaced.")
         if not self._may_direct(view, directive.side, directive.formation):
             raise self._refusal(view)
+        if reason := self._why_not_his(view, directive):
+            raise IllegalOrderError(reason)
         self._order(Order("", CANCEL, side=directive.side, id=key))
         taken_back = self._selection.take_back(DirectivePainter.of(view).members(directive))
         keeps = " Its units keep their last orders." * (directive.began is not None)
         self._say(f"Cancelled: {brief(view.rules, directive)}.{keeps}{taken_back}")
+
+    def _why_not_his(self, view: View, directive: Directive) -> str:
+        """In a class, the troops that follow it may all have another commander."""
+        reasons = [
+            self._selection.sender.why_not_his(u) for u in DirectivePainter.of(view).members(directive)
+        ]
+        return reasons[0] if reasons and all(reasons) else ""
 
     def _rejoin(self, view: View) -> None:
         units = self._detached(view, self._selection.commanded(view))
@@ -225,6 +233,7 @@ class Command:
             who is not None
             and who.formation in above
             and self._may_direct(view, directive.side, directive.formation)
+            and not self._why_not_his(view, directive)
         )
         cancel = forms.button(
             "Call off", {"do": "cancel_directive", "id": directive.id}, title="Cancel this directive"

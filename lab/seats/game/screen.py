@@ -8,14 +8,17 @@ from lab.board.hexes import Grid
 from lab.draw.record import with_record_overlay
 from lab.draw.sheet import rules_sheet
 from lab.seats.game.clock import FASTEST, clock_of
+from lab.seats.game.debrief import Debrief
 from lab.seats.game.review import Review
 from lab.seats.game.umpire_tools import UmpireTools
 from lab.seats.game.viewer import Viewer
 from lab.seats.messages import directives
 from lab.seats.messages import game as m
 from lab.seats.messages.base import Message
+from lab.seats.messages.classroom import ChooseCommander, ExportDebrief
 from lab.seats.messages.guide import PassGuideStep, ShowGuide
 from lab.seats.messages.page import Click, Drop, Grab, LookAs, Point, Select, ShowOverlay
+from lab.seats.messages.story import ShowStory
 from lab.seats.rights import Right
 from lab.seats.screen import Page, Screen
 
@@ -36,6 +39,7 @@ class GameScreen(Screen):
         self.clock = clock_of(viewer.game)
         self._page = page
         self._review, self._umpire = Review(viewer, self.clock), UmpireTools(viewer.game)
+        self.debrief = Debrief(viewer)
         self.mark_saved()
 
     def enter(self) -> None:
@@ -79,6 +83,7 @@ class GameScreen(Screen):
             "fastest": FASTEST,
             "kinds": rules.kinds,
             "cutsRail": "cut" in rules.site_kinds,
+            "classroom": {"debrief": True} if self.debrief.is_open else None,
         }
 
     def frame(self) -> dict[str, Any]:
@@ -90,6 +95,7 @@ class GameScreen(Screen):
         return {
             **parts,
             **self._review_parts(),
+            **self.debrief.parts(),
             "controls": {**parts["controls"], "speed": self.clock.speed},
             "running": self.clock.running,
             "guide": viewer.guide.frame(viewer.side, running=self.clock.running),
@@ -100,9 +106,19 @@ class GameScreen(Screen):
         """Two players at one screen get no timeline, but each can open the fights that he knows of."""
         if not self.viewer.two_players:
             return self._review.parts()
-        return {**_NO_REVIEW, "engagement": None if self.viewer.behind_curtain else self._review.engagement()}
+        return {**_NO_REVIEW, **self._review.story_parts(hidden=self.viewer.behind_curtain)}
 
     def act(self, message: Message) -> None:
+        sender, serial = self.viewer.selection.sender, self.say.data["serial"]
+        try:
+            self._act(message)
+        finally:
+            note = sender.take_note()
+        if note:
+            said = self.say.data["text"] if self.say.data["serial"] != serial else ""
+            self.say(f"{said} {note}".strip(), bool(said) and self.say.data["refusal"])
+
+    def _act(self, message: Message) -> None:
         viewer, rules = self.viewer, self.game.rules
         match message:
             case m.HandOver():
@@ -125,8 +141,14 @@ class GameScreen(Screen):
                 viewer.guide.act(message)
             case m.FindInLog(text=text):
                 viewer.log.search = text.strip().casefold()
+            case m.GoToPresent():
+                viewer.cursor.go_to_present()
             case LookAs(side=side):
                 viewer.look_as(side)
+            case ChooseCommander(commander=commander, own_map=own_map):
+                self.debrief.choose(commander, own_map=own_map)
+            case ExportDebrief():
+                self.debrief.export(self._page)
             case m.ChooseUmpireTool():
                 self._choose_umpire_tool(message)
             case directives.Advise(step=step):
@@ -201,9 +223,9 @@ class GameScreen(Screen):
                 selection.question = None if selection.question == question else question
 
     def _look_back(self, message: Message) -> None:
-        if not isinstance(message, m.ShowCharts | m.ShowEngagement | m.ShowFightAt):
+        if not isinstance(message, m.ShowCharts | m.ShowEngagement | m.ShowFightAt | ShowStory):
             self.viewer.refuse_if_two_players()
-        if not isinstance(message, m.ShowCharts | m.Compare | m.AddBookmark):
+        if not isinstance(message, m.ShowCharts | m.Compare | m.AddBookmark | ShowStory):
             self.interrupt()
         self._review.act(message)
 

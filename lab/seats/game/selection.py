@@ -14,6 +14,7 @@ from lab.engine.state import Piece
 from lab.engine.view import View
 from lab.seats import inspector
 from lab.seats.directive_tool import DirectiveTool
+from lab.seats.game.sender import Sender
 from lab.seats.game.targeting import with_guns
 
 # A larger group is previewed by its first units, which keeps the pointer quick.
@@ -32,7 +33,7 @@ class Selection:
         may_order: bool,
     ) -> None:
         self._why_read_only, self._may_order = why_read_only, may_order
-        self._game = game
+        self._game, self.sender = game, Sender(game)
         self._say = say
         self.selected: list[str] = []
         # The formation that they were chosen as, if any.
@@ -69,6 +70,7 @@ class Selection:
             return []
         chain = view.rules.setting.chain
         units = [u for u in self.units(view) if view.commands(u) and self.only in (None, *chain.of(u))]
+        units = [unit for unit in units if not self.sender.why_not_his(unit)]
         # The umpire too orders one side at a time.
         return [unit for unit in units if unit.side == units[0].side]
 
@@ -84,6 +86,8 @@ class Selection:
             return "The game is over."
         if view.known.phase:
             return "This turn is being resolved. Finish it, and then give orders."
+        if reason := self.sender.why_not_his(next(filter(view.commands, self.units(view)))):
+            return reason
         return f"{'In this mission you' if self._game.scenario.mission else 'You'} command only {self.only}."
 
     def _offered(self, view: View) -> list[OrderType]:
@@ -115,14 +119,14 @@ class Selection:
         orders = self._spread(view, order_type.name, args)
         if order_type.on_enemy and order_type.name != self.tool and self._is_hostile(view, cell):
             units = self.commanded(view)
-            return with_guns(self._game.view(units[0].side), units, orders, order_type, cell)
+            return with_guns(self.sender.view(units[0].side), units, orders, order_type, cell)
         return orders
 
     def _spread(self, view: View, kind: str, args: dict[str, Any]) -> list[Order]:
         units = self.commanded(view)
         if not units:
             raise IllegalOrderError("Select one of your own units first.")
-        return self._game.view(units[0].side).spread([unit.id for unit in units], kind, **args)
+        return self.sender.view(units[0].side).spread([unit.id for unit in units], kind, **args)
 
     def click(self, view: View, cell: int, unit_id: str | None, *, shift: bool) -> None:
         clicked = view.piece(unit_id) if unit_id else None
@@ -184,8 +188,9 @@ class Selection:
 
     def _give(self, orders: list[Order]) -> bool:
         """Give orders and say what came of them. True if any was refused."""
-        summary = self._previewed(orders)[0]
-        refusals = self._game.give(orders)
+        known = self.sender.view(self._game.view().own(orders[0].unit).side)
+        summary, busy = self._previewed(known, orders)[0], self._still_busy(known, orders)
+        refusals = self.sender.give(orders)
         placings = [order_type.name for order_type in self._game.rules.order_types if order_type.setup_only]
         given = [order.unit for order in orders if order.unit not in refusals and order.kind not in placings]
         summary += self.take_back(filter(None, map(self._game.history.state.units.get, given)))
@@ -196,12 +201,12 @@ class Selection:
             refusal = places_of(self._game.rules.setting).all_named(str(next(iter(refusals.values()))))
             self._say(f"{tally}{refusal}", True)
         else:
-            self._say(summary + self._still_busy(orders), False)
+            self._say(summary + busy, False)
         return bool(refusals)
 
-    def _still_busy(self, orders: list[Order]) -> str:
+    def _still_busy(self, view: View, orders: list[Order]) -> str:
         """Say which of a group an attack has left at their tasks."""
-        view, ordered = self._game.view(), {order.unit for order in orders}
+        ordered = {order.unit for order in orders}
         if not any(t.on_enemy and t.name == orders[0].kind for t in view.rules.order_types):
             return ""
         busy = [unit.name for unit in self.commanded(view) if unit.id not in ordered and view.is_busy(unit)]
@@ -210,14 +215,14 @@ class Selection:
     def take_back(self, units: Iterable[Piece]) -> str:
         """An order to a unit takes its formation back from the bot, which would countermand it."""
         game = self._game
-        taken = sorted({(unit.side, unit.formation) for unit in units} & game.history.delegated)
+        his = (unit for unit in units if not self.sender.why_not_his(unit))
+        taken = sorted({(unit.side, unit.formation) for unit in his} & game.history.delegated)
         for side, formation in taken:
             game.take_back(side, formation)
         return "".join(f" You command {formation or 'these units'} again." for _, formation in taken)
 
-    def _previewed(self, orders: list[Order]) -> tuple[str, list[Shape]]:
+    def _previewed(self, view: View, orders: list[Order]) -> tuple[str, list[Shape]]:
         """Always on the ordering side's knowledge, also for the umpire: that is what the order will use."""
-        view = self._game.view(self._game.view().own(orders[0].unit).side)
         texts, paths, arrivals = [], [], []
         for order in orders[:_MOST_PREVIEWED]:
             try:
@@ -255,7 +260,7 @@ class Selection:
             and self.tool in (None, *(t.name for t in self._offered(view) if t.on_enemy))
         ):
             with suppress(LabError):
-                own = self._game.view(units[0].side)
+                own = view if view.side else self.sender.view(units[0].side)
                 odds = own.odds([unit.id for unit in units], view.board.grid.hex(self.pointer))._asdict()
         return {"hint": hint, "odds": odds, "shapes": frame.encode(answer.shapes if answer else shapes)}
 
@@ -268,7 +273,7 @@ class Selection:
             placing = view.setting_up and not self.tool and (self.dragging or units[0].at is None)
             can_place = any(order_type.name == "place" for order_type in self._offered(view))
             tool = self.tool if self.tool in [t.name for t in self._offered(view)] else None
-            known = view if view.side else self._game.view(units[0].side)
+            known = view if view.side else self.sender.view(units[0].side)
             shapes += known.rules.options(known.known, units[0], "place" if placing and can_place else tool)
         picked = self.pointer if units else self.cell
         if picked is not None:
@@ -280,7 +285,7 @@ class Selection:
             return "" if view.outcome else self.why_no_orders(view), shapes
         orders = self._orders(view, order_type, self.pointer)
         labels = {t.name: t.label for t in view.rules.order_types}
-        text, previews = self._previewed(orders)
+        text, previews = self._previewed(view if view.side else self.sender.view(units[0].side), orders)
         if not order_type.setup_only and any(
             unit.id in self.selected for each in view.followers().values() for unit in each
         ):

@@ -103,6 +103,11 @@ class Seek(Message):
     stop: Whole
 
 
+class GoToPresent(Message):
+    needs = Right.WATCH
+    do: Literal["present"]
+
+
 class ShowBranch(Message):
     needs = Right.BRANCH
     do: Literal["branch"]
@@ -149,9 +154,12 @@ class ShowCharts(Message):
 
 
 class ShowEngagement(Message):
+    """Without a `step`, it opens at that round."""
+
     needs = Right.WATCH
     do: Literal["engagement"]
     index: Index | None
+    step: Index | None = None
 
 
 class ShowFightAt(Message):

@@ -1,0 +1,85 @@
+"""A commander's mail, as his seat shows it: what he has ordered, written and received."""
+
+from lab.draw.directives import DirectivePainter
+from lab.engine.commanders.chart import mailbox
+from lab.engine.commanders.words import directive_in, letter_heading
+from lab.engine.game import Game
+from lab.engine.state import Event
+from lab.scenario.setting import UMPIRE
+from lab.seats.forms import Data
+from lab.seats.game.viewer import Viewer
+
+_LENGTH = 100
+
+
+class Mail:
+    def __init__(self, viewer: Viewer, name: str) -> None:
+        self._viewer, self._game, self._name = viewer, viewer.game, name
+        self._announced = len(self._events)
+        self._kept: tuple[object, list[Data], list[Data]] = None, [], []
+
+    @property
+    def _events(self) -> list[Event]:
+        return self._game.history.events.get(mailbox(self._name), [])
+
+    def receivers(self) -> list[tuple[str, str]]:
+        """His superior first, since most messages go to him."""
+        chart = self._game.commanders.chart
+        side, above = chart.table[self._name].side, chart.superior(self._name)
+        others = [name for name, each in chart.table.items() if each.side == side and name != self._name]
+        return [
+            (name, chart.title(name)) for name in (*sorted(others, key=lambda n: (n != above, n)), UMPIRE)
+        ]
+
+    def announce(self) -> None:
+        """Put what has just come on the map, where he is looking."""
+        game, fresh = self._game, self._events[self._announced :]
+        self._announced = len(self._events)
+        for event in [event for event in fresh if event.kind in ("received", "failed")][-1:]:
+            heading = letter_heading(game.rules, game.commanders.chart, event)
+            failed = event.kind == "failed"
+            self._viewer.say(event.text if failed else f"{heading}: {event.text}", refusal=failed)
+
+    def parts(self) -> tuple[list[Data], list[Data]]:
+        """The letters, and a drawing of the latest directive if he has not answered it with an order."""
+        events = self._events
+        inputs = len(events), events[-1:]
+        if self._kept[0] != inputs:
+            self._kept = inputs, _letters(self._game, events), self._drawing(events)
+        return self._kept[1:]
+
+    def _drawing(self, events: list[Event]) -> list[Data]:
+        for event in reversed(events):
+            if event.kind in ("order", "obeyed"):
+                break
+            if event.kind == "received" and "directive" in event.data:
+                view = self._game.view(self._name)
+                directive = directive_in(view.rules.setting, event.data["directive"])._replace(
+                    began=view.time
+                )
+                return DirectivePainter.of(view, [directive]).all(marked=True)
+        return []
+
+
+def _letters(game: Game, events: list[Event]) -> list[Data]:
+    """Orders and letters are counted apart, so that many orders push no letter out."""
+    obeyed, chart = {e.data["letter"] for e in events if e.kind == "obeyed"}, game.commanders.chart
+    letters = [i for i, event in enumerate(events) if event.kind in ("sent", "received")][-_LENGTH:]
+    # Without friction, the map shows his orders as he gives them.
+    own = ("order", "failed") if game.history.state.friction else ()
+    orders = [i for i, event in enumerate(events) if event.kind in own][-_LENGTH // 5 :]
+    return [
+        {
+            "index": i,
+            "clock": game.rules.clock(event.time),
+            "kind": event.kind,
+            "heading": letter_heading(game.rules, chart, event),
+            "text": event.text,
+            "at": game.scenario.board.grid.cell(event.hex) if event.hex else None,
+            "directive": ("obeyed" if i in obeyed else "open")
+            if event.kind == "received" and "directive" in event.data
+            else None,
+        }
+        for i in sorted(letters + orders)
+        for event in [events[i]]
+    ]

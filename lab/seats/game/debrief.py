@@ -1,0 +1,90 @@
+"""One seat's reading of the debrief: whose part it follows, and on which map."""
+
+from bisect import bisect_right
+
+from lab.base.errors import BadInputError, collected_warnings, unknown
+from lab.draw import debrief
+from lab.draw.record import RECORD
+from lab.draw.timeline import stop_of
+from lab.export import replay
+from lab.scenario.setting import UMPIRE
+from lab.seats.files import saves
+from lab.seats.forms import Data
+from lab.seats.game.viewer import Viewer
+from lab.seats.rights import Right
+from lab.seats.screen import Page
+
+# A long game's entries go to the page a few hundred at a time, round the moment on show.
+_PAGE = 100
+
+
+class Debrief:
+    """A seat that sees all has it throughout a game with commanders. The others have it once it is opened."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer, self._chronicle = viewer, debrief.Chronicle()
+        self._beside: str | None = None
+
+    @property
+    def is_open(self) -> bool:
+        viewer = self._viewer
+        return bool(viewer.game.history.state.commanders) and (
+            viewer.revealed or viewer.role.may(Right.SEE_ALL)
+        )
+
+    @property
+    def choice(self) -> tuple[str | None, bool]:
+        """The commander, and whether the map is his own."""
+        viewer = self._viewer
+        return (self._beside, False) if viewer.side is None else (viewer.commander, True)
+
+    def reveal(self, *, on: bool) -> None:
+        """It opens on the truth, with the seat's own knowledge and the record beside it."""
+        viewer = self._viewer
+        viewer.reveal(on=on)
+        self._beside = viewer.own_commander if on else None
+        if on and RECORD.name in viewer.overlay_names:
+            viewer.overlays.add(RECORD.name)
+        else:
+            viewer.overlays.discard(RECORD.name)
+
+    def _require_open(self) -> None:
+        if not self.is_open:
+            self._viewer.role.require(Right.SEE_ALL)
+            raise BadInputError("Only a game that a class has played has a debrief.")
+
+    def choose(self, commander: str | None, *, own_map: bool) -> None:
+        self._require_open()
+        table = self._viewer.game.history.state.commanders
+        if commander is not None and commander not in table:
+            raise unknown("commander", commander, table)
+        self._viewer.look_as(commander if commander and own_map else UMPIRE)
+        self._beside = commander
+
+    def export(self, page: Page) -> None:
+        self._require_open()
+        name = f"{saves.stem(self._viewer.game)} debrief.html"
+        with collected_warnings() as notes:
+            page.download(name, replay.of_game(self._viewer.game, None))
+        self._viewer.say("\n".join([f"Exported {name}.", *notes]))
+
+    def parts(self) -> Data:
+        if not self.is_open:
+            return {"debrief": None}
+        game, (chosen, own_map) = self._viewer.cursor.shown, self.choice
+        self._chronicle.read(game)
+        commanders = self._chronicle.commanders
+        entries = [e for e in self._chronicle.entries if not (chosen and e["about"]) or chosen in e["about"]]
+        now = bisect_right(entries, stop_of(game, game.time, game.phase), key=lambda entry: entry["stop"])
+        first = max(0, now // _PAGE - 1) * _PAGE
+        parts: Data = {
+            "debrief": {
+                "commanders": commanders,
+                "entries": entries[first : first + 3 * _PAGE],
+                "chosen": chosen,
+                "ownMap": own_map,
+            }
+        }
+        if not own_map and any(each["name"] == chosen for each in commanders):
+            parts["ghosts"] = debrief.beside(game.view(), game.view(chosen))
+        return parts
