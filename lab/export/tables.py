@@ -12,25 +12,24 @@ from geopandas import GeoDataFrame
 from lab.draw import timeline
 from lab.engine.game import Game
 from lab.geo.gis.frames import WGS84
-from lab.geo.gis.writing import geopackage_bytes
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def _units(game: Game, side: str | None) -> GeoDataFrame:
-    units, grid = game.view(side).units.reset_index(), game.scenario.board.grid
+def units(game: Game, side: str | None) -> GeoDataFrame:
+    frame, grid = game.view(side).units.reset_index(), game.scenario.board.grid
 
     def plain(value: Any) -> Any:
         if isinstance(value, list):
             return " ".join(map(plain, value))
         return grid.label(grid.cell(value)) if isinstance(value, tuple) else value
 
-    for column in units.columns.drop("geometry"):
-        units[column] = units[column].map(plain).convert_dtypes()
-    return _with_side_names(game, units)
+    for column in frame.columns.drop("geometry"):
+        frame[column] = frame[column].map(plain).convert_dtypes()
+    return with_side_names(game, frame)
 
 
-def _tracks(game: Game, side: str | None) -> GeoDataFrame:
+def tracks(game: Game, side: str | None) -> GeoDataFrame:
     """A line for each stretch that the viewer watched: an enemy's track breaks where he was out of sight."""
     grid, state = game.scenario.board.grid, game.rules.state_type()
     stretches: list[tuple[dict[str, Any], list[int]]] = []
@@ -55,28 +54,22 @@ def _tracks(game: Game, side: str | None) -> GeoDataFrame:
         if len(cells) > 1
     ]
     rows = pd.DataFrame([row for row, _ in moved], columns=["id", "side", "name", "first", "last"])
-    return _with_side_names(game, GeoDataFrame(rows, geometry=[line for _, line in moved], crs=WGS84))
+    return with_side_names(game, GeoDataFrame(rows, geometry=[line for _, line in moved], crs=WGS84))
 
 
 def _side_names(game: Game) -> dict[str, str]:
     return {key: side.name for key, side in game.scenario.sides.items()}
 
 
-def _with_side_names(game: Game, layer: GeoDataFrame) -> GeoDataFrame:
+def with_side_names(game: Game, layer: GeoDataFrame) -> GeoDataFrame:
     """People read `side_name`, so it comes first. Programs read the id in `side`."""
     names = layer["side"].map(_side_names(game)).astype(object)
     layer.insert(layer.columns.get_loc("side"), "side_name", names)
     return layer
 
 
-def geopackage(game: Game, side: str | None) -> bytes:
-    return geopackage_bytes(
-        {"units": (_units(game, side), "Point"), "tracks": (_tracks(game, side), "LineString")}
-    )
-
-
 def geojson(game: Game, side: str | None) -> bytes:
-    layers = (_units(game, side).assign(layer="units"), _tracks(game, side).assign(layer="tracks"))
+    layers = (units(game, side).assign(layer="units"), tracks(game, side).assign(layer="tracks"))
     features = [
         feature for layer in layers for feature in json.loads(layer.to_json(drop_id=True))["features"]
     ]

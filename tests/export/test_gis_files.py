@@ -54,7 +54,7 @@ def test_a_geopackage_has_a_version_that_old_qgis_knows(game, tmp_path, name):
 
 def test_empty_layers_keep_their_kind_of_shape(game, tmp_path):
     path = lab.export_game(lab.Game(game.scenario), tmp_path / "a.gpkg")
-    assert pyogrio.list_layers(path).tolist() == [["units", "Point"], ["tracks", "LineString"]]
+    assert pyogrio.list_layers(path).tolist()[:2] == [["units", "Point"], ["tracks", "LineString"]]
 
 
 def test_sides_have_their_names_beside_their_ids(game, tmp_path):

@@ -99,7 +99,13 @@ class Side(Group):
     groups: tuple[Group, ...] = ()
 
 
+class Event(_Part):
+    title: str = ""
+    start_time: Time | None = None
+
+
 class File(_Part):
     start_time: Time | None = None
     time_zone: str = ""
     sides: list[Side]
+    events: tuple[Event, ...] = ()

@@ -24,6 +24,7 @@ _CAMPS = {"2": "friend", "3": "friend", "5": "hostile", "6": "hostile"}
 # What that program calls a side's only group.
 _PLAIN_GROUP = "units"
 _DEEPEST = 100
+_MOST_TIMES = 30
 
 
 @dataclass(eq=False)
@@ -65,6 +66,26 @@ def read_orbat(
     return rows
 
 
+def times_in(text: str, name: str) -> list[tuple[str, str]]:
+    """The start, then the times of events and of units' states: each as a `when`, and with its title."""
+    file = _parsed(text, name)
+    timeline = Timeline(file, name, None)
+    units = [n.part for side in file.sides for n in _walk(side, None, timeline) if isinstance(n.part, Unit)]
+    events = {timeline.seconds(e.start_time): e.title for e in file.events if e.start_time is not None}
+    states = sorted({timeline.seconds(state.t) for unit in units for state in unit.state})
+    chosen = sorted({*_thinned(sorted(events)), *_thinned(states)} - {timeline.now})
+    titles = {time: events.get(time, "") for time in chosen}
+    return [
+        (timeline.exact(time), " · ".join(filter(None, [timeline.text(time), title[:80]])))
+        for time, title in ({timeline.now: "The start"} | titles).items()
+        if timeline.exact(time)
+    ]
+
+
+def _thinned(times: list[float]) -> list[float]:
+    return [*times[:: -(-len(times) // _MOST_TIMES) or 1], *times[-1:]]
+
+
 def _parsed(text: str, name: str) -> File:
     try:
         body = from_json(text, allow_inf_nan=False)
@@ -87,7 +108,8 @@ def _parsed(text: str, name: str) -> File:
 def _walk(part: Group | Unit, parent: _Node | None, timeline: Timeline) -> Iterator[_Node]:
     yield (node := _Node(part, parent, timeline.of(part) if isinstance(part, Unit) else None))
     groups = part.groups if isinstance(part, Side) else ()
-    for below in (*groups, *part.sub_units):
+    parts: list[Group | Unit] = [*groups, *part.sub_units]
+    for below in parts:
         yield from _walk(below, node, timeline)
 
 

@@ -43,11 +43,16 @@ class Timeline:
             return time / 1000
         return (time.replace(tzinfo=time.tzinfo or self._zone) - _EPOCH).total_seconds()
 
-    def text(self, seconds: float) -> str:
+    def exact(self, seconds: float) -> str:
+        """As a `when`. It is empty for a time beyond the calendar."""
         try:
-            return f"{(_EPOCH + timedelta(seconds=seconds)).astimezone(self._zone):%Y-%m-%d %H:%M}"
+            time = (_EPOCH + timedelta(seconds=seconds)).astimezone(self._zone)
         except OverflowError:
-            return "a time beyond the calendar"
+            return ""
+        return time.replace(tzinfo=None).isoformat(" ")
+
+    def text(self, seconds: float) -> str:
+        return self.exact(seconds)[:16] or "a time beyond the calendar"
 
     def of(self, unit: Unit) -> Moment:
         location, sidc, since = unit.location, unit.sidc, None

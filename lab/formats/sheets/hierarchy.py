@@ -179,8 +179,9 @@ class Hierarchy:
             node.is_side = node.is_heading and self._sides.knows(node.name)
             if node.is_side:
                 cells["side"] = node.name
-        for node, following in reversed(list(pairwise([*nodes, None]))):
-            node.height = node.is_heading * (1 + (following.height if following else 0))
+        height = 0
+        for node in reversed(nodes):
+            height = node.height = node.is_heading * (1 + height)
 
     def _nest(self, nodes: list[_Node]) -> None:
         by_parents = any("parent" in node.row.cells for node in nodes)

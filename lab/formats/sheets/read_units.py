@@ -13,7 +13,7 @@ from lab.base.errors import BadInputError, LabError, LabWarning
 from lab.base.limits import MAX_UNITS
 from lab.base.paths import as_path
 from lab.engine.registry import find_rules
-from lab.formats.orbat_mapper.read import read_orbat
+from lab.formats.orbat_mapper.read import read_orbat, times_in
 from lab.formats.sheets.chains import Chain, add_formations, named_apart
 from lab.formats.sheets.columns import HEADERS, Row, Sheet, some
 from lab.formats.sheets.csv_tables import TextTable, parse_table
@@ -56,7 +56,7 @@ def read_units(
         changed.formations = {}
     content = _content(source)
     text = None if content.startswith(_ZIP) else decode(content, source.name, encoding)
-    if text is not None and (text.lstrip().startswith("{") or source.suffix.lower() == ".json"):
+    if text is not None and _is_json(source, text):
         rows, exported = read_orbat(text, source.name, changed, when, notes.append), False
     elif when:
         raise BadInputError(f"{source.name} is a table, which has no timeline to choose a time from.")
@@ -70,6 +70,18 @@ def read_units(
     for note in dict.fromkeys([*sides.notes, *notes, *_new_faults(scenario, changed)]):
         warnings.warn(f"{source.name}: {note}", LabWarning, stacklevel=2)
     return changed
+
+
+def timeline_of(path: str | os.PathLike[str]) -> list[tuple[str, str]]:
+    """Times to offer as `when`, each with a label, the file's start first. A table has none."""
+    source = as_path(path)
+    content = _content(source)
+    text = "" if content.startswith(_ZIP) else decode(content, source.name, None, lambda _: None)
+    return times_in(text, source.name) if _is_json(source, text) else []
+
+
+def _is_json(source: Path, text: str) -> bool:
+    return text.lstrip().startswith("{") or source.suffix.lower() == ".json"
 
 
 def _content(source: Path) -> bytes:
@@ -160,7 +172,8 @@ def _add(scenario: Scenario, name: str, rows: list[Row], reader: RowReader, note
             chains[where] = (values["side"], *map(reader.formation, row.chain))
     if replaced := [repr(unit_id) for unit_id in first_use if scenario.units.pop(unit_id, None)]:
         notes.append(f"Rows replaced the units that had their ids: {some(replaced)}.")
-    if unplaced := [where for where, values in read if "at" not in values]:
+    off_map = find_rules(scenario.rules).off_map_kinds
+    if unplaced := [where for where, values in read if "at" not in values and values["kind"] not in off_map]:
         notes.append(f"These have no position, and wait in the tray to be placed: {some(unplaced)}.")
     if repeated := _repeated(scenario, read):
         notes.append(

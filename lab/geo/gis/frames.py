@@ -10,7 +10,6 @@ from geopandas import GeoDataFrame
 from lab.board.board import Board
 from lab.board.features import HexsideKind, Link
 from lab.board.hexes import Grid
-from lab.board.terrain import TERRAINS
 
 WGS84 = "EPSG:4326"
 _UNIT_COLUMNS = ["id", "side", "kind", "name", "formation", "leader", "hex", "strength"]
@@ -21,7 +20,7 @@ def hex_frame(board: Board) -> GeoDataFrame:
     columns = {
         "hex": [grid.hex(cell) for cell in cells],
         "number": [grid.label(cell) for cell in cells],
-        "terrain": np.array(TERRAINS)[board.terrain],
+        "terrain": np.array(board.terrain_names)[board.terrain],
         "elevation": board.elevation.astype(float),
     }
     outlines = shapely.polygons(grid.to_lon_lat(grid.corners(np.arange(grid.size))))

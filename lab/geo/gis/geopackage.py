@@ -9,7 +9,7 @@ import os
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,49 +21,52 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from scipy.spatial import KDTree
 
 from lab.base.errors import BadInputError, LabError, LabWarning
-from lab.base.paths import as_path, write_bytes
+from lab.base.paths import as_path
 from lab.board.board import WAY_KINDS, Board
 from lab.board.courses import middles, with_course
 from lab.board.features import Feature, Link, rounded
 from lab.board.hexes import Grid
-from lab.board.terrain import TERRAINS
 from lab.formats.board_file import BoardFile, read_board, write_board
 from lab.geo.gis.frames import WGS84, hex_frame
-from lab.geo.gis.writing import geopackage_bytes
 from lab.geo.gridding.tracing import traced
 from lab.geo.readers.layers import checked_path, clean
 from lab.geo.readers.vector_files import pending_edits
 
+Layers: TypeAlias = dict[str, tuple[Any, str | None]]
+
 _ORIGINAL = "scenario_lab_board"
-_LINES = {
+LINE_LAYERS = {
     "rivers": "river",
     "roads": "road",
     "rail": "rail",
     "borders": "border",
     "escarpments": "escarpment",
 }
-_LAYERS = ("hexes", *_LINES, "bridges", "places")
+_LAYERS = ("hexes", *LINE_LAYERS, "bridges", "places")
 # QGIS keeps a project's styles in this table.
-_STYLES = "layer_styles"
+STYLE_TABLE = "layer_styles"
 _MOST_FAULTS = 20
 
 
-def export_board(board: Board, path: str | os.PathLike[str]) -> Path:
-    target, grid = as_path(path), board.grid
-    if target.suffix.lower() != ".gpkg":
-        raise BadInputError(f"A board exports as a GeoPackage, so {target.name} should end in .gpkg.")
-    layers: dict[str, tuple[Any, str | None]] = {"hexes": (hex_frame(board).drop(columns="hex"), "Polygon")}
-    for name, role in _LINES.items():
+def board_layers(board: Board) -> Layers:
+    grid = board.grid
+    layers: Layers = {"hexes": (hex_frame(board).drop(columns="hex"), "Polygon")}
+    for name, role in LINE_LAYERS.items():
         layers[name] = (_frame(grid, _chains(board, role), "name"), "LineString")
     bridges = board.sides_of("bridge")
     spans = [
         Feature(role="bridge", shape="point", points=(point,), name=name)
         for point, name in zip(rounded(middles(grid, list(bridges))), bridges.values(), strict=True)
     ]
-    layers["bridges"] = (_frame(grid, spans, "name"), "Point")
+    east, north = np.reshape([grid.centres[b] - grid.centres[a] for a, b in bridges], (-1, 2)).T
+    bearings = np.degrees(np.arctan2(east, north)).round() % 180
+    layers["bridges"] = (_frame(grid, spans, "name").assign(bearing=bearings), "Point")
     layers["places"] = (_frame(grid, _places(board), "name", "kind"), "Point")
-    layers[_ORIGINAL] = (pd.DataFrame({"json": [json.dumps(write_board(board))]}), None)
-    return write_bytes(target, geopackage_bytes(layers))
+    return layers
+
+
+def original_table(board: Board) -> Layers:
+    return {_ORIGINAL: (pd.DataFrame({"json": [json.dumps(write_board(board))]}), None)}
 
 
 def is_board_file(path: str | os.PathLike[str]) -> bool:
@@ -140,11 +143,11 @@ class _Edits:
         self.notes += [
             f"left out the layer {name}. Paste its shapes into one of: {', '.join(_LAYERS)}."
             for name in present
-            if name not in (*_LAYERS, _ORIGINAL, _STYLES)
+            if name not in (*_LAYERS, _ORIGINAL, STYLE_TABLE)
         ]
         if "hexes" in present:
             self._hexes()
-        for name, role in _LINES.items():
+        for name, role in LINE_LAYERS.items():
             if name in present:
                 self._lines(name, role)
         if "bridges" in present:
@@ -171,16 +174,18 @@ class _Edits:
             )
             return
         cells = frame["number"].map({self.grid.label(cell): cell for cell in range(self.grid.size)})
-        terrain = frame["terrain"].fillna("").astype(str).str.strip().str.lower()
+        names = self.original.terrain_names
+        written = frame["terrain"].fillna("").astype(str).str.strip().str.casefold()
+        terrain = written.map({name.casefold(): name for name in names})
         for fid, number in frame["number"][cells.isna()].items():
             self.faults.append(
                 f"hexes, feature {fid}: the board has no hex {number!r}. Hexes cannot be added or renumbered."
             )
         for number in frame["number"][cells.duplicated() & cells.notna()].unique():
             self.faults.append(f"hex {number} is there twice. Delete the copy.")
-        for row in frame[~terrain.isin(TERRAINS)].itertuples():
+        for row in frame[terrain.isna()].itertuples():
             found = "no terrain" if pd.isna(row.terrain) else f"the terrain {row.terrain!r}"
-            self.faults.append(f"hex {row.number} has {found}. Choose from: {', '.join(TERRAINS)}.")
+            self.faults.append(f"hex {row.number} has {found}. Choose from: {', '.join(names)}.")
         if self.faults:
             return
         cells = cells.to_numpy(np.intp)
@@ -188,7 +193,7 @@ class _Edits:
             self.notes.append(
                 f"{deleted} of its hexes were deleted, and stay as they were. Make them water instead."
             )
-        for code, name in enumerate(TERRAINS):
+        for code, name in enumerate(names):
             changed = cells[(terrain == name).to_numpy() & (self.original.terrain[cells] != code)]
             self.board = self.board.with_terrain(map(self.grid.hex, changed), name)
         if "elevation" in frame:

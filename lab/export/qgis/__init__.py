@@ -1,0 +1,1 @@
+"""GeoPackages that carry their own styles, which QGIS puts on as it opens them."""
