@@ -36,7 +36,7 @@ shown = lab.show(game, "japan")
 async def paint():
     game.listeners.clear()
     game.step({STRIDE})
-    assert await shown.painted()
+    assert await shown.seat.paint()
     game.listeners[:] = listeners
 
 listeners = list(game.listeners)

@@ -104,6 +104,8 @@ def contours(board: Board) -> tuple[float, list[Floats]]:
     levels = MaxNLocator(12, steps=[1, 2, 5, 10]).tick_values(
         float(board.relief.min()), float(board.relief.max())
     )
-    lines = [shapely.LineString(line) for level in levels for line in tracer.lines(level) if len(line) > 8]
+    # A level plain would have a stray ring at its own height.
+    traced = [line for level in levels[levels > board.relief.min()] for line in tracer.lines(level)]
+    lines = [shapely.LineString(line) for line in traced if len(line) > 8]
     simpler = shapely.simplify(lines, (east - west) / cols / 6)
     return float(levels[1] - levels[0]), [shapely.get_coordinates(line) for line in simpler]

@@ -12,8 +12,8 @@ game = lab.Game(scenario)
 lab.show(game, "blue")"""
 
 
-def test_directives_are_drawn_by_mouse_and_by_finger_and_show_in_a_replay(open_notebook, jupyter):
-    notebook = open_notebook("directives.ipynb", [START])
+def test_directives_are_drawn_by_mouse_and_by_finger_and_show_in_a_replay(notebook_with, jupyter):
+    notebook = notebook_with(START)
     notebook.run_cell(0)
     lab, page = notebook.lab(), notebook.page
     labels = lab(".sl-graphic-label")
@@ -43,7 +43,7 @@ def test_directives_are_drawn_by_mouse_and_by_finger_and_show_in_a_replay(open_n
         points = [dict(zip("xy", lab.point(where), strict=True)) for where in hexes]
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect(lab(".sl-notice")).to_contain_text(
-        "Army is to hold the line from hex 0611 to hex 1411. In the line"
+        "Army will hold the line from hex 0611 to hex 1411. In the line"
     )
     take("<i>Left</i>", "Advance")
     lab.stroke((8, 13), (3, 10), (3, 4))
@@ -51,7 +51,7 @@ def test_directives_are_drawn_by_mouse_and_by_finger_and_show_in_a_replay(open_n
 
     on_label = lab.middle(labels.filter(has_text="<i>Left</i>"))
     page.mouse.move(*on_label)
-    expect(lab(".sl-tip")).to_contain_text("<i>Left</i> is to advance to hex 0304")
+    expect(lab(".sl-tip")).to_contain_text("<i>Left</i> will advance to hex 0304")
     page.mouse.click(*on_label)
     expect(lab(".sl-inspector h3")).to_contain_text("Hex")
     lab.button("Resolve turn").click()

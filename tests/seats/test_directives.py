@@ -62,7 +62,7 @@ def test_a_drag_is_previewed_and_then_becomes_a_directive_of_a_few_points(sit, r
     assert frame["notice"]["text"] == game.view("blue").describe(given)
     assert (frame["tool"], frame["sketch"], list(labels(frame))) == (None, [], ["Left"])
     briefs = {each["formation"]: each["text"] for each in frame["directives"]}
-    assert briefs == {"Army": "1 directive to its parts", "Left": "Attack hex 0727"}
+    assert briefs == {"Army": "1 directive to its parts", "Left": "Attack south of the objective"}
     assert page.send("overlay", name="directives", on=False)["graphics"] == []
     game.step(30 if rules == "realtime" else 2)
     assert game.view("blue").piece("b0").at != cell((2, 36))
@@ -118,7 +118,12 @@ def test_a_directive_waits_for_a_time_a_condition_or_another(sit, rules):
     assert (after.after, timed.start, bled.when) == (first.id, 10, Condition(losses=0.5))
     assert (alarmed.when, alarmed.line) == (Condition(enemy_near=(0, 5), radius=1), ((1, 39),))
     start = {"realtime": "0:10", "wego": "turn 11"}[rules]
-    waits = ["next", f"from {start}", "after 50% losses", "if the enemy nears hex 0005"]
+    waits = [
+        "next",
+        f"from {start}",
+        "after 50% losses",
+        "if the enemy nears a point 31 km north of the objective",
+    ]
     assert set(labels(frame)) == {"Left", *(f"Left · {wait}" for wait in waits)}
     dashed = [shape["style"].endswith("waiting") for shape in frame["graphics"] if "label" in shape]
     assert dashed == [False, True, True, True, True]
@@ -133,7 +138,7 @@ def test_an_order_to_a_unit_overrides_its_directive_until_it_rejoins(sit, rules)
     assert duty == ["Duty", find_rules(rules).carry_out(game.view("blue")).duties["b0"].capitalize()]
     assert entries(frame)[0]["note"] == "The ridge matters."
     override = entries(page.order("b0", (0, 38)))[-1]
-    assert "orders of its own" in override["text"]
+    assert "Orders given to" in override["text"]
     assert page.send(**override["action"]["message"])["panel"]["facts"][0] == duty
     assert game.view("blue").directives[0].detached == ()
 

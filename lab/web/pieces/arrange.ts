@@ -66,7 +66,7 @@ const REACH: Record<string, number> = {
 const USUAL_REACH = 25;
 const CHIEF_PLACES = ["city", "town", "summit", "measure"];
 // A river or a formation is not named twice within this distance.
-const REPEAT_PX = 170;
+const REPEAT_PX = 120;
 // A place's name misleads if it strays, so it crosses a line sooner than a formation's or an arrow's.
 const [CROSSING_PX, PLACE_CROSSING_PX] = [50, 18];
 const MOST_ANCHORS = 12;
