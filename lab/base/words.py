@@ -27,6 +27,10 @@ def listed(names: Iterable[str], most: int = 3) -> str:
     return " and ".join(filter(None, [comma.join(shown[:-1]), *shown[-1:]]))
 
 
+def possessive(name: str) -> str:
+    return f"{name}’" if name.endswith("s") else f"{name}’s"
+
+
 def capital(text: str) -> str:
     """With a capital first letter. `str.capitalize` would lower the names after it."""
     return text[:1].upper() + text[1:]

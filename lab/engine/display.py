@@ -59,6 +59,7 @@ class Marker(NamedTuple):
     strength: int
     at: int
     time: int
+    unit_type: str = ""
 
 
 class Odds(NamedTuple):
@@ -107,9 +108,13 @@ class Round(NamedTuple):
     destroyed: Sequence[str] = ()
     retreated: Sequence[str] = ()
     advanced: Sequence[str] = ()
+    # Beaten, with nowhere to retreat to.
+    trapped: Sequence[str] = ()
     # Where a unit stood, if that may differ from where it began the phase.
     places: Mapping[str, int] = {}
     reasons: Sequence[Reason] = ()
+    # For units that a viewer may have seen in this combat alone.
+    names: Mapping[str, str] = {}
 
 
 class Cause(NamedTuple):
@@ -139,5 +144,6 @@ class Headline(NamedTuple):
     why: str = ""
     weight: float = 0
     strength: float = 0
-    # Whose units it lists, after a colon.
+    # Units or formations of a `side`, which end the sentence that `text` begins.
     side: str | None = None
+    names: str = ""

@@ -40,6 +40,11 @@ def distance_text(km: float) -> str:
     return f"{km:.0f} km" if km >= 0.95 else f"{max(1, round(km * 10)) * 100} m"
 
 
+def parted(text: str) -> str:
+    """With a comma where a name that ends in a number meets a distance: "company 1, 6 km south of"."""
+    return re.sub(r"(?<=\d) (?=\d+ k?m (?:north|south|east|west))", ", ", text)
+
+
 class Places:
     """A board's landmarks are its places and named sites. With none, a hex keeps its number."""
 
@@ -97,7 +102,7 @@ class Places:
             cell = self._cell(found["number"])
             return found[0] if cell is None else self.name(cell, found["lead"] or "", roughly=roughly)
 
-        return re.sub(rf"{_LEAD}\bhex (?P<number>{self._number})", name, text)
+        return parted(re.sub(rf"{_LEAD}\bhex (?P<number>{self._number})", name, text))
 
     def all_named(self, text: str) -> str:
         """For a sentence of the rules' own, such as a refusal, in which any hex may be a bare number."""
@@ -123,6 +128,13 @@ _kept = lru_cache(maxsize=4)(Places)
 
 
 def places_of(setting: Setting) -> Places:
+    """A frame asks many times, so the answer is kept on the setting, as a `cached_property` would be."""
+    kept = vars(setting)
+    places: Places = kept.get("_places") or kept.setdefault("_places", _landmarks(setting))
+    return places
+
+
+def _landmarks(setting: Setting) -> Places:
     """A name that several sites share, such as a line of forts, is no landmark."""
     named = [(site.name, site.at) for site in setting.sites if site.name]
     uses, cell = Counter(name for name, _ in named), setting.board.grid.cell

@@ -29,8 +29,8 @@ class Presentation(Generic[S]):
     alerts: ClassVar[Mapping[str, str]] = {}
     # Combats on one hex are one engagement if at most this many steps apart.
     engagement_gap: ClassVar[int] = 1
-    # The kinds of event that tell what became of a `unit` that was attacked.
-    aftermath_events: ClassVar[tuple[str, ...]] = ()
+    # The kinds of event that tell of a `unit` destroyed, where the combat's own event does not.
+    loss_events: ClassVar[tuple[str, ...]] = ()
     # How much a kind of key event matters in a despatch, as a share of an army.
     event_weights: ClassVar[Mapping[str, float]] = {"objective": 0.15}
 

@@ -9,15 +9,20 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lab.base.errors import LabWarning
-from lab.draw import frame, timeline
+from lab.draw import debrief, frame, story, timeline
 from lab.draw.directives import DIRECTIVES
 from lab.draw.mission import with_mission
 from lab.draw.record import record_graphics, record_overlays, with_record_overlay
 from lab.draw.sheet import rules_sheet
 from lab.draw.slides import contents, slide, slide_sheet
 from lab.engine.game import Game
+from lab.engine.state import Event
 from lab.lessons.lesson import Lesson
 from lab.scenario.setting import UMPIRE
+from lab.story.despatches import Chronicle
+from lab.story.engagement import steps
+from lab.story.log import fights
+from lab.story.past import Past, views_of
 from lab.web import bundle, stylesheet
 
 MAX_BYTES = 5_000_000
@@ -56,21 +61,25 @@ def of_game(game: Game, side: str | None) -> bytes:
     events = timeline.branch_events(game, side)
     marks, (first, last) = timeline.marks(game, events), timeline.span(game, game.branch)
     start = game.view_at(0, side)
-    fights, view_at = timeline.fights(game, events), timeline.viewer(game, side)
-    fired = {i: firers for fight in fights for firers in [timeline.firers(events, fight)] for i in fight}
+    firsts = story.first_rounds(start.rules, events)
+    written = Chronicle(side).despatches(game, len(game.history.moments) - 1)
     data: dict[str, Any] = {
         "sheets": {"game": {**with_record_overlay(rules_sheet(start.rules), game.scenario), "mode": "game"}},
         "side": side or UMPIRE,
         "marks": marks,
         "turningPoints": timeline.turning_points(game, events),
         "log": [
-            {"key": str(i), "stop": timeline.stop_of(game, e.time, e.phase), **frame.log_entry(start, i, e)}
+            {
+                "key": str(i),
+                "hex": e.hex,
+                "stop": timeline.stop_of(game, e.time, e.phase),
+                **story.entry(start, i, e, (firsts[i], events[firsts[i]]) if i in firsts else None),
+            }
             for i, e in enumerate(events)
         ],
-        "rounds": {
-            i: timeline.round_details(game, side, events[i], fired[i], view_at) for i in sorted(fired)
-        },
-        "fights": [[timeline.engagement_title(game, events[fight[0]]), fight] for fight in fights],
+        **_fights(game, side, events),
+        "story": story.despatches(game, written, over=game.history.moments[-1].outcome is not None),
+        "debrief": debrief.for_replay(game, side),
         "charts": {game.branch: timeline.series(game, side, game.branch)},
         "bookmarks": [
             {
@@ -83,6 +92,7 @@ def of_game(game: Game, side: str | None) -> bytes:
         ],
     }
     wanted = {first, last, *(stop for stop, _ in marks), *(mark["stop"] for mark in data["bookmarks"])}
+    wanted |= {step["stop"] for fight in data["fights"].values() for step in fight["steps"]}
     pages = []
     for stops in dict.fromkeys(
         frozenset(wanted.union(range(first, last, -(-(last - first + 1) // count)))) for count in _EVEN_STOPS
@@ -98,10 +108,22 @@ def of_game(game: Game, side: str | None) -> bytes:
     return pages[0]
 
 
+def _fights(game: Game, side: str | None, events: list[Event]) -> dict[str, Any]:
+    """Each engagement by its first round. A step has only its own units, and takes the rest from a frame."""
+    past, found, units = Past(game, side), {}, []
+    for rounds in fights(game.rules, events):
+        walk = steps(past, events, rounds)
+        data = [story.step_data(game, step) for step in walk]
+        found[rounds[0]] = {**story.heading(walk[0].view, events[rounds[0]]), "steps": data}
+        units += [unit for step in data for unit in step["units"]]
+    return {"fights": found, "symbols": frame.symbols(units)}
+
+
 def _frames(game: Game, side: str | None, stops: list[int]) -> Iterator[dict[str, Any]]:
-    view_at = timeline.viewer(game, side)
+    view_at = views_of(game, side)
     for stop in stops:
-        view = view_at(game.history.position_of(*timeline.moment_of(game, stop), game.branch))
+        position = game.history.position_of(*timeline.moment_of(game, stop), game.branch)
+        view = view_at(position)
         layers = {
             overlay.name: frame.overlays(view, [overlay.name]) for overlay in frame.overlay_types(view.rules)
         }
@@ -109,7 +131,7 @@ def _frames(game: Game, side: str | None, stops: list[int]) -> Iterator[dict[str
         # Like the directives, the record is among the graphics, and its layer only holds the switch.
         layers |= {overlay.name: [] for overlay in record_overlays(game.scenario)}
         scene["graphics"] = record_graphics(game.scenario, view.date) + scene["graphics"]
-        yield {**scene, "layers": layers, "stop": stop}
+        yield {**scene, "layers": layers, "stop": stop, "beliefs": debrief.beliefs(game, position, view)}
 
 
 def _without_repeats(frames: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:

@@ -7,6 +7,7 @@ from html import escape
 
 from matplotlib.figure import Figure
 
+from lab.base.words import counted
 from lab.draw import frame, timeline
 from lab.draw.fonts import families, printable
 from lab.draw.mission import verdict
@@ -16,6 +17,7 @@ from lab.engine.edits import PREFIX
 from lab.engine.game import Game
 from lab.engine.state import Piece
 from lab.engine.view import View
+from lab.story.despatches import Chronicle, Despatch, weightiest
 
 # The kinds of event by which a unit leaves the board alive.
 _DEPARTURES = {"exit": "Left by an exit", "withdrawal": "Withdrawn"}
@@ -92,6 +94,11 @@ def _gone(game: Game, end: View) -> list[tuple[Piece, int, str]]:
     return [entry for entry in gone if entry[2] or entry[0].id not in present]
 
 
+def _despatch(despatch: Despatch) -> str:
+    lines = "".join(f"<li>{escape(str(line))}</li>" for line in despatch.lines)
+    return f"<h3>{escape(despatch.title)}</h3><ul>{lines}</ul><p>{escape(despatch.tally)}</p>"
+
+
 def report(game: Game, side: str | None) -> bytes:
     end = game.view_at(len(game.history.moments) - 1, side)
     rules, sides, status, result = end.rules, game.scenario.sides, frame.status(end), _result(game, end)
@@ -101,6 +108,7 @@ def report(game: Game, side: str | None) -> bytes:
         ([sides[unit.side].name, unit.name, unit.formation, rules.clock(time)], how)
         for unit, time, how in _gone(game, end)
     ]
+    written = Chronicle(side).despatches(game, len(game.history.moments) - 1)
     sections = {
         "Strength, supply and score": _image(_charts(game, side), "Charts of strength, supply and score"),
         "Points": _table(
@@ -108,6 +116,10 @@ def report(game: Game, side: str | None) -> bytes:
             [[label, *(points[key] for key in sides)] for label, points in status["scoreSheet"].items()],
         ),
         "The field at the end": _image(figure_of(end).render("png", 90), "The map at the end"),
+        "The moments that mattered most": _table(
+            ["When", "What"], [[rules.clock(line.time), line] for line in weightiest(written)]
+        ),
+        "Despatches": "".join(map(_despatch, written)) or "<p>None.</p>",
         "Key events": _table(
             ["When", "What"],
             [[rules.clock(e.time), text] for e, text in timeline.key_events(game, end.events)],
@@ -118,7 +130,8 @@ def report(game: Game, side: str | None) -> bytes:
         sections["Units that left the board"] = _table(["Side", "Unit", "Formation", "When", "How"], departed)
     title = escape(f"{game.scenario.name}: after-action report")
     body = "".join(f"<h2>{heading}</h2>{content}" for heading, content in sections.items())
-    lead = escape(f"{result} There were {fights} combats. This reports a simulation, not history. {viewer}")
+    combats = f"The dice decided {counted(fights, 'combat')}."
+    lead = escape(f"{result} {combats} This reports a simulation, not history. {viewer}")
     page = (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
     )

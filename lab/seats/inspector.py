@@ -5,7 +5,6 @@ from typing import Any
 
 from lab.base.words import capital
 from lab.board.features import Feature
-from lab.board.terrain import TERRAINS
 from lab.engine.display import Facts
 from lab.engine.event_text import hex_text
 from lab.engine.places import places_of
@@ -39,8 +38,8 @@ def of_units(view: View, units: Sequence[Piece], note: str) -> dict[str, Any]:
     facts = [("Strength", str(first.strength))] * bool(first.strength)
     facts += _facts(view, first)
     if first.at is not None:
-        where = hex_text(view.rules, view.board.grid.hex(first.at))
-        facts.append(("At", f"{where}, {TERRAINS[view.board.terrain[first.at]]}"))
+        where = view.board.grid.hex(first.at)
+        facts.append(("At", f"{hex_text(view.rules, where)}, {view.board.terrain_at(where)}"))
     if first.leader and first.leader != first.name:
         facts.append(("Led by", first.leader))
     return {

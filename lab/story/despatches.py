@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import count
@@ -11,12 +11,14 @@ from typing import Any
 
 from lab.base.words import day_text
 from lab.engine.game import Game
-from lab.engine.moments import Moment
+from lab.engine.moments import Moment, Moments
 from lab.engine.ruleset import RuleSet
 from lab.engine.state import Event
+from lab.engine.view import View
 from lab.story import fighting, marches
 from lab.story.lines import Line, Period
 from lab.story.log import told
+from lab.story.past import views_of
 
 _MOST_LINES = 5
 _MOST_OF_TOPIC = 2
@@ -28,7 +30,7 @@ _FEW_STEPS, _PERIODS = 48, 20
 _DAY, _HOUR = 1440, 60
 # The order in which a despatch is read. The rules' own news comes after the fighting.
 _ORDER = {"event": 0, "weather": 0, "fight": 1, "sighting": 3, "march": 4, "orders": 5, "outcome": 6}
-_NO_MOMENT = ("outcome", "march", "sighting", "weather")
+_NO_MOMENT = ("outcome", "march", "sighting", "weather", "quiet")
 
 
 @dataclass(frozen=True)
@@ -59,14 +61,14 @@ def key_moments(game: Game, side: str | None = None) -> list[Line]:
 
 
 def weightiest(written: Iterable[Despatch]) -> list[Line]:
-    """A topic counts half each time that it is chosen, and so does a day, so that three things are told."""
+    """A topic or a day counts for less each time that it is chosen, so that three things are told."""
     left = [(each.end, line) for each in written for line in each.lines if line.topic not in _NO_MOMENT]
     chosen: list[tuple[int, Line]] = []
 
     def worth(candidate: tuple[int, Line]) -> float:
         end, line = candidate
         alike = sum((end == day) + (line.topic == other.topic) for day, other in chosen)
-        return line.weight * 0.5**alike
+        return line.weight * 0.6**alike
 
     for _ in range(_MOMENTS):
         if best := max(left, key=worth, default=None):
@@ -88,28 +90,29 @@ class Chronicle:
         until = game.history.position if until is None else until
         while written and (written[-1][0] >= len(moments) or moments[written[-1][0]] is not written[-1][1]):
             written.pop()
+        view_at = views_of(game, self._viewer)
         last, start = moments[until], written[-1][2].end if written else moments[0].time
         ended = last.time - bool(last.phase)
         for end in _ends(game.rules, start):
             if (end := min(end, last.time) if last.outcome else end) > ended or end <= start:
                 break
             position = bisect_left(moments, (end, True), key=lambda each: (each.time, not each.phase))
-            period = self._period(game, written[-1][0] if written else None, position)
+            period = _period(moments, view_at, written[-1][0] if written else None, position)
             written.append((position, moments[position], write(period)))
             start = end
         return [despatch for position, _, despatch in written if position <= until]
 
-    def _period(self, game: Game, earlier: int | None, position: int) -> Period:
-        """Orders given at its last moment come after `position`, and belong to the next."""
-        before, after = (game.view_at(each, self._viewer) for each in (earlier or 0, position))
-        start, first = before.time, len(before.events)
-        if earlier is None:
-            first = sum(event.time < start for event in before.events)
-            if before.setting_up:
-                # To be set up elsewhere is not to march there.
-                begun = bisect_left(game.history.moments, start + 1, key=lambda each: each.time)
-                before = game.view_at(begun, self._viewer)
-        return Period(before, after, start, first)
+
+def _period(moments: Moments, view_at: Callable[[int], View], earlier: int | None, position: int) -> Period:
+    """Orders given at its last moment come after `position`, and belong to the next."""
+    before = view_at(earlier or 0)
+    start, first = before.time, len(before.events)
+    if earlier is None:
+        first = sum(event.time < start for event in before.events)
+        if before.setting_up:
+            # To be set up elsewhere is not to march there.
+            before = view_at(bisect_left(moments, start + 1, key=lambda each: each.time))
+    return Period(before, view_at(position), start, first)
 
 
 def _unit_minutes(rules: RuleSet[Any]) -> int | None:
@@ -164,7 +167,8 @@ def write(period: Period) -> Despatch:
     end = period.after.time
     quiet = Line("quiet", "No fighting, and no movement of note.", "", 0, end)
     titles = _titles(period.rules, period.start, end)
-    return Despatch(*titles, period.start, end, tuple(chosen or [quiet]), _tally(period, fought))
+    chosen = chosen or [quiet]
+    return Despatch(*titles, period.start, end, tuple(chosen), _tally(period, fought, chosen))
 
 
 def _news(period: Period) -> list[Line]:
@@ -176,9 +180,7 @@ def _news(period: Period) -> list[Line]:
     for each in rules.headlines(period.after.known, period.events, period.units):
         covered.update(each.kinds)
         text, why = (period.places.named(words) for words in (each.text, each.why))
-        if each.side and period.side != each.side:
-            label, colon, names = text.partition(":")
-            text = f"{label} ({'enemy' if period.side else period.name(each.side)}){colon}{names}"
+        text += f" {period.whose(each.side, each.names)}." if each.side else ""
         topic = each.kinds[0] if each.kinds else "destroyed"
         lines.append(line(topic, text, why, each.weight + each.strength / period.army, each.event))
     by_kind: dict[str, list[Event]] = {}
@@ -189,11 +191,14 @@ def _news(period: Period) -> list[Line]:
         texts = list(dict.fromkeys(told(rules, event) for event in events))
         more = f" There were {len(texts)} such reports in all." * (len(texts) > _MOST_QUOTED)
         weight = rules.event_weights.get(kind, _KEY_EVENT)
+        if kind == "objective":
+            # The later that ground changes hands, the less can be done about it.
+            weight *= 0.5 + events[-1].time / rules.length
         lines.append(line(kind, " ".join(texts[:_MOST_QUOTED]) + more, "", weight, events[0]))
     return lines
 
 
-def _tally(period: Period, fought: list[fighting.Combat]) -> str:
+def _tally(period: Period, fought: list[fighting.Combat], lines: list[Line]) -> str:
     """A side counts its own losses, and of the enemy's only those that its rounds showed."""
     lost, now = fighting.total(fought), period.after.known.units
     if fought and not any(combat.round.losses for combat in fought):
@@ -206,5 +211,7 @@ def _tally(period: Period, fought: list[fighting.Combat]) -> str:
         for view in (period.before, period.after)
     )
     points = ", ".join(f"{period.name(side)} {score[side]}" for side in period.sides)
-    parts = [period.losses(lost)] * bool(lost.total()) + [f"Score: {points}."] * (was != score)
-    return " ".join(parts)
+    cost = fighting.losses_text(period, fought, lost)
+    repeated = any(line.text.endswith(cost) for line in lines)
+    parts = [f"In all, {cost[:1].lower()}{cost[1:]}"] * (not repeated)
+    return " ".join(parts + [f"Score: {points}."] * (was != score))

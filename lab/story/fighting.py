@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lab.base.words import capital, listed
 from lab.engine.display import Round
+from lab.engine.places import parted
 from lab.engine.state import Event
 from lab.story.lines import Line, Period
 
@@ -14,6 +15,7 @@ _ANY_FIGHT, _GROUND, _OBJECTIVE = 0.012, 0.012, 0.03
 _MOST_REASONS = 2
 _LEAST_REASON = 0.15
 _NEAR_HEXES = 3
+_MOST_HARM = "did most harm"
 
 
 class Combat(NamedTuple):
@@ -43,6 +45,11 @@ def combats(period: Period) -> list[Combat]:
 
 def total(fought: Iterable[Combat]) -> Counter[str]:
     return sum((combat.lost for combat in fought), Counter())
+
+
+def losses_text(period: Period, fought: Iterable[Combat], lost: Counter[str]) -> str:
+    blind = any(each.side == period.side and not each.defenders for _, _, each, _ in fought)
+    return period.losses(lost, blind=blind) if lost.total() else ""
 
 
 def fighting(period: Period, fought: list[Combat]) -> list[Line]:
@@ -85,7 +92,8 @@ def _account(period: Period, fought: list[Combat], side: str, where: str) -> tup
         ids[period.enemy(str(each.side))] += each.defenders
     # Aircraft come and go, and the ground is held by others.
     flying = {key for key, unit in period.units.items() if unit.at is None}
-    names = {each: period.troops(each, [key for key in ids[each] if key not in flying]) for each in ids}
+    told = {key: name for combat in fought for key, name in combat.round.names.items()}
+    names = {each: period.troops(each, [key for key in ids[each] if key not in flying], told) for each in ids}
     attacks = [combat.round for combat in fought if combat.round.side == side]
     winner: str | None = None if lost[side] == lost[enemy] else min(ids, key=lost.__getitem__)
     if any(each.stage for each in attacks) and len(attacks) < len(fought):
@@ -96,8 +104,8 @@ def _account(period: Period, fought: list[Combat], side: str, where: str) -> tup
     else:
         ending, winner = _ending(attacks, side, enemy)
         text = f"{names[side]} attacked {names[enemy]} {where}{ending}."
-    cost = f" {period.losses(lost)}" if lost.total() else ""
-    return capital(text) + cost, _why(period, fought, winner, names) if winner else ""
+    text = f"{capital(parted(text))} {losses_text(period, fought, lost)}".strip()
+    return text, _why(period, fought, winner) if winner else ""
 
 
 def _ending(attacks: list[Round], side: str, enemy: str) -> tuple[str, str | None]:
@@ -111,17 +119,21 @@ def _ending(attacks: list[Round], side: str, enemy: str) -> tuple[str, str | Non
     return ", without gaining ground", enemy
 
 
-def _why(period: Period, fought: list[Combat], winner: str, names: dict[str, str]) -> str:
+def _why(period: Period, fought: list[Combat], winner: str) -> str:
     weights = Counter[tuple[str, str]]()
     for reason in (reason for combat in fought for reason in combat.round.reasons):
         # What both sides had, such as support, tells only by the difference.
         weights[reason.about, reason.words] += reason.weight * (1 if reason.helps == winner else 0)
-        if reason.helps != winner and not reason.words.startswith("did most"):
+        if reason.helps != winner and not reason.words.startswith(_MOST_HARM):
             weights[period.enemy(reason.about), reason.words] -= reason.weight
     by_side: dict[str, list[str]] = {}
     told = [key for key, weight in weights.most_common() if weight >= _LEAST_REASON]
-    for about, words in told[:_MOST_REASONS]:
+    # Only one way of firing did most harm.
+    lesser = [key for key in told if key[1].startswith(_MOST_HARM)][1:]
+    for about, words in [key for key in told if key not in lesser][:_MOST_REASONS]:
         by_side.setdefault(about, []).append(words)
-    who = {side: "we" if side == period.side else "the enemy" for side in names} if period.side else names
+    who = {side: period.name(side) for side in period.sides}
+    if period.side:
+        who = {side: "we" if side == period.side else "the enemy" for side in who}
     clauses = [f"{who[about]} {listed(words)}" for about, words in by_side.items()]
     return f"{capital(', and '.join(clauses))}." if clauses else ""

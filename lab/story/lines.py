@@ -1,10 +1,10 @@
 """What a despatch is made of, and how it speaks of the two sides."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from lab.base.words import listed
+from lab.base.words import listed, possessive
 from lab.engine.places import places_of
 from lab.engine.view import View
 
@@ -52,27 +52,32 @@ class Period:
         return self.rules.setting.sides[side].name
 
     def whose(self, side: str, name: str) -> str:
-        """Such as "our X Corps" or "the enemy's X Corps". The umpire has the name alone."""
-        if self.side is None:
-            return name
-        owner = "our" if side == self.side else "the enemy’s"
+        """Such as "our X Corps", "the enemy's X Corps" or, for the umpire, "Russia's X Corps"."""
+        owner = "our" if side == self.side else "the enemy’s" if self.side else possessive(self.name(side))
         return f"{owner} {name.removeprefix('The ').removeprefix('the ')}"
 
-    def troops(self, side: str, ids: Iterable[str]) -> str:
-        """One or two units by name, and more by the formations that had most of them."""
-        units = [u for key in dict.fromkeys(ids) if (u := self.units.get(key)) and u.side == side]
-        formations = Counter(unit.formation for unit in units if unit.formation)
-        if len(units) > 2 and formations:
-            return self.whose(side, listed(name for name, _ in formations.most_common(2)))
-        if units:
-            return self.whose(side, listed((unit.name for unit in units), 2))
-        return self.whose(side, "troops") if self.side else f"troops of {self.name(side)}"
+    def troops(self, side: str, ids: Iterable[str], names: Mapping[str, str] = {}) -> str:
+        """`names` are for units that neither view has."""
+        return self.whose(side, self.called(side, ids, names) or "troops")
 
-    def losses(self, lost: dict[str, int]) -> str:
+    def called(self, side: str, ids: Iterable[str], names: Mapping[str, str] = {}) -> str:
+        """One or two units by name, and more by the formations that had most of them."""
+        keys = list(dict.fromkeys(ids))
+        units = [u for key in keys if (u := self.units.get(key)) and u.side == side]
+        # A general's name is no name for troops.
+        units = [unit for unit in units if unit.kind != "hq"] or units
+        formations = Counter(unit.formation for unit in units if unit.formation)
+        if formations and len(units) > (1 if any("," in unit.name for unit in units) else 2):
+            return listed(name for name, _ in formations.most_common(2))
+        return listed([unit.name for unit in units] or [names[key] for key in keys if key in names], 2)
+
+    def losses(self, lost: dict[str, int], *, blind: bool) -> str:
+        """`blind` is whether the side fired on what it could not see."""
         if self.side is None:
             each = ", ".join(f"{self.name(side)} {lost.get(side, 0)}" for side in self.sides)
             return f"Strength lost: {each}."
         own, other = lost.get(self.side, 0), lost.get(self.enemy(self.side), 0)
         if not own:
-            return f"The enemy lost {other} strength, and we lost none."
-        return f"We lost {own} strength, and the enemy {other or 'none that we saw'}."
+            return f"The enemy lost {'at least ' * blind}{other} strength, and we lost none."
+        theirs = f"{'at least ' * blind}{other}" if other else "none that we saw" if blind else "none"
+        return f"We lost {own} strength, and the enemy {theirs}."

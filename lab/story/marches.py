@@ -71,10 +71,12 @@ def new_orders(period: Period) -> list[Line]:
     for group in by_reason.values():
         _, main, units = max(group, key=lambda each: each[0])
         others = [each.formation for _, each, _ in group if not each.units and each is not main]
-        text = describe(setting, main, units) + f" New orders also went to {listed(others)}." * bool(others)
+        text = describe(setting, main, units)
+        text = text if period.side else f"{period.name(main.side)}: {text}"
+        why = reason_text(setting, main) + f" New orders also went to {listed(others)}." * bool(others)
         weight = _ORDERS * min(1, sum(strength for strength, _, _ in group) / period.army)
         where = period.grid.label(period.grid.cell(main.hexes[-1])) if main.hexes else None
-        found.append(Line("orders", text, reason_text(setting, main), weight, main.began or 0, hex=where))
+        found.append(Line("orders", text, why.strip(), weight, main.began or 0, hex=where))
     return found
 
 
@@ -88,11 +90,10 @@ def sightings(period: Period) -> list[Line]:
     cell = middle(period.grid, [cell for cell, mark in zip(cells, marks, strict=True) if mark == busiest])
     ids, enemy = [event.data["unit"] for event in seen], period.enemy(period.side)
     units = [period.units[key] for key in ids if key in period.units]
-    who = period.troops(enemy, ids)
-    if len(seen) > max(2, len(units) * (len(units) <= 2)) or not units:
-        who = counted(len(seen), "enemy unit") + f", with {who} among them," * bool(units)
-    where = period.places.at(cell)
-    where = where if len(set(marks)) == 1 else f"at several places, chiefly {where}"
+    where = "chiefly " * (len(set(marks)) > 1) + period.places.at(cell)
+    text = f"First sight of {period.troops(enemy, ids)}, {where}."
+    if len(units) != len(seen) or len(seen) > 2:
+        among = f" Among them: {period.called(enemy, ids)}." * bool(units)
+        text = f"First sight of {counted(len(seen), 'enemy unit')}, {where}.{among}"
     weight = _SIGHTING * sum(unit.strength for unit in units) / period.army + 0.005
-    text = f"First sight of {who} {where}."
     return [Line("sighting", text, "", weight, seen[-1].time, seen[-1].phase, period.grid.label(cell))]

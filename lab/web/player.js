@@ -1,6 +1,9 @@
 // The exported replay: it answers the page's controls from recorded frames, in place of a kernel.
+import { recordedDebrief } from "./classroom/replay.ts";
 import { FlatMap } from "./flat_map.js";
 import { buildPage } from "./page.js";
+import { LOG_LENGTH } from "./story/log.ts";
+import { recordedFight } from "./story/recorded.ts";
 
 const FRAME_MS = 1000;
 
@@ -15,7 +18,7 @@ function fillRepeats(frames) {
 
 export function replay(data, root) {
   fillRepeats(data.frames);
-  const fights = new Map((data.fights ?? []).flatMap((fight) => fight[1].map((i) => [i, fight])));
+  const debrief = recordedDebrief(data.debrief);
   const map = new FlatMap(root.querySelector(".leaflet-widgets"));
   const last = data.frames.length - 1;
   const state = { index: 0, overlays: null, selected: [], fight: null, speed: 5, timer: null, search: "" };
@@ -23,31 +26,32 @@ export function replay(data, root) {
 
   function gameParts(frame) {
     const members = data.frames[0].counters.filter((unit) => state.search && unit.formation.toLowerCase().includes(state.search));
-    const found = ({ text }) => text.toLowerCase().includes(state.search) || members.some((unit) => text.includes(unit.name));
-    const entries = data.log.filter((entry) => entry.stop <= frame.stop && found(entry)).slice(-200);
+    const found = ({ text, hex }) => `${text} ${hex ?? ""}`.toLowerCase().includes(state.search) || members.some((unit) => text.includes(unit.name));
+    const entries = data.log.filter((entry) => entry.stop <= frame.stop && found(entry)).slice(-LOG_LENGTH);
     const log = entries.map((entry) => (logged.has(entry.key) ? entry.key : entry));
     logged = new Set(entries.map((entry) => entry.key));
     const units = frame.counters.filter((unit) => state.selected.includes(unit.id));
     const facts = units.map((unit) => [unit.name, `Strength ${unit.strength}`]);
-    const [title, rounds] = fights.get(state.fight) ?? [];
     return {
       log,
       selected: state.selected,
       panel: units.length ? { title: units[0].formation || units[0].name, side: units[0].side, facts } : null,
       running: state.timer !== null,
       timeline: { span: [data.frames[0].stop, data.frames[last].stop], at: frame.stop },
-      engagement: rounds ? { title, index: state.fight, rounds: rounds.map((i) => [i, data.rounds[i].clock]), round: data.rounds[state.fight] } : null,
+      engagement: state.fight,
+      story: data.story,
       marks: data.marks,
       turningPoints: data.turningPoints,
       charts: data.charts,
       bookmarks: data.bookmarks,
+      ...debrief.parts(frame),
     };
   }
 
   function show() {
     const frame = data.frames[state.index];
     const key = frame.lesson?.map ?? "game";
-    const sheet = { tiles: [], fastest: 60, ...data.sheets[key] };
+    const sheet = { tiles: [], fastest: 60, ...data.sheets[key], ...debrief.sheet };
     if (key !== sheetKey) {
       page?.remove();
       [page, sheetKey, sent] = [buildPage(sheet, map, root, root.querySelector(".sl-host"), act), key, {}];
@@ -62,6 +66,7 @@ export function replay(data, root) {
 
   function run(on) {
     clearInterval(state.timer);
+    state.fight = null;
     // At 1×, a frame shows for about as long as the time that it stands for.
     const each = data.sheets.game && Object.keys(data.sheets.game.phases).length ? FRAME_MS : 4 * FRAME_MS;
     state.timer = on && state.index < last ? setInterval(() => act({ do: "tick" }), each / state.speed) : null;
@@ -72,6 +77,11 @@ export function replay(data, root) {
     const index = forward ? data.frames.findIndex((frame) => frame.stop >= stop) : data.frames.findLastIndex((frame) => frame.stop <= stop);
     state.index = index < 0 ? (forward ? last : 0) : index;
     run(false);
+  }
+
+  function openFight(index, step) {
+    run(false);
+    state.fight = recordedFight(data, index, step);
   }
 
   function act(message) {
@@ -91,8 +101,9 @@ export function replay(data, root) {
       select: () => (state.selected = message.units),
       click: () => (state.selected = message.unit ? [message.unit] : []),
       find_in_log: () => (state.search = message.text.trim().toLowerCase()),
-      engagement: () => (state.fight = message.index),
-      fight_at: () => (state.fight = data.log.findLast((e) => e.combat && e.at === message.at && e.stop <= here.stop)?.index),
+      engagement: () => openFight(message.index, message.step),
+      fight_at: () => openFight(data.log.findLast((e) => e.combat && e.at === message.at && e.stop <= here.stop)?.index),
+      debrief_choose: () => debrief.choose(message),
     };
     if (!(message.do in actions)) return;
     actions[message.do]();

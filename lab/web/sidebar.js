@@ -1,40 +1,10 @@
-// The tabs beside the map, the log and the inspector.
+// The tabs beside the map, and the inspector.
 import { forces } from "./directives/forces.ts";
-import { button, checkbox, el, factList, keep, setPressed } from "./dom.js";
+import { button, el, factList, keep, setPressed } from "./dom.js";
 import { form } from "./form.js";
 import { review } from "./review.js";
-
-const LOG_LENGTH = 200;
-
-function log(table, send) {
-  const list = el("div.entries");
-  const filter = checkbox("Combat only", (on) => list.classList.toggle("sl-combat-only", on));
-  const finder = el("input.finder", { type: "search", placeholder: "Unit, formation or hex", "aria-label": "Find in the log", oninput: () => send({ do: "find_in_log", text: finder.value }) });
-  const earlier = el("p.note", { hidden: true }, "For earlier entries, search or go back on the timeline.");
-  let entries = new Map();
-
-  function entry({ index, clock, text, at, combat, working, dice, hitsOn }) {
-    const thrown = dice.map((die) => el(die <= hitsOn ? "i.die.hit" : "i.die", {}, die));
-    const more = combat && el("button.more", { type: "button", onclick: () => send({ do: "engagement", index }) }, "Why?");
-    const title = working.map((fact) => fact.join(": ")).join("\n");
-    const node = el("div.entry", { title }, el("div", {}, el("time", {}, clock), el("span", {}, text, " ", thrown, more)));
-    node.classList.toggle("sl-combat", combat);
-    if (at !== null) node.addEventListener("click", () => table.reveal(at));
-    return node;
-  }
-
-  // An entry that the page has already comes as its key alone.
-  function receive(items) {
-    const next = new Map(items.map((item) => (item.key ? [item.key, entry(item)] : [item, entries.get(item)])));
-    for (const [key, node] of entries) if (next.get(key) !== node) node.remove();
-    // Newest first. A search or a step back can bring in entries that are older than those on show.
-    let older = null;
-    for (const node of next.values()) older = node.parentNode ? node : list.insertBefore(node, older);
-    earlier.hidden = next.size < LOG_LENGTH;
-    entries = next;
-  }
-  return { node: el("div.page", { hidden: true }, el("div.noting", {}, filter.node, finder), list, earlier), receive };
-}
+import { despatches } from "./story/despatches.ts";
+import { log } from "./story/log.ts";
 
 function inspector(sheet, send, table) {
   const [head, orders, body] = [el("div.heading"), el("div.orders"), el("div")];
@@ -91,29 +61,39 @@ function score(sheet) {
   return { node, update };
 }
 
-export function sidebar(sheet, send, table) {
-  const pages = { Forces: forces(sheet, send, table), Log: log(table, send), Score: score(sheet), Review: review(sheet, send) };
+// `more` are further tabs by name, which their maker updates.
+export function sidebar(sheet, send, table, more = {}) {
+  const pages = { Forces: forces(sheet, send, table), Log: log(table, send), Story: despatches(table, send), Score: score(sheet), Review: review(sheet, send), ...more };
   const detail = inspector(sheet, send, table);
-  const tabs = Object.keys(pages).map((name) => button(name, () => [open(name), send({ do: "chart", on: name === "Review" })], { "data-tab": name }));
+  const tabs = Object.keys(pages).map((name) => button(name, () => open(name), { "data-tab": name }));
+  let shown = "Forces";
 
   function open(chosen) {
+    // The host works these two out only while they are read.
+    for (const [name, control] of [["Review", "chart"], ["Story", "story"]]) {
+      if (chosen === name || shown === name) send({ do: control, on: chosen === name });
+    }
+    shown = chosen;
     Object.entries(pages).forEach(([name, page], i) => {
       page.node.hidden = name !== chosen;
       setPressed(tabs[i], name === chosen);
     });
   }
   open("Forces");
-  let resolving = false;
+  let [resolving, over] = [false, false];
 
   function update(frame, changed) {
     if (changed.counters || changed.selected || changed.controls || changed.delegation || changed.directives || changed.advice) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
+    if (changed.story || changed.timeline) pages.Story.update(frame);
     if (changed.panel) detail.update(frame);
     if (changed.branches || changed.bookmarks || changed.charts || changed.umpire || changed.turningPoints) pages.Review.update(frame);
     if (changed.status) pages.Score.update(frame);
     // The dice of a turn that is resolved by phases are in the log.
-    if (frame.status.phase && !resolving) open("Log");
-    resolving = Boolean(frame.status.phase);
+    if (frame.status.phase && !resolving && shown !== "Story") queueMicrotask(() => open("Log"));
+    // The end of a game brings up the moments that mattered most.
+    if (frame.status.outcome && !over && ["Forces", "Log"].includes(shown)) queueMicrotask(() => open("Story"));
+    [resolving, over] = [Boolean(frame.status.phase), over || Boolean(frame.status.outcome)];
   }
-  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), pages.Forces.node, pages.Log.node, pages.Score.node, pages.Review.node, detail.node), update };
+  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), Object.values(pages).map((page) => page.node), detail.node), update };
 }

@@ -99,7 +99,8 @@ def test_a_replay_of_all_mukden_is_under_5_mb(mukden, tmp_path):
     data = json.loads(gzip.decompress(base64.b64decode(re.search(r'gzip">(.*?)<', page)[1])))
     assert len(page) < 5_000_000
     assert data["frames"][-1]["status"]["outcome"]
-    assert len(data["rounds"]) == sum(event.kind == "melee" for event in game.view().events)
+    rounds = [step for fight in data["fights"].values() for step in fight["steps"] if "roll" in step]
+    assert len(rounds) == sum(event.kind == "melee" for event in game.view().events)
 
 
 def test_a_board_scenario_game_or_view_draws_itself(game):
@@ -134,7 +135,7 @@ def test_the_report_tells_the_lost_from_those_that_left_and_says_what_decided_it
     lost, left = text.partition("Units lost")[2].split("Units that left the board")
     assert re.findall("Victim|Leaver|Recalled|Lifted", lost) == ["Victim"]
     assert re.search("Lifted.*Removed by the umpire.*Leaver.*Left by an exit.*Recalled.*Withdrawn", left)
-    assert re.search(r"Red wins\. Time ran out.*The score \(Blue 1, Red 0\) did not decide it", text)
+    assert re.search(r"Victory for Red\. Time ran out.*The score \(Blue 1, Red 0\) did not decide it", text)
 
 
 def test_the_report_of_a_mission_gives_its_goal_and_no_winner(tmp_path):
@@ -150,7 +151,7 @@ def test_the_report_of_a_mission_gives_its_goal_and_no_winner(tmp_path):
     own, enemy = (report_of(game, tmp_path, side) for side in ("blue", "red"))
     assert "Goal missed" in own
     assert "Only Blue knows" in enemy
-    assert "wins" not in own + enemy
+    assert not re.search(r"ictory for|\bwon\b", own + enemy)
 
 
 def test_odd_characters_spoil_no_picture_and_charts_have_the_maps_fonts(tmp_path, caplog):

@@ -3,10 +3,11 @@ from collections import Counter
 import pytest
 
 import lab
-from lab.draw import timeline
+from lab.draw import story
 from tests.rules.realtime.field import attacker, events, field, inf, play
 from tests.rules.wego.steppe import loaded, steppe, turn
 from tests.rules.wego.test_combat import routed
+from tests.story.walks import walk
 
 
 def test_the_exact_odds_agree_with_the_table_and_with_simulation():
@@ -54,10 +55,9 @@ def test_an_engagement_has_its_rounds_its_lit_cell_and_its_bystanders():
         for seed in range(50)
         if not (g := play(*units, seed=seed)).step(40) and len(events(g, "melee")) == 2
     )
-    log = timeline.branch_events(game, "blue")
-    rounds = timeline.rounds_of(game, log, log.index(events(game, "melee")[0]))
-    assert [log[i].time for i in rounds] == [20, 40]
-    details = timeline.round_details(game, "blue", log[rounds[0]], timeline.firers(log, rounds))
+    rounds = [step for step in walk(game, "blue") if step.event]
+    assert [step.event.time for step in rounds] == [20, 40]
+    details = story.step_data(game, rounds[0])["roll"]
     row, column = details["table"]["lit"]
     assert (details["table"]["header"][column], details["table"]["rows"][row][column]) == ("1:1", "ST")
     assert "6 of 12 faces" in details["table"]["likelihood"]
@@ -111,9 +111,6 @@ def test_a_unit_that_fired_in_a_fight_is_not_listed_as_not_counting():
     game = turn(
         loaded(steppe(*watchers, ("r", "infantry", (4, 7)))), ("b3", "hold_fire", None), ("r", "move", (4, 8))
     )
-    log = timeline.branch_events(game, "blue")
-    [rounds] = timeline.fights(game, log)
-    assert timeline.firers(log, rounds) == {"b", "b2"}
-    for i in rounds:
-        details = timeline.round_details(game, "blue", log[i], timeline.firers(log, rounds))
-        assert [name for name, _ in details["bystanders"]] == ["b3"]
+    rounds = [step for step in walk(game, "blue") if step.event]
+    assert [step.event.data["unit"] for step in rounds] == ["b", "b2"]
+    assert [[name for name, _ in step.bystanders] for step in rounds] == [["b3"], ["b3"]]

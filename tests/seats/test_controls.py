@@ -6,6 +6,7 @@ import random
 import pytest
 
 import lab
+from lab.story.log import told
 from tests.rules.wego.test_properties import skirmish
 
 
@@ -109,7 +110,7 @@ def test_the_log_is_searched_from_its_start_and_a_formation_finds_its_units(tuto
     shown, unit = lab.show(game), next(u for u in tutorial.units.values() if u.name in fought)
     shown.handle({"do": "find_in_log", "text": unit.formation.upper()})
     texts = [entry["text"] for entry in shown.seat.frame()["log"]]
-    assert next(event.text for event in game.view().events if unit.name in event.text) in texts
+    assert next(told(game.rules, e) for e in game.view().events if unit.name in e.text) in texts
     assert len(texts) < len(game.view().events)
     shown.handle({"do": "chart", "on": True})
     assert shown.seat.frame()["turningPoints"][-1]["note"] == game.view().events[-1].text

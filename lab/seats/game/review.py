@@ -1,18 +1,20 @@
-"""Looking back over a game: the timeline, branches, bookmarks, comparisons and engagements."""
+"""Looking back over a game: the timeline, branches, bookmarks, comparisons and the story."""
 
 from typing import Any
 
 from lab.base.errors import BadInputError, IllegalOrderError, unknown
-from lab.draw import frame, timeline
-from lab.engine.display import Area, Lines, Shape
+from lab.draw import debrief, frame, timeline
+from lab.engine.display import Lines
 from lab.engine.game import Game
 from lab.engine.history import MAIN, Bookmark
 from lab.engine.view import View
 from lab.scenario.setting import UMPIRE
 from lab.seats.game.clock import Clock
+from lab.seats.game.story import Reader, Story
 from lab.seats.game.viewer import Viewer
 from lab.seats.messages import game as m
 from lab.seats.messages.base import Message
+from lab.seats.messages.story import ShowStory
 from lab.seats.rights import Right
 
 
@@ -25,7 +27,7 @@ class Review:
         # Another branch to set beside this one, or a side whose knowledge to set beside the truth.
         self.other_branch: str | None = None
         self.knower: str | None = None
-        self._opened: tuple[str | None, str, int] | None = None
+        self._story, self._opened_at = Story(), 0
         self._charting = False
         self._times: dict[Bookmark, str] = {}
         self._cache: dict[str, tuple[object, Any]] = {}
@@ -80,6 +82,7 @@ class Review:
     def _go_to(self, position: int, branch: str) -> None:
         """A lone seat takes the game itself back, so that an order there starts a branch."""
         viewer = self._viewer
+        self._story.close()
         if self._sees_branches and self._clock.is_alone(viewer):
             viewer.cursor.go_to_present()
             viewer.game.history.go_to(position, branch)
@@ -131,26 +134,28 @@ class Review:
                 self._clock.refresh_pages(but=viewer)
             case m.ShowCharts(on=on):
                 self._charting = on
-            case m.ShowEngagement(index=index):
-                if index is not None and not self._is_fight(index):
-                    raise BadInputError("That entry of the log is no fight.")
-                self._opened = None if index is None else (viewer.side, game.branch, index)
+            case ShowStory(on=on):
+                self._story.reading = on
+            case m.ShowEngagement(index=None):
+                self._story.close()
+            case m.ShowEngagement(index=int(index), step=step):
+                self._story.open(self._reader(), index, step)
+                self._take_up_fight()
             case m.ShowFightAt(at=cell):
-                self._open_fight_at(viewer.view(), cell)
+                self._story.open_at(self._reader(), viewer.view().events, cell)
+                self._take_up_fight()
             case _:
                 raise BadInputError("A game has no such control.")
 
-    def _is_fight(self, index: int) -> bool:
-        events = self._events(self._viewer.side)
-        return index < len(events) and events[index].kind in self._game.rules.combat_events
+    def _reader(self) -> Reader:
+        game, side = self._game, self._viewer.side
+        last = len(game.history.moments) - 1 if self._sees_branches else self._viewer.game.history.position
+        return Reader(game, side, last, self._events(side))
 
-    def _open_fight_at(self, view: View, cell: int) -> None:
-        """Open the latest fight on a hex."""
-        label, kinds = view.board.grid.label(cell), view.rules.combat_events
-        fights = [i for i, event in enumerate(view.events) if event.hex == label and event.kind in kinds]
-        self._opened = (view.side, self._game.branch, fights[-1]) if fights else None
-        if not fights:
-            raise IllegalOrderError("No roll has been made there yet.")
+    def _take_up_fight(self) -> None:
+        """While a fight is on the map, a click gives no order."""
+        self._opened_at = self._game.history.position
+        self._viewer.selection.select([])
 
     def parts(self) -> dict[str, Any]:
         game, side = self._game, self._viewer.side
@@ -159,7 +164,6 @@ class Review:
         events = self._events(side)
         compares = self._sees_branches and self._viewer.role.may(Right.SEE_ALL)
         over = game.history.moments[-1].outcome is not None
-        ghosts, shapes = self._beside(self._viewer.view())
         return {
             "timeline": {
                 "span": self._span(game.branch),
@@ -180,7 +184,7 @@ class Review:
                 | ({"stop": timeline.stop_of(game, mark.time, mark.phase)} if branch == game.branch else {})
                 for i, (mark, branch) in enumerate(self._bookmarks())
             ],
-            "ghosts": {"counters": ghosts, "symbols": frame.symbols(ghosts), "shapes": frame.encode(shapes)},
+            "ghosts": self._beside(self._viewer.view()),
             "charts": self._charts(side) if self._charting else {},
             "turningPoints": self._kept(
                 "turning points",
@@ -189,42 +193,33 @@ class Review:
             )
             if self._charting
             else [],
-            "engagement": self.engagement(),
+            **self.story_parts(),
         }
 
-    def _beside(self, view: View) -> tuple[list[dict[str, Any]], list[Shape]]:
+    def _beside(self, view: View) -> dict[str, Any]:
         """Pale counters for where units stand in the other branch, or where a side believed them to be."""
-        game, shapes = self._game, list[Shape]()
-        if self.other_branch:
-            first, last = timeline.span(game, self.other_branch)
-            moment = timeline.moment_of(
-                game, min(max(timeline.stop_of(game, game.time, game.phase), first), last)
-            )
-            other = game.view_at(
-                game.history.position_of(*moment, self.other_branch), view.side, self.other_branch
-            )
-            ghosts = [
-                {**c, "seen": str(c["strength"]), "about": f"in {self.other_branch}"}
-                for c in frame.counters(other)
-            ]
-        elif self.knower and view.side is None:
-            known = game.view(self.knower)
-            ghosts = frame.markers(known)
-            unseen = [unit.at for unit in view.pieces if unit.at is not None and known.piece(unit.id) is None]
-            shapes += [Area("fog", ~known.rules.visible(known.known, self.knower))]
-            shapes += [Area("unseen", view.board.grid.mask(unseen))]
-        else:
-            return [], []
+        game, name = self._game, self.other_branch
+        if not name:
+            if self.knower and self._viewer.side is None:
+                return debrief.beside(view, game.view(self.knower))
+            return {"counters": [], "symbols": {}, "shapes": []}
+        first, last = timeline.span(game, name)
+        moment = timeline.moment_of(
+            game, min(max(timeline.stop_of(game, game.time, game.phase), first), last)
+        )
+        other = game.view_at(game.history.position_of(*moment, name), self._viewer.side, name)
         places = {unit.id: unit.at for unit in view.pieces}
         ghosts = [
-            ghost for ghost in ghosts if ghost["at"] is not None and ghost["at"] != places.get(ghost["id"])
+            {**c, "seen": str(c["strength"]), "about": f"in {name}"}
+            for c in frame.counters(other)
+            if c["at"] not in (None, places.get(c["id"]))
         ]
-        for side in game.scenario.sides:
-            moved = [
-                (g["at"], at) for g in ghosts if g["side"] == side and (at := places.get(g["id"])) is not None
-            ]
-            shapes.append(Lines("elsewhere", moved, side))
-        return ghosts, shapes
+        moved = [(g["side"], g["at"], at) for g in ghosts if (at := places.get(g["id"])) is not None]
+        shapes = [
+            Lines("elsewhere", [(a, b) for s, a, b in moved if s == side], side)
+            for side in game.scenario.sides
+        ]
+        return {"counters": ghosts, "symbols": frame.symbols(ghosts), "shapes": frame.encode(shapes)}
 
     def _charts(self, side: str | None) -> dict[str, Any]:
         game, present, running = self._game, self._viewer.game, self._clock.running
@@ -243,28 +238,12 @@ class Review:
             if name
         }
 
-    def engagement(self) -> Any:
-        side = self._viewer.side
-        return self._kept(
-            "engagement", (self._opened, side, self._game.branch), lambda: self._engagement(side)
-        )
-
-    def _engagement(self, side: str | None) -> dict[str, Any] | None:
-        game = self._game
-        if (
-            self._opened is None
-            or self._opened[:2] != (side, game.branch)
-            or not self._is_fight(self._opened[2])
-        ):
-            return None
-        events, index = self._events(side), self._opened[2]
-        rounds = timeline.rounds_of(game, events, index)
-        return {
-            "title": timeline.engagement_title(game, events[index]),
-            "index": index,
-            "rounds": [(i, game.rules.clock(events[i].time)) for i in rounds],
-            "round": timeline.round_details(game, side, events[index], timeline.firers(events, rounds)),
-        }
+    def story_parts(self, *, hidden: bool = False) -> dict[str, Any]:
+        """These alone are also for two players at one screen."""
+        # A lone player who plays on has done with the fight. In company, the game goes on as he reads.
+        if hidden or (self._clock.is_alone(self._viewer) and self._opened_at != self._game.history.position):
+            self._story.close()
+        return {"engagement": None, "story": None} if hidden else self._story.parts(self._reader())
 
 
 def _until(series: dict[str, dict[str, list[tuple[int, int]]]], time: int) -> dict[str, Any]:

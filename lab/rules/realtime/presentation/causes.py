@@ -10,7 +10,7 @@ from lab.engine.display import Cause
 from lab.engine.state import Event
 from lab.rules.realtime.presentation.reasons import modifier_words
 from lab.rules.realtime.simulation.ground import Ground
-from lab.rules.realtime.simulation.state import RealTimeState, actual
+from lab.rules.realtime.simulation.state import RealTimeState, Unit, actual
 from lab.rules.realtime.simulation.supply import SupplyLines, along_rail
 
 _OF_TROOPS = ("quality", "quality of its type", "tired", "no leader", "offensive posture")
@@ -26,9 +26,10 @@ class SupplyWay(NamedTuple):
     words: str
 
 
-def supply_way(ground: Ground, known: RealTimeState, side: str, start: int) -> SupplyWay:
-    lines = SupplyLines(ground, known, side)
-    railway = along_rail(ground, ground.railheads[side], ())
+def supply_way(ground: Ground, known: RealTimeState, unit: Unit) -> SupplyWay:
+    group, start = ground.own.supply_group(unit), unit.at
+    lines = SupplyLines(ground, known, group)
+    railway = along_rail(ground, ground.railheads[group], ())
     search, sources = Search({start: 0}, ground.steps_in.__getitem__), lines.sources | railway
     source, cost = next((found for found in search if found[0] in sources), (None, 0))
     if source is None:
@@ -37,7 +38,7 @@ def supply_way(ground: Ground, known: RealTimeState, side: str, start: int) -> S
     cut, words = next((cell for cell in way if cell in lines.blocked), None), "The enemy bars the wagons' way"
     if cut is None and source not in lines.sources:
         rail = Search({source: 0}, lambda cell: dict.fromkeys(ground.rail[cell], 1.0))
-        track = [source, *rail.way_to(next(cell for cell, _ in rail if cell in ground.railheads[side]))]
+        track = [source, *rail.way_to(next(cell for cell, _ in rail if cell in ground.railheads[group]))]
         # Trains come from the far end, and stop short of this hex.
         cut = next(cell for cell in reversed(track) if cell not in lines.live_rail)
         way += track[1:]
@@ -47,8 +48,8 @@ def supply_way(ground: Ground, known: RealTimeState, side: str, start: int) -> S
             way[: way.index(cut) + 1 + _PAST_THE_CUT], cut, f"{words} at hex {ground.labels[cut]}."
         )
     if cost > lines.range:
-        reach = ground.side_params[side].wagon_range
-        return SupplyWay(way, None, f"Wagons would need {cost:.1f} hexes, and reach {reach:g}.")
+        reach = ground.wagon_ranges[group]
+        return SupplyWay(way, None, f"Supply is {round(cost, 1):g} hexes away, and wagons reach {reach:g}.")
     return SupplyWay(way, None, "What blocks the way has not been seen.")
 
 
@@ -89,11 +90,11 @@ def _placed(
         fort = min(ground.sites("fort", side), key=lambda fort: grid.distance(fort, target))
         return cause._replace(name="Fort", hexes=[fort], lines=[(fort, target)] * (fort != target))
     if name == "out of supply":
-        ways = [supply_way(ground, known, side, cell) for cell in cells]
+        ways = [supply_way(ground, known, known.units[key]) for key in units if key in known.units]
         return cause._replace(
             note=" ".join([cause.note, *(way.words for way in ways[:1])]),
             hexes=cells,
-            lines=[way.cells for way in ways if way.cells[1:]],
+            lines=list(dict.fromkeys(tuple(way.cells) for way in ways if way.cells[1:])),
             blocked=sorted({way.cut for way in ways if way.cut is not None}),
         )
     if name == "bombarded":

@@ -36,6 +36,7 @@ class RealTimePresentation(Presentation[RealTimeState]):
         "withdrawal",
         "exit",
         "morale",
+        "deadline",
     )
     alerts: ClassVar[Mapping[str, str]] = {"contact": "contact", "supply_lost": "lost supply"}
     engagement_gap = 45
@@ -60,7 +61,7 @@ class RealTimePresentation(Presentation[RealTimeState]):
         if order == "place" and zone is not None:
             return [Area("deployment", zone, unit.side)]
         if order == "bombard":
-            in_range = self.ground.grid.cover([(unit.at, self.ground.side_params[unit.side].artillery_range)])
+            in_range = self.ground.grid.cover([(unit.at, self.ground.range_of(unit))])
             return [Area("legal", in_range & fog.visible(self.ground, known, unit.side))]
         return []
 
@@ -130,7 +131,7 @@ class RealTimeDesignAids(DesignAids):
         **dict.fromkeys(("M9", "M10", "M11"), "Combat"),
         "M13": "Combat table",
         **dict.fromkeys(("M15", "M16"), "Supply and rail"),
-        "M19": "Fog",
+        **dict.fromkeys(("M19", "M27"), "Fog"),
         "M20": "Set-up",
         **dict.fromkeys(("M22", "M23", "M24"), "Losses, fatigue and morale"),
     }

@@ -11,7 +11,7 @@ from lab.rules.realtime.simulation.artillery import why_silent
 from lab.rules.realtime.simulation.fog import visible
 from lab.rules.realtime.simulation.melee import attackers_of, why_not_attacking
 from lab.rules.realtime.simulation.params import RealTimeParams
-from lab.rules.realtime.simulation.positions import Positions, command, zoc
+from lab.rules.realtime.simulation.positions import Positions, command, leaders_of, zoc
 from lab.rules.realtime.simulation.resolution import result_words
 from lab.rules.realtime.simulation.routes import forecast
 from lab.rules.realtime.simulation.state import Unit
@@ -20,6 +20,8 @@ from lab.rules.realtime.simulation.table import CombatTable
 
 WORDS = {
     "quality": "The scenario rates its side's training and leadership at this, point for point.",
+    "quality of its type": "The scenario rates this type of unit at this, point for point.",
+    "its type on this ground": "The scenario makes this type of unit better or worse on this terrain.",
     "tired": "It had marched or fought for too long without rest.",
     "out of supply": "No wagon could reach it from a live railway, a depot or another source.",
     "no leader": "It stood outside every leader's radius.",
@@ -94,7 +96,7 @@ def bystanders(positions: Positions, event: Event, viewer: str | None) -> Facts:
 
 def answers(positions: Positions, unit: Unit, events: Sequence[Event]) -> list[Answer]:
     ground, known, found = positions.ground, positions.state, []
-    covered = Area("radius", command(ground, known, unit.side), unit.side)
+    covered = Area("radius", command(ground, known, ground.own.command_group(unit)), unit.side)
     if unit.fights and unit.attacking is None:
         beside = positions.enemies_beside(unit.side, unit.at)
         reason = why_not_attacking(unit, known.time) or (
@@ -107,7 +109,7 @@ def answers(positions: Positions, unit: Unit, events: Sequence[Event]) -> list[A
         found += _silence(positions, unit)
     found += _delay(positions, unit, events)
     if not unit.supplied:
-        traced = trace(ground, known, unit.side)
+        traced = trace(ground, known, ground.own.supply_group(unit))
         live = [pair for pair in sorted(ground.board.rail_links) if traced.live_rail.issuperset(pair)]
         shapes = [Area("supplied", traced.area, unit.side), Lines("live", live), _enemy_zoc(positions, unit)]
         found.append(Answer("Why out of supply?", f"{supply_words(positions, unit)} (M14, M15).", shapes))
@@ -117,13 +119,13 @@ def answers(positions: Positions, unit: Unit, events: Sequence[Event]) -> list[A
     if unit.morale != "steady":
         found.append(Answer(f"Why {unit.morale}?", f"{morale_words(positions, unit)} (M24).", []))
     if not unit.in_command:
-        leaders = [u for u in sorted(known.units.values()) if u.kind == "hq" and u.side == unit.side]
-        text, shapes = "Its side has no leader left (M8).", [covered]
+        leaders = sorted(leaders_of(ground, known, ground.own.command_group(unit)))
+        text, shapes = "No leader whom it obeys is left (M8).", [covered]
         if leaders:
             leader = min(leaders, key=lambda u: ground.grid.distance(u.at, unit.at))
             hexes, radius = (
                 ground.grid.distance(leader.at, unit.at),
-                ground.side_params[unit.side].command_radius,
+                ground.params_of(leader).command_radius,
             )
             away = counted(hexes, "hex")
             text = f"The nearest leader, {leader.name}, is {away} away and covers {radius} (M8)."
@@ -148,7 +150,7 @@ def _silence(positions: Positions, gun: Unit) -> list[Answer]:
         reason = why_silent(positions, gun, gun.at, seen) or "no enemy is both in range and in sight"
     else:
         reason = why_silent(positions, gun, gun.target, seen)
-    reach = ground.grid.cover([(gun.at, ground.side_params[gun.side].artillery_range)]) & seen
+    reach = ground.grid.cover([(gun.at, ground.range_of(gun))]) & seen
     return [Answer("Why not firing?", f"Because {reason} (M4).", [Area("legal", reach)])] if reason else []
 
 

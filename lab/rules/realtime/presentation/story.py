@@ -15,17 +15,20 @@ from lab.rules.realtime.simulation.state import RealTimeState
 
 _REASONS = {
     "quality": "had the better troops",
+    "quality of its type": "had the better troops",
     "tired": "fought tired",
     "out of supply": "fought out of supply",
     "no leader": "had no leader near",
     "bombarded": "came under bombardment",
     "friends nearby": "had support close by",
     "across a river": "had to attack across a river",
+    "into a hill": "had to attack uphill",
     "own fort": "stood behind fortifications",
 }
 # A result is lucky if it, or one as good, comes on no more than this share of the die's faces.
 _LUCKY = 0.25
 _WINS = ("DR", "DE", "EX")
+_FATES = {"lost": "Destroyed", "surrendered": "Surrendered", "weakened": "Weakened", "escaped": "Escaped"}
 _MORALE = {
     "broken": ("Broken, and giving way when attacked", 0.8),
     "shaken": ("Shaken, and unable to attack", 0.4),
@@ -46,9 +49,9 @@ def tell(ground: Ground, event: Event) -> str:
         f"{attackers} attacked {defenders} at hex {event.hex}. "
         f"At {data['column']}, a roll of {data['roll']}: {result_words(ground.params)[data['result']]}."
     )
-    for fate in ("lost", "surrendered", "weakened", "escaped"):
-        if units := data["fates"].get(fate):
-            text += f" {fate.capitalize()}: {listed((unit['name'] for unit in units), len(units))}."
+    for fate, words in _FATES.items():
+        names = [u["name"] + f" by {u.get('points')}" * ("points" in u) for u in data["fates"].get(fate, ())]
+        text += f" {words}: {listed(names, len(names))}." * bool(names)
     return text
 
 
@@ -67,8 +70,10 @@ def round_of(ground: Ground, event: Event) -> Round:
         destroyed=destroyed,
         retreated=[*fates.get("retreated", ()), *fates.get("escaped", ())],
         advanced=fates.get("advanced", ()),
+        trapped=fates.get("stood", ()),
         places={share["unit"]: ground.grid.cell(event.hex or "") for share in data["defenders"]},
         reasons=_reasons(ground, data),
+        names={share["unit"]: share["name"] for share in shares},
     )
 
 
@@ -80,8 +85,8 @@ def _reasons(ground: Ground, data: Mapping[str, Any]) -> list[Reason]:
         strength[side] = whole = sum(share["strength"] for share in data[role])
         for share in data[role]:
             for name, factor in ((each["name"], each["factor"]) for each in share["modifiers"]):
-                words = f"had to fight {name}" if name.startswith("into ") else _REASONS.get(name)
-                if name == "quality" and factor < 1:
+                words = _REASONS.get(name, f"had to attack {name}" * name.startswith("into "))
+                if name.startswith("quality") and factor < 1:
                     words = "had the weaker troops"
                 if words and factor > 0:
                     weight = abs(math.log(factor)) * share["strength"] / whole
@@ -120,9 +125,9 @@ def _destroyed(events: Sequence[Event], side: str) -> list[Headline]:
             if any(unit["unit"] == share["unit"] for unit in event.data["fates"].get(fate, ()))
         ]
         if fallen:
-            text = f"{words}: {listed(share['name'] for _, share in fallen)}."
+            names = listed(share["name"] for _, share in fallen)
             strength = sum(share["strength"] for _, share in fallen)
-            found.append(Headline((), text, fallen[0][0], weight=0.01, strength=strength / 2, side=side))
+            found.append(Headline((), f"{words}:", fallen[0][0], "", 0.01, strength / 2, side, names))
     return found
 
 
@@ -140,9 +145,10 @@ def _supply(ground: Ground, known: RealTimeState, events: Sequence[Event], side:
     ):
         units = [u for u in own if (told := changes.get(u.id)) and told[0].kind == kind == told[-1].kind]
         if units:
-            why = supply_way(ground, known, side, units[0].at).words if kind == "supply_lost" else ""
-            text, strength = f"{words}: {listed(u.name for u in units)}.", sum(u.strength for u in units)
-            found.append(Headline((kind,), text, changes[units[0].id][-1], why, 0, share * strength, side))
+            why = supply_way(ground, known, units[0]).words if kind == "supply_lost" else ""
+            names, strength = listed(u.name for u in units), share * sum(u.strength for u in units)
+            event = changes[units[0].id][-1]
+            found.append(Headline((kind,), f"{words}:", event, why, 0, strength, side, names))
     return found
 
 
@@ -161,8 +167,21 @@ def _morale(ground: Ground, events: Sequence[Event], units: Sequence[Any]) -> li
         if members:
             first, side = members[0][0], members[0][1].side
             names = [event.data["formation"] or "the main body" for event, _ in members]
-            strain = first.text.rpartition(" has lost ")[2]
-            why = f"{names[0]} had lost {strain}" if morale != "steady" else ""
+            why = _strain(first, names[0] if len(set(names)) > 1 else "It") if morale != "steady" else ""
             strength = share * sum(unit.strength for _, unit in members)
-            found.append(Headline(("morale",), f"{words}: {listed(names)}.", first, why, 0, strength, side))
+            found.append(Headline(("morale",), f"{words}:", first, why, 0, strength, side, listed(names)))
     return found
+
+
+def _strain(event: Event, who: str) -> str:
+    """From the event's own words, which alone have the figures."""
+    if not (found := re.search(r"lost (\d+) of (\d+)(?:, with (\d+) cut off)?", event.text)):
+        return ""
+    lost, whole, cut_off = found.groups()
+    if lost == "0" and cut_off:
+        return f"{who} had {cut_off} of its {whole} strength cut off."
+    return (
+        f"{who} had lost {lost} of its {whole} strength"
+        + f", and {cut_off} was cut off" * bool(cut_off)
+        + "."
+    )

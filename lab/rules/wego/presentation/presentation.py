@@ -27,9 +27,9 @@ class TurnPresentation(Presentation[TurnState]):
     badge_names = facts.BADGES
     default_speed = 2
     combat_events = ("fire",)
-    key_events = ("objective", "outcome", "released", "crossing_destroyed", "morale")
+    key_events = ("objective", "outcome", "released", "crossing_destroyed", "morale", "deadline")
     alerts: ClassVar[Mapping[str, str]] = {"sighting": "sighting", "destroyed": "kill"}
-    aftermath_events = ("fortitude", "suppressed", "destroyed")
+    loss_events = ("destroyed",)
     event_weights: ClassVar[Mapping[str, float]] = {
         "objective": 0.12,
         "crossing_destroyed": 0.2,
@@ -120,7 +120,7 @@ class TurnDesignAids(DesignAids):
         "Fire": "Combat table",
         **dict.fromkeys(("K22", "K23", "Supply"), "Supply"),
         **dict.fromkeys(("K11", "K14", "K15", "Movement"), "Movement"),
-        **dict.fromkeys(("K9", "K10", "K18"), "Defence and fortitude"),
+        **dict.fromkeys(("K9", "K10", "K18", "Forts"), "Defence and fortitude"),
         "Morale": "Morale and breaking off",
         **dict.fromkeys(("K6", "K7"), "Crossings"),
         **dict.fromkeys(("K16", "K17"), "Special rules"),

@@ -94,7 +94,7 @@ def answers(ground: Ground, known: TurnState, unit: Unit, events: Sequence[Event
     if known.stage(unit):
         found.append(Answer("Why no attack?", f"{morale_words(ground, known, unit)}.", []))
     if unit.supply != "full":
-        radius = ground.side_params[unit.side].supply_radius
+        radius = ground.params_of(unit).supply_radius
         trains = [
             u for u in known.ground_units(unit.side) if u.kind == "supply" and u.formation == unit.formation
         ]
@@ -106,8 +106,8 @@ def answers(ground: Ground, known: TurnState, unit: Unit, events: Sequence[Event
             hexes, cell = min((ground.grid.distance(train.cell, unit.at), train.cell) for train in trains)
             text = f"Its formation's supply unit is {counted(hexes, 'hex')} away, and reaches {radius} (K22)."
             shapes.append(Lines("preview", [(unit.at, cell)]))
-        if ground.sources[unit.side]:
-            radius = ground.side_params[unit.side].source_radius
+        if ground.sources[unit.side] or unit.contingent in ground.own.sources:
+            radius = ground.params_of(unit).source_radius
             text += f" No fixed source that is free of the enemy lies within {counted(radius, 'hex')}."
         found.append(Answer("Why out of supply?", text, shapes))
     if unit.suppressed is not None:

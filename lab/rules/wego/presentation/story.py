@@ -83,7 +83,7 @@ def causes(ground: Ground, known: TurnState, event: Event) -> list[Cause]:
         found.append(aim if origin else aim._replace(lines=(), hexes=aim.hexes or [cell]))
     for name, points in _defences(event):
         note = f"{_DEFENCES.get(name, 'The ground that the target stood on')}. Each point cancels a hit."
-        label, helps = "Its card" if name == "card" else capital(name), enemy if points > 0 else side
+        label, helps = "The target’s card" if name == "card" else capital(name), enemy if points > 0 else side
         found.append(Cause(label, f"defence {points:+}", note, helps, [cell], of_ground=name != "card"))
     dice = working.get("Dice", "")
     for factor, what in re.findall(r"× (\S+) (?:for )?([^,(]+)", dice):
@@ -106,7 +106,7 @@ def _supply(ground: Ground, known: TurnState, event: Event, origin: list[int]) -
     if not (trains and origin):
         return cause
     train = min(trains, key=lambda unit: ground.grid.distance(unit.cell, origin[0]))
-    way, reach = ground.grid.line(train.cell, origin[0]), ground.side_params[side].supply_radius
+    way, reach = ground.grid.line(train.cell, origin[0]), ground.params_of(firer or train).supply_radius
     note += f" From {train.name} it is {counted(len(way) - 1, 'hex')}, and supply reaches {reach}."
     return cause._replace(note=note, lines=[way[::-1]], blocked=way[reach + 1 : reach + 2])
 
@@ -118,17 +118,19 @@ def headlines(ground: Ground, events: Sequence[Event], units: Mapping[str, Any])
             ids = [event.data["unit"] for event in fallen]
             names = [_fallen_name(event) for event in fallen]
             strength = sum(units[key].strength for key in ids if key in units)
-            text = f"Destroyed: {listed(names)}."
-            found.append(Headline(("destroyed",), text, fallen[0], "", 0.01, strength / 2, side))
+            line = Headline(("destroyed",), "Destroyed:", fallen[0], "", 0.01, strength / 2)
+            found.append(line._replace(side=side, names=listed(names)))
         routed = {
             event.data["unit"]: event
             for event in events
             if event.kind == "suppressed" or (event.data.get("rule") == "K18" and not event.data["passed"])
         }
         if fled := [unit for key in routed if (unit := units.get(key)) and unit.side == side]:
-            text = f"Suppressed, and about to flee: {listed(unit.name for unit in fled)}."
-            strength = sum(unit.strength for unit in fled)
-            found.append(Headline(("suppressed",), text, routed[fled[0].id], "", 0, strength / 4, side))
+            text, who = "Suppressed, and about to flee:", listed(unit.name for unit in fled)
+            if fled[1:] and all(unit.formation for unit in fled):
+                text, who = f"{text} {len(fled)} units of", listed(unit.formation for unit in fled)
+            share = sum(unit.strength for unit in fled) / 6
+            found.append(Headline(("suppressed",), text, routed[fled[0].id], "", 0, share, side, who))
     return found
 
 
