@@ -13,7 +13,9 @@ from lab.board.hexes import HexLike
 
 MOST_METRES = 2000
 _PIXELS_A_HEX = 8
-_BLUR_HEXES = 0.4
+_BLUR_HEXES = 0.55
+# What that blur leaves of the height of a single row of hexes.
+_CREST = 0.62
 
 
 def raised(board: Board, hexes: Iterable[HexLike], metres: float) -> Board:
@@ -21,8 +23,8 @@ def raised(board: Board, hexes: Iterable[HexLike], metres: float) -> Board:
     if not isinstance(metres, int | float) or not abs(metres) <= MOST_METRES:
         raise BadInputError(f"Raise or lower the ground by up to {MOST_METRES:,} metres, not {metres!r:.60}.")
     grid = board.grid
-    added = np.float32(metres) * grid.mask(map(grid.cell, hexes))
-    if not added.any():
+    chosen = grid.mask(map(grid.cell, hexes))
+    if not (metres and chosen.any()):
         return board
     west, south, east, north = grid.extent
     if board.relief is None:
@@ -38,9 +40,8 @@ def raised(board: Board, hexes: Iterable[HexLike], metres: float) -> Board:
         tuple(ndimage.distance_transform_edt(cells < 0, return_distances=False, return_indices=True))
     ]
     blur = _BLUR_HEXES * grid.hex_km * cols / (east - west)
-    elevation = board.elevation + added
-    if board.relief is None:
-        relief = ndimage.gaussian_filter(elevation[cells], blur)
-    else:
-        relief = board.relief + ndimage.gaussian_filter(added[cells], blur)
-    return replace(board, elevation=elevation, relief=relief.round(1))
+    old = ndimage.gaussian_filter(board.elevation[cells], blur) if board.relief is None else board.relief
+    share = np.minimum(ndimage.gaussian_filter(chosen[cells].astype(np.float32), blur) / _CREST, 1)
+    # Rounded off at the top and at the foot.
+    relief = old + np.float32(metres) * share**2 * (3 - 2 * share)
+    return replace(board, elevation=board.elevation + np.float32(metres) * chosen, relief=relief.round(1))

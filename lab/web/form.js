@@ -125,9 +125,9 @@ export function form(send, table) {
     return Object.assign(el("div.form-row", {}, el("span", {}, heading), cells), { show });
   }
 
-  function build({ folded }) {
+  function build({ folded, pinned }) {
     const [heading, body] = [el("h4"), el("div")];
-    const section = folded === null ? el("section", {}, heading, body) : el("details", { open: !folded }, el("summary", {}, heading), body);
+    const section = folded === null ? el(pinned ? "section.pinned" : "section", {}, heading, body) : el("details", { open: !folded }, el("summary", {}, heading), body);
     section.show = ({ title, items, colour }) => {
       if (heading.textContent !== title) heading.textContent = title;
       heading.style.color = colour ?? "";

@@ -11,13 +11,13 @@ def feature(kind, coordinates):
     return {"type": "Feature", "properties": {}, "geometry": {"type": kind, "coordinates": coordinates}}
 
 
-def test_a_scenario_is_built_from_an_upload_saved_reloaded_and_played(open_notebook, jupyter, tmp_path):
+def test_a_scenario_is_built_from_an_upload_saved_reloaded_and_played(notebook_with, jupyter, tmp_path):
     wood = feature(
         "Polygon", [[[-58.5, -34.2], [-58.2, -34.2], [-58.2, -34.0], [-58.3, -34.15], [-58.5, -34.2]]]
     )
     (tmp_path / "forest.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [wood]}))
     Image.fromarray(np.full((60, 60, 3), (255, 0, 255), np.uint8)).save(tmp_path / "scan.png")
-    notebook = open_notebook("editor.ipynb", ["import lab\nshown = lab.show()\nshown"])
+    notebook = notebook_with("import lab\nlab.show()")
     notebook.run_cell(0)
     view = notebook.lab()
 
@@ -55,6 +55,8 @@ def test_a_scenario_is_built_from_an_upload_saved_reloaded_and_played(open_noteb
     take("Story")
     view.enter("Name", "<b>Río & =1+1")
     expect(view(".sl-toolbar h3")).to_have_text("<b>Río & =1+1")
+    # A short game ends as a long one does.
+    view.enter("Length, seconds", "20")
     take("Units")
     take("Infantry")
     view.click_hex((5, 8))

@@ -17,8 +17,8 @@ class Designer:
     def frame(self):
         return json.loads(json.dumps(self.lab.seat.frame()))
 
-    def controls(self):
-        items = [item for section in self.frame["form"] for item in section["items"]]
+    def controls(self, frame=None):
+        items = [item for section in (frame or self.frame)["form"] for item in section["items"]]
         parts = [part for item in items for part in item.get("buttons", item.get("cells", [item]))]
         return [control for control in parts if "label" in control]
 

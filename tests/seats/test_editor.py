@@ -219,7 +219,8 @@ TYPED = ["", "0", "1", "3", "0,5", "-1", "99999999", "<b>=1+1", "1904-08-25", "1
 def random_message(designer, dice):
     grid, units = designer.lab.scenario.board.grid, list(designer.lab.scenario.units)
     cell, unit = dice.randrange(grid.size), dice.choice([None, *units])
-    gesture, controls = designer.frame["tool"]["gesture"], designer.controls()
+    frame = designer.frame
+    gesture, controls = frame["tool"]["gesture"], designer.controls(frame)
     if gesture and dice.random() < 0.5:
         way = grid.line(cell, dice.randrange(grid.size))
         side = [cell, dice.choice(grid.neighbours[cell])]
@@ -228,7 +229,7 @@ def random_message(designer, dice):
     if dice.random() < 0.35 or not controls:
         return dice.choice(
             [
-                {"do": "tab", "name": dice.choice(designer.frame["editor"]["tabs"])},
+                {"do": "tab", "name": dice.choice(frame["editor"]["tabs"])},
                 {"do": "click", "at": cell, "unit": unit, "shift": dice.random() < 0.3},
                 {"do": "drop", "at": cell},
                 {"do": dice.choice(["undo", "redo", "copy"])},

@@ -110,7 +110,7 @@ def test_a_contingent_gets_troops_morale_a_source_and_an_objective():
     designer.press("Place a source")
     designer.click((11, 8))
     designer.send({"do": "select", "units": [], "at": designer.cell((5, 0))})
-    for label, typed in (("Value", "3"), ("Deadline", "16:30"), ("Taken only by", "Prussians")):
+    for label, typed in (("Value", "3"), ("Deadline", "16:30"), ("With", "Prussians")):
         designer.enter(label, typed)
     objective, source = scenario.sites
     assert (objective.value, objective.deadline, objective.formation) == (3, 195, "Prussians")
@@ -221,6 +221,9 @@ def test_imported_units_wait_in_the_tray_and_are_placed_singly_or_together(tmp_p
         True,
     )
 
+    assert {c["strength"] for c in designer.frame["counters"] if c["symbol"] == "infantry/"} == {
+        scenario.params["infantry_combat"]
+    }
     designer.press("II Corps")
     assert designer.frame["tool"]["gesture"] == "path"
     designer.stroke((5, 10))

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from lab.base.dates import read_date
 from lab.base.errors import BadInputError, LabError, invalid, unknown
+from lab.board.hexes import Hex
 from lab.draw.frame import date_text
 from lab.engine.registry import find_rules
 from lab.engine.ruleset import RuleSet
@@ -85,6 +86,7 @@ class Analysis:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self.rules: RuleSet[Any] = find_rules(scenario.rules)(scenario.setting())
+        self._usual: dict[str, int] = {}
         self._views: dict[str | None, View] = {}
 
     @cached_property
@@ -107,6 +109,16 @@ class Analysis:
         """Each unit as it takes the field, the late ones too."""
         late = [u.model_copy(update={"arrives": None}) for u in self._scenario.units.values() if u.arrives]
         return (self._start(late).units if late else {}) | self.state.units
+
+    def strength(self, unit: UnitSpec) -> int:
+        """One that waits in the tray is no piece yet, so one like it is tried out on the board."""
+        if piece := self.pieces.get(unit.id):
+            return int(piece.strength)
+        key = str((unit.side, unit.kind, unit.unit_type, unit.traits))
+        if not unit.strength and key not in self._usual:
+            trial = unit.model_copy(update={"at": Hex(0, 0), "arrives": None, "withdraws": None})
+            self._usual[key] = getattr(self._start([trial]).units.get(unit.id), "strength", 1)
+        return unit.strength or self._usual[key]
 
     def view(self, side: str | None) -> View:
         if side not in self._views:
@@ -195,16 +207,14 @@ class Draft:
 
     def time_field(self, label: str, time: int | None, message: Data, otherwise: str) -> Data:
         """`typed_time` reads what it sends."""
-        calendar = self.scenario.calendar
-        example = (
-            f"Or type a time, such as {calendar.date(self.analysis.rules.length // 2):%H:%M}"
-            if calendar
-            else ""
-        )
-        note = self.when(time) if time else example
-        return forms.field(
-            f"{label}, {self.rules.step_name}", time, message, placeholder=otherwise, note=note
-        )
+        calendar, step = self.scenario.calendar, self.rules.step_name
+        note = f"{self.analysis.rules.clock(time)} of play" if time else ""
+        if calendar is None:
+            return forms.field(f"{label}, {step}", time, message, placeholder=otherwise, note=note)
+        example = f"{calendar.date(self.analysis.rules.length // 2):%H:%M}"
+        note = note or f"A time such as {example}, a date, or a number of {step}s of play"
+        shown = time and date_text(calendar.date(time))
+        return forms.field(label, shown, message, placeholder=otherwise, note=note)
 
     def typed_time(self, typed: Any) -> Any:
         """Steps, from a number of them, a date or a time of the first day. The start and a blank are None."""
@@ -221,6 +231,11 @@ class Draft:
         if day < calendar.start.replace(tzinfo=None):
             raise BadInputError(f"{date_text(day)} is before the start, {date_text(calendar.start)}.")
         return time_of(calendar, day) or None
+
+    def dated(self, time: int | None) -> str:
+        """To follow words that give a time of play, which could be taken for the time of day."""
+        calendar = self.scenario.calendar
+        return f" ({date_text(calendar.date(time))})" if calendar and time else ""
 
     def when(self, time: int) -> str:
         calendar, clock = self.scenario.calendar, f"{self.analysis.rules.clock(time)} of play"

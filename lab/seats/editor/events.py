@@ -47,7 +47,7 @@ def sections(draft: Draft) -> list[Data]:
     rules, units = draft.analysis.rules, draft.scenario.units.values()
     entries = [
         forms.entry(
-            event.name,
+            event.name + draft.dated(event.at),
             f"{trigger_text(rules, event)}. {effect_text(rules, event)}",
             action=forms.button("×", {"do": "drop_event", "index": i}, title=f"Delete {event.name}"),
             message={"do": "pick_event", "index": i},
@@ -73,9 +73,9 @@ class _Form:
         delete = forms.button("Delete", {"do": "drop_event", "index": draft.toolbox.event})
         own, named = f"The event {event.name} ", with_names(event, draft.scenario.units.values())
         return [
+            forms.section("Event", forms.buttons(done, delete)) | {"pinned": True},
             forms.section(
-                "Event",
-                forms.buttons(done, delete),
+                "",
                 forms.entry(f"{trigger_text(rules, named)}.", effect_text(rules, named)),
                 *(forms.entry(p.text, warns=True) for p in draft.analysis.problems if p.text.startswith(own)),
                 forms.field("Name", event.name, self._about("name")),
@@ -193,7 +193,7 @@ class _Form:
         ]
 
     def _date(self, label: str, name: str) -> Data:
-        example = "such as 13:30, or 9 March 06:00"
+        example = "13:30, or 9 March 06:00"
         return forms.field(label, "", self._about(name), placeholder=example, drafts=False)
 
     def _whom(self, label: str, name: str, note: str) -> Data:

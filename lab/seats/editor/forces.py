@@ -65,7 +65,7 @@ def _selected(draft: Draft) -> list[Data]:
         traits.append(
             forms.described(schema, forms.title(name), *about(name), choices, note=schema.get("description"))
         )
-    usual = getattr(draft.analysis.pieces.get(first.id), "strength", "")
+    usual = draft.analysis.strength(first)
     chains = {draft.scenario.chain.of(unit)[0] for unit in units}
     who = draft.addressee
     allies = draft.allies(about("side")[0])
@@ -140,12 +140,12 @@ def _formation_fields(draft: Draft, who: Addressee) -> list[Data]:
 
 
 def _army(draft: Draft, side: str, name: str) -> Data:
-    pieces, setting = draft.analysis.pieces, draft.analysis.rules.setting
+    setting = draft.analysis.rules.setting
     chosen, colour, rows = set(draft.toolbox.units), draft.scenario.sides[side].colour, []
 
     def row(label: str, units: list[UnitSpec], formation: str | None = None, **looks: Any) -> Data:
         ids = [unit.id for unit in units]
-        strength = sum(getattr(pieces.get(unit_id), "strength", 0) for unit_id in ids)
+        strength = sum(map(draft.analysis.strength, units))
         at = next((draft.scenario.board.grid.cell(unit.at) for unit in units if unit.at), None)
         message = {"do": "select", "units": ids, "formation": formation}
         return forms.button(

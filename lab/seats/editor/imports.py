@@ -37,6 +37,7 @@ def report(draft: Draft) -> list[Data]:
     if last is None or (last.unit_ids and (not units or draft.scenario.units == last.onto.units)):
         return []
     left, notes = len(waiting.among(draft, units)), last.notes
+    notes = [note for note in notes if left or "in the tray" not in note]
     counted = f"{len(last.unit_ids)} unit{'s' * (len(last.unit_ids) != 1)}"
     return [
         forms.section(

@@ -54,14 +54,8 @@ def contingents(draft: Draft, side: str) -> list[Data]:
     return [forms.buttons(*entries, layout="list"), add]
 
 
-def sections(draft: Draft) -> list[Data]:
-    """Nothing, if no form is open or Undo has taken its record away."""
-    if draft.toolbox.opened is None:
-        return []
-    sort, index = draft.toolbox.opened
-    if index >= len(found := records(draft.scenario, sort)):
-        return []
-    return _Form(draft, sort, index, found[index]).sections()
+def sections(draft: Draft, sort: Sort, index: int) -> list[Data]:
+    return _Form(draft, sort, index, records(draft.scenario, sort)[index]).sections()
 
 
 class _Form:
@@ -79,11 +73,12 @@ class _Form:
     def _about(self, name: str) -> Data:
         return {"do": "set_own", "sort": self._sort, "index": self._index, "name": name}
 
-    def _head(self, use: Data | None, *items: Data) -> Data:
+    def _head(self, use: Data | None, *items: Data) -> list[Data]:
         done = forms.button("‹ Done", {"do": "open_own", "sort": self._sort, "index": None})
         delete = forms.button("Delete", {"do": "drop_own", "sort": self._sort, "index": self._index})
         name = forms.field("Name", self._own.name, self._about("name"))
-        return forms.section(self._sort.capitalize(), forms.buttons(done, use, delete), name, *items)
+        bar = forms.section(self._sort.capitalize(), forms.buttons(done, use, delete)) | {"pinned": True}
+        return [bar, forms.section("", name, *items)]
 
     def _number(self, name: str, unit: str = "", blank: str = "", note: str = "") -> Data:
         value = getattr(self._own, name)
@@ -103,7 +98,7 @@ class _Form:
         symbols = [("", usual), *((name, forms.title(name)) for name in SYMBOLS)]
         symbols += [(letters, "Letters")] * bool(letters)
         return [
-            self._head(
+            *self._head(
                 kind_button(draft, own.name, "Place units"),
                 forms.choice(
                     label("base"),
@@ -128,7 +123,8 @@ class _Form:
             forms.section(
                 "In each terrain",
                 forms.text(
-                    "Factors, where it differs from others. Speed 1 is as on clear ground, and 0 bars it."
+                    "Fill in only what is special. A speed of 1 is as on clear ground, and 0 keeps it out. "
+                    "An attack or a defence of 2 is twice as strong."
                 ),
                 forms.row("", *map(forms.text, _EFFECTS.values())),
                 *(self._effects(own, name) for name in draft.scenario.board.terrain_names if name != "water"),
@@ -153,7 +149,7 @@ class _Form:
     def _terrain(self, own: TerrainType) -> list[Data]:
         pattern = forms.schemas(TerrainType)["pattern"]
         return [
-            self._head(
+            *self._head(
                 terrain_button(self._draft, own.name, "Paint it"),
                 forms.field("Colour", own.colour, self._about("colour"), "colour"),
                 forms.described(pattern, "Pattern", own.pattern, self._about("pattern")),
@@ -178,7 +174,7 @@ class _Form:
         drawn = f"its own {sources} sources" if sources > 1 else "its own source" if sources else ""
         place = forms.button("Place a source of its own", {"do": "place_source", "index": self._index})
         return [
-            self._head(None, forms.field("Colour", own.colour, self._about("colour"), "colour")),
+            *self._head(None, forms.field("Colour", own.colour, self._about("colour"), "colour")),
             forms.section("Troops", *self._members(own)),
             forms.section(
                 "Leaders",

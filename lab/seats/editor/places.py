@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lab.base.errors import BadInputError
+from lab.draw.frame import date_text
 from lab.scenario.setting import Site
 from lab.seats import forms, inspector
 from lab.seats.editor import chain
@@ -40,10 +41,11 @@ def sections(draft: Draft) -> list[Data]:
     here = [(i, site) for i, site in enumerate(scenario.sites) if grid.cell(site.at) == toolbox.cell]
     rows = [
         forms.button(
-            " · ".join(filter(None, [_label(site.kind), site.name or grid.label(grid.cell(site.at))])),
+            _summary(draft, site),
             {"do": "select", "units": [], "at": grid.cell(site.at)},
             pressed=grid.cell(site.at) == toolbox.cell,
-            aside=site.contingent or (scenario.sides[site.side].name if site.side else ""),
+            wrap=True,
+            aside=site.contingent or site.formation or (scenario.sides[site.side].name if site.side else ""),
             reveal=grid.cell(site.at),
         )
         for site in scenario.sites
@@ -60,6 +62,16 @@ def sections(draft: Draft) -> list[Data]:
         _zones(draft),
         *([forms.section("On the map", forms.buttons(*rows, layout="list"), folded=False)] if rows else []),
     ]
+
+
+def _summary(draft: Draft, site: Site) -> str:
+    grid, calendar = draft.scenario.board.grid, draft.scenario.calendar
+    parts = [_label(site.kind), site.name or grid.label(grid.cell(site.at))]
+    parts += [f"worth {site.value}"] * (site.value != 1)
+    if site.deadline:
+        time = calendar and date_text(calendar.date(site.deadline))
+        parts.append(f"by {time or draft.analysis.rules.clock(site.deadline)}")
+    return " · ".join(parts)
 
 
 def hex_section(draft: Draft, cell: int) -> Data:
@@ -107,7 +119,7 @@ def _terms(draft: Draft, site: Site, about: Callable[[str], Data]) -> list[Data]
     return [
         forms.field("Value", site.value, about("value"), "number", note="It counts as so many objectives"),
         draft.time_field("Deadline", site.deadline, about("deadline"), "none"),
-        forms.choice("Taken only by", site.formation, about("formation"), troops.items()),
+        forms.choice("With", site.formation, about("formation"), troops.items()),
     ]
 
 

@@ -139,7 +139,12 @@ def _listing(draft: Draft) -> Data:
 
     def entry(directive: Directive, note: str, **looks: object) -> Data:
         remove = forms.button("×", {"do": "cancel_directive", "id": directive.id}, title="Delete")
-        return forms.entry(f"{_name(directive)}: {brief(rules, directive)}", note, action=remove, **looks)
+        return forms.entry(
+            f"{_name(directive)}: {brief(rules, directive)}{draft.dated(directive.start)}",
+            note,
+            action=remove,
+            **looks,
+        )
 
     entries = [
         entry(

@@ -12,7 +12,7 @@ from lab.seats.messages.base import Message
 from lab.seats.messages.editor import Stroke
 
 TOOLS = ("raise", "lower")
-_STEPS_METRES = (5, 10, 20, 50, 100, 200)
+_STEPS_METRES = (5, 10, 20, 50, 100)
 
 
 def section(draft: Draft) -> Data:

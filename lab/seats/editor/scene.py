@@ -51,11 +51,17 @@ def _counters(draft: Draft) -> list[Data]:
                     [unit.name, *(f"{verb} {analysis.rules.clock(t)}" for verb, t in times if t)]
                 ),
                 "at": piece.at if piece else unit.at and grid.cell(unit.at),
-                "strength": piece.strength if piece else unit.strength or 1,
+                "strength": analysis.strength(unit),
                 "badges": analysis.rules.badges(analysis.state, piece) if present else [],
                 "late": "Event" if unit.id in called else unit.arrives and analysis.rules.clock(unit.arrives),
             }
         )
+    # A tag on each of a formation's counters would cover the one above.
+    tagged = set()
+    for counter in sorted((c for c in counters if c["late"]), key=lambda c: (c["at"] or 0) % grid.rows):
+        if (key := (counter["side"], counter["formation"] or counter["id"], counter["late"])) in tagged:
+            counter["late"] = " "
+        tagged.add(key)
     return counters
 
 

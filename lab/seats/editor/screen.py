@@ -131,8 +131,8 @@ class EditorScreen(Screen):
 
     def _sections(self) -> list[Data]:
         draft, toolbox = self.draft, self.draft.toolbox
-        if opened := own_forms.sections(draft):
-            return opened
+        if toolbox.opened:
+            return own_forms.sections(draft, *toolbox.opened)
         if toolbox.tab == "check":
             return self._check()
         sections: list[Data] = _TABS[toolbox.tab].sections(draft)
@@ -258,12 +258,14 @@ class EditorScreen(Screen):
         }
 
     def _drop_lost_tool(self) -> None:
-        """Undo or a notebook's cell can take away the terrain, the type or the units that are in hand."""
+        """Undo or a notebook's cell can take away whatever is in hand, or open in a form."""
         draft, toolbox = self.draft, self.draft.toolbox
         if toolbox.kind not in self._kinds.get(toolbox.tool, [toolbox.kind]) or (
             toolbox.tool == waiting.TOOL and not waiting.among(draft, draft.selection)
         ):
             toolbox.tool = ""
+        if toolbox.opened and toolbox.opened[1] >= len(own_types.records(self.subject, toolbox.opened[0])):
+            toolbox.opened = None
 
     def _check_tool(self, tool: str, kind: str) -> None:
         kinds = self._kinds

@@ -41,7 +41,11 @@ def sections(draft: Draft) -> list[Data]:
             "Calendar",
             forms.field("Starts on", start, about("start"), placeholder="1904-08-25 06:00"),
             forms.field(
-                f"Minutes a {rules.step_name}", calendar.minutes_per_step, about("minutes_per_step"), "number"
+                f"Minutes a {rules.step_name}",
+                calendar.minutes_per_step,
+                about("minutes_per_step"),
+                "number",
+                note=f"Minutes of the battle in each {rules.step_name} of play",
             )
             if calendar
             else None,
