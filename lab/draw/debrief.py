@@ -12,10 +12,12 @@ from lab.engine.display import Area, Lines, Shape
 from lab.engine.edits import PREFIX
 from lab.engine.game import Game
 from lab.engine.moments import Moment
+from lab.engine.places import places_of
 from lab.engine.state import Event
 from lab.engine.view import View
 from lab.scenario.record import Position, Taken, span, spoken
 from lab.scenario.setting import UMPIRE
+from lab.story.log import told
 
 Data = dict[str, Any]
 TRUTH, RECORD = "truth", "record"
@@ -99,37 +101,39 @@ def _entries(game: Game, chart: Chart, moment: Moment) -> Iterator[Data]:
                 yield _entry(game, event, [name], event.kind, letter_heading(game.rules, chart, event))
         elif event.kind == "letter" and event.data["false"] is not None:
             heading = f"The umpire's {'false' if event.data['false'] else 'true'} report"
-            told = event._replace(text=event.data["text"])
+            report = event._replace(text=event.data["text"])
             heading += f" to {chart.title(event.data['to'], with_side=True)}"
             if event.data["from"] in chart.table:
                 heading += f", in the name of {chart.title(event.data['from'], in_sentence=True)}"
-            yield _entry(game, told, [event.data["to"]], UMPIRE, heading)
+            yield _entry(game, report, [event.data["to"]], UMPIRE, heading)
         elif event.kind in game.rules.key_events and UMPIRE in to:
-            yield _entry(game, event, [], TRUTH, "What happened")
+            yield _entry(game, event._replace(text=told(game.rules, event)), [], TRUTH, "What happened")
 
 
 def _record(game: Game) -> list[Data]:
-    """The dated facts, each at the end of its day if it has no hour."""
-    scenario, entries = game.scenario, []
-    calendar, board = scenario.calendar, scenario.board
+    """The dated facts, an entry for each date. One that has no hour stands at the end of its day."""
+    scenario, by_date = game.scenario, dict[str, list[str]]()
+    if (calendar := scenario.calendar) is None:
+        return []
+    grid, places = scenario.board.grid, places_of(game.rules.setting)
     for fact in scenario.record:
-        if calendar is None or not isinstance(fact, Position | Taken) or fact.side not in scenario.sides:
+        if not isinstance(fact, Position | Taken) or fact.side not in scenario.sides:
             continue
-        minutes = (span(fact.date)[1] - calendar.date(0).replace(tzinfo=None)).total_seconds() / 60
-        time = max(scenario.start_time, int(minutes // calendar.minutes_per_step))
-        side, cell = (
-            scenario.sides[fact.side].name,
-            int(board.grid.cells_at(*board.grid.to_plane([(fact.lon, fact.lat)]).T)[0]),
-        )
+        side = scenario.sides[fact.side].name
         if isinstance(fact, Taken):
             text = f"{side} took {fact.place}."
         else:
-            where = board.describe(cell) if cell >= 0 else "a place off this map"
-            doubt = f"give or take {fact.uncertainty_km:g} km"
-            text = f"The centre of {fact.formation} ({side}) was at {where}, {doubt}."
-        event = Event(time, "", text, {}, board.grid.label(cell) if cell >= 0 else None)
-        entries.append(_entry(game, event, [], RECORD, f"In the real battle, {spoken(fact.date)}"))
-    return sorted(entries, key=lambda entry: entry["stop"])
+            cell = int(grid.cells_at(*grid.to_plane([(fact.lon, fact.lat)]).T)[0])
+            where = places.at(cell) if cell >= 0 else "off this map"
+            text = f"{fact.formation} ({side}): centred {where}, ±{fact.uncertainty_km:g} km."
+        by_date.setdefault(fact.date, []).append(text)
+    entries = []
+    for date in sorted(by_date, key=lambda date: span(date)[1]):
+        minutes = (span(date)[1] - calendar.date(0).replace(tzinfo=None)).total_seconds() / 60
+        time = max(scenario.start_time, int(minutes // calendar.minutes_per_step))
+        event = Event(time, "", "\n".join(by_date[date]), {})
+        entries.append(_entry(game, event, [], RECORD, f"In the real battle, {spoken(date)}"))
+    return entries
 
 
 def beside(truth: View, known: View) -> Data:

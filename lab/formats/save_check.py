@@ -4,8 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lab.base.errors import BadInputError
+from lab.engine.commanders.chart import Chart, commander_name, mailbox
+from lab.engine.commanders.words import directive_in, edit_words, letter_heading
+from lab.engine.edits import PREFIX
 from lab.engine.game import Game
 from lab.engine.moments import Moment
+from lab.engine.orders import Order
+from lab.engine.state import Event, State
 from lab.scenario.scenario import SIZES
 
 
@@ -19,7 +24,7 @@ def check_playable(game: Game) -> None:
     ]
     for name, branch in game.history.branches.items():
         state = branch.moments.state_at(branch.shared)
-        for moment in branch.moments[branch.shared :]:
+        for position, moment in enumerate(branch.moments[branch.shared :], branch.shared):
             moment.apply_to(state)
             with _blamed_on(moment, name):
                 for table in (table for table in by_side if not getattr(state, table).keys() >= sides):
@@ -27,6 +32,7 @@ def check_playable(game: Game) -> None:
                 if moment.phase and moment.phase not in rules.phases:
                     raise ValueError(f"there is no phase {moment.phase!r}")
                 _check_records(moment)
+                _check_class(game, state, moment, position)
                 events = [event for event, _ in moment.reports]
                 for event in events:
                     rules.explain(event)
@@ -36,7 +42,7 @@ def check_playable(game: Game) -> None:
                         rules.glossary(event)
                         rules.table(event)
     with _blamed_on(game.history.moments[game.history.position], game.branch):
-        for side in (None, *sides):
+        for side in (None, *sides, *game.history.state.commanders):
             view = game.view(side)
             view.rules.meters(view.known)
             view.rules.status(view.known)
@@ -51,6 +57,36 @@ def _check_records(moment: Moment) -> None:
     for unit in filter(None, moment.changes.get("units", {}).values()):
         if unit.size not in ("", *SIZES):
             raise ValueError(f"{unit.id!r} has the size {unit.size!r}")
+
+
+def _check_class(game: Game, state: State, moment: Moment, position: int) -> None:
+    """The commanders, their couriers and their mail."""
+    if not state.commanders:
+        return
+    rules, chart = game.rules, Chart(game.rules.setting, state.commanders)
+    if not state.commanders.keys() >= set(map(commander_name, game.scenario.sides)):
+        raise ValueError("a side lacks its commander-in-chief")
+    for name, commander in state.commanders.items():
+        if name != commander_name(*commander[:2]) or not 0 <= (commander.reported or 0) <= position:
+            raise ValueError(f"the commander {name!r} is wrong")
+    boxes = set(map(mailbox, state.commanders))
+    letters = [event for event, to in moment.reports if not boxes.isdisjoint(to)]
+    for courier in filter(None, moment.changes.get("couriers", {}).values()):
+        if courier.receiver not in state.commanders:
+            raise ValueError(f"there is no commander {courier.receiver!r}")
+        if courier.kind == "letter":
+            letters.append(Event(courier.due, "received", courier.load["text"], courier.load))
+        elif courier.kind == "orders":
+            [Order(unit, kind, **args) for unit, kind, args in courier.load["orders"]]
+        elif courier.sender not in state.commanders or not 0 <= courier.load["position"] <= position:
+            raise ValueError("a report is wrong")
+    for letter in letters:
+        letter_heading(rules, chart, letter)
+        if "directive" in letter.data:
+            directive_in(rules.setting, letter.data["directive"])
+    for order in moment.orders:
+        if order.kind.startswith(PREFIX):
+            edit_words(rules, order, order.unit)
 
 
 @contextmanager

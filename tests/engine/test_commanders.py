@@ -1,5 +1,7 @@
 """Several commanders on a side: whose orders count, what each knows, and how long word takes."""
 
+import json
+
 import pytest
 
 import lab
@@ -159,3 +161,24 @@ def test_a_save_keeps_the_couriers_and_plays_on_alike(rules, tmp_path):
     for name in (None, PUBLIC, *PLAYERS):
         assert loaded.view(name).to_dict() == game.view(name).to_dict()
         assert loaded.view(name).markers == game.view(name).markers
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"receiver":"blue/Left"', '"receiver":"blue/Lost"'),
+        ('"reported":1', '"reported":99'),
+        ('"sent":0', '"when":0'),
+        ('"load":{"position":', '"load":{"position":9'),
+    ],
+)
+def test_a_save_whose_couriers_were_edited_is_refused_as_it_opens(old, new, tmp_path):
+    game = class_game("wego")
+    game.commanders.write(CHIEF, [LEFT], "Hold on.")
+    game.step()
+    path = game.save(tmp_path / "class.game.json")
+    text = json.dumps(json.loads(path.read_text()), separators=(",", ":"))
+    assert old in text
+    path.write_text(text.replace(old, new))
+    with pytest.raises(lab.BadInputError, match="history is damaged"):
+        lab.load_game(path)

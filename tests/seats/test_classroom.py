@@ -241,12 +241,24 @@ def test_the_debrief_opens_at_the_end_with_the_record_on_its_timeline():
     scenario = armies("wego")
     scenario.calendar = lab.Calendar(start="1939-07-03 06:00", minutes_per_step=30)
     scenario.add_fact("taken", side="blue", place="The ford", lon=0, lat=0, date="1939-07-03 07:00")
+    place = {"lon": 0, "lat": 0, "uncertainty_km": 2}
+    scenario.add_fact("position", side="red", formation="Lurker", date="1939-07-03 08:00", **place)
     room = Classroom(lab.Game(scenario, bots=dict.fromkeys(("blue", "red"), "idle")), ["blue"])
     page = Page(room, "blue")
+    page.send("overlay", name="record", on=True)
+    assert page.refusal.startswith("There is no overlay")
     room.game.run()
     record, *_, end = page.look()["debrief"]["entries"]
+    assert "record" in page.frame["controls"]["overlays"]
     assert (record["text"], record["clock"]) == ("Blue took The ford.", room.game.rules.clock(2))
     assert (end["kind"], page.frame["classroom"]["over"]) == ("truth", True)
+
+
+def test_a_side_cannot_fill_the_game_with_bookmarks():
+    room, *_, red = classroom()
+    for note in ("x" * 201, *["x" * 200] * 31):
+        red.send("bookmark", note=note)
+    assert (len(room.game.bookmarks), red.refusal.startswith("A side can set 30 bookmarks")) == (30, True)
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from lab.board.hexes import HexLike
 from lab.engine.commanders.chart import Chart
 from lab.engine.directive_text import short_text
 from lab.engine.edits import PREFIX
 from lab.engine.orders import CANCEL, DIRECT, Order
+from lab.engine.places import places_of
 from lab.engine.ruleset import RuleSet
 from lab.engine.state import Event
 from lab.scenario.directives import Directive, make_directive
@@ -30,9 +32,13 @@ def directive_words(rules: RuleSet[Any], directive: Directive) -> str:
     return f"{who}: {short_text(rules.setting, directive)}{press}{wait}. {directive.reason}".strip()
 
 
+def _place(rules: RuleSet[Any], at: HexLike) -> str:
+    return places_of(rules.setting).name(rules.setting.board.grid.cell(at))
+
+
 def order_words(rules: RuleSet[Any], orders: Sequence[Order], names: Mapping[str, str]) -> str:
     """`names` are the units', by id."""
-    board, labels = rules.setting.board, {each.name: each.label for each in rules.order_types}
+    labels = {each.name: each.label for each in rules.order_types}
     lines, by_kind = [], dict[str, list[Order]]()
     for order in orders:
         if not order.is_to_formation:
@@ -45,11 +51,7 @@ def order_words(rules: RuleSet[Any], orders: Sequence[Order], names: Mapping[str
         units = [names.get(order.unit, order.unit) for order in alike]
         who = ", ".join(units) if len(units) <= _MOST_NAMED else f"{len(units)} units"
         value = next((value for name, value in alike[0].args.items() if name != "via"), None)
-        what = (
-            f", {value if isinstance(value, str) else board.describe(board.grid.cell(value))}"
-            if value
-            else ""
-        )
+        what = f", {value if isinstance(value, str) else _place(rules, value)}" if value else ""
         lines.append(f"{who}: {labels[kind]}{what}.")
     return " ".join(lines)
 
@@ -67,14 +69,14 @@ def letter_heading(rules: RuleSet[Any], chart: Chart, event: Event) -> str:
 
 def edit_words(rules: RuleSet[Any], edit: Order, unit: str) -> str:
     """`unit` is the name of the one that was edited."""
-    board, args = rules.setting.board, edit.args
-    place = next((board.describe(board.grid.cell(args[key])) for key in ("to", "at") if key in args), "")
+    args = edit.args
+    place = next((_place(rules, args[key]) for key in ("to", "at") if key in args), "")
     return {
-        "move": f"Moved {unit} to {place}.",
-        "add": f"Added {unit} at {place}.",
+        "move": f"Moved {unit}: {place}.",
+        "add": f"Added {unit}: {place}.",
         "remove": f"Removed {unit}.",
         "strength": f"Set the strength of {unit} to {args.get('strength')}.",
-        "cut": f"Cut or mended the rail at {place}.",
+        "cut": f"Cut or mended the rail: {place}.",
         "event": f"Triggered the event {args.get('name')}.",
         "sky": f"Changed the weather to {args.get('weather')}, {args.get('light')}.",
     }[edit.kind.removeprefix(PREFIX)]

@@ -17,11 +17,13 @@ from lab.seats.game.screen import GameScreen
 from lab.seats.game.sender import CommanderSender
 from lab.seats.messages import classroom as m
 from lab.seats.messages.base import Message
-from lab.seats.messages.game import Pause, Play, PlayToCombat, Step, StepPhase
+from lab.seats.messages.game import AddBookmark, DropBookmark, Pause, Play, PlayToCombat, Step, StepPhase
 from lab.seats.seat import Seat
 
 if TYPE_CHECKING:
     from lab.seats.classroom.classroom import Classroom
+
+_MOST_BOOKMARKS, _LONGEST_NOTE = 30, 200
 
 
 class ClassSeat(Seat):
@@ -49,6 +51,10 @@ class ClassSeat(Seat):
         self._viewer.selection.select([])
         self._viewer.say(why)
 
+    def refresh(self) -> None:
+        self._keep_up()
+        super().refresh()
+
     def _keep_up(self) -> None:
         if self._viewer.revealed != self._room.debriefing:
             self._debrief.reveal(on=self._room.debriefing)
@@ -62,6 +68,12 @@ class ClassSeat(Seat):
                 self._command(message)
             case m.DeskMessage() if self._desk:
                 self._desk.act(message)
+            case AddBookmark(note=note) if self._mail and not self._has_room_for(note):
+                raise IllegalOrderError(
+                    f"A side can set {_MOST_BOOKMARKS} bookmarks, with up to {_LONGEST_NOTE} characters each."
+                )
+            case AddBookmark() | DropBookmark() if self._mail and self._room.debriefing:
+                raise IllegalOrderError("In the debrief, the bookmarks are the umpire's to change.")
             case Play() | PlayToCombat() | Step() | StepPhase() if self._room.debriefing:
                 raise IllegalOrderError("The debrief is open. To play on, close it or rewind the game.")
             case Play() | PlayToCombat() | Pause() if self._turns:
@@ -73,6 +85,10 @@ class ClassSeat(Seat):
             for seat in self._room.seats:
                 if seat.place.kind == "projector":
                     seat.follow(self)
+
+    def _has_room_for(self, note: str) -> bool:
+        marks = sum(mark.side == self.place.side for mark in self._room.game.bookmarks)
+        return marks < _MOST_BOOKMARKS and len(note) <= _LONGEST_NOTE
 
     def follow(self, umpire: ClassSeat) -> None:
         """In the debrief, the projector shows the class what the umpire looks at."""
@@ -119,6 +135,8 @@ class ClassSeat(Seat):
         parts = super().frame()
         if self._mail:
             parts["mail"], drawing = self._mail.parts()
+            briefing = parts["briefing"]
+            parts["briefing"] = briefing | {"text": f"{self._mail.charge()}\n\n{briefing['text']}".strip()}
             if not (parts["sketch"] or parts["tool"] or viewer.revealed or viewer.cursor.looking_back):
                 parts["sketch"] = drawing
         if self._desk:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from lab.base.errors import BadInputError, IllegalOrderError
 from lab.engine.commanders.chart import PUBLIC
+from lab.engine.places import places_of
 from lab.engine.state import Sky
 from lab.scenario.setting import UMPIRE
 from lab.scenario.weather import LIGHTS, WEATHERS
@@ -78,7 +79,7 @@ class Desk:
 
     def frame(self) -> Data:
         viewer, game, room = self._viewer, self._game, self._room
-        state, chart, board = game.history.state, game.commanders.chart, game.scenario.board
+        state, chart = game.history.state, game.commanders.chart
         seats = {place.commander: name for name, place in room.places.items()}
         selected, cell, shown = viewer.selection.selected, viewer.selection.cell, viewer.cursor.shown
         unit = state.units.get(selected[0]) if len(selected) == 1 else None
@@ -97,7 +98,7 @@ class Desk:
             ],
             "looking": PUBLIC if viewer.side == PUBLIC else viewer.commander or "",
             "unit": unit and {"id": unit.id, "name": unit.name, "strength": unit.strength},
-            "hex": None if cell is None else {"at": cell, "name": board.describe(cell)},
+            "hex": None if cell is None else {"at": cell, "name": places_of(game.rules.setting).at(cell)},
             "sky": state.sky.get("now", Sky())[:2],
             "rewindsTo": game.rules.status(shown.history.state) if viewer.cursor.looking_back else None,
         }

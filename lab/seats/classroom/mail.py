@@ -31,6 +31,25 @@ class Mail:
             (name, chart.title(name)) for name in (*sorted(others, key=lambda n: (n != above, n)), UMPIRE)
         ]
 
+    def charge(self) -> str:
+        """Where he stands in the chain of command, for his briefing."""
+        commanders = self._game.commanders
+        chart = commanders.chart
+
+        def named(name: str) -> str:
+            return f"{chart.title(name, in_sentence=True)} ({chart.table[name].player or 'the bot'})"
+
+        lines = []
+        if above := chart.superior(self._name):
+            lines.append(f"You command {chart.title(self._name)}, under {named(above)}.")
+        if below := chart.subordinates(self._name):
+            lines.append(
+                f"You send directives to {', '.join(map(named, below))}, and order the rest yourself."
+            )
+        if speed := commanders.km_per_hour:
+            lines.append(f"You see what your own troops see. Couriers carry all else, at {speed:g} km/h.")
+        return " ".join(lines)
+
     def announce(self) -> None:
         """Put what has just come on the map, where he is looking."""
         game, fresh = self._game, self._events[self._announced :]

@@ -4,6 +4,7 @@ from bisect import bisect_right
 
 from lab.base.errors import BadInputError, collected_warnings, unknown
 from lab.draw import debrief
+from lab.draw.directives import FRONT
 from lab.draw.record import RECORD
 from lab.draw.timeline import stop_of
 from lab.export import replay
@@ -16,6 +17,8 @@ from lab.seats.screen import Page
 
 # A long game's entries go to the page a few hundred at a time, round the moment on show.
 _PAGE = 100
+# Any more would bury what a commander knew.
+_OVERLAYS = {"fog", FRONT.name, RECORD.name}
 
 
 class Debrief:
@@ -24,6 +27,7 @@ class Debrief:
     def __init__(self, viewer: Viewer) -> None:
         self._viewer, self._chronicle = viewer, debrief.Chronicle()
         self._beside: str | None = None
+        self._overlays_in_play = viewer.overlays
 
     @property
     def is_open(self) -> bool:
@@ -43,10 +47,9 @@ class Debrief:
         viewer = self._viewer
         viewer.reveal(on=on)
         self._beside = viewer.own_commander if on else None
-        if on and RECORD.name in viewer.overlay_names:
-            viewer.overlays.add(RECORD.name)
-        else:
-            viewer.overlays.discard(RECORD.name)
+        if on:
+            self._overlays_in_play = viewer.overlays
+        viewer.overlays = _OVERLAYS & set(viewer.overlay_names) if on else self._overlays_in_play
 
     def _require_open(self) -> None:
         if not self.is_open:

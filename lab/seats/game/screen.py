@@ -65,7 +65,7 @@ class GameScreen(Screen):
     @property
     def layout(self) -> object:
         """Each of two players gets a new page, which holds nothing that the other typed or opened."""
-        return self.viewer.hot_seat and self.viewer.hot_seat.player
+        return self.viewer.hot_seat and self.viewer.hot_seat.player, self.viewer.may_see_record
 
     def mark_saved(self) -> None:
         self._saved = self._progress()
@@ -76,8 +76,9 @@ class GameScreen(Screen):
 
     def sheet(self) -> dict[str, Any]:
         rules = self.game.rules
+        sheet = rules_sheet(rules)
         return {
-            **with_record_overlay(rules_sheet(rules), self.game.scenario),
+            **(with_record_overlay(sheet, self.game.scenario) if self.viewer.may_see_record else sheet),
             "mode": "game",
             "mapOnly": not self.game.scenario.units,
             "fastest": FASTEST,

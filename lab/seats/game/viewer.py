@@ -1,6 +1,7 @@
 """One seat's part in a game: whose eyes it has, when it looks, and what it has selected."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeVar
 
 from lab.base.errors import IllegalOrderError, unknown
@@ -86,8 +87,13 @@ class Viewer:
 
     @property
     def overlay_names(self) -> list[str]:
-        types = [*frame.overlay_types(self.game.rules), *record_overlays(self.game.scenario)]
-        return [overlay.name for overlay in types]
+        record = record_overlays(self.game.scenario) if self.may_see_record else []
+        return [overlay.name for overlay in (*frame.overlay_types(self.game.rules), *record)]
+
+    @property
+    def may_see_record(self) -> bool:
+        """In a class, where the armies really stood would give away where they stand."""
+        return self.revealed or self.role.may(Right.SEE_ALL) or not self.game.history.state.commanders
 
     @property
     def two_players(self) -> bool:
@@ -177,7 +183,8 @@ class Viewer:
         ]
 
     def view(self) -> View:
-        return self.cursor.shown.view(self.commander or self.side)
+        name = self.commander or self.side
+        return self._shared(("view", name), lambda: self.cursor.shown.view(name))
 
     def look_as(self, side: str) -> None:
         if not self.revealed:
@@ -247,6 +254,7 @@ class Viewer:
             ):
                 status = scene["status"]
                 scene["status"] = status | {"outcome": status["outcome"] | {"note": _NO_SECRET}}
+        entries = partial(self.log.entries, game, view, truth)
         return {
             **scene,
             **self.command.parts(view),
@@ -257,7 +265,7 @@ class Viewer:
             "pointing": self.selection.pointing(view),
             "selected": [unit.id for unit in self.selection.units(view)],
             "panel": self.command.with_directives(view, self.selection.panel(view)),
-            "log": self._shared(("log", self.log.search), lambda: self.log.entries(game, view, truth)),
+            "log": entries() if self.log.search else self._shared("log", entries),
             "notice": self.say.data,
         }
 

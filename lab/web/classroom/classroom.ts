@@ -22,7 +22,7 @@ export function classroom(
     ...RIGHTS.filter((right) => sheet.rights && !sheet.rights.includes(right)).map(
       (right) => `sl-may-not-${right}`,
     ),
-    ...(title ? ["sl-in-class"] : []),
+    ...(debrief ? [umpire ? "sl-seven-tabs" : "sl-six-tabs"] : []),
     ...(title && Object.keys(sheet.phases).length ? ["sl-class-turns"] : []),
     ...(projector ? ["sl-projector"] : []),
   ];

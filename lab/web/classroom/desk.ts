@@ -72,7 +72,7 @@ function reportForm(sheet: ClassSheet, seats: SeatLine[], send: Send) {
     // A commander's own messages mark nothing, so a forged one may not.
     marks.hidden = from.value.includes("/");
     place.hidden = marks.hidden || !enemy.value;
-    place.textContent = hex ? `At ${hex.name}.` : "Click the hex on the map.";
+    place.textContent = hex ? `It goes on his map ${hex.name}.` : "Click the hex on the map.";
   }
   function submit(): void {
     const marked = place.hidden ? {} : { enemy: enemy.value, at: hex?.at ?? null };
