@@ -48,8 +48,9 @@ def with_mission(game: Game, view: View, scene: dict[str, Any]) -> dict[str, Any
     if view.outcome:
         scene["status"]["outcome"] = verdict(game, mission, view)
     if view.outcome and view.side in (None, mission.side):
-        scene["activity"] += fronts(board, mission.record, "record")
+        scene["activity"] = scene["activity"] + fronts(board, mission.record, "record")
         seen = {"seen": "real", "about": f"where it really stood, {mission.record_date}"}
-        scene["markers"] += [counter | seen for counter in formation_counters(board, mission.own_record)]
-        scene["symbols"] |= frame.symbols(scene["markers"])
+        real = [counter | seen for counter in formation_counters(board, mission.own_record)]
+        scene["markers"] = scene["markers"] + real
+        scene["symbols"] = scene["symbols"] | frame.symbols(scene["markers"])
     return scene

@@ -17,10 +17,11 @@ from fontTools.svgLib.path import parse_path
 from matplotlib import rc_context
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.patches import FancyBboxPatch, PathPatch, Rectangle
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from lab.base.errors import LabWarning
 from lab.board.hexes import Grid
@@ -50,8 +51,38 @@ def svg_path(data: str) -> Path:
     return Path(points, codes)
 
 
-def _joined(lines: list[Any]) -> Path:
-    return Path.make_compound_path(*(Path(line) for line in lines))
+def _smoothed(line: Any) -> Path:
+    """Its corners are cut by curves between the middles of its legs."""
+    if len(line) < 3:
+        return Path(line)
+    curves = np.stack([line[1:-1], (line[1:-1] + line[2:]) / 2], axis=1).reshape(-1, 2)
+    return Path([line[0], *curves, line[-1]], [Path.MOVETO, *[Path.CURVE3] * len(curves), Path.LINETO])
+
+
+def arrowhead(line: Any, length: float) -> Any:
+    """Barb, tip and barb at the end of a line."""
+    heading = math.atan2(*(line[-1] - line[-2])[::-1]) + np.array([0.45, -0.45])
+    first, second = line[-1] - length * np.column_stack([np.cos(heading), np.sin(heading)])
+    return np.array([first, line[-1], second])
+
+
+@cache
+def _advance(letter: str, family: str, bold: bool, italic: bool) -> float:
+    look = FontProperties(
+        family=[family], style="italic" if italic else "normal", weight="bold" if bold else "normal"
+    )
+    font = get_font(findfont(look))
+    font.set_size(100, 72)
+    # The letters that it lacks are mostly East Asian, and square.
+    if not font.get_char_index(ord(letter)):
+        return 1
+    return font.load_char(ord(letter)).linearHoriAdvance / 6553600
+
+
+def length_of(
+    text: str, size: float, *, family: str = "sans-serif", bold: bool = False, italic: bool = False
+) -> float:
+    return size * sum(_advance(letter, family, bold, italic) for letter in text)
 
 
 def outline(grid: Grid, cells: Any, project: Callable[[Any], Any]) -> Path:
@@ -96,7 +127,7 @@ class Painter:
     def __init__(self, width: float, height: float, sides: dict[str, Any], per_inch: float = 96) -> None:
         self.width, self.height, self.sides = width, height, sides
         # Some inks show only from a certain size of hex.
-        self.hex_px = math.inf
+        self.hex_px, self.styles = 1e6, STYLES
         self.figure = Figure(figsize=(width / per_inch, height / per_inch), facecolor="white")
         self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0), autoscale_on=False)
         self.axes.set_axis_off()
@@ -109,6 +140,14 @@ class Painter:
         artist.set_zorder(self._level)
         self._added.append(self.axes.add_artist(artist))
         return artist
+
+    @contextmanager
+    def within(self, box: tuple[float, float, float, float]) -> Iterator[None]:
+        """Crop whatever is painted in the block to a left, top, width and height."""
+        first = len(self._added)
+        yield
+        for artist in self._added[first:]:
+            artist.set_clip_box(TransformedBbox(Bbox.from_bounds(*box), self.axes.transData))
 
     def paint(self, path: Path, ink: dict[str, Any], side: str | None, weight: float = 1) -> Any:
         def colour(name: str | None) -> Any:
@@ -133,22 +172,16 @@ class Painter:
         return patch
 
     def inks(self, style: str) -> list[dict[str, Any]]:
-        return [ink for ink in STYLES.get(style, ()) if self.hex_px >= ink.get("from_px", 0)]
+        inks = self.styles.get(style, ())
+        return [ink for ink in inks if ink.get("from_px", 0) <= self.hex_px < ink.get("to_px", math.inf)]
 
     def lines(self, lines: list[Any], style: str, side: str | None = None, weight: float = 1) -> list[Any]:
         painted = []
         for ink in self.inks(style) if lines else ():
-            painted.append(self.paint(_joined(lines), ink, side, weight))
+            path = Path.make_compound_path(*map(_smoothed if ink.get("smooth") else Path, lines))
+            painted.append(self.paint(path, ink, side, weight))
             for line in (line for line in lines if ink.get("arrow") and len(line) > 1):
-                heading = math.atan2(*(line[-1] - line[-2])[::-1])
-                barbs = [
-                    line[-1]
-                    - ink["arrow"] * weight * np.array([math.cos(heading + t), math.sin(heading + t)])
-                    for t in (0.45, -0.45)
-                ]
-                self.paint(
-                    Path([barbs[0], line[-1], barbs[1], barbs[0]], closed=True), {"fill": ink["stroke"]}, side
-                )
+                self.paint(Path(arrowhead(line, ink["arrow"] * weight)), {"fill": ink["stroke"]}, side)
         return painted
 
     def sign(
@@ -193,16 +226,6 @@ class Painter:
                     Path(np.multiply(points, weight) + np.array([x, y]), closed=boxed), ink, side, weight
                 )
 
-    def card(self, x: float, y: float, size: float, side: str) -> None:
-        look = {"facecolor": self.sides[side]["colour"], "edgecolor": INK, "lw": 0.7}
-        corner = (x - size / 2, y - size / 2)
-        rounded = list(self.sides).index(side) == 1
-        self.add(
-            FancyBboxPatch(corner, size, size, f"round,pad=0,rounding_size={size / 4}", **look)
-            if rounded
-            else Rectangle(corner, size, size, **look)
-        )
-
     def badge(self, x: float, y: float, name: str, size: float) -> None:
         badge = BADGES[name]
         inks = [
@@ -211,12 +234,15 @@ class Painter:
         ]
         self.sign([(x, y)], inks, size)
 
-    def symbol(self, svg: str, x: float, y: float, size: float) -> None:
+    def symbol(self, svg: str, x: float, y: float, size: float, *, sized: bool = True) -> None:
+        """Unless it is `sized`, it has no marks of size above its frame."""
         scale = size / 270
         place = Affine2D().translate(-100, -83).scale(scale).translate(x, y)
 
         def draw(element: ElementTree.Element, inherited: dict[str, str]) -> None:
             style, tag = inherited | element.attrib, element.tag.rpartition("}")[2]
+            if not sized and "transform" in element.attrib:
+                return
             ink = {key: style.get(key) for key in ("fill", "stroke") if style.get(key, "none") != "none"}
             if tag == "path":
                 self.paint(svg_path(style["d"]).transformed(place), {**ink, "width": 8}, None, scale)
@@ -229,7 +255,8 @@ class Painter:
                     None,
                 )
             elif tag == "text" and element.text:
-                middle, level = place.transform((100, 104 if element.text == "HQ" else 138))
+                rise = 0 if "dominant-baseline" in style else 0.3 * float(style["font-size"])
+                middle, level = place.transform((float(style["x"]), float(style["y"]) - rise))
                 self.text(
                     middle,
                     level,

@@ -1,225 +1,253 @@
-"""A sheet and a frame laid out for print, with title, legend and credits."""
+"""A sheet and a frame laid out for print, with title, key and credits."""
 
 import base64
 import io
 import math
 import textwrap
-from itertools import product
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import patheffects
 from matplotlib.path import Path
 from PIL import Image
 
 from lab.board.hexes import Grid
-from lab.draw.painter import Painter, outline
+from lab.draw.crop import Window
+from lab.draw.painter import Painter, arrowhead, outline
+from lab.draw.picture_key import COLUMN_PX, SHAPES, Key
+from lab.draw.pieces.arrange import Arrangement, Scene
+from lab.draw.pieces.faces import Faces, size_of
+from lab.draw.pieces.names import BOLD_LINES, arrow_names, avoided_by, banner_names, place_names
+from lab.draw.pieces.space import Box, Space
+from lab.draw.pieces.stacks import counter_width, stacks_of
 from lab.draw.relief import to_mercator
-from lab.draw.styles import BADGES, INK, LABELS, PAPER, STYLES
+from lab.draw.styles import BADGES, INK, PAPER, UNITS_PX
 
-WIDTH, MARGIN, KEY_WIDTH, TOP, BOTTOM = 1500, 24, 230, 64, 46
-# The size of hex from which a detachment's directive is labelled.
-_MINOR_FROM_PX = 22
-_PLATE = {"facecolor": PAPER, "edgecolor": "none", "alpha": 0.75, "pad": 1}
+MARGIN = 24
+_LEAST_WIDTH, _LEAST_SHIFT_PX = 480, 15
+# An arrow stops at the edge of a hex in which a counter stands.
+_SHORT_HEXES = 0.42
+# The levels from which each layer is painted. Overlays go between the ground and the ink.
+_GROUND, _OVERLAYS, _INK, _PIECES = 0.1, 100, 200, 300
 
 
 class Picture(Painter):
-    """The printed map is laid once. `show` then puts one frame on it, in place of the last."""
+    """The printed map is laid once. `show` then puts one frame on it, in place of the last.
 
-    def __init__(self, grid: Grid, sheet: dict[str, Any], title: str, legend: list[tuple[str, str]]) -> None:
+    The map is at most `size` pixels across and down, and `view` is where it lies on the page.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        sheet: dict[str, Any],
+        title: str,
+        legend: Sequence[tuple[str, str]],
+        *,
+        window: Window | None = None,
+        size: tuple[float, float] = (1200, 1200),
+        key_below: bool = False,
+    ) -> None:
         self.grid, self.sheet = grid, sheet
-        left, top, right, bottom = sheet["box"]
-        self._scale = min((WIDTH - KEY_WIDTH - 3 * MARGIN) / (right - left), 1200 / (bottom - top))
-        self._map_width, self._map_height = (right - left) * self._scale, (bottom - top) * self._scale
-        super().__init__(
-            self._map_width + KEY_WIDTH + 3 * MARGIN,
-            max(self._map_height, 760) + TOP + BOTTOM,
-            sheet["sides"],
+        left, top, right, bottom = window or sheet["box"]
+        self._origin, self._scale = (left, top), min(size[0] / (right - left), size[1] / (bottom - top))
+        across, down = (right - left) * self._scale, (bottom - top) * self._scale
+        self._top = 64 if title else 34
+        self.view = Box(MARGIN + across / 2, self._top + down / 2, across / 2, down / 2)
+        km_px = (sheet["box"][2] - sheet["box"][0]) * self._scale / (grid.extent[2] - grid.extent[0])
+        # Zoomed out, counters are too small for badges.
+        legend = [entry for entry in legend if entry[0] not in BADGES or km_px * grid.hex_km >= UNITS_PX]
+        key, columns = Key(sheet, legend, km_px), max(1, int(size[0] // COLUMN_PX))
+        if key_below:
+            width, height = size[0] + 2 * MARGIN, down + 8 + key.height(columns)
+        else:
+            width, height = max(across, _LEAST_WIDTH) + COLUMN_PX + 3 * MARGIN, max(down, key.height(1))
+        notes = textwrap.wrap(f"{sheet['scaleNote']} {' · '.join(sheet['credits'])}", int(width / 5.4))
+        super().__init__(width, self._top + height + 12 * len(notes) + 18, sheet["sides"])
+        self.styles, self.hex_px = sheet["styles"], km_px * grid.hex_km
+        self.centres, self._faces = self.project(grid.centres), Faces(self)
+        # Where the true line passes each hex of a railway.
+        self._rail = self.centres.copy()
+        self._rail[list(sheet["railPoints"])] = self.project(
+            np.reshape([*sheet["railPoints"].values()], (-1, 2))
         )
-        self.centres = self.project(grid.centres)
-        self.hex_px = self._map_width * grid.hex_km / (grid.extent[2] - grid.extent[0])
-        self._names: list[tuple[float, float, float]] = []
-        self._print_map()
-        self._print_margins(title, legend)
+        self._near = (abs(self.centres - self.view[:2]) <= np.add(self.view[2:4], self.hex_px)).all(axis=1)
+        with self.within((MARGIN, self._top, across, down)):
+            self._print_map()
+        if window:
+            corners = np.multiply([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], (across, down))
+            self.paint(
+                Path(np.add(corners, (MARGIN, self._top)), closed=True), {"stroke": INK, "width": 1}, None
+            )
+        self.text(MARGIN, 24, title, 22, family="serif", weight="bold")
+        if key_below:
+            key.paint(self, MARGIN, self._top + down + 8, columns)
+        else:
+            key.paint(self, across + 2 * MARGIN, self._top, 1)
+        self.text(MARGIN, self._top + height + 8, "\n".join(notes), 9, va="top")
         self._added = []
 
     def project(self, xy: Any) -> Any:
-        return (to_mercator(self.grid, xy) - self.sheet["box"][:2]) * self._scale + (MARGIN, TOP)
+        return self._on_page(to_mercator(self.grid, xy))
+
+    def _on_page(self, web: Any) -> Any:
+        return np.subtract(web, self._origin) * self._scale + (MARGIN, self._top)
+
+    def _place(self, thing: dict[str, Any]) -> Any:
+        return self.project(thing["point"]) if "point" in thing else self.centres[thing["at"]]
 
     def _area(self, mask: Any, style: str, side: str | None = None) -> None:
-        if mask.any() and self.inks(style):
-            edge = outline(self.grid, np.flatnonzero(mask), self.project)
+        cells = np.flatnonzero(mask & self._near)
+        if len(cells) and self.inks(style):
+            edge = outline(self.grid, cells, self.project)
             for ink in self.inks(style):
                 self.paint(edge, ink, side)
 
     def _print_map(self) -> None:
-        sheet, board = self.sheet, outline(self.grid, np.arange(self.grid.size), self.project)
+        sheet, cells = self.sheet, np.flatnonzero(self._near)
+        board = outline(self.grid, cells, self.project)
         self.paint(board, {"fill": PAPER}, None)
         if sheet["image"]:
-            image = Image.open(io.BytesIO(base64.b64decode(sheet["image"].partition(",")[2])))
-            extent = (MARGIN, MARGIN + self._map_width, TOP + self._map_height, TOP)
-            relief = self.axes.imshow(image, extent=extent, aspect="auto", zorder=0.00015)
-            relief.set_clip_path(board, self.axes.transData)
-            self.axes.set(xlim=(0, self.width), ylim=(self.height, 0))
-        self._level = 0.1
+            self._print_relief(board)
+        self._level = _GROUND
         terrain = np.frombuffer(base64.b64decode(sheet["terrain"]), np.uint8)
         for code, name in enumerate(sheet["terrainNames"]):
             self._area(terrain == code, name)
-            self.sign(
-                self.centres[terrain == code], self.inks(f"{name} sign"), np.clip(self.hex_px * 0.45, 8, 26)
-            )
+            points = self.centres[(terrain == code) & self._near]
+            self.sign(points, self.inks(f"{name} sign"), np.clip(self.hex_px * 0.45, 8, 26))
         if self.inks("grid"):
-            self.lines(list(self.project(self.grid.corners(np.arange(self.grid.size))[:, :4])), "grid")
-        # Overlays go between the ground and the ink.
-        self._level = 2
+            self.lines(list(self.project(self.grid.corners(cells)[:, :4])), "grid")
+        self._level = _INK
         for line in sheet["lines"]:
-            for patch in self.lines(
-                [self.project(np.reshape(flat, (-1, 2))) for flat in line["paths"]], line["style"]
-            ):
+            paths = [self.project(np.reshape(flat, (-1, 2))) for flat in line["paths"]]
+            for patch in self.lines(paths, line["style"], weight=np.clip(self.hex_px / 22, 0.7, 1.3)):
                 patch.set_clip_path(board, self.axes.transData)
         self.paint(board, {"stroke": INK, "width": 1.2}, None)
-        size = float(np.clip(self.hex_px * 0.6, 9, 22))
-        for sign in (sign for sign in sheet["signs"] if self.hex_px >= sign.get("from_px", 0)):
-            self.sign(
-                [self.project(sign["point"])], self.inks(sign["style"]), size, angle=sign.get("angle", 0)
-            )
+        for sign in sheet["signs"]:
+            if sign["style"] != "bridge" and self.hex_px >= sign.get("from_px", 0):
+                self._print_sign(sign, sign["style"])
         for site in sheet["sites"]:
-            self.sign([self.centres[site["at"]]], self.inks(site["style"]), size * 1.3, site["side"])
-        self._print_labels()
+            if site["style"] not in sheet["pinned"]:
+                size = np.clip(self.hex_px * 0.7, 9, 40)
+                self.sign([self._place(site)], self.inks(site["style"]), size, site["side"])
 
-    def _print_labels(self) -> None:
-        taken = self._names
-        for label in self.sheet["labels"]:
-            style, (x, y) = LABELS[label["style"]], self.project(label["point"])
-            half = len(label["text"]) * style["size"] * 0.32
-            x, y = (x, y - 9) if "angle" in label else (x + half + 10, y)
-            inside = MARGIN < x < MARGIN + self._map_width and y > TOP
-            if (
-                inside
-                and self.hex_px >= style["from_px"]
-                and all(abs(x - a) > half + h or abs(y - b) > 13 for a, b, h in taken)
-            ):
-                taken.append((x, y, half))
-                font = {
-                    "family": "serif",
-                    "weight": style["weight"],
-                    "style": "italic" if style.get("italic") else "normal",
-                }
-                words = label["text"].upper() if style.get("caps") else label["text"]
-                text = self.text(x, y, words, style["size"], ha="center", color=style["colour"], **font)
-                text.set(
-                    rotation=-math.degrees(label.get("angle", 0)),
-                    path_effects=[patheffects.withStroke(linewidth=2, foreground=PAPER)],
-                )
+    def _print_relief(self, board: Path) -> None:
+        image = Image.open(io.BytesIO(base64.b64decode(self.sheet["image"].partition(",")[2])))
+        (left, top), (right, bottom) = self._on_page(np.reshape(self.sheet["box"], (2, 2)))
+        extent = (left, right, bottom, top)
+        relief = self.axes.imshow(image, extent=extent, aspect="auto", interpolation="bilinear")
+        self.axes.set(xlim=(0, self.width), ylim=(self.height, 0))
+        relief.remove()
+        self.add(relief).set_clip_path(board, self.axes.transData)
 
-    def _print_margins(self, title: str, legend: list[tuple[str, str]]) -> None:
-        self.text(MARGIN, 24, title, 22, family="serif", weight="bold")
-        x, y, side = self._map_width + 2 * MARGIN, TOP + 10.0, next(iter(self.sheet["sides"]), None)
-        for key, record in self.sheet["sides"].items():
-            self.card(x + 14, y, 16, key)
-            self.text(x + 36, y, record["name"], 12)
-            y += 21
-        for style, label in [*self.sheet["legend"], *legend]:
-            self.swatch(x, y, STYLES.get(style), side)
-            self.text(x + 36, y, label, 11)
-            y += 19
-        for name in self.sheet["badgeNames"]:
-            self.badge(x + 14, y, name, 14)
-            self.text(x + 36, y, BADGES[name]["label"], 11)
-            y += 19
-        km = 10 ** math.floor(math.log10(self.grid.hex_km * 150 / self.hex_px))
-        length = km / self.grid.hex_km * self.hex_px
-        self.paint(
-            Path([(x, y + 8), (x, y + 14), (x + length, y + 14), (x + length, y + 8)]),
-            {"stroke": INK, "width": 1.5},
-            None,
-        )
-        self.text(x + length + 6, y + 11, f"{km:g} km", 11)
-        notes = " ".join([self.sheet["scaleNote"], " · ".join(self.sheet["credits"])])
-        self.text(MARGIN, self.height - BOTTOM / 2, textwrap.fill(notes, int(self.width / 6)), 10)
+    def _print_sign(self, sign: dict[str, Any], style: str) -> None:
+        point = self._place(sign)
+        if self.view.gap_to(Box(*point)) < 0:
+            self.sign(
+                [point], self.inks(style), np.clip(self.hex_px * 0.55, 9, 20), angle=sign.get("angle", 0)
+            )
 
     def show(self, frame: dict[str, Any], subtitle: str) -> None:
         for artist in self._added:
             artist.remove()
-        self._added, self._level = [], 1
-        marks = []
-        for shape in [*frame["overlays"], *frame.get("graphics", ()), *frame["activity"]]:
-            if "mask" in shape:
-                bits = np.unpackbits(np.frombuffer(base64.b64decode(shape["mask"]), np.uint8))[
-                    : self.grid.size
-                ]
-                self._area(bits, shape["style"], shape["side"])
-            elif "courses" in shape:
-                courses = [self.project(np.array(course)) for course in shape["courses"]]
-                self.lines(courses, shape["style"], shape["side"])
-            elif "paths" in shape:
-                self.lines(
-                    [self.centres[list(path)] for path in shape["paths"]], shape["style"], shape["side"]
-                )
-            elif shape["style"] in self.sheet["pinned"]:
-                marks.append(shape)
-            else:
-                self.sign([self.centres[shape["at"]]], self.inks(shape["style"]), 19, shape["side"])
-        self._level, size = 10, float(np.clip(self.hex_px * 0.85, 20, 44))
-        self.text(MARGIN, 48, subtitle, 14, family="serif", style="italic")
-        self._name_directives(frame, size)
-        self._counters(frame, size)
-        for mark in marks:
-            x, y = self.centres[mark["at"]] + np.multiply(self.sheet["pinned"][mark["style"]], size)
-            self.sign([(x, y)], self.inks(mark["style"]), size * 0.6, mark["side"])
-            self.text(x, y, mark["text"], size * 0.3, ha="center", weight="bold")
+        self._added, self._level, view = [], _OVERLAYS, self.view
+        self.text(MARGIN, self._top - 16, subtitle, 14, family="serif", style="italic")
+        shapes = [shape for part in SHAPES for shape in frame.get(part, ())]
+        occupied = {unit["at"] for unit in frame.get("counters", ()) if not unit.get("banner")}
+        with self.within((MARGIN, self._top, 2 * view.across, 2 * view.down)):
+            bold = [shape for shape in shapes if shape["style"] in BOLD_LINES]
+            rest = [shape for shape in shapes if shape["style"] not in BOLD_LINES]
+            heads = [head for shape in rest for head in self._overlay(shape, occupied)]
+            self._level = _PIECES
+            heads += [head for shape in bold for head in self._overlay(shape, occupied)]
+            cuts = [shape["point"] for shape in shapes if shape["style"] == "cut" and "point" in shape]
+            for sign in (sign for sign in self.sheet["signs"] if sign["style"] == "bridge"):
+                down = any(math.dist(cut, sign["point"]) < 0.3 * self.grid.hex_km for cut in cuts)
+                self._print_sign(sign, "broken bridge" if down else "bridge")
+            self._pieces(frame, shapes, heads, self._pins(shapes, occupied))
 
-    def _name_directives(self, frame: dict[str, Any], size: float) -> None:
-        """Each label takes the first of its spots that is clear of counters and of other names."""
-        taken = [
-            (*self.centres[c["at"]], size / 2, size / 2) for c in frame["counters"] if c["at"] is not None
+    def _overlay(self, shape: dict[str, Any], occupied: set[int]) -> list[tuple[Any, dict[str, Any]]]:
+        """Paints a shape, and returns its arrowheads."""
+        style, side, lines = shape["style"], shape["side"], []
+        arrow = next((ink["arrow"] for ink in self.inks(style) if "arrow" in ink), 0)
+        if "mask" in shape:
+            bits = np.unpackbits(np.frombuffer(base64.b64decode(shape["mask"]), np.uint8))
+            self._area(bits[: self.grid.size].astype(bool), style, side)
+        elif "courses" in shape:
+            lines = [self.project(np.array(course)) for course in shape["courses"]]
+        elif "paths" in shape:
+            on_rail = any(ink.get("on_rail") for ink in self.inks(style))
+            lines = [(self._rail if on_rail else self.centres)[list(path)] for path in shape["paths"]]
+            for line, path in zip(lines, shape["paths"], strict=True):
+                if arrow and path[-1] in occupied and len(path) > 1 and path[-1] != path[-2]:
+                    back = line[-2] - line[-1]
+                    line[-1] += back * _SHORT_HEXES * self.hex_px / math.hypot(*back)
+        elif style not in self.sheet["pinned"]:
+            self.sign([self._place(shape)], self.inks(style), self._sign_size(style), side)
+        self.lines(lines, style, side)
+        heads = [self.project(np.array(head)) for head in shape.get("heads", ())]
+        return [
+            (head, shape) for head in heads or [arrowhead(ln, arrow) for ln in lines if arrow and len(ln) > 1]
         ]
-        taken += [(x, y, half, 6) for x, y, half in self._names]
-        for shape in frame.get("graphics", ()):
-            if "label" not in shape or (shape["label"]["minor"] and self.hex_px < _MINOR_FROM_PX):
-                continue
-            words, colour = shape["label"]["text"][:60], self.sides[shape["side"]]["colour"]
-            half = len(words) * 3.4
-            for lift, (x, y) in product((0, 14, -14), self.project(np.array(shape["label"]["spots"]))):
-                if all(abs(x - a) > half + w or abs(y + lift - b) > 6 + h for a, b, w, h in taken):
-                    taken.append((x, y + lift, half, 6))
-                    self.text(x, y + lift, words, 10.5, ha="center", weight="bold", color=colour, bbox=_PLATE)
-                    break
 
-    def _counters(self, frame: dict[str, Any], size: float) -> None:
-        """As on screen, friends that would cover each other make one stack with their total strength."""
-        stacks: list[list[dict[str, Any]]] = []
-        # The stacks by side and square of the page, so that a unit looks only at those around it.
-        squares: dict[tuple[str, int, int], int] = {}
-        reach = size * 0.8
-        for unit in sorted(
-            (c for c in frame["counters"] if c["at"] is not None and c["strength"]),
-            key=lambda c: -c["strength"],
-        ):
-            here = self.centres[unit["at"]]
-            col, row = (int(edge // reach) for edge in here)
-            keys = product([unit["side"]], range(col - 1, col + 2), range(row - 1, row + 2))
-            around = (squares[key] for key in keys if key in squares)
-            if near := [i for i in around if abs(self.centres[stacks[i][0]["at"]] - here).max() < reach]:
-                stacks[min(near)].append(unit)
-            else:
-                squares[unit["side"], col, row] = len(stacks)
-                stacks.append([unit])
+    def _sign_size(self, style: str) -> float:
+        if style in ("objective", "cut"):
+            return float(np.clip(self.hex_px * 0.5, 17, 28))
+        return 12 if self.hex_px < UNITS_PX else float(np.clip(self.hex_px * 0.5, 15, 26))
+
+    def _pins(self, shapes: list[dict[str, Any]], occupied: set[int]) -> list[tuple[Box, dict[str, Any]]]:
+        """The signs above the counters. One moves aside for a counter, or for an earlier sign on its hex."""
+        corners, taken, pins = self.sheet["pinned"], set(occupied), []
+        shift = max(_LEAST_SHIFT_PX, 1.1 * counter_width(self.hex_px))
+        for mark in (each for each in (*self.sheet["sites"], *shapes) if each["style"] in corners):
+            x, y = self._place(mark) + np.multiply(corners[mark["style"]], shift * (mark["at"] in taken))
+            taken.add(mark["at"])
+            pins.append((Box(x, y).padded(self._sign_size(mark["style"]) * 0.56), mark))
+        return pins
+
+    def _pieces(
+        self,
+        frame: dict[str, Any],
+        shapes: list[dict[str, Any]],
+        heads: list[tuple[Any, dict[str, Any]]],
+        pins: list[tuple[Box, dict[str, Any]]],
+    ) -> None:
+        counters, markers, cover = frame.get("counters", []), frame.get("markers", []), Space(self.view)
+        stacks = [s for s in stacks_of(counters, markers, self._place, self.hex_px) if cover.shows(s.box)]
+        forts = [Box(*self._place(site), 5, 5) for site in self.sheet["sites"] if site["style"] == "fort"]
+        scene = Scene(
+            self.view,
+            self.hex_px,
+            self.grid.size * 0.866 * self.hex_px**2,
+            stacks,
+            [Box.round(head) for head, _ in heads] + [box for box, _ in pins],
+            avoided_by(shapes, self.project, self.view) + forts,
+            banner_names(counters + markers, shapes, self.project),
+            place_names(self.sheet["labels"], frame.get("places", ()), self.project, self.hex_px),
+            arrow_names(shapes, self.project, self.hex_px),
+        )
+        placed = Arrangement(scene, size_of).placed
+        for name, spot in placed:
+            self._faces.leader(name, spot)
         for stack in stacks:
-            top, (x, y) = stack[0], self.centres[stack[0]["at"]]
-            for shift in (2, 0) if len(stack) > 1 else (0,):
-                self.card(x + shift, y + shift, size, top["side"])
-            self.symbol(frame["symbols"][top["symbol"]], x, y - size * 0.2, size)
-            self.text(
-                x,
-                y + size * 0.3,
-                str(sum(u["strength"] for u in stack)),
-                size * 0.38,
-                color="white",
-                weight="bold",
-                ha="center",
-            )
-            for i, name in enumerate(
-                name for name in BADGES if any(name in unit["badges"] for unit in stack)
-            ):
-                self.badge(x - size * 0.55, y + size * (0.4 - 0.45 * i), name, size * 0.45)
+            self._faces.counter(stack, frame["symbols"])
+            cover.take(stack.box)
+        # A head that a counter hides is drawn again above it: a directive's, which is large, in outline.
+        for head, shape in heads:
+            if cover.is_taken(Box.round(head)):
+                self.paint(Path(head), {"stroke": PAPER, "width": 3.4 if "heads" in shape else 1.5}, None)
+                ink = {"stroke": "side", "width": 1.8} if "heads" in shape else {"fill": "side"}
+                self.paint(Path(head), ink, shape["side"])
+        for name, spot in placed:
+            self._faces.label(name, spot, frame.get("symbols", {}))
+        for box, mark in (pin for pin in pins if cover.shows(pin[0])):
+            size = self._sign_size(mark["style"])
+            self.sign([box[:2]], self.inks(mark["style"]), size, mark["side"])
+            if mark.get("text") and self.hex_px >= UNITS_PX:
+                self.text(box.x, box.y, mark["text"], size * 0.45, ha="center", weight="bold")
+
+    def render(self, kind: str, dpi: float) -> bytes:
+        # Places are named round the counters, so a map with no frame has none yet.
+        if not self._added:
+            self.show({}, "")
+        return super().render(kind, dpi)

@@ -137,7 +137,8 @@ class Navigator:
             self.screen.say(f"Autosave is not working. {self._told}", refusal=True)
 
     def sheet(self) -> dict[str, Any]:
-        return {**self.screen.sheet(), "exports": downloads.offered(self.subject)}
+        exports = {"exports": downloads.offered(self.subject), "pictures": downloads.framed(self.subject)}
+        return self.screen.sheet() | exports
 
     def frame(self) -> dict[str, Any]:
         over, screens = self._front.over, filter(None, (self._front, self._behind, self._parked))
@@ -202,7 +203,7 @@ class Navigator:
         with collected_warnings() as notes:
             name, content = downloads.made(self.subject, message, side)
         self.download(name, content)
-        limit = f", with only what {viewer.game.scenario.sides[side].name} knew" if viewer and side else ""
+        limit = f", with only what {viewer.title} knew" if viewer and side else ""
         self.screen.say("\n".join([f"Exported {name}{limit}.", *notes]))
         self._menu = None
 

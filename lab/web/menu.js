@@ -1,7 +1,10 @@
 // The Game menu.
 import { button, checkbox, el, keep, select } from "./dom.js";
 import { fileOpener, opponentChoice } from "./home.js";
+import { pictureOptions } from "./pictures/options.ts";
 import { byTheBook } from "./record/by_the_book.ts";
+
+const HOSTING = { game: "Host this game…", lesson: "Set as homework…" };
 
 function field(label, control) {
   return el("label.field", {}, el("span", {}, label), control);
@@ -44,7 +47,8 @@ function newGame(menu, send) {
   );
 }
 
-function files(sheet, menu, send) {
+function files(sheet, frame, send) {
+  const { menu } = frame;
   const suffix = `.${menu.kind}.json`;
   const exists = () => menu.saves.includes(name.value.trim().replace(suffix, "").replace(/[\\/:*?"<>|]/g, "-") + suffix);
   const relabel = () => (save.textContent = exists() ? "Replace" : "Save");
@@ -53,11 +57,17 @@ function files(sheet, menu, send) {
   relabel();
   const hexMm = el("input", { value: 19, inputmode: "decimal", onkeydown: onEnter(() => exporting.click()) });
   const paper = select(["A4", "Letter", "A3"].map((name) => [name, name]), "A4", () => {});
-  const printing = el("div.stack", { hidden: menu.kind !== "scenario" }, field("Hexes, mm", hexMm), field("Paper", paper));
-  const format = select(sheet.exports, sheet.exports[0][0], (suffix) => (printing.hidden = menu.kind !== "scenario" || suffix !== ".pdf"), { "aria-label": "Format" });
+  const printing = el("div.stack", {}, field("Hexes, mm", hexMm), field("Paper", paper));
+  const picture = pictureOptions(sheet, frame);
+  function offer(suffix) {
+    printing.hidden = menu.kind !== "scenario" || suffix !== ".pdf";
+    picture.offerFor(suffix);
+  }
+  offer(sheet.exports[0][0]);
+  const format = select(sheet.exports, sheet.exports[0][0], offer, { "aria-label": "Format" });
   const exporting = button("Export", () => {
     exporting.textContent = "Working…";
-    send({ do: "export", suffix: format.value, hexMm: hexMm.value, paper: paper.value });
+    send({ do: "export", suffix: format.value, hexMm: hexMm.value, paper: paper.value, ...picture.chosen() });
   });
   return el(
     "section",
@@ -68,6 +78,7 @@ function files(sheet, menu, send) {
     el("h4", {}, { game: "Export what the present view knows", lesson: "Export for students", scenario: "Export or print" }[menu.kind]),
     el("div.noting", {}, format, exporting),
     printing,
+    picture.node,
     el("h4", {}, "Open"),
     fileOpener(menu.saves, send),
     el("p.note", {}, `Saves are kept in ${menu.folder}`),
@@ -77,16 +88,17 @@ function files(sheet, menu, send) {
 export function gameMenu(sheet, send) {
   const node = el("div.veil");
 
-  function update({ menu }) {
+  function update(frame) {
+    const { menu } = frame;
     keep(node, menu, () =>
       menu &&
       el(
         "div.menu",
         { role: "dialog", "aria-label": "Game" },
-        el("div.heading", {}, el("h3", {}, menu.kind[0].toUpperCase() + menu.kind.slice(1)), el("div.group", {}, button("Start page", () => send({ do: "home" })), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" }))),
+        el("div.heading", {}, el("h3", {}, menu.kind[0].toUpperCase() + menu.kind.slice(1)), el("div.group", {}, HOSTING[menu.kind] && button(HOSTING[menu.kind], () => send({ do: "dialog", name: "hosting" })), button("Start page", () => send({ do: "home" })), button("×", () => send({ do: "close_menu" }), { "aria-label": "Close" }))),
         menu.unsaved && menu.kind !== "scenario" && el("p.warning", {}, "This is not saved. If you open something else, Home keeps it under Autosaved work."),
         menu.fault && el("p.warning", { role: "alert" }, menu.fault),
-        el("div.columns", {}, menu.kind === "game" ? [newGame(menu, send), files(sheet, menu, send)] : [files(sheet, menu, send), newGame(menu, send)]),
+        el("div.columns", {}, menu.kind === "game" ? [newGame(menu, send), files(sheet, frame, send)] : [files(sheet, frame, send), newGame(menu, send)]),
       ),
     );
   }

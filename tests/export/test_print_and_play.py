@@ -5,12 +5,13 @@ from pypdf import PdfReader
 import lab
 from lab.base.errors import LabWarning
 from lab.draw import painter
+from lab.draw.painter import length_of
 from lab.engine.registry import find_rules
 from lab.export.print_and_play import print_and_play
 from lab.export.print_and_play.board_map import BoardMap, Scale
 from lab.export.print_and_play.book import thrift
 from lab.export.print_and_play.counters import counter_sheets, counters_of
-from lab.export.print_and_play.page import PAPERS, Page, length_of, wrap
+from lab.export.print_and_play.page import PAPERS, Page, wrap
 from lab.export.print_and_play.set_up import set_up
 from lab.export.print_and_play.tables import tables
 from lab.export.print_and_play.tiling import Tiling

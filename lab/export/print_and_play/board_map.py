@@ -16,13 +16,13 @@ from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from lab.board.hexes import Floats, Grid
-from lab.board.terrain import TERRAINS
-from lab.draw.painter import outline
+from lab.draw.painter import length_of, outline
 from lab.draw.relief import shaded_on_plane
 from lab.draw.sheet import rules_sheet
-from lab.draw.styles import INK, LABELS, LEGEND, PAPER, STYLES, WATER, Style
+from lab.draw.styles import INK, LABELS, PAPER, STYLES, WATER, Style
+from lab.draw.terrain_styles import legend_labels
 from lab.engine.ruleset import RuleSet
-from lab.export.print_and_play.page import Box, Page, length_of
+from lab.export.print_and_play.page import Box, Page
 
 # Where paper needs more ink than a screen.
 INKS: dict[str, Style] = {
@@ -89,6 +89,8 @@ class BoardMap:
         self.grid = grid = self._board.grid
         self.sheet = rules_sheet(rules)
         self.sides: dict[str, Any] = self.sheet["sides"]
+        # The sheet has a designer's own terrains too.
+        self._inks: dict[str, Style] = self.sheet["styles"] | INKS
         self._relief = shaded_on_plane(self._board)
         lines = {
             line["style"]: [
@@ -115,7 +117,7 @@ class BoardMap:
 
     def legend(self) -> list[tuple[Style | None, str]]:
         shown = {
-            *(TERRAINS[code] for code in np.unique(self._board.terrain)),
+            *(self.sheet["terrainNames"][code] for code in np.unique(self._board.terrain)),
             *self._lines,
             *(sign["style"] for sign in self.sheet["signs"] if sign["style"] != "note"),
             *(site.kind for site in self._setting.sites),
@@ -124,10 +126,10 @@ class BoardMap:
         guessed = {feature.role for feature in self._board.features if feature.status == "reconstructed"}
         return [
             (
-                [*INKS.get(style, ()), *INKS.get(f"{style} sign", ())] or None,
+                [*self._inks.get(style, ()), *self._inks.get(f"{style} sign", ())] or None,
                 label + " *" * (style in guessed and "reconstructed" not in label),
             )
-            for style, label in LEGEND.items()
+            for style, label in legend_labels(self._board).items()
             if style in shown
         ]
 
@@ -142,12 +144,14 @@ class BoardMap:
         page.paint(ground, {"fill": PAPER}, None)
         self._paint_relief(page, scale, window, ground)
         for code in np.unique(self._board.terrain[cells]):
-            own, name = cells[self._board.terrain[cells] == code], TERRAINS[code]
+            own, name = cells[self._board.terrain[cells] == code], self.sheet["terrainNames"][code]
             area = outline(grid, own, scale.project)
-            for ink in INKS.get(name, ()):
+            for ink in self._inks.get(name, ()):
                 page.paint(area, ink, None, weight)
             if scale.hex_mm > 3:
-                page.sign(scale.project(grid.centres[own]), INKS.get(f"{name} sign", []), scale.hex_mm * 0.42)
+                page.sign(
+                    scale.project(grid.centres[own]), self._inks.get(f"{name} sign", []), scale.hex_mm * 0.42
+                )
         if scale.hex_mm > 1.5:
             sides = map(Path, scale.project(grid.corners(cells)[:, :4]))
             faded = {**INKS["grid"][0], **({} if playable else {"alpha": 0.25})}
@@ -198,7 +202,7 @@ class BoardMap:
             centre, within = scale.project(grid.centres[cell]), [site for site in sites if not site.toward]
             for i, site in enumerate(within):
                 point = centre + np.array([(i - (len(within) - 1) / 2) * size * 0.9, 0])
-                page.sign([point], INKS.get(site.kind, INKS["flag"]), size, site.side)
+                page.sign([point], self._inks.get(site.kind, INKS["flag"]), size, site.side)
             for site in (site for site in sites if site.toward):
                 across = scale.project(grid.centres[grid.cell(site.toward)]) - centre
                 inks = [{**INKS["bridge"][0], "fill": "side"}, *INKS["bridge"][1:]]

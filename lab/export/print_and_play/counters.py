@@ -33,6 +33,9 @@ class Counter(NamedTuple):
     stripe: str | None = None
     at: int | None = None
     unit: UnitSpec | None = None
+    # A unit of a designer's own type or contingent has its own symbol or colour.
+    symbol: str = ""
+    colour: str | None = None
 
 
 def counters_of(scenario: Scenario, rules: RuleSet[Any]) -> list[Counter]:
@@ -53,7 +56,10 @@ def counters_of(scenario: Scenario, rules: RuleSet[Any]) -> list[Counter]:
                 strength = state.units[unit.id].strength if unit.id in state.units else unit.strength or 0
                 at = None if unit.at is None else grid.cell(unit.at)
                 look = (unit.size, stripe if formation else None)
-                counters.append(Counter(side, unit.kind, unit.name, next(numbers), strength, *look, at, unit))
+                own = rules.setting.symbol_of(unit), rules.setting.colour_of(unit)
+                counters.append(
+                    Counter(side, unit.kind, unit.name, next(numbers), strength, *look, at, unit, *own)
+                )
         counters += [
             Counter(side, token.kind, token.name, next(numbers), at=token.at)
             for token in rules.tokens(state)
@@ -115,7 +121,9 @@ def _paint_strip(page: Page, strip: list[Counter], left: float, top: float, size
         row, col = divmod(i, cols)
         face = Box(left + col * size, top + row * size, size, size)
         if counter.side:
-            _paint_unit(page, counter, face, legible_on(colour))
+            if counter.colour not in (None, colour):
+                page.box(face, fill=counter.colour)
+            _paint_unit(page, counter, face, legible_on(counter.colour or colour))
         else:
             x, y = face.left + size / 2, face.top + size * 0.37
             if counter.kind in BADGES:
@@ -150,7 +158,7 @@ def _paint_unit(page: Page, counter: Counter, face: Box, ink: str) -> None:
     _paint_name(page, counter.name, face, 0.135, ink)
     if counter.stripe:
         page.box(Box(face.left, face.top + size * 0.505, size, size * 0.09), fill=counter.stripe)
-    drawing = symbol(counter.kind, counter.size).replace('"#fff"', f'"{ink}"')
+    drawing = symbol(counter.symbol or counter.kind, counter.size).replace('"#fff"', f'"{ink}"')
     page.symbol(drawing, middle, face.top + size * 0.5, size * 0.76)
     if counter.strength:
         page.write(

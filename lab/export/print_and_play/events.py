@@ -10,7 +10,7 @@ from lab.export.print_and_play.flow import Flow
 from lab.export.print_and_play.page import Page
 from lab.scenario.events import ScenarioEvent
 from lab.scenario.setting import UnitSpec
-from lab.scenario.weather import LIGHTS, WEATHERS
+from lab.scenario.weather import LIGHTS, WEATHERS, conditions_of
 
 
 def events_known_to(rules: RuleSet[Any], units: Collection[UnitSpec], side: str | None) -> Table:
@@ -22,7 +22,7 @@ def events_known_to(rules: RuleSet[Any], units: Collection[UnitSpec], side: str 
 def weather_table(rules: RuleSet[Any]) -> Table:
     """All of them, so that it gives no surprise away."""
     changes = any(event.weather or event.light for event in rules.setting.events)
-    kinds = [*WEATHERS.values(), *LIGHTS.values()] * changes
+    kinds = [conditions_of(name, rules.setting.weathers) for name in (*WEATHERS, *LIGHTS)] * changes
     rows = [[kind.name.capitalize(), *(f"{factor:.0%}" for factor in kind[1:])] for kind in kinds]
     return Table(["", "Sight", "Movement", "Fire"], rows, None, "Ours. The weather and the light multiply.")
 

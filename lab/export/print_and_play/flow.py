@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from lab.draw.painter import length_of
 from lab.engine.display import Table
-from lab.export.print_and_play.page import FAINT, HEADING, RULE, TINT, Box, Page, length_of, shorten, wrap
+from lab.export.print_and_play.page import FAINT, HEADING, RULE, TINT, Box, Page, shorten, wrap
 
 _SIZE, _PAD, _GAP, _LEADING = 2.35, 1.3, 7, 1.3
 _MOST_LINES = 30

@@ -1,20 +1,14 @@
 """A sheet of paper, measured in millimetres."""
 
 import math
-import warnings
 from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from matplotlib.colors import to_rgb
-from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, TransformedBbox
 
-from lab.draw.painter import Painter
+from lab.draw.painter import Painter, length_of
 from lab.draw.styles import INK
 
 PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4), "A3": (297.0, 420.0)}
@@ -73,34 +67,10 @@ class Page(Painter):
         self.write(MARGIN, baseline, shorten(text, self.body.width - 15, 2.4), 2.4, color=FAINT)
         self.write(self.body.right, baseline, str(number), 2.4, color=FAINT, ha="right")
 
-    @contextmanager
-    def within(self, box: Box) -> Iterator[None]:
-        """Crop whatever is painted in the block."""
-        first = len(self._added)
-        yield
-        for artist in self._added[first:]:
-            artist.set_clip_box(TransformedBbox(Bbox.from_bounds(*box), self.axes.transData))
-
 
 def legible_on(colour: str) -> str:
     red, green, blue = to_rgb(colour)
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.62 else "#ffffff"
-
-
-@cache
-def _advance(letter: str, bold: bool) -> float:
-    font = get_font(findfont(FontProperties(family=["sans-serif"], weight="bold" if bold else "normal")))
-    font.set_size(100, 72)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        # The letters that it lacks are mostly East Asian, and square.
-        return (
-            font.load_char(ord(letter)).linearHoriAdvance / 6553600 if font.get_char_index(ord(letter)) else 1
-        )
-
-
-def length_of(text: str, size: float, *, bold: bool = False) -> float:
-    return size * sum(_advance(letter, bold) for letter in text)
 
 
 def shorten(text: str, width: float, size: float, *, bold: bool = False) -> str:

@@ -76,12 +76,11 @@ def _units(rules: RuleSet[Any], counters: Sequence[Counter]) -> Table:
 
     def cells(counter: Counter) -> dict[str, str]:
         unit = counter.unit
+        kind = (unit and unit.unit_type) or words(counter.kind)
         return {
             "No.": counter.number,
             "Unit": counter.name,
-            "Kind": " ".join(
-                [words(counter.kind), counter.size][:: -1 if counter.kind == "hq" else 1]
-            ).strip(),
+            "Kind": " ".join([kind, counter.size][:: -1 if kind == words("hq") else 1]).strip(),
             "Strength": str(counter.strength or ""),
             "Hex": "Off map" if counter.at is None else grid.label(counter.at),
             "Arrives": _when(rules, _arrives(rules, counter)),

@@ -1,12 +1,12 @@
 """Presenting and editing a lesson."""
 
-import math
 from itertools import count
 from typing import Any
 
 from lab.base.errors import BadInputError
 from lab.base.limits import MAX_STEPS
 from lab.board.hexes import Grid
+from lab.draw.crop import lon_lat_of
 from lab.draw.slide_names import place_labels
 from lab.draw.slides import contents, slide, slide_sheet, words
 from lab.lessons.lesson import Lesson
@@ -248,5 +248,5 @@ class LessonScreen(Screen):
 
 
 def _lon_lat(x: float, y: float) -> tuple[float, float]:
-    lat = math.degrees(math.atan(math.sinh(math.pi * (1 - 2 * y))))
-    return round(min(max(x * 360 - 180, -180), 180), 4), round(min(max(lat, -85), 85), 4)
+    lon, lat = lon_lat_of(x, y)
+    return round(min(max(lon, -180), 180), 4), round(min(max(lat, -85), 85), 4)
