@@ -152,7 +152,7 @@ class Board:
         return (*TERRAINS, *(each.name for each in self.terrain_types))
 
     def terrain_at(self, where: HexLike) -> str:
-        return self.terrain_names[self.terrain[self.grid.cell(where)]]
+        return self.terrain_names[int(self.terrain[self.grid.cell(where)])]
 
     def terrain_mask(self, name: str) -> Mask:
         return np.asarray(self.terrain == self.terrain_names.index(name))

@@ -73,11 +73,16 @@ class Sight:
             ground = ground + own.height * board.terrain_mask(own.name)
             cover = cover + own.cover * board.terrain_mask(own.name)
         self._eyes, self._tops = ground + heights.eye, ground + cover
+        self._elevation = board.elevation
         self._blocks: Memo[tuple[int, int], Cells] = Memo(self._look_round, _KEPT_IN_BLOCKS, np.size)
         # The hexes within a radius; those of them in sight; and those less the middle one.
         self.disc = Memo(self._disc, _KEPT, len)
         self.within = Memo(self._within, _KEPT, len)
         self.around = Memo(self._around, _KEPT, len)
+
+    def rise(self, cell: int) -> float:
+        """The metres by which a hex's terrain stands above its elevation."""
+        return round(float(self._tops[cell] - self._elevation[cell]), 1)
 
     def _disc(self, key: tuple[int, int]) -> frozenset[int]:
         (cell, radius), rows = key, self._grid.rows

@@ -8,6 +8,16 @@ from lab.engine.state import Piece
 from lab.engine.view import View
 from lab.scenario.directives import Directive
 
+_PITCHED_KM = 0.75
+
+
+def is_pitched(view: View) -> bool:
+    """Whether the hexes are so small that the armies start within a few of each other and of the prizes.
+
+    To be near is then no alarm, and there is no room to improve on the plan's lines and hours.
+    """
+    return view.board.hex_km < _PITCHED_KM
+
 
 def plan_to_give(view: View, units: Sequence[Piece]) -> tuple[list[Order], dict[str, Directive]]:
     """The orders for these units' formations, and the side's directives as they will then stand.

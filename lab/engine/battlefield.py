@@ -26,7 +26,7 @@ class Battlefield:
         # Sorted, so that nothing depends on which side a scenario lists first.
         self.sides = tuple(sorted(setting.sides))
         self.enemy = dict(zip(self.sides, reversed(self.sides), strict=True))
-        self.terrain = [self.board.terrain_names[code] for code in self.board.terrain.tolist()]
+        self.terrain: list[str] = [self.board.terrain_names[code] for code in self.board.terrain.tolist()]
         self.water = self.board.terrain_mask("water")
         self.objectives = {side: self.sites("objective", side) for side in self.sides}
 

@@ -9,6 +9,7 @@ from lab.base.errors import BadInputError
 from lab.board.hexes import Cells, Floats, Mask, link
 from lab.engine.staff import Staff
 from lab.engine.view import View
+from lab.rules.realtime.simulation.fog import visible
 from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.params import RealTimeParams
 from lab.rules.realtime.simulation.positions import Positions
@@ -16,7 +17,7 @@ from lab.rules.realtime.simulation.rules import RealTimeRules
 from lab.rules.realtime.simulation.state import FIGHTERS, RealTimeState, Unit, actual
 from lab.rules.realtime.simulation.supply import SupplyLines
 from lab.rules.realtime.simulation.table import CombatTable
-from lab.rules.realtime.simulation.victory import value_held
+from lab.rules.realtime.simulation.victory import objectives_held
 
 __all__ = ["FIGHTERS", "CombatTable", "RealTimeStaff", "Unit"]
 
@@ -39,6 +40,10 @@ class RealTimeStaff(Staff):
         # By (cell, radius), the cells that near; and by cell, the cost of the step to each open neighbour.
         self.within: Mapping[tuple[int, int], frozenset[int]] = ground.within
         self.steps: Mapping[int, Mapping[int, float]] = ground.steps_out
+        # By (cell, radius), the cells in its line of sight. None where the ground hides nothing.
+        self.in_view: Mapping[tuple[int, int], frozenset[int]] | None = (
+            ground.lines_of_sight.within if ground.lines_of_sight else None
+        )
         # For each rail hex, those that it is joined to.
         self.rail: Mapping[int, Sequence[int]] = ground.rail
         # These are by side. `from_home` counts the rows or columns from a side's edge to each cell.
@@ -70,6 +75,17 @@ class RealTimeStaff(Staff):
         """What a point of a unit's type is worth, beside one of its kind."""
         return self._ground.own.quality(unit)
 
+    def attack_factor(self, unit: Unit, cell: int) -> float:
+        """What a unit's type makes of its attack or its fire into a hex."""
+        return self._ground.own.effect(unit, self._ground.terrain[cell]).attack
+
+    def defence_factor(self, unit: Unit, cell: int) -> float:
+        """What a unit's type makes of its defence on a hex."""
+        return self._ground.own.effect(unit, self._ground.terrain[cell]).defence
+
+    def sees(self, cell: int) -> bool:
+        return bool(self._positions.once(visible, self.side)[cell])
+
     def range_of(self, unit: Unit) -> int:
         """How many hexes its fire reaches."""
         return self._ground.range_of(unit)
@@ -90,9 +106,9 @@ class RealTimeStaff(Staff):
         site = self._ground.terms.sites[side].get(cell)
         return site.value if site else 1
 
-    def value_held(self) -> int:
-        """What the objectives that this side holds count as."""
-        return value_held(self._positions, self.side)
+    def objectives_held(self) -> set[int]:
+        """Those of this side on which a unit stands that may take them."""
+        return objectives_held(self._positions, self.side)
 
     def may_take(self, unit: Unit, cell: int) -> bool:
         """False if a hex is an objective that other troops of its side must take."""
@@ -136,6 +152,11 @@ class RealTimeStaff(Staff):
         if side not in self._sources:
             self._sources[side] = reduce(or_, (lines.sources for lines in self._lines(side)))
         return self._sources[side]
+
+    def wagon_range(self, side: str) -> float:
+        """The longest that any part of a side has."""
+        own = self._ground.own
+        return max(self._ground.wagon_ranges[group] for group in own.groups_of(side, own.fed_apart))
 
     def possible_sources(self, side: str) -> list[int]:
         """The hexes that could ever be among them. The edge is sampled at every third hex."""

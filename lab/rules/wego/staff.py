@@ -65,6 +65,17 @@ class TurnStaff(Staff):
         """The factor that a unit's type puts on its dice."""
         return self._ground.own.quality(unit)
 
+    def is_barred(self, unit: Unit, cell: int) -> bool:
+        """Whether a hex is closed to a unit's type."""
+        return self._ground.bars(unit, cell)
+
+    def shelter(self, side: str, cell: int) -> int:
+        """The defence that a fort and a terrain of the scenario's own add to a side's units on a hex."""
+        ground = self._ground
+        own = ground.own.terrains.get(ground.terrain[cell])
+        fort = ground.params.fort_defence * (cell in ground.forts[side])
+        return fort + (shots.defence_points(own.defence) if own else 0)
+
     def has_cover(self, cell: int) -> bool:
         return self._ground.has_cover(self.side, cell)
 
@@ -112,10 +123,10 @@ class TurnStaff(Staff):
         """Where a unit's direct fire reaches."""
         return shots.reach(self._ground, unit)
 
-    def dice(self, unit: Unit, order: str, target_kind: str) -> int:
+    def dice(self, unit: Unit, order: str, target_kind: str, cell: int | None = None) -> int:
         """How many dice a unit throws at a kind of target, under an order such as "fire" or "assault"."""
         full = shots.full_dice(self.card(unit), FIRE_MODES[order], target_kind)[0]
-        return shots.dice_of(self._ground, unit, full)
+        return shots.dice_of(self._ground, unit, full, cell)
 
     def accuracy(self, unit: Unit, order: str, cell: int) -> int:
         """The highest die that hits a target in sight."""

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lab.command.dead_ground import exposure
 from lab.rulekit import Memo, View
 from lab.rules.realtime.staff import FIGHTERS, RealTimeStaff, Unit
 
@@ -58,7 +59,7 @@ def _sources_in_range(staff: RealTimeStaff, side: str) -> Memo[int, list[int]]:
     """For each hex, the places near enough that might supply it."""
     places, grid = np.array(staff.possible_sources(side), dtype=np.intp), staff.grid
     x, y = grid.centres[places].T / grid.hex_km
-    reach = staff.side_params[side].wagon_range * _WINDING
+    reach = staff.wagon_range(side) * _WINDING
 
     def near(cell: int) -> list[int]:
         east, north = grid.centres[cell] / grid.hex_km
@@ -81,7 +82,8 @@ class Situation(RealTimeStaff):
         self.pinned = {unit.attacking for unit in units if unit.side != side}
         # All strength is reckoned in points of the own side's quality.
         self.enemy_quality = rate = self.side_params[self.enemy].quality / self.params.quality
-        seen = [(u.kind, u.at, u.strength * rate) for u in units if u.side != side and u.kind in FIGHTERS]
+        enemies = [unit for unit in units if unit.side != side and unit.kind in FIGHTERS]
+        seen = [(u.kind, u.at, u.strength * rate * self.quality(u)) for u in enemies]
         lately = [
             (s.kind, s.at, s.strength * rate)
             for s in known.sightings.values()
@@ -94,9 +96,21 @@ class Situation(RealTimeStaff):
         self.friends = Forces(self, [(u.at, self.worth(u)) for u in self.fighters])
         self.contact = {n for _, at, _ in seen for n in self.grid.neighbours[at]}
         self.goals, self.defended = self._prizes(side), self._prizes(self.enemy)
+        self.goals = [cell for cell in self.goals if not self.own or self.can_take(self.own, cell)]
 
     def _is_watched(self, cell: int) -> bool:
-        return not self.within[cell, 2].isdisjoint(self.stacks[self.side])
+        return not self.within[cell, 2].isdisjoint(self.stacks[self.side]) and not self.is_masked(cell)
+
+    def is_masked(self, cell: int) -> bool:
+        """Whether the ground may be hiding an enemy there, so that it is not to be taken for empty."""
+        return self.in_view is not None and not self.sees(cell)
+
+    def exposure(self, cell: int, facing: complex) -> float:
+        """From 0 on a reverse slope to 1 in the open."""
+        return 1 if self.in_view is None else exposure(self.grid, self.in_view, cell, facing)
+
+    def can_take(self, units: Iterable[Unit], cell: int) -> bool:
+        return any(self.may_take(unit, cell) and not self.is_barred(unit, cell) for unit in units)
 
     def _prizes(self, side: str) -> list[int]:
         params = self.side_params[side]
@@ -105,17 +119,19 @@ class Situation(RealTimeStaff):
 
     def worth(self, unit: Unit) -> float:
         fresh = self.params.tired_combat if self.is_tired(unit) else 1
-        return unit.strength * fresh * (1 if unit.supplied else self.params.out_of_supply)
+        return (
+            unit.strength * self.quality(unit) * fresh * (1 if unit.supplied else self.params.out_of_supply)
+        )
 
     @property
     def seconds_left(self) -> int:
         return self.params.time_limit - self.time
 
-    def is_hurried(self, hexes: float) -> bool:
-        """Whether there is only just time to go so far on foot, fight, and hold."""
-        params = self.params
-        needed = 2 * hexes * params.seconds_per_hex + params.hold_seconds + 3 * params.melee_seconds
-        return needed > self.seconds_left
+    def is_hurried(self, hexes: float, goal: int) -> bool:
+        """Whether there is only just time to go so far on foot, fight, and hold, or to meet a deadline."""
+        params, deadline = self.params, self.deadline(goal)
+        needed = 2 * hexes * params.seconds_per_hex + 3 * params.melee_seconds
+        return needed + params.hold_seconds > self.seconds_left or self.time + needed > (deadline or np.inf)
 
     def likely_supplied(self, side: str, cell: int) -> bool:
         """A quick guess at whether a hex is in a side's supply: by distance alone."""

@@ -16,7 +16,7 @@ def holders(positions: Positions) -> set[str]:
     }
 
 
-def _held(positions: Positions, side: str) -> set[int]:
+def objectives_held(positions: Positions, side: str) -> set[int]:
     """The objectives that have not lapsed, and on which a unit stands that may take them."""
     terms, cells = positions.ground.terms, positions.stacks[side].keys() & positions.ground.objectives[side]
     return {
@@ -30,13 +30,13 @@ def _held(positions: Positions, side: str) -> set[int]:
 def value_held(positions: Positions, side: str) -> int:
     if positions.ground.terms.are_plain:
         return len(positions.stacks[side].keys() & positions.ground.objectives[side])
-    return sum(positions.ground.terms.value(side, cell) for cell in _held(positions, side))
+    return sum(positions.ground.terms.value(side, cell) for cell in objectives_held(positions, side))
 
 
 def _keep_deadlines(positions: Positions) -> list[Report]:
     ground, state = positions.ground, positions.state
     for side in ground.sides:
-        for cell in sorted(_held(positions, side)):
+        for cell in sorted(objectives_held(positions, side)):
             ground.terms.note_taken(state.deadlines, side, cell)
     return ground.terms.lapse(state.deadlines, state.time)
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from lab.command.lines import Course, along, cell_at, heading, point
 from lab.rulekit import Directive, Order
-from lab.rules.wego.bot.appraisal import strength_of
 from lab.rules.wego.bot.command import Body, Command
 from lab.rules.wego.bot.situation import FAR
 from lab.rules.wego.staff import Unit
@@ -75,8 +74,9 @@ class Allotment:
             if cell in self.to_keep:
                 share = (turns < appraisal.turns_left) / (1 + turns / 6)
             else:
-                spare = appraisal.turns_left - turns
+                spare = appraisal.turns_to_take(cell) - turns
                 share = min(1, max(0, spare / (_FIGHT_TURNS + 1))) / (1 + turns / 20)
+                share *= any(appraisal.may_take(unit, cell) for unit in body.troops)
             # One that has stopped attacking can still walk onto an empty point.
             if body.morale and cell in self.to_take and (way.opposed or appraisal.garrison[cell] > _GUARD):
                 share = 0
@@ -98,7 +98,7 @@ class Allotment:
     def _gain(self, body: Body, cell: int) -> float:
         appraisal = self._appraisal
         strength, turns, _ = self.weight(body, cell)
-        others = strength_of(self._detached.get(cell, []))
+        others = appraisal.strength_of(self._detached.get(cell, []))
         others += sum(
             self.weight(b, cell)[0] for b, aim in self._aims.items() if aim == cell and b is not body
         )
@@ -112,14 +112,16 @@ class Allotment:
             # A guard would be left in any case.
             others = max(others, _GUARD)
             pressing = min(1, 0.2 + appraisal.threat[cell] / 20)
-            return pressing * appraisal.prize(2) * (keeps(others + strength, cell) - keeps(others, cell))
+            return (
+                pressing * appraisal.prize(cell, 2) * (keeps(others + strength, cell) - keeps(others, cell))
+            )
         # Formations with nothing to do would come too.
         free = (b for b, aim in self._aims.items() if aim is None and b is not body and not self._is_bound(b))
         others += sum(self.weight(b, cell)[0] for b in free) / 2
         without, total = appraisal.chance_to_take(others, cell), others + strength
         chance = appraisal.chance_to_take(total, cell)
         gained = max(chance - without, chance * strength / total * (1 - without))
-        return appraisal.prize(turns) * gained - self._cost(body, appraisal.garrison[cell] / total)
+        return appraisal.prize(cell, turns) * gained - self._cost(body, appraisal.garrison[cell] / total)
 
     def _is_bound(self, body: Body) -> bool:
         return body.directive is not None and body.directive.purpose == "plan"
@@ -228,6 +230,8 @@ class Allotment:
             directive = body.directive
             if directive and directive.until > self._time:
                 continue
+            if directive is None and self._command.awaits_its_hour(body):
+                continue
             on_plan = directive is not None and directive.purpose == "plan"
             why = self._failure(body, directive) if directive and on_plan else ""
             if not self._choose(body, why, bound=on_plan and not why) and directive:
@@ -238,7 +242,8 @@ class Allotment:
         points = [*self.to_take, *self.to_keep]
         if bound:
             # Only danger to a point of its own side, or having nothing to do, turns it from the plan.
-            own = appraisal.objectives[appraisal.enemy]
+            to_gain = set(appraisal.objectives[appraisal.side]).intersection(appraisal.wanted)
+            own = set(appraisal.objectives[appraisal.enemy]) - to_gain
             idle = directive is not None and directive.done and self._is_idle(body)
             points = [
                 c
@@ -300,6 +305,10 @@ class Allotment:
         """Whether the enemy seen at a point is enough to turn this formation for."""
         seen = self._appraisal.menace_near(cell, _FLANK_HEXES)
         busy = body.is_held or (body.is_engaged and any(unit.entrenched for unit in body.troops))
+        # Nor is the plan's line given up for an outpost.
+        own = self._appraisal.objectives[self._appraisal.enemy]
+        if self._appraisal.value(cell) < max(map(self._appraisal.value, own), default=1):
+            return False
         return not busy and min(seen, self._appraisal.threat[cell]) >= body.strength / 3
 
     def _press(self) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from lab.command.lines import cell_at, heading, point
 from lab.rulekit import Memo, View
-from lab.rules.wego.bot.situation import BRIEFING_TURNS, Situation, worth
+from lab.rules.wego.bot.situation import BRIEFING_TURNS, Situation
 from lab.rules.wego.staff import COMBAT, Unit
 
 # What is left of a sighting after each turn.
@@ -23,6 +23,7 @@ _CUT_OFF, _ELSEWHERE = 0.25, 0.3
 _EVEN_ODDS = 2
 # Enemies that nobody has seen, allowed for at every point.
 _UNSEEN = 3
+_PRESUMED = 6
 # How far outside the enemy's flank a march round it passes, and the strength that is worth a turn's detour.
 _BERTH, _STRENGTH_A_TURN = 4, 6
 
@@ -43,14 +44,14 @@ class Appraisal(Situation):
         self._strengths = np.array([strength for _, strength, _ in beliefs])
         self._wheeled = np.array([kind not in ("infantry", "cavalry") for *_, kind in beliefs])
         self._points = sorted({*self.held, *self.wanted, *self.enemy_exits})
-        self.garrison: Memo[int, float] = Memo(lambda cell: self.believed(cell, _GARRISON_HEXES, 6))
+        self.garrison: Memo[int, float] = Memo(self._garrison)
         self.threat: Memo[int, float] = Memo(self._threat)
 
     def _beliefs(self) -> Iterator[tuple[int, float, str]]:
         time, seen, met = self.known.time, self.visible(), Counter[str]()
         for unit in (unit for stack in self.hostile.values() for unit in stack if unit.kind in COMBAT):
             met[unit.kind] += 1
-            yield unit.cell, worth(unit) or unit.strength / 2, unit.kind
+            yield unit.cell, self.worth(unit) or unit.strength / 2, unit.kind
         for marker in (marker for marker in self.view.markers if marker.kind in COMBAT):
             met[marker.kind] += 1
             faded = _FADE ** (time - marker.time) / (1 + (marker.at in seen))
@@ -62,6 +63,11 @@ class Appraisal(Situation):
             if estimate.at and unmet > 0 and (estimate.arrives or 0) <= time:
                 strength = estimate.count * (estimate.strength or _UNSEEN)
                 yield self.grid.cell(estimate.at), fresh * unmet * strength, estimate.kind
+
+    def _garrison(self, cell: int) -> float:
+        """A point that is worth several is taken to be guarded, until it is seen."""
+        believed, extra = self.believed(cell, _GARRISON_HEXES, 6), self.value(cell) - 1
+        return max(believed, _PRESUMED * min(extra, 2)) if extra and cell not in self.visible() else believed
 
     def believed(self, cell: int, near: int, far: int) -> float:
         """The enemy's strength about a hex: in full up to `near` hexes from it, and none from `far`."""
@@ -84,9 +90,10 @@ class Appraisal(Situation):
         first = np.where(apart[self._points.index(cell)] <= apart.min(axis=0), 1, _ELSEWHERE)
         return round(float((self._shares(cell, *_THREAT_HEXES) * first) @ self._strengths), 6)
 
-    def prize(self, turns: float = 0) -> float:
+    def prize(self, cell: int, turns: float = 0) -> float:
         """The points that hang on a victory point, from so many turns on."""
-        return self.params.points_at_end + self.params.points_per_turn * max(0, self.turns_left - turns) + 1
+        each = self.params.points_at_end + self.params.points_per_turn * max(0, self.turns_left - turns)
+        return each * self.value(cell) + 1
 
     def chance_to_take(self, strength: float, cell: int, opposed: float = 0) -> float:
         return _chance(strength / (_EVEN_ODDS * (self.garrison[cell] + opposed + _UNSEEN)))
@@ -148,7 +155,3 @@ class Appraisal(Situation):
 
 def _chance(odds: float) -> float:
     return odds * odds / (1 + odds * odds)
-
-
-def strength_of(units: Sequence[Unit]) -> float:
-    return sum(unit.strength for unit in units if unit.kind in COMBAT)

@@ -12,7 +12,7 @@ from lab.rules.wego.staff import ARMOURED, ASSAULTERS, Unit, expected_loss
 _GROUND, _GROUND_UNDER_FIRE, _UNSUPPLIED = 0.3, 0.15, 0.6
 # Friends this near to an enemy draw their share of his fire.
 _SHARING_HEXES, _SHARE = 4, 0.6
-_HARM = 1.1
+_HARM, _MUST_CLOSE = 1.1, 3
 # Further than this from its post, fire counts for less than getting there, short of these odds.
 _FAR, _IN_PASSING, _CRUSHING = 5, 0.4, 1.5
 
@@ -53,11 +53,15 @@ class Closing:
 
         # Under fire, a march past the enemy is dearly bought.
         ground = _GROUND_UNDER_FIRE if unit.at in harm and not far else _GROUND
+        # Those who cannot answer it must cross it.
+        haste = _MUST_CLOSE if situation.fights_hand_to_hand(unit) else 1
 
         def merit(cell: int) -> float:
             fire = self._gunnery.prospect(unit, cell) * (_IN_PASSING if far else 1)
             unfed = supplied is not None and cell not in supplied
-            return round(fire - dear * harm.get(cell, 0) - ground * to_go[cell] - _UNSUPPLIED * unfed, 6)
+            return round(
+                fire - dear * harm.get(cell, 0) - haste * ground * to_go[cell] - _UNSUPPLIED * unfed, 6
+            )
 
         cells = [c for c in self._marching.reachable(unit, speed) if to_go[c] <= to_go[unit.cell] + 1]
         # Under fire it does not slip past an enemy whom it could fight.

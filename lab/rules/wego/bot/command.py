@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from lab.command.lines import cell_at, point
+from lab.command.plan import is_pitched
 from lab.rulekit import Directive, Order
-from lab.rules.wego.bot.appraisal import Appraisal, strength_of
+from lab.rules.wego.bot.appraisal import Appraisal
 from lab.rules.wego.staff import ASSAULTERS, GUNS, Unit
 
 # The purposes of the directives that take a few units away from their formation.
@@ -23,7 +24,7 @@ class Body:
         self.name, self.units = name, units
         mobile = [unit for unit in units if unit.at is not None and appraisal.card(unit).speed]
         self.troops = [u for u in mobile if u.kind in ASSAULTERS] or [u for u in mobile if u.kind in GUNS]
-        self.strength = strength_of(mobile)
+        self.strength = appraisal.strength_of(mobile)
         followed = Counter(following[unit.id] for unit in self.troops or units if unit.id in following)
         self.directive = max(followed, key=lambda each: (followed[each], each.rank), default=None)
         if self.troops:
@@ -89,6 +90,20 @@ class Command:
         name = body.directive and body.directive.formation
         waiting = (d for d in self.appraisal.view.directives if d.began is None and d.formation == name)
         return [each for each in waiting if not each.units or body.leader.id in each.units]
+
+    def awaits_its_hour(self, body: Body) -> bool:
+        """Whether it is left alone until its part in the plan, having none yet or, if pitched, waiting."""
+        directive, view = body.directive, self.appraisal.view
+        if directive and not (
+            is_pitched(view) and directive.purpose == "plan" and directive.kind == "reserve"
+        ):
+            return False
+        names = self.appraisal.setting.chain.of(body.leader)
+        return any(
+            each.began is None and each.start and each.formation in names
+            for each in view.directives
+            if not each.units or body.leader.id in each.units
+        )
 
     def line_at(self, body: Body, cell: int) -> list[int]:
         """The ends of a line through a hex that faces the enemy, on ground that hangs together."""

@@ -3,7 +3,7 @@
 from lab.command.strategist import Strategist
 from lab.rulekit import Order, View
 from lab.rules.wego.bot.allotment import Allotment
-from lab.rules.wego.bot.appraisal import Appraisal, strength_of
+from lab.rules.wego.bot.appraisal import Appraisal
 from lab.rules.wego.bot.command import Command
 from lab.rules.wego.bot.general import commander, with_directives
 from lab.rules.wego.bot.situation import Situation
@@ -42,13 +42,22 @@ def value(view: View, side: str) -> float:
     situation = Situation(View(view.rules, view.known, side, [], {}))
     own, enemy = situation.army, situation.known.ground_units(situation.enemy)
     time_left = min(1, situation.turns_left / _HORIZON)
-    total = situation.lead() + _STRENGTH * time_left * (strength_of(own) - strength_of(enemy))
+    total = situation.lead() + _STRENGTH * time_left * (
+        situation.strength_of(own) - situation.strength_of(enemy)
+    )
     prize = situation.params.points_at_end + situation.params.points_per_turn * situation.turns_left / 2
     for cell in (*situation.held, *situation.wanted):
         near = situation.within[cell, _NEAR_HEXES]
-        ours, theirs = (strength_of([u for u in army if u.at in near]) for army in (own, enemy))
+        ours, theirs = (situation.strength_of([u for u in army if u.at in near]) for army in (own, enemy))
         attack, defence, sign = (ours, theirs, 1) if cell in situation.wanted else (theirs, ours, -1)
-        total += sign * prize * time_left * attack**2 / (attack**2 + (2 * defence + 4) ** 2)
+        total += (
+            sign
+            * prize
+            * situation.value(cell)
+            * time_left
+            * attack**2
+            / (attack**2 + (2 * defence + 4) ** 2)
+        )
     return total
 
 

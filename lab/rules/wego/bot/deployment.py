@@ -37,7 +37,11 @@ def deploy(situation: Situation) -> Iterator[Order]:
         nearest = cells[grid.distances(anchor, cells).argsort(kind="stable")].tolist()
         # One place in each hex is left free for traffic.
         room = max(1, situation.stacking_limit(unit) - 1)
-        if (cell := next((c for c in nearest if filled[c, armour] < room), None)) is not None:
+        if (
+            cell := next(
+                (c for c in nearest if filled[c, armour] < room and not situation.is_barred(unit, c)), None
+            )
+        ) is not None:
             filled[cell, armour] += 1
             stands[unit.id] = cell
             yield Order(unit.id, "place", at=grid.hex(cell))

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from lab.rulekit import Directive, Order
-from lab.rules.wego.bot.appraisal import strength_of
 from lab.rules.wego.bot.command import Body, Command
 from lab.rules.wego.bot.situation import SAPPERS
 from lab.rules.wego.staff import ASSAULTERS, Unit
@@ -53,7 +53,7 @@ class Detachments:
         if cell not in appraisal.wanted:
             return False
         too_far = all(appraisal.way(u, cell) > appraisal.card(u).speed * appraisal.turns_left for u in units)
-        return too_far or appraisal.garrison[cell] > max(_OPEN, 1.5 * strength_of(units))
+        return too_far or appraisal.garrison[cell] > max(_OPEN, 1.5 * self._appraisal.strength_of(units))
 
     def _is_covered(self, cell: int) -> bool:
         """Whether a formation, the player's or his own, has the hex on its ground and is there."""
@@ -77,7 +77,7 @@ class Detachments:
                 and body.directive.purpose == "plan"
             ):
                 continue
-            for unit in body.troops if body.troops[1:] else ():
+            for unit in body.troops if body.troops[1:] and not self._command.awaits_its_hour(body) else ():
                 speed, away = appraisal.card(unit).speed, appraisal.distance(unit.cell, cell)
                 tied = (
                     unit.held_back or unit.advance or unit.suppressed is not None or appraisal.is_spent(unit)
@@ -98,7 +98,11 @@ class Detachments:
         party: list[Unit] = []
         for body, unit in free:
             room = min(most, len(body.troops) // 2)
-            if body is free[0][0] and len(party) < room and (not party or strength_of(party) < strength):
+            if (
+                body is free[0][0]
+                and len(party) < room
+                and (not party or self._appraisal.strength_of(party) < strength)
+            ):
                 party.append(unit)
         return party
 
@@ -116,7 +120,7 @@ class Detachments:
         bridges = [cell for cell in appraisal.own_bridge_ends if appraisal.menace_near(cell, 4)]
         for cell in dict.fromkeys([*appraisal.held, *appraisal.enemy_exits, *bridges]):
             guards, threat = self.at.get(cell, []), appraisal.menace_near(cell, 7)
-            short = threat - strength_of(guards) if cell not in bridges else 0
+            short = threat - self._appraisal.strength_of(guards) if cell not in bridges else 0
             # A threat too great for guards is a matter for whole formations.
             if (guards and (not 0 < short <= _OPEN or len(guards) >= most)) or not (spare or threat):
                 continue
@@ -175,12 +179,12 @@ class Detachments:
             garrison = appraisal.garrison[cell]
             if cell in self.at or garrison > _OPEN or self._is_covered(cell):
                 continue
-            free = self._free(cell, appraisal.turns_left - 1, lambda unit: True)
+            free = self._free(cell, appraisal.turns_to_take(cell) - 1, partial(appraisal.may_take, cell=cell))
             for source in list(dict.fromkeys(body for body, _ in free))[:3]:
                 own = [pair for pair in free if pair[0] is source]
                 party = self._party(own, _RAID_ODDS * (garrison + 3), _MOST_RAIDERS)
                 way = appraisal.best_approach(party[0], appraisal.card(party[0]).speed, cell)
-                if strength_of(party) >= garrison + way.opposed / 2:
+                if self._appraisal.strength_of(party) >= garrison + way.opposed / 2:
                     reason = f"{appraisal.name(cell)} seems to be left open."
                     until = appraisal.known.time + 2
                     self._command.direct(party, "attack", "raid", reason, to=cell, via=way.via, until=until)

@@ -70,7 +70,7 @@ class Gunnery:
         points = params.task_points if unit.main else prizes.get(unit.kind, params.unit_points)
         # What it would do to this side's troops in a turn, for each point of its strength.
         dice = self._armoured * card.armour * _TANK_WORTH + (1 - self._armoured) * card.soft
-        menace = dice * max(card.accuracy, default=0) / 24 / card.strength
+        menace = situation.quality(unit) * dice * max(card.accuracy, default=0) / 24 / card.strength
         worth = 0.5 + menace + points * POINT / (unit.strength + 1) + 1 / unit.strength
         worth *= _ON_POINT if unit.at in situation.wanted else 1
         worth *= 1 if unit.kind in COMBAT or points else _UNARMED
@@ -79,7 +79,7 @@ class Gunnery:
         rout *= (1 + unit.entrenched + (unit.at in self._situation.wanted)) if unit.kind in COMBAT else 0.2
         rout *= max(1, menace * unit.strength / 4)
         defence = situation.defence(unit)
-        return _Target(unit, defence, defence - params.defend_bonus * unit.defending, worth, rout)
+        return _Target(unit, defence, max(0, defence - params.defend_bonus * unit.defending), worth, rout)
 
     def order(self, unit: Unit, least: float, *, assaults: bool) -> Order | None:
         """A unit's best attack, if it is worth the `least`. The fire that is ordered later allows for it."""
@@ -126,6 +126,7 @@ class Gunnery:
                 pips = card.accuracy[situation.distance(cell, at) - 1]
                 for target in self._targets[at]:
                     dice = card.armour if target.unit.kind in ARMOURED else card.soft
+                    dice = round(dice * situation.quality(unit))
                     loss = expected_loss(dice, pips, target.exposed, target.unit.strength)
                     values.append(loss * target.worth + target.rout * max(0.7 * loss, 0.4 * bool(dice)))
             self._prospects[unit.card, cell] = max(values)
@@ -162,7 +163,7 @@ class Gunnery:
         """Whom the rules would choose in that hex, with the loss to expect and the chance of a test."""
         accuracy, chosen = self._situation.accuracy(unit, order, cell), None
         for target in self._targets[cell]:
-            if dice := self._situation.dice(unit, order, target.unit.kind):
+            if dice := self._situation.dice(unit, order, target.unit.kind, cell):
                 left, spared = target.unit.strength, order == "suppress"
                 promise = (
                     not spared or target.rout > 0,

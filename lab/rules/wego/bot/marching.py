@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
 
+from lab.command.dead_ground import exposure
 from lab.command.lines import point
 from lab.rules.wego.bot.situation import Situation
 from lab.rules.wego.staff import ARMOURED, SHELTERS, STACKS_AS_ARMOUR, Unit
@@ -129,10 +130,15 @@ class Marching:
         situation, disc = self._situation, self._situation.within
         dug = {u.at for u in situation.army if u.entrenched} if self._trenches else ()
 
-        def exposure(cell: int) -> float:
+        # Such troops gain nothing by a view, and so keep behind a crest.
+        hides = situation.fights_hand_to_hand(unit)
+
+        def risk(cell: int) -> float:
             trench = cell not in dug and unit.kind in SHELTERS.get(self._trenches.get(cell, ""), ())
-            return (cell != goal) / 2 + (cell != unit.at) / 4 - 2 * trench - situation.has_cover(cell)
+            seen = hides and exposure(situation.grid, situation.in_view, cell, situation.threat_from(goal))
+            cover = 2 * trench + situation.has_cover(cell) + situation.shelter(unit.side, cell)
+            return (cell != goal) / 2 + (cell != unit.at) / 4 + seen - cover
 
         near = disc[unit.cell, 1] & disc[goal, 1]
         level = [c for c in near if situation.is_close(unit, c, goal) and not situation.is_below(c, goal)]
-        return self.best_of(unit, level, exposure)
+        return self.best_of(unit, level, risk)

@@ -143,7 +143,7 @@ class Layout:
                     unit.id,
                 )
                 for unit in sorted(self._troops, key=lambda u: situation.distance(u.cell, cell))[:6]
-                if unit.id not in posts
+                if unit.id not in posts and (cell in situation.held or situation.may_take(unit, cell))
             ]
             there = [u.id for u in self._troops if u.at == cell and not for_sappers]
             ranked = list(

@@ -1,6 +1,6 @@
 """What the bot makes of its view: its forces, the enemy's, the danger on each hex and the odds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ SAPPERS = ("infantry", "cavalry")
 _MEMORY = 3
 # Friends and enemies this near count toward a unit's odds.
 _FRIENDS_HEXES, _ENEMIES_HEXES = 4, 5
-_TRENCH_WORTH = 1.5
+_SHELTER_WORTH = 0.5
 _TOWARD = {"north": 1j, "east": 1, "south": -1j, "west": -1}
 _THREAT_HEXES = 10
 # The turns in which what was assumed at the start goes out of date.
@@ -46,18 +46,19 @@ class Situation(TurnStaff):
         for marker in self.markers:
             self.menace[marker.at] = self.menace.get(marker.at, 0) + marker.strength * (marker.kind in COMBAT)
         for cell, stack in self.hostile.items():
-            self.menace[cell] = self.menace.get(cell, 0) + sum(map(worth, stack))
+            self.menace[cell] = self.menace.get(cell, 0) + sum(map(self.worth, stack))
         self.menaced = frozenset(self.menace)
         self._friends: dict[int, float] = {}
         for unit in self.army:
-            self._friends[unit.cell] = self._friends.get(unit.cell, 0) + worth(unit)
+            self._friends[unit.cell] = self._friends.get(unit.cell, 0) + self.worth(unit)
         self.contacts = self._contacts()
         self._danger, self._threats = Memo(self._work_out_danger), Memo(self._work_out_threat)
 
         points = [(cell, self.has_taken(self.side, cell)) for cell in self.objectives[self.side]]
         points += [(cell, not self.has_taken(self.enemy, cell)) for cell in self.objectives[self.enemy]]
-        self.held = [cell for cell, ours in points if ours]
-        self.wanted = [cell for cell, ours in points if not ours]
+        self.wanted = list(dict.fromkeys(cell for cell, ours in points if not ours))
+        # A hex may be an objective of both sides.
+        self.held = list(dict.fromkeys(cell for cell, _ in points if cell not in self.wanted))
         scores = not known.scores[self.side].crossing and self.params.task_points
         self.bridge_ends = self.crossing_ends(self.enemy) if scores else []
         self.own_bridge_ends = self.crossing_ends(self.side)
@@ -117,6 +118,10 @@ class Situation(TurnStaff):
         share = self.bombing_share(end)
         return self.params.task_points * share ** (2 if self.side_params[self.enemy].crossing_repair else 1)
 
+    def fights_hand_to_hand(self, unit: Unit) -> bool:
+        """Foot or horse whose fire reaches only the next hex."""
+        return unit.kind in SAPPERS and self.card(unit).range <= 1
+
     def is_spent(self, unit: Unit) -> bool:
         """Half gone. One that began so small has nothing to save itself for."""
         return 2 * unit.strength <= self.card(unit).strength > 2
@@ -165,11 +170,21 @@ class Situation(TurnStaff):
     def lead(self) -> int:
         """The margin of points at the end, if nothing more changed hands."""
         each = self.params.points_per_turn * self.turns_left + self.params.points_at_end
-        ground = sum(each if held.side == self.side else -each for held in self.known.holdings.values())
+        ground = each * sum(
+            h.value if h.side == self.side else -h.value for h in self.known.holdings.values()
+        )
         return sum(self.known.scores[self.side]) - sum(self.known.scores[self.enemy]) + ground
 
+    def worth(self, unit: Unit) -> float:
+        """Where it stands. Each point of shelter counts as a trench does."""
+        if unit.kind not in COMBAT or unit.suppressed is not None:
+            return 0
+        shelter = max(0, unit.entrenched + self.shelter(unit.side, unit.cell))
+        return unit.strength * self.quality(unit) * (1 + _SHELTER_WORTH * shelter)
 
-def worth(unit: Unit) -> float:
-    if unit.kind not in COMBAT or unit.suppressed is not None:
-        return 0
-    return unit.strength * (_TRENCH_WORTH if unit.entrenched else 1)
+    def strength_of(self, units: Iterable[Unit]) -> float:
+        return sum(unit.strength * self.quality(unit) for unit in units if unit.kind in COMBAT)
+
+    def turns_to_take(self, cell: int) -> int:
+        """Those left in the game, or before a point's deadline."""
+        return min(self.params.turns, self.deadline(cell) or self.params.turns) - self.known.time

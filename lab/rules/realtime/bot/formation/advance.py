@@ -50,7 +50,10 @@ def advance(field: Field, group: Group) -> None:
     end = group.stops[-1]
     if head >= axis.length and axis.points[-1] == point(grid, end):
         # Everyone takes an exit. Otherwise the nearest goes to the very hex.
-        nearest = min(range(count), key=lambda i: field.distance(first[i].at, end))
+        nearest = min(
+            range(count),
+            key=lambda i: (not field.can_take([first[i]], end), field.distance(first[i].at, end)),
+        )
         leaving = end in field.exits[field.side]
         group.posts = [end if leaving or i == nearest else post for i, post in enumerate(group.posts)]
         if leaving:
@@ -105,7 +108,7 @@ def _head(field: Field, group: Group, places: dict[str, float]) -> float:
     slower = order[(len(order) - 1) // 2]
     head = max(slower, 0) + _BOUND
     coming = [places[gun.id] for gun in group.guns if gun.at not in field.pinned and gun.target is None]
-    hurried = group.stops[-1] in field.goals and field.is_hurried(group.directive.left or 0)
+    hurried = group.stops[-1] in field.goals and field.is_hurried(group.directive.left or 0, group.stops[-1])
     if coming and group.press != "all_out" and not hurried:
         head = min(head, max(max(coming) + _LEAD + 1, slower))
     return min(head, group.axis.length)

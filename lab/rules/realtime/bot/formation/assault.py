@@ -44,7 +44,7 @@ def attack(field: Field, groups: list[Group]) -> None:
             leaving = group_of[unit.id].kind == "withdraw" and unit.route
             if not leaving:
                 guns.setdefault(unit.at, []).append(unit)
-    chances = []
+    chances, furthest = [], max((field.range_of(gun) for stack in guns.values() for gun in stack), default=0)
     # With the enemy at the gates there is no time to round up his stray guns.
     pressed = any(field.foe_infantry.any_near(cell, 1) for cell in field.defended)
     for target in sorted(field.hostile):
@@ -52,17 +52,20 @@ def attack(field: Field, groups: list[Group]) -> None:
             continue
         near = (unit for cell in sorted(ready.keys() & field.within[target, NEARBY]) for unit in ready[cell])
         if units := [unit for unit in near if _can_join(field, group_of[unit.id], unit, target)]:
-            in_range = sorted(guns.keys() & field.within[target, field.params.artillery_range])
+            in_range = sorted(guns.keys() & field.within[target, furthest])
             # Guns on the march stop only for their own formation's fights.
             fighting = [group_of[unit.id] for unit in units]
             batteries = [
                 gun
                 for cell in in_range
                 for gun in guns[cell]
+                if field.distance(cell, target) <= field.range_of(gun)
                 if group_of[gun.id] in fighting or not group_of[gun.id].is_on_the_march
             ]
             defence = _defence(field, target)
-            hope = sum(_blow(field, u) for u in units) / (defence * _shelled(field, len(batteries)))
+            hope = sum(_blow(field, u, target) for u in units) / (
+                defence * _shelled(field, batteries, target)
+            )
             wanted = min(_wanted(field, group_of[unit.id], target, limits) for unit in units)
             if _awaits_guns(field, fighting, target, batteries):
                 wanted = max(wanted, 2 * limits.paying)
@@ -79,12 +82,14 @@ def _awaits_guns(field: Field, groups: list[Group], target: int, batteries: list
     """An attack that has not begun, and has no guns in range, waits for those that are nearly up."""
     if batteries or target in field.known.melees or any(group.press == "all_out" for group in groups):
         return False
-    reach = field.params.artillery_range + NEARBY
-    return any(gun.route and field.distance(gun.at, target) <= reach for g in groups for gun in g.guns)
+    coming = (gun for group in groups for gun in group.guns if gun.route)
+    return any(field.distance(gun.at, target) <= field.range_of(gun) + NEARBY for gun in coming)
 
 
 def _can_join(field: Field, group: Group, unit: Unit, target: int) -> bool:
     if group.kind == "screen" or (group.kind == "withdraw" and group.hexes_from_line(unit.at) > 2):
+        return False
+    if field.is_barred(unit, target):
         return False
     if target in field.grid.neighbours[unit.at]:
         return True
@@ -124,12 +129,13 @@ def _wanted(field: Field, group: Group, target: int, limits: _Thresholds) -> flo
     return limits.safe if group.press == "all_out" or target == group.stops[-1] else limits.paying
 
 
-def _blow(field: Field, unit: Unit) -> float:
-    return field.worth(unit) * (1 + field.params.offensive_bonus)
+def _blow(field: Field, unit: Unit, target: int) -> float:
+    return field.worth(unit) * (1 + field.params.offensive_bonus) * field.attack_factor(unit, target)
 
 
-def _shelled(field: Field, batteries: int) -> float:
-    """What is left of a defence under so many batteries. They reach full effect by the first roll."""
+def _shelled(field: Field, guns: list[Unit], target: int) -> float:
+    """What is left of a defence under some guns. They reach full effect by the first roll."""
+    batteries = sum(field.quality(gun) * field.attack_factor(gun, target) for gun in guns)
     return max(0.01, 1 - min(batteries * field.battery, field.params.bombard_most))
 
 
@@ -139,7 +145,8 @@ def _support(field: Field, friends: int) -> float:
 
 def _defence(field: Field, target: int) -> float:
     """An estimate, with the ground's cover counted in. `Staff.odds` is exact, and far slower."""
-    strength: float = sum(field.known.units[unit_id].strength for unit_id in field.hostile[target])
+    units = [field.known.units[unit_id] for unit_id in field.hostile[target]]
+    strength = sum(u.strength * field.quality(u) * field.defence_factor(u, target) for u in units)
     supply = field.enemy_supply(target)
     friends = len(field.foes.around(target, field.params.support_radius) - {target})
     strength *= field.enemy_quality
@@ -164,15 +171,15 @@ def _mount(
         river = params.river_attack if field.has_river(post, target) else 1
         friends = len(field.friends.around(post, params.support_radius) - field.within[target, 1])
         under_fire = 1 - min(shelled.get(post, 0), params.bombard_most)
-        return _blow(field, unit) * river * _support(field, friends) * under_fire
+        return _blow(field, unit, target) * river * _support(field, friends) * under_fire
 
     blows = [blow(unit, post) for unit, post in posts]
     while guns and (
-        _shelled(field, len(guns) - 1) == _shelled(field, len(guns))
-        or sum(blows) >= ample * defence * _shelled(field, len(guns) - 1)
+        _shelled(field, guns[:-1], target) == _shelled(field, guns, target)
+        or sum(blows) >= ample * defence * _shelled(field, guns[:-1], target)
     ):
         guns.pop()
-    defence *= _shelled(field, len(guns))
+    defence *= _shelled(field, guns, target)
     if sum(blows) < wanted * defence:
         return
     while sum(blows[:-1]) >= (ample if posts[-1][0].at == posts[-1][1] else min(ample, 2 * wanted)) * defence:
@@ -222,7 +229,7 @@ def _posts(
             (field.has_river(cell, target), cell != field.bound[unit.id], steps[cell], cell)
             for cell, places in room.items()
             if places > 0 and cell in steps and not group_of[unit.id].forbids(cell)
-            if not _is_a_trap(field, unit, cell)
+            if not field.is_barred(unit, cell) and not _is_a_trap(field, unit, cell)
         ]
         if away == 1 or options:
             post = unit.at if away == 1 else min(options)[-1]

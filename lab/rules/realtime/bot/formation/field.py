@@ -42,7 +42,12 @@ class Field(Situation):
             u for _, u in sorted(self.known.units.items()) if u.side == self.enemy and u.kind == "infantry"
         ]
         self.aggressors = Forces(
-            self, [(u.at, u.strength * self.enemy_quality) for u in seen if u.posture == "offensive"]
+            self,
+            [
+                (u.at, u.strength * self.enemy_quality * self.quality(u))
+                for u in seen
+                if u.posture == "offensive"
+            ],
         )
         # What one battery takes off a defence, in this weather.
         self.battery = self.params.bombard_per_battery * conditions(self.known).fire
@@ -53,11 +58,13 @@ class Field(Situation):
         return [unit for unit in units if unit.id not in self.duties]
 
     def has_room(self, unit: Unit, cell: int) -> bool:
-        return self.load[cell] - (self.bound[unit.id] == cell) < self.params.stack_fighters
+        others = self.load[cell] - (self.bound[unit.id] == cell)
+        return others < self.params.stack_fighters and not self.is_barred(unit, cell)
 
     def is_open(self, unit: Unit, cell: int) -> bool:
         """Whether a unit can go and stand on a hex without meeting the enemy."""
-        return cell not in self.hostile and cell not in self.contact and self.joined(unit.at, cell)
+        clear = cell not in self.hostile and cell not in self.contact
+        return clear and self.joined(unit.at, cell) and not self.is_barred(unit, cell)
 
     def approaches(self, start: int) -> dict[int, int]:
         """The steps to each hex near one, by ways that end where they meet the enemy."""

@@ -8,6 +8,8 @@ from lab.rules.realtime.staff import Unit
 _ENGAGED = 4
 # What it costs a battery to be a hex out of range, and to limber up.
 _OUT_OF_RANGE, _MOVING = 3.0, 1.5
+# Ground with less exposure than this is dead, and guns leave a crest for an enemy so many hexes off.
+_DEAD, _TOO_CLOSE = 0.5, 2
 
 
 def serve(field: Field, group: Group) -> None:
@@ -19,7 +21,8 @@ def serve(field: Field, group: Group) -> None:
         if gun.at in field.pinned:
             field.duties[gun.id] = "under attack"
         else:
-            post = _position(field, group, gun, target)
+            post = _crest(field, group, gun)
+            post = _position(field, group, gun, target) if post is None else post
             if post != field.bound[gun.id] or any(field.foes.any_near(cell, 2) for cell in gun.route[:3]):
                 post = field.safe_stage(gun, post, 4)
             field.send(gun, post, "guns behind")
@@ -36,8 +39,25 @@ def _main_target(field: Field, group: Group) -> int | None:
     return min(foes, key=lambda cell: (field.distance(cell, ahead), cell), default=None)
 
 
+def _crest(field: Field, group: Group, gun: Unit) -> int | None:
+    """Troops on a reverse slope see nothing, so their guns stand before them until the enemy is close."""
+    if field.in_view is None or group.kind != "hold":
+        return None
+    taken = {field.bound[u.id] for u in field.own if u.kind == "artillery" and u is not gun}
+    posts = [field.bound[unit.id] for unit in group.troops]
+    dead = [post for post in posts if field.exposure(post, group.facing) < _DEAD]
+    options = [
+        (cell != field.bound[gun.id], field.distance(cell, gun.at), cell)
+        for post in dead
+        for cell in field.within[post, 1] - taken
+        if field.exposure(cell, group.facing) >= _DEAD
+        if field.is_open(gun, cell) and not field.foes.any_near(cell, _TOO_CLOSE)
+    ]
+    return min(options)[-1] if options else None
+
+
 def _position(field: Field, group: Group, gun: Unit, target: int | None) -> int:
-    grid, reach, distance = field.grid, field.params.artillery_range, field.distance
+    grid, reach, distance = field.grid, field.range_of(gun), field.distance
     wanted = group.rear if target is None else group.middle - 1.5 * group.facing
     near, here = field.nearest_land(cell_at(grid, wanted), gun.at), field.bound[gun.id]
     if not group.troops and near not in field.hostile:

@@ -10,13 +10,16 @@ _TOUCHING, _RESERVE_DEPTH = 2.5, 2
 _UNITS_A_RESERVE = 4
 # A unit that may give ground does so to this many times its own defence.
 _OVERWHELMING = 2.5
+# What a reverse slope is worth, in the measure of `Field.cover`: guns cannot fire on what nobody sees.
+_HIDDEN = 0.6
 
 
 def garrison(field: Field, group: Group) -> None:
     """Whoever has reached an objective that the directive ends on stays there, and work in hand goes on."""
     end = group.stops[-1]
     if end in field.objectives[field.side] or end in field.defended:
-        present = sorted((u for u in group.troops + group.riders if u.at == end), key=lambda u: -u.strength)
+        present = [unit for unit in group.troops + group.riders if unit.at == end]
+        present.sort(key=lambda unit: (not field.may_take(unit, end), -unit.strength))
         for unit in present[: field.params.stack_fighters if field.foes.any_near(end, 8) else 1]:
             field.send(unit, end, "on the objective")
     for unit in (unit for unit in field.free(group.troops) if unit.at == end and end in field.rail):
@@ -57,12 +60,14 @@ def hold(field: Field, group: Group) -> None:
 
 def _take_post(field: Field, group: Group, unit: Unit, post: int, duty: str) -> None:
     holds = group.kind in ("hold", "withdraw")
+    # A screen is there to see.
+    facing = 0 if group.kind == "screen" else group.facing
     if holds and unit.at in field.contact and group.hexes_from_line(unit.at) <= 1.5:
         field.stay(unit, duty)
     elif (step := _rearguard_post(field, group, unit, post)) is not None:
         field.send(unit, step if step == unit.at else best_post(field, unit, step), "rearguard")
     else:
-        field.send(unit, best_post(field, unit, post, wary=not holds), duty)
+        field.send(unit, best_post(field, unit, post, wary=not holds, facing=facing), duty)
 
 
 def _rearguard_post(field: Field, group: Group, unit: Unit, post: int) -> int | None:
@@ -77,8 +82,8 @@ def _rearguard_post(field: Field, group: Group, unit: Unit, post: int) -> int | 
     return way[min(max(int(group.hexes_from_line(unit.at) - last), 0), len(way) - 1)]
 
 
-def best_post(field: Field, unit: Unit, near: int, *, wary: bool = False) -> int:
-    """Good ground at or by a hex, and beside friends rather than on top of them."""
+def best_post(field: Field, unit: Unit, near: int, *, wary: bool = False, facing: complex = 0) -> int:
+    """Good ground at or by a hex, beside friends and not on them, and hidden from where it is `facing`."""
     near, here = field.nearest_land(near, unit.at), field.bound[unit.id]
     prize = near in field.defended or near in field.objectives[field.side]
     if prize and near not in field.hostile and field.has_room(unit, near):
@@ -90,7 +95,8 @@ def best_post(field: Field, unit: Unit, near: int, *, wary: bool = False) -> int
                     field.distance(cell, near) * 0.3
                     + field.distance(cell, unit.at) * 0.05 * radius
                     + (field.load[cell] - (cell == here)) * 0.5
-                    - field.cover(cell)
+                    - field.cover(cell) * field.defence_factor(unit, cell)
+                    - (_HIDDEN * (1 - field.exposure(cell, facing)) if facing else 0)
                     - 0.2 * (cell == here),
                     6,
                 ),

@@ -25,9 +25,12 @@ def lead(field: Field, groups: list[Group]) -> None:
     cells = [u.route[:2][-1] if u.route and u.id not in field.assaulting else u.at for u in field.fighters]
     needs = np.array([_need(field, unit) for unit in field.fighters])
     chains = [field.setting.chain.of(unit) for unit in field.fighters]
-    radius = field.params.command_radius
     leaders = [unit for unit in field.own if unit.kind == "hq"]
-    reach = field.distances([field.bound[leader.id] for leader in leaders], cells) < max(radius, 2)
+    armies = np.array([field.command_group(unit) for unit in field.fighters])
+    obeyed = {leader.id: armies == field.command_group(leader) for leader in leaders}
+    radii = np.array([[max(field.command_radius(leader), 2)] for leader in leaders])
+    reach = field.distances([field.bound[leader.id] for leader in leaders], cells) < radii
+    reach &= np.array(list(obeyed.values()))
     covers = dict(zip((leader.id for leader in leaders), reach, strict=True))
     covered = reach.sum(axis=0)
     for leader, group in led:
@@ -38,20 +41,30 @@ def lead(field: Field, groups: list[Group]) -> None:
             rear = field.nearest_land(cell_at(field.grid, group.rear), leader.at)
             field.send(leader, field.safe_stage(leader, rear, 8), "going ahead to rally them")
             continue
-        his = _his_troops(field, leader, group, chains)
+        obeys, radius = obeyed[leader.id], field.command_radius(leader)
+        if not obeys.any():
+            field.send(leader, field.nearest_land(cell_at(field.grid, group.rear), leader.at), "on his own")
+            continue
+        his = np.array(_his_troops(field, leader, group, chains)) & obeys
+        his = his if his.any() else obeys
         covered -= covers[leader.id]
         weights = (
-            needs * np.where(covered, 0.1, 1) * np.where(his, 1, 0 if _is_sent_alone(group) else _OTHERS)
+            needs
+            * obeys
+            * np.where(covered, 0.1, 1)
+            * np.where(his, 1, 0 if _is_sent_alone(group) else _OTHERS)
         )
         ride = field.distances([leader.at], cells)[0]
         # He does not ride across the battle for his own troops while others are at hand.
-        worth_it = his if _is_sent_alone(group) else ride <= ride.min() + np.where(his, _RIDE, 0)
+        worth_it = (
+            his if _is_sent_alone(group) else obeys & (ride <= ride[obeys].min() + np.where(his, _RIDE, 0))
+        )
         places = sorted({cell for cell, near in zip(cells, worth_it, strict=True) if near})
         gains = (field.distances(places, cells) <= max(radius - 2, radius // 2)) @ weights
         gains /= 1 + field.distances([leader.at], places)[0] / 20
         post = _post(field, leader, group, places[int(gains.round(6).argmax())], cells, weights)
         field.send(leader, field.safe_stage(leader, post, 5), "commanding from behind")
-        covered += field.distances([post], cells)[0] < max(radius, 2)
+        covered += obeys & (field.distances([post], cells)[0] < max(radius, 2))
 
 
 def _is_sent_alone(group: Group) -> bool:
@@ -72,13 +85,13 @@ def _his_troops(field: Field, leader: Unit, group: Group, chains: list[tuple[str
 
 
 def _post(field: Field, leader: Unit, group: Group, near: int, troops: list[int], weights: Floats) -> int:
-    grid, here = field.grid, field.bound[leader.id]
-    back = point(grid, near) - min(3, field.params.command_radius / 2) * group.facing
+    grid, here, radius = field.grid, field.bound[leader.id], field.command_radius(leader)
+    back = point(grid, near) - min(3, radius / 2) * group.facing
     around = field.within[cell_at(grid, back), 3] | field.within[leader.at, 1] | {here}
     cells = sorted(cell for cell in around if field.is_open(leader, cell))
     if not cells:
         return leader.at
-    gains = (field.distances(cells, troops) < max(field.params.command_radius, 2)) @ weights
+    gains = (field.distances(cells, troops) < max(radius, 2)) @ weights
     # One who is sent alone is meant to leave his infantry.
     covering = _COVERING * (2 if _is_sent_alone(group) else 1)
     costs = np.array(field.peril(leader, cells)) - covering * gains / max(gains.max(), 1e-9)

@@ -14,6 +14,7 @@ def general(view: View, *, steadfast: bool = False) -> list[Order]:
         return []
     hq = Headquarters(view)
     retreat.save_the_army(hq, steadfast=steadfast)
+    offence.send_attackers(hq)
     defence.garrison(hq)
     defence.man_the_walls(hq)
     rear.guard_railway(hq)

@@ -6,6 +6,7 @@ from lab.rules.realtime.bot.general.headquarters import Body, Headquarters
 
 # In hexes: how near a prize an enemy is at hand, or a danger to it; and the interval between units.
 _AT_HAND, _DANGER, _INTERVAL = 5, 14, 2
+_AT_HAND_PITCHED = 2
 # The infantry units from which an army can spare some to stand round its prize.
 _LARGE_ARMY = 15
 # The purposes of detachments that end once nothing claims them.
@@ -15,16 +16,17 @@ _ERRANDS = ("hunt", "drive off", "lead the hunt", "patrol", "mend", "railway", "
 def garrison(hq: Headquarters) -> None:
     guards = hq.with_purpose("garrison")
     infantry = sum(len(body.infantry) for body in hq.free)
-    for cell in hq.defended:
+    for cell in hq.prizes:
         present = [body for body in guards if body.end == cell]
         for body in present:
             hq.keep(body)
         # A side that must also attack cannot spare a garrison until the enemy is at the gates.
         threatened = hq.foes.any_near(cell, _AT_HAND if hq.advancing else _DANGER - 2)
         wanted = hq.params.stack_fighters if threatened else int(not hq.advancing)
-        wanted = min(
-            wanted, max(infantry // (len(hq.defended) * (4 if hq.advancing else 3)), 1 - hq.advancing)
-        )
+        wanted = min(wanted, max(infantry // (len(hq.prizes) * (4 if hq.advancing else 3)), 1 - hq.advancing))
+        # The line is not thinned for an outpost that the enemy has reached, or that the plan provides for.
+        if cell not in hq.defended and (hq.view.plan or hq.foes.any_near(cell, 1)):
+            continue
         # A formation that the plan puts there needs no other.
         have = sum(len(body.troops) for body in present) + sum(
             len(body.troops) for body in hq.free if body.purpose == "plan" and _stands_on(hq, body, cell)
@@ -41,17 +43,20 @@ def garrison(hq: Headquarters) -> None:
                 for i, body in enumerate(hq.free)
                 for unit in body.infantry
                 if hq.joined(unit.at, cell) and (unit.at == cell or unit.at not in hq.contact)
+                if not hq.is_barred(unit, cell) and not hq.is_posted(body)
             ]
             if options:
                 _, unit_id, i = min(options)
                 body = hq.detach(hq.free[i], [hq.known.units[unit_id]])
                 hq.direct(body, "hold", "garrison", f"{hq.name(cell)} must not be left open.", line=[cell])
+    for body in list(filter(hq.is_posted, hq.free)):
+        hq.keep(body)
 
 
 def man_the_walls(hq: Headquarters) -> None:
     """With the enemy past the line, a large army keeps troops round its prize whatever else calls."""
     infantry = sum(len(body.infantry) for body in hq.free + hq.busy)
-    if hq.advancing or len(hq.defended) != 1 or infantry < _LARGE_ARMY:
+    if hq.advancing or hq.is_pitched or len(hq.defended) != 1 or infantry < _LARGE_ARMY:
         return
     prize, walls = hq.defended[0], hq.with_purpose("walls")
     for body in walls:
@@ -88,12 +93,13 @@ def strike_intruders(hq: Headquarters) -> None:
         else:
             hq.direct(body, "reserve", "reserve", "The enemy whom it went for is gone.", to=body.at)
     posts = [u.at for body in hq.free if body.kind == "hold" for u in body.infantry]
+    at_hand = _AT_HAND_PITCHED if hq.is_pitched else _AT_HAND + 2
     for cell in sorted(
         hq.foe_infantry.cells | (hq.hostile.keys() - hq.foes.cells),
         key=lambda cell: (hq.homeward.left(cell), cell),
     ):
         # Stray guns and leaders matter only at the very gates.
-        reach = _AT_HAND + 2 if cell in hq.foes.cells else 1
+        reach = at_hand if cell in hq.foes.cells else 1
         if hq.homeward.left(cell) > reach or perimeter(hq).is_covered(cell, posts):
             continue
         sent = [body for body in hq.busy if body.purpose == "intruder" and hq.distance(body.end, cell) <= 4]
@@ -103,6 +109,7 @@ def strike_intruders(hq: Headquarters) -> None:
             for body in hq.free
             if body.infantry and hq.distance(body.at, cell) <= _DANGER and hq.joined(body.at, cell)
             if body.kind == "reserve" or hq.advancing or cell in hq.defended
+            if not hq.is_pitched or body.kind != "attack" or cell in hq.defended
         ]
         for body in sorted(spare, key=lambda body: hq.distance(body.at, cell)):
             if need > 0:

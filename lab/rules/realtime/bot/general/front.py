@@ -9,7 +9,7 @@ from lab.command.lines import Course, cell_at, point
 from lab.command.perimeter import SECTORS, Frontage, Perimeter
 from lab.rulekit import Floats
 from lab.rules.realtime.bot.general.headquarters import CHOSEN, Body, Headquarters
-from lab.rules.realtime.bot.general.plan import HORIZON, TOGETHER, is_attacking, plan_stands
+from lab.rules.realtime.bot.general.plan import HORIZON, TOGETHER, is_attacking, line_stands, plan_stands
 
 # The hexes of front that an infantry unit can hold.
 _FRONTAGE = 2.4
@@ -39,6 +39,8 @@ def hold_front(hq: Headquarters, *, shortened: bool = False) -> None:
     # A mass that no line stands before can strike anywhere, and be there first unless the line is close in.
     mass = [cell for cell in out if hq.foe_infantry.near(cell, _MASS_HEXES) >= max(_MASS * own, _LEAST_MASS)]
     massed = any(not ring.is_covered(cell, posts) or not hq.friends.any_near(cell, 8) for cell in mass)
+    if hq.is_pitched and not shortened and line_stands(hq, ring, bodies, strong, posts):
+        return
     if not bodies or (not shortened and not massed and plan_stands(hq, ring, bodies, strong, posts)):
         return
     bodies = [part for body in bodies for part in hq.divided(body)]

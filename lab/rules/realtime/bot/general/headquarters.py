@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from lab.command.lines import cell_at, centre
-from lab.command.plan import plan_to_give
+from lab.command.plan import is_pitched, plan_to_give
 from lab.rulekit import Directive, Front, Order, View, find_front, followers, place_name
 from lab.rules.realtime.bot.situation import Situation
 from lab.rules.realtime.staff import Unit
@@ -66,6 +66,22 @@ class Headquarters(Situation):
         lasts_out = self.params.default_winner == self.side and self.params.decided_by != "losses"
         hunts = self.params.losses_to_win or self.params.decided_by == "losses" or not self.defended
         self.advancing = bool(self.goals) or (bool(hunts) and not lasts_out)
+        # Where only some troops may take the goals, those attack and the rest of the army defends.
+        able = [body for body in self.free if any(self.can_take(body.units, cell) for cell in self.goals)]
+        barred = [body for body in self.free if body.infantry and body not in able]
+        self.attackers = able if barred and self.defended else []
+        self.advancing = self.advancing and not self.attackers
+        self.is_pitched = is_pitched(view)
+        self.prizes, self.defended = self.defended, self._chief_prizes()
+
+    def _chief_prizes(self) -> list[int]:
+        """The army stands for the most valuable, if the enemy cannot win without. The rest are outposts."""
+        values = {cell: self.value(self.enemy, cell) for cell in self.defended}
+        for least in sorted(set(values.values()), reverse=True):
+            if sum(v for v in values.values() if v < least) < self.side_params[self.enemy].objectives_to_hold:
+                exits = self.exits[self.enemy]
+                return [cell for cell, value in values.items() if value >= least or cell in exits]
+        return []
 
     @cached_property
     def front(self) -> Front:
@@ -83,6 +99,11 @@ class Headquarters(Situation):
 
     def awaits_plan(self, body: Body) -> bool:
         return not self._waiting.isdisjoint(self.setting.chain.upward(self.side, body.formation))
+
+    def is_posted(self, body: Body) -> bool:
+        """Whether, in a pitched battle, the plan has it hold a fort or a prize, which it is not to leave."""
+        holds = self.is_pitched and body.purpose == "plan" and body.kind == "hold" and body.infantry
+        return bool(holds) and (self.in_fort(self.side, body.end) or body.end in self.prizes)
 
     def keep(self, body: Body) -> None:
         self.free.remove(body)

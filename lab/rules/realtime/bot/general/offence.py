@@ -17,6 +17,7 @@ _EQUAL_ENEMY, _UNSUPPLIED = 7, 1.5
 # Overrating the way that is left keeps the search short.
 _HASTE = 1.2
 _BODIES_A_RESERVE = 4
+_URGENT = 2
 # The purpose of a step of the plan that is taken early, and how many bodies must have done so for all to.
 _EARLY, _BODIES_GONE = "early", 2
 
@@ -28,8 +29,36 @@ def advance(hq: Headquarters) -> None:
     bodies = [body for body in hq.free if body.infantry or not any(u.kind == "infantry" for u in hq.own)]
     bodies = [body for body in bodies if body.troops or not hq.fighters]
     for body in sorted(bodies, key=lambda body: -body.strength):
-        if reachable := [cell for cell in goals if hq.joined(cell, body.at)]:
+        if reachable := _goals_for(hq, body, goals):
             _employ(hq, body, reachable, len(bodies) >= _BODIES_A_RESERVE and body is min(bodies, key=_size))
+
+
+def send_attackers(hq: Headquarters) -> None:
+    """In an army that defends, the troops that alone may take a goal go for it, and are kept for that."""
+    for body in [body for body in hq.attackers if body in hq.free and body.troops]:
+        if goals := _goals_for(hq, body, _goals(hq)):
+            _employ(hq, body, goals, smallest=False)
+    for body in [body for body in hq.free if any(hq.can_take(body.troops, cell) for cell in hq.goals)]:
+        if hq.attackers and body.directive:
+            hq.keep(body)
+
+
+def _goals_for(hq: Headquarters, body: Body, goals: list[int]) -> list[int]:
+    """Those that it can take, and reach before their deadlines."""
+
+    def in_time(cell: int) -> bool:
+        march = hq.distance(body.at, cell) * hq.params.seconds_per_hex / 2
+        return hq.time + march <= (hq.deadline(cell) or np.inf)
+
+    return [
+        c for c in goals if hq.joined(c, body.at) and hq.can_take(body.troops or body.units, c) and in_time(c)
+    ]
+
+
+def _remoteness(hq: Headquarters, body: Body, goal: int) -> tuple[float, int]:
+    """The way there for each point of its value. One that will lapse comes before one that can wait."""
+    worth = hq.value(hq.side, goal) * (_URGENT if hq.deadline(goal) else 1)
+    return (hq.distance(goal, body.at) + _FACING) / worth, goal
 
 
 def _size(body: Body) -> float:
@@ -37,8 +66,8 @@ def _size(body: Body) -> float:
 
 
 def _employ(hq: Headquarters, body: Body, goals: list[int], smallest: bool) -> None:
-    directive, goal = body.directive, min(goals, key=lambda cell: (hq.distance(cell, body.at), cell))
-    hurried = bool(hq.goals) and hq.is_hurried(hq.distance(body.at, goal))
+    directive, goal = body.directive, min(goals, key=lambda cell: _remoteness(hq, body, cell))
+    hurried = bool(hq.goals) and hq.is_hurried(hq.distance(body.at, goal), goal)
     if body.is_fresh:
         return
     if body.is_shaken and body.end not in hq.stacks[hq.side] and hq.foe_infantry.any_near(body.at, _FACING):
@@ -50,10 +79,12 @@ def _employ(hq: Headquarters, body: Body, goals: list[int], smallest: bool) -> N
     if _goes_the_long_way(hq, body, goal):
         hq.direct(body, "attack", "attack", f"The way to {hq.name(goal)} lies open.", to=goal)
         return
+    if hq.awaits_plan(body) and hq.is_pitched:
+        return
     if hq.awaits_plan(body) and not hurried:
         _go_before_its_day(hq, body)
         return
-    if any(unit.at in hq.objectives[hq.side] for unit in body.troops) and body.end in hq.goals:
+    if body.end in hq.objectives[hq.side] and any(unit.at == body.end for unit in body.troops):
         if goal not in hq.stacks[hq.side] and len(body.troops) > 1:
             rest = [unit for unit in body.units if not (unit.fights and unit.at == body.end)]
             if any(unit.fights for unit in rest):
@@ -86,7 +117,7 @@ def _goes_the_long_way(hq: Headquarters, body: Body, goal: int) -> bool:
     directive = body.directive
     if not directive or body.purpose != "plan" or directive.passed >= len(directive.via) or not hq.goals:
         return False
-    near = hq.distance(body.at, goal) <= _IN_REACH
+    near = hq.distance(body.at, goal) <= _IN_REACH and not hq.is_masked(goal)
     return near and hq.foe_infantry.near(goal, _IN_REACH) < body.strength / 3
 
 
@@ -99,7 +130,7 @@ def _go_before_its_day(hq: Headquarters, body: Body) -> None:
         seen = any(
             hq.distance(s.at, body.at) <= _FACING + 2
             for s in hq.known.sightings.values()
-            if s.kind == "infantry"
+            if s.kind == "infantry" and not hq.is_masked(s.at)
         )
         gone = idle and seen and not hq.foe_infantry.any_near(body.at, _FACING + 2)
     steps = [each for each in hq.view.plan if each.formation == body.formation and each.to]
@@ -191,8 +222,9 @@ def easiest_way(hq: Headquarters, body: Body, goal: int) -> list[int]:
 
 def _goals(hq: Headquarters) -> list[int]:
     """The goals still to be taken or, without any, the enemy."""
-    held = hq.stacks[hq.side].keys() & hq.objectives[hq.side]
-    enough = len(held) >= hq.params.objectives_to_hold and hq.params.decided_by != "objectives"
+    held = hq.objectives_held()
+    worth = sum(hq.value(hq.side, cell) for cell in held)
+    enough = worth >= hq.params.objectives_to_hold and hq.params.decided_by != "objectives"
     wanted = sorted(held) if enough else [cell for cell in hq.goals if cell not in held]
     return wanted or hq.goals or sorted(hq.hostile.keys() | hq.foes.cells) or _search_area(hq)
 

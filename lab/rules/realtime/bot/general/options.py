@@ -51,8 +51,8 @@ def raid_deep(hq: Headquarters) -> None:
 
 def attack_everywhere(hq: Headquarters) -> None:
     for body in _fighting(hq) if hq.advancing and hq.goals else ():
-        if body.kind != "attack":
-            goal = min(hq.goals, key=lambda cell: hq.distance(cell, body.at))
+        if body.kind != "attack" and (goals := [cell for cell in hq.goals if hq.can_take(body.troops, cell)]):
+            goal = min(goals, key=lambda cell: hq.distance(cell, body.at))
             offence.attack(
                 hq, body, goal, "The enemy cannot be strong everywhere, so it need wait no longer."
             )

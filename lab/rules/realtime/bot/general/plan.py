@@ -48,6 +48,14 @@ def plan_stands(
     return sum(map(hq.foe_infantry.by_cell.__getitem__, through)) <= sum(body.strength for body in behind)
 
 
+def line_stands(
+    hq: Headquarters, ring: Perimeter, bodies: list[Body], strong: list[int], posts: list[int]
+) -> bool:
+    """In a pitched battle the first line is kept until a strong enemy is round it, and near the prize."""
+    near = (cell for cell in strong if hq.homeward.left(cell) <= _BY_THE_LINE)
+    return all(body.purpose != "front" for body in bodies) and all(ring.is_covered(c, posts) for c in near)
+
+
 def _is_a_side_show(hq: Headquarters, cell: int) -> bool:
     """A small force far from the prize, for which a plan is not given up."""
     small = hq.foe_infantry.near(cell, _AROUND) < _SMALL * sum(unit.strength for unit in hq.fighters)

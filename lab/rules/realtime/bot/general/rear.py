@@ -170,6 +170,7 @@ def use_cavalry(hq: Headquarters) -> None:
             for i, body in enumerate(hq.free)
             for unit in body.units
             if unit.kind == "cavalry" and hq.joined(unit.at, end) and _can_spare(hq, body, mission)
+            if mission.kind != "attack" or hq.can_take([unit], end)
         ]
         if riders and min(riders)[0] <= _RIDE:
             _, unit_id, i = min(riders)
@@ -199,7 +200,7 @@ def _missions(hq: Headquarters) -> Iterator[Mission]:
     believed = len(seen) < _MOST * sum(e.count for e in estimates)
     expected = [(hq.grid.cell(e.at), e.radius) for e in estimates if e.at and believed]
     for goal in hq.objectives[hq.side]:
-        likely = any(hq.distance(goal, cell) <= radius for cell, radius in expected)
+        likely = hq.is_masked(goal) or any(hq.distance(goal, cell) <= radius for cell, radius in expected)
         ours = [unit for unit in hq.fighters if unit.at == goal]
         if all(unit.kind == "cavalry" for unit in ours) and (ours or not (likely or goal in guarded)):
             yield Mission("dash", "attack", [goal], f"{hq.name(goal)} seems to be open.")
@@ -212,7 +213,7 @@ def _missions(hq: Headquarters) -> Iterator[Mission]:
         if (wanted or at_risk) and not hq.foe_infantry.any_near(cell, 2):
             reason = f"Its depot would feed {'the advance' if hq.advancing else 'the enemy'}."
             yield Mission("depot", "attack", [cell], reason)
-    if not hq.advancing:
+    if not hq.advancing and not hq.is_pitched:
         yield from _scouting(hq)
     if (spot := _raid(hq)) is not None:
         yield Mission("raid", "attack", [spot], "The enemy's railway is unguarded there.")
