@@ -78,9 +78,7 @@ class ObjectiveTerms:
             if deadline <= time and key not in deadlines:
                 deadlines[key] = Deadline(side, False)
                 place = self.sites[side][cell].name or field.board.describe(cell)
-                text = (
-                    f"{field.setting.sides[side].name} has not taken {place} in time, so it counts no more."
-                )
+                text = f"{field.setting.sides[side].name} did not take {place} in time, so it counts no more."
                 reports.append(field.report(time, "deadline", text, cell, field.sides, side=side))
         return reports
 

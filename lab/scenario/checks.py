@@ -1,6 +1,6 @@
 """What is wrong with a scenario, or looks like a slip."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lab.board.hexes import Hex
 from lab.scenario.problems import Problem
@@ -34,3 +34,23 @@ def side_warnings(setting: Setting, units: Sequence[UnitSpec]) -> list[Problem]:
             )
             warnings.append(Problem(text, board.grid.label(cell)))
     return warnings
+
+
+def own_warnings(setting: Setting, units: Sequence[UnitSpec], length: int) -> Iterator[Problem]:
+    """Of contingents, and of the terms of objectives."""
+    manned, grid = {unit.contingent for unit in units}, setting.board.grid
+    for name in (name for name in setting.contingents if name not in manned):
+        yield Problem(f"The contingent {name} has no units.")
+    for site in setting.sites:
+        if not site.formation and not site.deadline:
+            continue
+        cell = grid.cell(site.at)
+        called, where = f"The objective at {setting.board.describe(cell)}", grid.label(cell)
+        own = (unit for unit in units if unit.side == site.side)
+        if site.formation and not any(site.formation in (u.contingent, *setting.chain.of(u)) for u in own):
+            side = setting.sides[str(site.side)].name
+            yield Problem(
+                f"{called} must be taken by {site.formation}, and {side} has no such troops.", where
+            )
+        if site.deadline and site.deadline > length:
+            yield Problem(f"{called} has a deadline after the end of the game.", where)

@@ -19,7 +19,7 @@ from lab.board.hexes import HexLike
 from lab.board.underlay import Underlay
 from lab.scenario.board_checks import board_warnings
 from lab.scenario.book import added_rules, without_weather
-from lab.scenario.checks import off_the_board, side_warnings
+from lab.scenario.checks import off_the_board, own_warnings, side_warnings
 from lab.scenario.directives import Directive, make_directive
 from lab.scenario.event_checks import check_names, event_problems, event_warnings, starting_units
 from lab.scenario.events import ScenarioEvent, make_event, with_event
@@ -218,6 +218,7 @@ class Scenario(ScenarioTypes, ScenarioSites):
         if blocking:
             return found
         warnings = [*side_warnings(setting, units), *rules.warnings(units), *board_warnings(self.board)]
+        warnings += own_warnings(setting, units, rules.length)
         warnings += event_warnings(setting, starting, rules.length)
         warnings += guide_warnings(self, order_names(rules.order_types))
         return found + [warning._replace(blocks=False) for warning in warnings] + record_warnings(self)

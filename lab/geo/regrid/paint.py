@@ -99,7 +99,7 @@ class Repaint:
             lost = sorted(cell for cell in claim if terrain[cell] != self._codes[patch])
             if not lost:
                 continue
-            mine, other = TERRAINS[self._codes[patch]], TERRAINS[terrain[lost[0]]]
+            mine, other = (self._new.terrain_names[code] for code in (self._codes[patch], terrain[lost[0]]))
             where = grid.label(lost[0])
             if len(lost) == len(claim):
                 self._conflict(f"Painted {mine} and {other} fall in one hex, {where}, now {other}.", lost[0])

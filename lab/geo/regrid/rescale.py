@@ -80,7 +80,8 @@ def rescaled(board: Board, bounds: Bounds, hex_km: float) -> Board:
     fresh = with_causeways(fresh, area)
     return replace(
         fresh,
-        terrain=classify(grid, fresh.coverage, board.chosen_thresholds),
+        terrain=classify(grid, fresh.coverage, board.chosen_thresholds, board.terrain_names),
+        terrain_types=board.terrain_types,
         features=tuple(area.features),
         credits=board.credits,
         notes=tuple(area.notes),
@@ -96,7 +97,9 @@ def with_elevation(board: Board, source: Any) -> Board:
     if (pixels := heights(sampler, source)) is None:
         raise BadInputError("The elevation raster has no heights on this board. Check its CRS and its area.")
     raised = with_heights(board, sampler, pixels)
-    before, after = (classify(b.grid, b.coverage, b.chosen_thresholds) for b in (board, raised))
+    before, after = (
+        classify(b.grid, b.coverage, b.chosen_thresholds, b.terrain_names) for b in (board, raised)
+    )
     changed = (before != after) & ~board.grid.mask(board.painted)
     return replace(raised, terrain=np.where(changed, after, board.terrain), notes=(*board.notes, *area.notes))
 

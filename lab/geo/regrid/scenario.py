@@ -11,10 +11,10 @@ from lab.base.errors import BadInputError
 from lab.board.board import Board
 from lab.board.courses import near, shape_of
 from lab.board.hexes import Floats, Hex
-from lab.board.terrain import TERRAINS
 from lab.geo.readers.scans import rewarped
 from lab.geo.regrid.bridges import Hexsides
 from lab.geo.regrid.edits import CarriedEdits
+from lab.geo.regrid.ranges import rescale_ranges
 from lab.geo.regrid.rescale import between
 from lab.geo.regrid.rescale import bounds_of as bounds_of
 from lab.geo.regrid.rescale import rescaled as rescaled
@@ -38,17 +38,19 @@ _LAYER_NAMES = {
 }
 
 
-def regrid(scenario: Scenario, new_board: Board) -> tuple[Scenario, list[Problem]]:
+def regrid(scenario: Scenario, new_board: Board, *, rescale: bool = False) -> tuple[Scenario, list[Problem]]:
     """A copy of a scenario on another board, with its edits and pieces where they were on Earth.
 
     No unit is lost: one that would be off the board, in water or overstacked goes to the nearest free hex.
-    The list says what had to be moved or left out. Parameters that count hexes are not changed.
+    The list says what had to be moved or left out. With `rescale`, ranges and speeds that count hexes
+    are changed to be the same on the ground.
     """
     if not isinstance(scenario, Scenario) or not isinstance(new_board, Board):
         raise BadInputError("regrid takes a scenario and the board to move it onto.")
     if new_board.terrain_mask("water").all():
         raise BadInputError("The new board is all water. Choose an area with some land.")
     conflicts: list[Problem] = []
+    new_board = _with_terrains_of(scenario.board, new_board)
     edited = new_board.painted or new_board.erased or any(feature.drawn for feature in new_board.features)
     # The scenario's own board, back from a GIS, has the edits already, and perhaps later ones.
     if not (edited and new_board.grid == scenario.board.grid):
@@ -56,7 +58,16 @@ def regrid(scenario: Scenario, new_board: Board) -> tuple[Scenario, list[Problem
         new_board, conflicts = carried.board, carried.conflicts
     move = _Move(scenario, new_board)
     changes = _additions(scenario.board, new_board) + _terrain_changes(scenario.board, new_board)
+    if rescale and scenario.board.hex_km != new_board.hex_km:
+        changes += rescale_ranges(move.scenario, scenario.board.hex_km / new_board.hex_km)
     return move.scenario, conflicts + move.conflicts + changes
+
+
+def _with_terrains_of(old: Board, new: Board) -> Board:
+    """The designer's own terrains come first and as they were, so that both boards number them alike."""
+    added = [own for own in new.terrain_types if own.name not in old.terrain_names]
+    types = (*old.terrain_types, *added)
+    return new if types == new.terrain_types else new.with_terrain_types(types)
 
 
 def _additions(old: Board, new: Board) -> list[Problem]:
@@ -80,7 +91,7 @@ def _terrain_changes(old: Board, new: Board) -> list[Problem]:
     """Larger hexes can lose a ridge or a wood whole. Only the ground that both boards have is compared."""
     under = new.grid.cells_at(*between(old.grid, new.grid, old.grid.centres).T)
     before, after, changes = old.terrain[under >= 0], new.terrain[under[under >= 0]], []
-    for code, name in enumerate(TERRAINS):
+    for code, name in enumerate(old.terrain_names):
         was, now = ((terrain == code).sum() / max(len(terrain), 1) for terrain in (before, after))
         if name != "clear" and abs(now - was) > max(_NOTABLE_SHARE, max(was, now) / 2):
             text = f"{name.capitalize()} goes from {was:.0%} of the ground to {now:.0%}. See the thresholds."

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lab.board.routes import StepCosts
 from lab.rules.realtime.presentation.facts import clock
 from lab.rules.realtime.simulation.ground import Ground
+from lab.rules.realtime.simulation.routes import own_speed
 from lab.rules.realtime.simulation.setup import deploy
 from lab.rules.realtime.simulation.state import RealTimeState, Unit
 from lab.rules.realtime.simulation.supply import along_rail, trace
@@ -71,9 +73,17 @@ def _forces(ground: Ground, state: RealTimeState, side: str, own: list[Unit]) ->
     name = ground.setting.sides[side].name
     if own and not any(unit.kind == "hq" for unit in own):
         yield f"There is no leader for {name}, and only units that one covers can attack. Add an HQ.", None
-    supplied, starters = trace(ground, state, side).area, [u for u in own if u.id in state.units]
-    for unit in starters:
-        if not supplied[unit.at]:
+    elif own:
+        led = {ground.own.command_group(unit) for unit in own if unit.kind == "hq"}
+        unled = {ground.own.command_group(unit) for unit in own if unit.fights} - led
+        for group in sorted(unled):
+            who = group.partition("/")[2] or f"the rest of {name}"
+            advice = "Add an HQ, or let a contingent share its side's leaders."
+            yield f"There is no leader for {who}, and only units that one covers can attack. {advice}", None
+    groups = ground.own.groups_of(side, ground.own.fed_apart)
+    supplied = {group: trace(ground, state, group).area for group in groups}
+    for unit in (unit for unit in own if unit.id in state.units):
+        if not supplied[ground.own.supply_group(unit)][unit.at]:
             yield (
                 f"The unit {unit.name} starts out of supply at {ground.board.describe(unit.at)}. "
                 "Move it, add a source of supply, or lengthen its reach in Rules ▸ Supply and rail.",
@@ -85,17 +95,20 @@ def _reach(ground: Ground, side: str, own: list[Unit]) -> _Warnings:
     params, name = ground.side_params[side], ground.setting.sides[side].name
     for kind, cells in (("objective", ground.objectives[side]), ("exit", ground.exits[side])):
         for cell in cells:
-            if not own or ground.water[cell]:
+            able = [unit for unit in own if kind == "exit" or ground.terms.may_take(unit, cell)]
+            if not able or ground.water[cell]:
                 continue
             what = f"the {kind} at {ground.board.describe(cell)}"
-            seconds = ground.step_costs.toward([cell]) * params.seconds_per_hex
-            earliest = min(
-                max(unit.arrives or 0, ground.setting.start_time)
-                + seconds[unit.at] / getattr(params, f"{unit.kind}_speed")
-                for unit in own
-            )
+            earliest = _earliest(ground, able, cell)
+            deadline = ground.terms.due({}, side, cell) if kind == "objective" else None
             if np.isinf(earliest):
                 yield f"No unit of {name} has a way over land to {what}. Add a bridge, or move it.", cell
+            elif deadline and earliest > deadline:
+                yield (
+                    f"{name} cannot reach {what} by its deadline of {clock(deadline)}: even unopposed, its "
+                    f"first unit gets there at {clock(int(earliest))}.",
+                    cell,
+                )
             elif earliest + params.hold_seconds * (kind == "objective") > params.time_limit:
                 yield (
                     f"{name} cannot reach {what} in time: even unopposed, its first unit gets there at "
@@ -104,10 +117,31 @@ def _reach(ground: Ground, side: str, own: list[Unit]) -> _Warnings:
                 )
 
 
+def _earliest(ground: Ground, units: list[Unit], cell: int) -> float:
+    """When the first could be on a hex, in clear weather. Units that move alike share one search."""
+    ways = {ground.terrain_costs[unit.unit_type] for unit in units}
+    hexes = {each: StepCosts(ground.grid, each.costs).toward([cell]) for each in ways}
+    return min(
+        max(unit.arrives or 0, ground.setting.start_time)
+        + float(hexes[ground.terrain_costs[unit.unit_type]][unit.at])
+        * ground.params.seconds_per_hex
+        / own_speed(ground, unit)
+        for unit in units
+    )
+
+
 def _goals(ground: Ground, side: str, own: list[Unit], enemy: list[Unit]) -> _Warnings:
     params, name = ground.side_params[side], ground.setting.sides[side].name
-    if 0 < (objectives := len(set(ground.objectives[side]))) < params.objectives_to_hold:
+    if 0 < (objectives := ground.terms.total(side)) < params.objectives_to_hold:
         yield f"{name} must hold {params.objectives_to_hold} objectives, and has only {objectives}.", None
+    values = [site.value for site in ground.terms.sites[side].values()]
+    if (
+        values
+        and params.objectives_to_hold <= min(values) < max(values)
+        and params.decided_by != "objectives"
+    ):
+        advice = "Raise the objectives to hold in Rules ▸ Victory."
+        yield f"Any one objective wins for {name}, so their values make no difference. {advice}", None
     if enemy and params.losses_to_win > (strength := sum(unit.strength for unit in enemy)):
         yield f"{name} must destroy {params.losses_to_win} to win, but the enemy has only {strength}.", None
     if params.exit_to_win and not ground.exits[side]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lab.base.words import counted
+from lab.engine import own_words
 from lab.engine.display import Facts, Meter
 from lab.engine.state import Event
 from lab.engine.weather import conditions
@@ -42,24 +43,28 @@ def unit_facts(positions: Positions, unit: Unit, viewer: str | None) -> Facts:
     ground, params = positions.ground, positions.ground.params
     facts = [("Posture", unit.posture.capitalize())]
     if viewer in (None, unit.side):
-        radius = ground.side_params[unit.side].command_radius
-        sight = ground.sight(unit.side, unit.at, unit.kind, conditions(positions.state).sight)
-        led = f"No leader within {counted(radius, 'hex')}: slower, weaker, cannot attack"
+        radius = ground.params_of(unit).command_radius
+        sight = ground.sight(
+            unit.side, unit.at, unit.unit_type or unit.kind, conditions(positions.state).sight
+        )
+        whose = " of its contingent" * (unit.contingent in ground.own.led_apart)
+        led = f"No leader{whose} within {counted(radius, 'hex')}: slower, weaker, cannot attack"
         facts = [
             ("Doing", _doing(positions, unit)),
             *facts,
             ("Supply", supply_words(positions, unit)),
             ("Command", "Covered by a leader" if unit.in_command else led),
-            ("Sight", counted(sight, "hex")),
+            ("Sight", counted(sight, "hex") + ", in line of sight (M27)" * bool(ground.lines_of_sight)),
         ]
         if unit.lost:
             facts.append(("Losses", f"{unit.lost} of {unit.strength + unit.lost}"))
         if params.tired_after and unit.fights:
             facts.append(("Fatigue", fatigue_words(ground, unit)))
-        if ground.side_params[unit.side].shaken_at:
+        if ground.params_of(unit).shaken_at:
             facts.append(("Morale", morale_words(positions, unit)))
         if unit.withdraws:
             facts.append(("Withdraws", f"At {clock(unit.withdraws)}"))
+    facts += own_words.unit_facts(ground.setting, unit)
     if unit.fights and (quality := ground.side_params[unit.side].quality) != 1:
         facts.append(("Quality", f"Combat ×{quality:g}"))
     if shelled := shelling(ground, positions.state, unit.side, unit.at):
@@ -103,8 +108,9 @@ def _doing(positions: Positions, unit: Unit) -> str:
 def supply_words(positions: Positions, unit: Unit) -> str:
     if unit.supplied:
         return "In supply"
-    cost = trace(positions.ground, positions.state, unit.side, any_range=True).cost[unit.at]
-    reach = positions.ground.side_params[unit.side].wagon_range
+    group = positions.ground.own.supply_group(unit)
+    cost = trace(positions.ground, positions.state, group, any_range=True).cost[unit.at]
+    reach = positions.ground.wagon_ranges[group]
     if math.isinf(cost):
         why = "the enemy blocks every way to it"
     elif cost > reach:
@@ -123,7 +129,7 @@ def fatigue_words(ground: Ground, unit: Unit) -> str:
 
 
 def morale_words(positions: Positions, unit: Unit) -> str:
-    ground, state, params = positions.ground, positions.state, positions.ground.side_params[unit.side]
+    ground, state, params = positions.ground, positions.state, positions.ground.params_of(unit)
     key = morale.formation_key(ground, unit)
     strain = morale.strain(ground, state, key, morale.formations(ground, state)[key])
     effect = {
@@ -131,9 +137,8 @@ def morale_words(positions: Positions, unit: Unit) -> str:
         "shaken": f"It cannot attack, and gives way from {params.broken_at:.0%}",
         "broken": "It cannot attack, and gives way when attacked",
     }[unit.morale]
-    return (
-        f"{unit.morale.capitalize()} at {strain.share(params):.0%}: its formation {strain.words()}. {effect}"
-    )
+    whose = "contingent" if ground.own.has_own_morale(unit) else "formation"
+    return f"{unit.morale.capitalize()} at {strain.share(params):.0%}: its {whose} {strain.words()}. {effect}"
 
 
 def hex_facts(positions: Positions, cell: int) -> Facts:
@@ -141,10 +146,15 @@ def hex_facts(positions: Positions, cell: int) -> Facts:
     facts = []
     if terrain == "water":
         facts.append(("Movement", "Impassable"))
-    if speed := getattr(params, f"{terrain}_speed", None):
+    if speed := ground.slowing.get(terrain):
         facts.append(("Movement", f"×{speed:g} off the road"))
-    if cover := getattr(params, f"{terrain}_attack", None):
+    if cover := ground.cover.get(terrain):
         facts.append(("Attack into it", f"×{cover:.2g}"))
+    if hexes := ground.lookouts[terrain]:
+        facts.append(("Sight from it", f"{hexes:+}"))
+    if ground.lines_of_sight and (metres := ground.lines_of_sight.rise(cell)):
+        facts.append(("Line of sight", f"Blocks it to {metres:g} m above the ground (M27)"))
+    facts += own_words.objective_facts(ground.setting, ground.terms, positions.state.deadlines, cell, clock)
     for side in ground.sides:
         if ground.fort_cover[side][cell]:
             facts.append(
@@ -200,7 +210,7 @@ def meters(ground: Ground, known: RealTimeState) -> list[Meter]:
             label = names[0] if len(names) == 1 and names[0] else "Objective"
             if params.objectives_to_hold > 1:
                 label = goal_words(ground, side)
-            found.append(Meter(f"{label} held", tally.held, params.hold_seconds, side))
+            found.append(Meter(f"{label[0].upper()}{label[1:]} held", tally.held, params.hold_seconds, side))
         if params.losses_to_win or params.decided_by == "losses":
             found.append(Meter("Enemy destroyed", tally.score, params.losses_to_win or None, side))
         if params.exit_to_win or ground.exits[side]:

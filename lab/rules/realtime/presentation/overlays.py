@@ -1,14 +1,16 @@
 """What the real-time rules draw on the map, from what a viewer knows."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from lab.engine.display import Area, Lines, Mark, OverlayType, Shape
+from lab.engine.own_armies import side_of
 from lab.rules.realtime.simulation.artillery import shelling, why_silent
 from lab.rules.realtime.simulation.fog import visible
 from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.positions import Positions, command, zoc
-from lab.rules.realtime.simulation.state import RealTimeState, actual
-from lab.rules.realtime.simulation.supply import trace
+from lab.rules.realtime.simulation.state import RealTimeState, Unit, actual
+from lab.rules.realtime.simulation.supply import trace, trace_side
 
 OVERLAY_TYPES = (
     OverlayType("zoc", "ZOC", (("zone", "Zone of control"),), on=True),
@@ -38,24 +40,31 @@ ACTIVITY_LEGEND = (
 )
 
 
-def overlay(ground: Ground, known: RealTimeState, name: str, viewer: str | None) -> list[Shape]:
+def overlay(
+    ground: Ground, known: RealTimeState, name: str, viewer: str | None, selected: Sequence[Unit] = ()
+) -> list[Shape]:
     own = (viewer,) if viewer else ground.sides
     if name == "zoc":
         return [Area("zone", zoc(ground, known, side), side) for side in ground.sides]
     if name == "supply":
-        return _supply(ground, known, own)
+        return _supply(ground, known, own, selected)
     if name == "fog":
         return [Area("fog", ~visible(ground, known, viewer))] if viewer else []
     if name == "command":
-        return [Area("radius", command(ground, known, side), side) for side in own]
+        groups = (group for side in own for group in ground.own.groups_of(side, ground.own.led_apart))
+        return [Area("radius", command(ground, known, group), side_of(group)) for group in groups]
     return [Area("halo", ground.fort_cover[side], side) for side in ground.sides]
 
 
-def _supply(ground: Ground, known: RealTimeState, sides: tuple[str, ...]) -> list[Shape]:
+def _supply(
+    ground: Ground, known: RealTimeState, sides: tuple[str, ...], selected: Sequence[Unit]
+) -> list[Shape]:
+    """That of the selected units, if they share one, and otherwise of any part of a side."""
     shapes: list[Shape] = []
     dead = set(ground.board.rail_links)
     for side in sides:
-        traced = trace(ground, known, side)
+        groups = {ground.own.supply_group(unit) for unit in selected if unit.side == side}
+        traced = trace(ground, known, *groups) if len(groups) == 1 else trace_side(ground, known, side)
         live = {pair for pair in ground.board.rail_links if traced.live_rail.issuperset(pair)}
         dead -= live
         # With no units to say who is where, a tint does. Among armies, two tints would muddy the map.

@@ -1,5 +1,6 @@
 """The tables that players need beside a printed map, with a scenario's own numbers."""
 
+from lab.engine import own_words
 from lab.engine.display import Table
 from lab.rules.realtime.presentation.facts import clock
 from lab.rules.realtime.presentation.reasons import step_words
@@ -26,6 +27,7 @@ def tables(ground: Ground) -> list[tuple[str, Table]]:
         ("Ranges in hexes", _ranges(ground)),
         *([("Added rules (ours)", Table(["Rule", "Effect"], added, None, ""))] if added else []),
         ("Victory", _victory(ground)),
+        *own_words.tables(ground.setting, clock),
     ]
 
 
@@ -50,6 +52,14 @@ def _added_rules(ground: Ground) -> list[list[str]]:
         "Guns": params.gun_escape_hexes
         and f"Overrun, they escape to infantry within {params.gun_escape_hexes}.",
         "Supply": not params.edge_supply and "By rail, or from a depot or source, and not from the edge.",
+        "Line of sight": params.line_of_sight
+        and f"It runs {params.eye_metres:g} m above the ground. Hills add {params.hill_metres:g} m, "
+        f"and woods, dunes and towns block it to {params.cover_metres:g} m."
+        + "".join(
+            f" {own.name.capitalize()} adds {own.height:g} m, and blocks to {own.cover:g} m above that."
+            for own in ground.own.terrains.values()
+            if own.height or own.cover
+        ),
         "Verdict": params.decisive_losses
         and f"Decisive if {params.decisive_losses:.0%} of the loser ends destroyed or out of supply.",
     }
@@ -77,7 +87,7 @@ def _modifiers(ground: Ground) -> Table:
         ],
         ["Attacking", _times(1 + params.offensive_bonus)],
         *([] if params.frozen_rivers else [["Attack across a river", _times(params.river_attack)]]),
-        *([f"Attack into {t}", _times(getattr(params, f"{t}_attack"))] for t in ("hill", "forest", "town")),
+        *([f"Attack into {t}", _times(factor)] for t, factor in ground.cover.items()),
         ["Defence in an own fort's halo", _times(params.fort_defence)],
     ]
     return Table(["Condition", "Strength"], rows, None, "Modifiers multiply.")
@@ -87,10 +97,8 @@ def _movement(ground: Ground) -> Table:
     params = ground.params
     river = "Impassable" if params.impassable_rivers else _times(params.river_speed)
     rows = [
-        *(
-            [t.capitalize(), _times(getattr(params, f"{t}_speed"))]
-            for t in ("road", "hill", "forest", "marsh")
-        ),
+        ["Road", _times(params.road_speed)],
+        *([t.capitalize(), _times(factor)] for t, factor in ground.slowing.items()),
         ["Unbridged river", "Frozen" if params.frozen_rivers else river],
         ["Water", "Impassable"],
         ["Attacker leaving enemy ZOC", _times(params.zoc_speed)],
@@ -121,7 +129,8 @@ def _ranges(ground: Ground) -> Table:
         for name, label in labels.items()
     ]
     header = ["Range", *(ground.setting.sides[side].name for side in ground.sides)]
-    return Table(header, rows, None, f"A hill adds {ground.params.hill_sight} to sight.")
+    own = "".join(f" {t.name.capitalize()}: {t.sight:+}." for t in ground.own.terrains.values() if t.sight)
+    return Table(header, rows, None, f"A hill adds {ground.params.hill_sight} to sight.{own}")
 
 
 def _victory(ground: Ground) -> Table:
@@ -132,6 +141,8 @@ def _victory(ground: Ground) -> Table:
             ", ".join(map(ground.board.describe, ground.objectives[side])),
         )
         some = f"{params.objectives_to_hold} of " * (len(ground.objectives[side]) > 1)
+        if ground.terms.total(side) > len(ground.objectives[side]):
+            some = f"a value of {params.objectives_to_hold} among "
         tie = f" with {params.decided_by} level" * (params.decided_by != "default_winner")
         ways = {
             f"Holding {some}{places} for {params.hold_seconds} s": places,

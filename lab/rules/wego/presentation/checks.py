@@ -1,9 +1,11 @@
 """What a designer may not have meant. None of it stops a game."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 import numpy as np
 
+from lab.base.words import counted
 from lab.board.hexes import Mask
 from lab.rules.wego.simulation.cards import COMBAT
 from lab.rules.wego.simulation.ground import Ground
@@ -45,7 +47,7 @@ def _timetable(ground: Ground, start: TurnState) -> _Doubts:
 def _victory(ground: Ground, start: TurnState, side: str) -> _Doubts:
     name, params, enemy = ground.setting.sides[side].name, ground.side_params[side], ground.enemy[side]
     own, foes = ([unit for unit in start.roster() if unit.side == each] for each in (side, enemy))
-    objectives, exits = set(ground.objectives[side]), ground.exits[side]
+    objectives, exits = ground.terms.total(side), ground.exits[side]
     prizes = {
         "tank": params.tank_points,
         "aircraft": params.aircraft_points,
@@ -69,10 +71,10 @@ def _victory(ground: Ground, start: TurnState, side: str) -> _Doubts:
     strength = sum(unit.strength for unit in own if unit.kind in COMBAT)
     if exits and params.exits_to_win > strength:
         yield exits[0], f"{name} must lead {params.exits_to_win} strength off to win, and has {strength}."
-    if params.objectives_to_win > len(objectives) and (objectives or not ground.objectives[enemy]):
+    if params.objectives_to_win > objectives and (objectives or not ground.objectives[enemy]):
         yield (
             None,
-            f"{name} must hold {params.objectives_to_win} objectives to win, and has {len(objectives)}.",
+            f"{name} must hold {params.objectives_to_win} objectives to win, and has {objectives}.",
         )
 
 
@@ -82,21 +84,24 @@ def _distances(ground: Ground, start: TurnState, side: str) -> _Doubts:
     troops = [unit for unit in troops if unit.card in ground.printed_cards]
     if not sites or not troops:
         return
-    reached, name = _within_reach(ground, start, troops), ground.setting.sides[side].name
+    name, reach = ground.setting.sides[side].name, cache(partial(_within_reach, ground, start))
     for kind, cell in sites:
+        able = tuple(unit for unit in troops if kind == "exit" or ground.terms.may_take(unit, cell))
+        deadline = ground.terms.due({}, side, cell) if kind == "objective" else None
+        turns = min(deadline or ground.params.turns, ground.params.turns)
         place = f"The {kind} at {ground.board.describe(cell)}"
         if ground.water[cell]:
             yield cell, f"{place} is in water. Move it ashore."
-        elif not reached[cell]:
+        elif able and not reach(able, turns)[cell]:
             yield (
                 cell,
-                f"{place} is out of {name}'s reach: it is too far for {ground.params.turns} turns, or water, "
+                f"{place} is out of {name}'s reach: it is too far for {counted(turns, 'turn')}, or water, "
                 "a river without a bridge, an escarpment or a border is in the way.",
             )
 
 
-def _within_reach(ground: Ground, start: TurnState, troops: list[Unit]) -> Mask:
-    """Where any of them could be by the end, unopposed. Units that move alike share one search."""
+def _within_reach(ground: Ground, start: TurnState, troops: tuple[Unit, ...], last_turn: int) -> Mask:
+    """Where any of them could be by a turn's end, unopposed. Units that move alike share one search."""
     groups: dict[tuple[TerrainCosts, int], list[Unit]] = {}
     for unit in troops:
         groups.setdefault((ground.terrain_costs(start, unit), ground.card(unit).speed), []).append(unit)
@@ -106,7 +111,7 @@ def _within_reach(ground: Ground, start: TurnState, troops: list[Unit]) -> Mask:
         for side, name in {(unit.side, unit.zone) for unit in units if unit.home is None}:
             zone = ground.zone(side, name)
             starts |= ~ground.water if zone is None else zone
-        turns = ground.params.turns - max(start.time, min(unit.arrives or 0 for unit in units))
+        turns = last_turn - max(start.time, min(unit.arrives or 0 for unit in units))
         if speed and turns > 0 and starts.any():
             reached |= np.isfinite(
                 terrain_costs.paces[speed].away_from(np.flatnonzero(starts), turns * speed)

@@ -4,20 +4,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from lab.base.words import counted
-from lab.board.sight import COVER
+from lab.board.terrain_types import TerrainType
+from lab.engine import own_words
 from lab.engine.display import Facts
 from lab.engine.state import Event
 from lab.rules.wego.simulation.cards import COMBAT
-from lab.rules.wego.simulation.conditions import SHELTERS, fortitude, headquarters
+from lab.rules.wego.simulation.conditions import SHELTERS, fortitude, headquarters, needs_supply
 from lab.rules.wego.simulation.contact import EnemyFire
 from lab.rules.wego.simulation.formation_morale import EFFECTS
 from lab.rules.wego.simulation.ground import Ground
-from lab.rules.wego.simulation.ground_tables import ROUGH
+from lab.rules.wego.simulation.ground_tables import ROUGH, entry_cost
 from lab.rules.wego.simulation.movement import breaks_off, turns_along
 from lab.rules.wego.simulation.orders import ORDER_TYPES
 from lab.rules.wego.simulation.scoring import holding_key
 from lab.rules.wego.simulation.shells import next_delivery, shells_left
-from lab.rules.wego.simulation.shots import defence_of, summed
+from lab.rules.wego.simulation.shots import defence_of, defence_points, summed
 from lab.rules.wego.simulation.state import COMPASS, Trench, TurnState, Unit
 from lab.scenario.events import ON_CALL
 
@@ -72,7 +73,7 @@ def unit_facts(ground: Ground, known: TurnState, unit: Unit | Trench, viewer: st
         if unit.at is not None:
             ours = {"Shells": shell_words(ground, known, unit), "Morale": morale_words(ground, known, unit)}
             facts += [(label, words) for label, words in ours.items() if words]
-            supply = _SUPPLY[unit.supply or "none"] if known.needs_supply(unit.side) else _NO_SUPPLY
+            supply = _SUPPLY[unit.supply or "none"] if needs_supply(ground, known, unit) else _NO_SUPPLY
             facts += [
                 ("Supply", supply),
                 ("Fortitude", summed(fortitude(ground, known, headquarters(known), unit))[1]),
@@ -90,6 +91,7 @@ def unit_facts(ground: Ground, known: TurnState, unit: Unit | Trench, viewer: st
     figures = (
         f"{unit.card.replace('_', ' ')}: strength {card.strength}, speed {card.speed}, sight {card.sight}"
     )
+    facts += own_words.unit_facts(ground.setting, unit)
     facts += [("Card", figures), ("Dice", f"{card.soft} soft, {card.armour} armour, {card.air} air")]
     if ground.weather.effects:
         weather = ground.weather
@@ -143,14 +145,34 @@ def order_words(ground: Ground, known: TurnState, unit: Unit) -> str:
     return f"{_LABELS.get(unit.order, 'None, so it defends')}, facing {COMPASS[unit.facing or 0]}"
 
 
+def end_of_turn(time: int) -> str:
+    return f"the end of turn {time}"
+
+
+def terrain_facts(own: TerrainType) -> Facts:
+    facts = {
+        "Movement": own.movement != 1 and f"Costs {entry_cost(own.movement):.3g} off the road",
+        "Defence": defence_points(own.defence) and f"{defence_points(own.defence):+}",
+        "Sight from it": own.sight and f"{own.sight:+}",
+        "Height": own.height and f"{own.height:g} m above the ground",
+    }
+    return [(label, f"{words} (ours)") for label, words in facts.items() if words]
+
+
 def hex_facts(ground: Ground, known: TurnState, cell: int) -> Facts:
     terrain, names, facts = ground.terrain[cell], ground.setting.sides, []
     if terrain == "water" or terrain in ROUGH:
         rough = f"Vehicles spend {ground.params.rough_cost} off the road"
         facts.append(("Movement", "Impassable" if terrain == "water" else rough))
-    if terrain in COVER:
+    if own := ground.own.terrains.get(terrain):
+        facts += terrain_facts(own)
+    if terrain in ground.covers:
         facts.append(("Cover", "Allows an ambush, and blocks sight"))
-    for attacker, cells in ground.objectives.items():
+    for side in (side for side in ground.sides if cell in ground.forts[side]):
+        gains = f"+{ground.params.fort_defence} defence and +{ground.params.fort_fortitude} fortitude"
+        facts.append(("In a fort", f"{gains} for {names[side].name}, and cover for an ambush (ours)"))
+    facts += own_words.objective_facts(ground.setting, ground.terms, known.deadlines, cell, end_of_turn)
+    for attacker, cells in ground.terms.still_open(known.deadlines).items():
         if cell in cells:
             holder = (
                 attacker if holding_key(ground, attacker, cell) in known.holdings else ground.enemy[attacker]
@@ -176,6 +198,9 @@ def hex_facts(ground: Ground, known: TurnState, cell: int) -> Facts:
                     f"Feeds {names[side].name} within {counted(radius, 'hex')}, unless an enemy is on it",
                 )
             )
+        for ally in ground.setting.contingents.values():
+            if ally.side == side and cell in ground.own.sources.get(ally.name, ()):
+                facts.append(("Supply", f"Feeds only {ally.name}, unless an enemy is on it"))
         if cell in ground.exits[side]:
             facts.append(("Exit", f"A unit of {names[side].name} that ends a move here leaves the board"))
     due = sorted((unit.arrives, unit.name) for unit in known.awaited.values() if unit.home == cell)

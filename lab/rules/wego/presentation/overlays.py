@@ -125,7 +125,7 @@ def activity(ground: Ground, known: TurnState, events: Sequence[Event]) -> list[
     shapes += [Mark("arrival", cell, side, str(count)) for (cell, side), count in sorted(due.items())]
     for side in ground.sides:
         own = sorted(unit for unit in known.units.values() if unit.side == side)
-        for cell in ground.objectives[side]:
+        for cell in ground.terms.still_open(known.deadlines)[side]:
             shapes.append(
                 Mark(
                     "flag",

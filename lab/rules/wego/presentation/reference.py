@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from lab.engine import own_words
 from lab.engine.display import Table
+from lab.rules.wego.presentation.facts import end_of_turn, terrain_facts
 from lab.rules.wego.simulation.fire import bombing_chance, bombing_effect
 from lab.rules.wego.simulation.formation_morale import EFFECTS
 from lab.rules.wego.simulation.ground import Ground
@@ -17,6 +19,7 @@ def reference(ground: Ground, phases: Iterable[str]) -> list[tuple[str, Table]]:
         ("Defence, fortitude and supply", _standing(ground)),
         ("Victory", _victory(ground)),
         *((title, table) for title, table in _optional(ground) if table.rows),
+        *own_words.tables(ground.setting, end_of_turn),
     ]
 
 
@@ -35,7 +38,7 @@ def _cards(ground: Ground) -> Table:
             " / ".join(map(str, card.accuracy)),
             card.indirect_range or "",
         )
-        for name, card in ground.params.cards.items()
+        for name, card in ground.printed_cards.items()
     ]
     note = "Soft, Armour and Air are dice at full strength; in brackets, dice in an assault."
     return _table([*header, "Hits on, by range", "Indirect range"], rows, note)
@@ -95,9 +98,15 @@ def _by_side(ground: Ground, title: str, lines: dict[str, str], note: str) -> Ta
 
 
 def _standing(ground: Ground) -> Table:
+    forts = {
+        "fort_defence": "Defence added in its own fort",
+        "fort_fortitude": "Fortitude added there",
+        "fort_radius": "Hexes round a fort that count as in it",
+    }
     lines = {
         "defend_bonus": "Defence added by defending or hiding",
         "trench_bonus": "Defence added by a trench",
+        **(forts if any(ground.forts.values()) else {}),
         "fortitude_bonus": "Fortitude added, auxiliaries apart",
         "hq_bonus": f"Fortitude added within {ground.params.hq_radius} hexes of a headquarters",
         "supply_radius": "Radius of a supply unit's zone",
@@ -111,7 +120,18 @@ def _standing(ground: Ground) -> Table:
 
 
 def _optional(ground: Ground) -> Iterator[tuple[str, Table]]:
-    sides = ground.side_params.values()
+    sides, terrains = ground.side_params.values(), ground.own.terrains.values()
+    rows = [
+        (own.name, label, words.removesuffix(" (ours)"))
+        for own in terrains
+        for label, words in terrain_facts(own)
+    ]
+    rows += [
+        (own.name, "Cover", f"Allows an ambush; blocks sight to {own.cover:g} m")
+        for own in terrains
+        if own.cover
+    ]
+    yield "Terrains (ours)", _table(["Terrain", "Effect on", "Effect"], sorted(rows))
     if any(params.shells for params in sides):
         lines = {"shells": "Volleys that a gun has", "shell_interval": "Turns between deliveries"}
         note = (
