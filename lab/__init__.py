@@ -32,12 +32,14 @@ if TYPE_CHECKING:
     from lab.geo.regrid.scenario import regrid as regrid
     from lab.hosts.jupyter.show import show as show
     from lab.hosts.room.hosting import host as host
+    from lab.learning.making import make_env as make_env
     from lab.lessons.lesson import Lesson as Lesson
     from lab.scenario.scenario import Scenario as Scenario
     from lab.scenario.setting import Calendar as Calendar
     from lab.scenario.setting import Side as Side
     from lab.story.despatches import despatches as despatches
     from lab.story.despatches import key_moments as key_moments
+    from lab.study.balancing import balance as balance
     from lab.study.continuations import run_continuations as run_continuations
     from lab.study.study import Study as Study
     from lab.study.study import run_study as run_study
@@ -77,9 +79,11 @@ _HOMES = {
     "export_scenario": "export.formats",
     "print_and_play": "export.print_and_play",
     "Study": "study.study",
+    "balance": "study.balancing",
     "run_study": "study.study",
     "show": "hosts.jupyter.show",
     "host": "hosts.room.hosting",
+    "make_env": "learning.making",
 }
 __all__ = list(_HOMES)
 

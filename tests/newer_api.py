@@ -1,5 +1,7 @@
 """A script that uses the public names which `samples/v1_api.py` does not."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import lab
 
 scenario = lab.load_scenario("tutorial")
@@ -15,3 +17,15 @@ assert isinstance(future.copy(), lab.Simulation)
 future.give([lab.Order(future.view("japan").pieces[0].id, "halt")])
 future.step(60)
 assert (future.time, future.outcome) == (120, None)
+
+short = lab.load_scenario("tutorial")
+short.params["time_limit"] = 10
+with ThreadPoolExecutor(1) as executor:
+    found = lab.balance(
+        short, {"sight": (2, 4)}, trials=1, games=1, check=1, executor=executor, progress=False
+    )
+assert found.complete
+
+env = lab.make_env(short, "japan")
+env.reset(seed=1)
+assert env.step({"japan": [0]})[2] == {"japan": True}

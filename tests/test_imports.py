@@ -14,7 +14,7 @@ LAYERS = [
     {"board"},
     {"scenario"},
     {"engine"},
-    {"command", "lessons", "core"},
+    {"command", "learning", "lessons", "story", "core"},
     {"formats", "rulekit"},
     {"geo", "rules", "web"},
     {"draw"},
@@ -29,6 +29,7 @@ HEIGHT = {package: height for height, layer in enumerate(LAYERS) for package in 
 REACHED_UP = {
     "lab.draw.pictures",
     "lab.engine.simulation",
+    "lab.export.qgis.board",
     "lab.formats.game_file",
     "lab.formats.lesson_file",
     "lab.formats.scenario_file",
@@ -42,17 +43,25 @@ MODULES = {
 }
 
 
+def statements(node):
+    """No import stands in an expression, and those are most of a tree."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from statements(child)
+
+
 def imports(module, source):
     """Each module that some source imports, and whether that is put off: to a call, or to type checks."""
-    tree = ast.parse(source)
+    nodes = list(statements(ast.parse(source)))
     functions = [
         node
-        for node in ast.walk(tree)
+        for node in nodes
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
         or (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING")
     ]
-    inner = {node for function in functions for node in ast.walk(function)}
-    for node in ast.walk(tree):
+    inner = {node for function in functions for node in statements(function)}
+    for node in nodes:
         if isinstance(node, ast.Import):
             yield from ((alias.name, node in inner) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

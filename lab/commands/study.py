@@ -22,7 +22,9 @@ def study(
     scenarios: Annotated[
         list[str], typer.Argument(help="A shipped scenario, such as mukden, or a file. Several are compared.")
     ],
-    games: Annotated[int, typer.Option(help="Games for each combination of what is varied.")] = 100,
+    games: Annotated[
+        int | None, typer.Option(help="Games for each combination of what is varied. By default, 100.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="The first seed.")] = 0,
     vary: Annotated[list[str] | None, _repeatable("NAME=A,B", "Values of a parameter to try.")] = None,
     remove: Annotated[list[str] | None, _repeatable("WHO", "Try without a formation or unit.")] = None,
@@ -38,19 +40,29 @@ def study(
     ] = None,
     save_game: Annotated[list[int] | None, _repeatable("ROW", "Also save a row as a game.")] = None,
     by_the_book: Annotated[bool, typer.Option("--by-the-book", help="Without our optional rules.")] = False,
+    ranges: Annotated[
+        list[str] | None,
+        typer.Option("--range", metavar="NAME=LOW,HIGH", help="A parameter to rank. Can be repeated."),
+    ] = None,
+    precision: Annotated[float | None, typer.Option(help="Stop at this precision, such as 0.05.")] = None,
 ) -> None:
     """Play many bot games and report who wins. Run the same command again to resume it."""
     from lab.base.paths import as_path
     from lab.formats.scenario_file import load_scenario
-    from lab.study.cases import make_cases
-    from lab.study.design import Design
-    from lab.study.study import Study
+    from lab.study.study import plan_study
 
     loaded = {name: load_scenario(name) for name in scenarios}
     loaded = {name: each.by_the_book() if by_the_book else each for name, each in loaded.items()}
     factors = _factors(vary or [], remove or [], strengthen or [], delay or [])
-    cases = make_cases(loaded if len(loaded) > 1 else loaded[scenarios[0]], factors)
-    made = Study(Design(cases, dict(_split(text, "--bot SIDE=NAME") for text in bot or [])), games, seed)
+    made = plan_study(
+        loaded if len(loaded) > 1 else loaded[scenarios[0]],
+        games,
+        seed,
+        vary=factors or None,
+        ranges=dict(map(_range, ranges)) if ranges else None,
+        bots=dict(_split(text, "--bot SIDE=NAME") for text in bot or []),
+        precision=precision,
+    )
     stem = Path(scenarios[0]).name.partition(".")[0]
     # `as_path` takes a file's path, and the folder may be ".".
     journal = as_path((out or Path(f"{stem}-study-{made.fingerprint[:6]}")) / "study.jsonl")
@@ -67,7 +79,7 @@ def study(
         made.resume(workers=workers, scheduler=scheduler)
     print(made, end="\n\n")
     print(f"A row a game: {made.to_csv(folder / 'games.csv')}")
-    if len(made.results) + len(made.failed) < made.total:
+    if made.done < made.total:
         raise typer.Exit(_INTERRUPTED)
     print(f"Charts and map: {made.to_html(folder / 'report.html')}")
     for row in save_game or []:
@@ -94,6 +106,13 @@ def _factors(vary: list[str], remove: list[str], strengthen: list[str], delay: l
         for who, amounts in (_split(text, form) for text in texts):
             factors.setdefault(who, [None]).extend(make(who, amount) for amount in _values(amounts))
     return factors
+
+
+def _range(text: str) -> tuple[str, Any]:
+    """Two numbers are its ends, and anything else its values."""
+    name, given = _split(text, "--range NAME=LOW,HIGH")
+    values = _values(given)
+    return name, tuple(values) if [type(value) in (int, float) for value in values] == [True] * 2 else values
 
 
 def _split(text: str, form: str) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import copy
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any
@@ -37,6 +37,8 @@ class Case:
     scenario: Scenario
     played: Outcome | None = None
     title: str = ""
+    # Its time, if the study's cases are moments along one game.
+    moment: int | None = None
 
     @property
     def label(self) -> str:
@@ -48,7 +50,7 @@ class Case:
         return self.scenario.record
 
     def described(self, names: Iterable[str]) -> str:
-        return ", ".join(self.heading(name) + _spoken(self.shown(name)) for name in names)
+        return ", ".join(self.heading(name) + spoken(self.shown(name)) for name in names)
 
     def shown(self, key: str) -> Any:
         """What was varied, with a side by its name."""
@@ -62,6 +64,17 @@ class Case:
             return "" if key in ("variant", "branch") else f"{key}: "
         whose = self.scenario.sides[side].name if side in self.scenario.sides else side
         return name.replace("_", " ").capitalize() + f" ({whose})" * bool(side) + ": "
+
+    def values(self, seed: int) -> Mapping[str, Any]:
+        """What sets one of its games apart."""
+        return self.varied
+
+    def functions(self) -> Any:
+        """The user's code that its games run, besides the bots."""
+        return ()
+
+    def check(self, bots: Bots) -> None:
+        self.start(0, bots)
 
     def identity(self) -> list[Any]:
         """JSON data that differs if the games would."""
@@ -85,10 +98,9 @@ def make_cases(scenarios: Scenario | Mapping[str, Scenario], vary: Mapping[str, 
     bases = _bases(scenarios)
     if not isinstance(vary, Mapping | None):
         raise BadInputError('vary maps each name to its values, such as {"fog": [True, False]}.')
-    factors = {name: _levels(name, levels) for name, levels in (vary or {}).items()}
+    factors = {name: labelled_levels(name, levels) for name, levels in (vary or {}).items()}
     for name in factors:
-        if name in COLUMNS or name in bases[0].varied or str(name).startswith(("score_", "losses_")):
-            raise BadInputError(f"The table has a column {name!r} of its own. Vary it under another name.")
+        check_column(name, bases[0].varied)
     if (count := len(bases) * math.prod(map(len, factors.values()))) > MAX_CASES:
         raise BadInputError(f"That makes {count:,} combinations, and a study compares at most {MAX_CASES}.")
     return [
@@ -96,6 +108,11 @@ def make_cases(scenarios: Scenario | Mapping[str, Scenario], vary: Mapping[str, 
         for base in bases
         for chosen in product(*factors.values())
     ]
+
+
+def check_column(name: Any, taken: Container[str] = ()) -> None:
+    if name in COLUMNS or name in taken or str(name).startswith(("score_", "losses_")):
+        raise BadInputError(f"The table has a column {name!r} of its own. Use another name.")
 
 
 def _bases(scenarios: Scenario | Mapping[str, Scenario]) -> list[Case]:
@@ -108,7 +125,7 @@ def _bases(scenarios: Scenario | Mapping[str, Scenario]) -> list[Case]:
     )
 
 
-def _levels(name: str, levels: Any) -> list[tuple[Any, Any]]:
+def labelled_levels(name: str, levels: Any) -> list[tuple[Any, Any]]:
     """Each value with its label."""
     if isinstance(levels, str) or not isinstance(levels, Iterable) or not isinstance(name, str):
         raise BadInputError(f'Give {name!r} a list of values to try, such as {{"fog": [True, False]}}.')
@@ -142,7 +159,7 @@ def _plain(value: Any) -> Any:
     return "none" if value is None else json.dumps(value, ensure_ascii=False, default=str)
 
 
-def _spoken(value: Any) -> str:
+def spoken(value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:.10g}" if isinstance(value, float) else str(value)
@@ -155,10 +172,7 @@ def _changed(base: Case, chosen: Mapping[str, tuple[Any, Any]]) -> Case:
     varied = {**base.varied, **{name: label for name, (label, _) in chosen.items()}}
     try:
         for name, (_, level) in chosen.items():
-            if not callable(level):
-                _set(scenario, name, level)
-            elif isinstance(made := level(scenario), Scenario):
-                scenario = made.copy()
+            scenario = set_level(scenario, name, level)
         if problems := scenario.problems(blocking=True):
             raise BadInputError("\n- ".join(["This scenario cannot start:", *map(str, problems)]))
     except LabError as error:
@@ -166,7 +180,16 @@ def _changed(base: Case, chosen: Mapping[str, tuple[Any, Any]]) -> Case:
     return Case(varied, scenario)
 
 
-def _set(scenario: Scenario, key: str, value: Any) -> None:
+def set_level(scenario: Scenario, name: str, level: Any) -> Scenario:
+    """A parameter's value, or a function that edits the scenario or returns another."""
+    if not callable(level):
+        set_param(scenario, name, level)
+    elif isinstance(made := level(scenario), Scenario):
+        return made.copy()
+    return scenario
+
+
+def set_param(scenario: Scenario, key: str, value: Any) -> None:
     """A parameter or, as in `cards.BT-5.speed`, one figure of a table."""
     name, _, rest = key.partition(".")
     table = copy.deepcopy(scenario.params[name])

@@ -1,6 +1,6 @@
 """Changes to a scenario's units, to set beside the scenario as it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from numbers import Integral, Real
 
@@ -37,25 +37,34 @@ def remove(who: str, *, side: str | None = None) -> Change:
 
 def strengthen(who: str, factor: float, *, side: str | None = None) -> Change:
     """Multiply each unit's strength, within what the rules allow a unit. A factor below 1 weakens."""
-    if not isinstance(factor, Real) or not 0 < factor <= _MOST_FACTOR:
-        raise BadInputError(f"Strength is multiplied by a number above 0 and up to 10, not {factor!r}.")
+    check_factor(factor)
 
     def edit(scenario: Scenario) -> None:
-        rules, changed = find_rules(scenario.rules)(scenario.setting()), False
-        for unit in _members(scenario, who, side):
-            alone = unit.model_copy(update={"arrives": None, "withdraws": None})
-            before = unit.strength or rules.start([alone]).units[unit.id].strength
-            after, faults = min(max(1, int(before * factor + 0.5)), 1000), len(rules.problems([alone]))
-            while after > before and len(rules.problems([_with_strength(alone, after)])) > faults:
-                after -= 1
-            scenario.units[unit.id] = _with_strength(unit, after)
-            changed |= after != before
-        if not changed:
+        if not scale_strength(scenario, factor, who, side):
             raise BadInputError(
                 f"Strength ×{factor:g} changes no unit of {who}: strengths are whole, and have limits."
             )
 
     return Change(f"strength ×{factor:g}", edit)
+
+
+def check_factor(factor: object) -> None:
+    if not isinstance(factor, Real) or not 0 < float(factor) <= _MOST_FACTOR:
+        raise BadInputError(f"Strength is multiplied by a number above 0 and up to 10, not {factor!r}.")
+
+
+def scale_strength(scenario: Scenario, factor: float, who: str, side: str | None) -> bool:
+    """Returns whether any unit changed."""
+    rules, changed = find_rules(scenario.rules)(scenario.setting()), False
+    for unit in _members(scenario, who, side):
+        alone = unit.model_copy(update={"arrives": None, "withdraws": None})
+        before = unit.strength or rules.start([alone]).units[unit.id].strength
+        after, faults = min(max(1, int(before * factor + 0.5)), 1000), len(rules.problems([alone]))
+        while after > before and len(rules.problems([_with_strength(alone, after)])) > faults:
+            after -= 1
+        scenario.units[unit.id] = _with_strength(unit, after)
+        changed |= after != before
+    return changed
 
 
 def delay(who: str, steps: int, *, side: str | None = None) -> Change:
@@ -85,8 +94,14 @@ def _with_strength(unit: UnitSpec, strength: int) -> UnitSpec:
 def _members(scenario: Scenario, who: str, side: str | None) -> list[UnitSpec]:
     side = None if side is None else side_id(scenario.sides, side)
     units = [unit for unit in scenario.units.values() if side in (None, unit.side)]
-    for field in ("formation", "id", "name"):
-        if who and (members := [unit for unit in units if getattr(unit, field) == who]):
+    ways: tuple[Callable[[UnitSpec], Container[str]], ...] = (
+        lambda unit: [unit.formation],
+        lambda unit: [unit.id],
+        lambda unit: [unit.name],
+        scenario.chain.of,
+    )
+    for names_of in ways:
+        if who and (members := [unit for unit in units if who in names_of(unit)]):
             if len({unit.side for unit in members}) > 1:
                 raise BadInputError(f"Both sides have something called {who!r}. Say which, with side=.")
             return members

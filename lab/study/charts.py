@@ -12,12 +12,14 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from lab.draw.fonts import families, printable
 from lab.draw.painter import exporting
 from lab.draw.styles import INK
+from lab.study.effects import Effect, Response
 from lab.study.findings import MEASURES, Finding
 
 WIDTH_INCHES = 9.5
 BACKGROUND, FAINT, RULE = "#fbf8ef", "#6f6556", "#d6ccb4"
 # A name with dollar signs is not mathematics.
 TEXT: dict[str, Any] = {"color": INK, "parse_math": False, "size": 9.5, "family": families()}
+_RISE, _FALL = "#0b6b50", "#a8551c"
 _MOST_BINS = 24
 _MOST_PIXELS = 16_000
 
@@ -45,12 +47,14 @@ def bins(values: Sequence[int]) -> Any:
     return np.arange(low, high + width + 1, width) - 0.5
 
 
-def _plain(axes: Any, labels: Sequence[str], heights: Any) -> None:
+def _plain(axes: Any, labels: Sequence[str], heights: Any, width: int = 30) -> None:
     axes.set_facecolor(BACKGROUND)
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.spines["bottom"].set_color(RULE)
     axes.tick_params(length=0, labelcolor=FAINT, labelsize=9)
-    axes.set_yticks(heights, [textwrap.fill(printable(label), 30, max_lines=3) for label in labels], **TEXT)
+    axes.set_yticks(
+        heights, [textwrap.fill(printable(label), width, max_lines=3) for label in labels], **TEXT
+    )
     axes.grid(axis="x", color=RULE, lw=0.5)
     axes.set_axisbelow(True)
 
@@ -77,6 +81,43 @@ def wins(findings: Sequence[Finding]) -> Chart:
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set_xlabel("Games won, with 95% confidence intervals", **TEXT)
     _key(chart, findings, axes)
+    return chart
+
+
+def ranking(found: Sequence[Effect], response: Response) -> Chart:
+    """Effects that chance could explain are pale."""
+    chart = Chart(0.8 + 0.42 * len(found))
+    axes, scale = chart.subplots(), 100 if response.is_rate else 1
+    for row, each in enumerate(found):
+        value, low, high = (part * scale for part in each.change)
+        axes.barh(
+            row, value, 0.6, color=_RISE if value > 0 else _FALL, alpha=0.8 if each.change.clear else 0.3
+        )
+        axes.errorbar(value, row, xerr=[[value - low], [high - value]], color=INK, capsize=3, lw=1.1)
+        words = "{}  ({} to {})".format(*map(response.spoken, each.change))
+        axes.text(1.02, row, words, va="center", transform=axes.get_yaxis_transform(), **TEXT)
+    _plain(axes, [each.label for each in found], range(len(found)), 52)
+    axes.axvline(0, color=INK, lw=0.8)
+    axes.set(ylim=(len(found) - 0.5, -0.5))
+    unit = ", in points" * response.is_rate
+    axes.set_xlabel(f"{printable(response.title)}: the change{unit}, with 95% intervals", **TEXT)
+    return chart
+
+
+def chances(moments: Sequence[Finding]) -> Chart:
+    chart = Chart(3.6)
+    axes, times = chart.subplots(), [each.case.moment or 0 for each in moments]
+    for side, record in moments[0].sides.items():
+        rates, lows, highs = zip(*(each.rate(side) for each in moments), strict=True)
+        axes.fill_between(times, lows, highs, color=record.colour, alpha=0.15, lw=0)
+        axes.plot(times, rates, "o-", color=record.colour, lw=2, ms=4, clip_on=False)
+    _plain(axes, ["0%", "50%", "100%"], [0, 0.5, 1])
+    apart = len(moments) // 13 + 1
+    axes.set_xticks(times[::apart], [each.case.title for each in moments[::apart]])
+    axes.axhline(0.5, color=RULE, lw=0.8)
+    axes.set(ylim=(0, 1))
+    axes.set_xlabel("The chance of winning from each moment, with 95% intervals", **TEXT)
+    _key(chart, moments, axes)
     return chart
 
 

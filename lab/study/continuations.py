@@ -1,10 +1,10 @@
 """Bad luck or bad plan? One moment of a game, played on many times with fresh dice."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -20,8 +20,11 @@ from lab.engine.view import View
 from lab.lessons.debrief import Goal
 from lab.study.cases import Bots, Case
 from lab.study.design import Design
+from lab.study.measures import Measure
 from lab.study.sides import side_id
 from lab.study.study import Study
+
+MAX_MOMENTS = 50
 
 
 def run_continuations(
@@ -30,6 +33,9 @@ def run_continuations(
     *,
     time: int | None = None,
     branches: Sequence[str] | None = None,
+    moments: int | None = None,
+    measures: Mapping[str, Measure] | None = None,
+    precision: float | None = None,
     replay_orders: bool = True,
     seed: int | None = None,
     bots: Bots | None = None,
@@ -42,9 +48,21 @@ def run_continuations(
     """Play on from the present moment, or from `time`, `games` times in each of `branches`.
 
     Bots play on. People repeat the orders that they gave in the branch, and the default bot takes over where
-    its record ends or, without `replay_orders`, at once. The other options are those of `run_study`.
+    its record ends or, without `replay_orders`, at once. With `moments`, it plays on from so many, spread
+    over the game, to show the chance of winning along it. The other options are those of `run_study`.
     """
-    study = continuations(game, games, time, branches, replay_orders=replay_orders, seed=seed, bots=bots)
+    study = continuations(
+        game,
+        games,
+        time,
+        branches,
+        replay_orders=replay_orders,
+        moments=moments,
+        seed=seed,
+        bots=bots,
+        measures=measures,
+        precision=precision,
+    )
     if path is not None:
         study.keep_in(path)
     return study.resume(executor, workers=workers, scheduler=scheduler, progress=progress)
@@ -57,8 +75,11 @@ def continuations(
     branches: Sequence[str] | None,
     *,
     replay_orders: bool,
+    moments: int | None = None,
     seed: int | None = None,
     bots: Bots | None = None,
+    measures: Mapping[str, Measure] | None = None,
+    precision: float | None = None,
 ) -> Study:
     """The study, with no game played yet."""
     if not isinstance(game, Game):
@@ -67,11 +88,36 @@ def continuations(
         raise BadInputError('bots maps a side to a bot or its name, such as {"japan": my_bot}.')
     bots = {side_id(game.scenario.sides, side): bot for side, bot in (bots or {}).items()}
     names = [branches] if isinstance(branches, str) else list(dict.fromkeys(branches or [game.branch]))
-    cases = [_case(game, name, time, replay_orders, [*bots]) for name in names]
+    if moments is None:
+        cases = [_case(game, name, time, replay_orders, [*bots]) for name in names]
+    elif len(names) == 1:
+        cases = [
+            replace(
+                _case(game, names[0], at, replay_orders, [*bots]),
+                varied={"from": at},
+                title=game.rules.clock(at),
+                moment=at,
+            )
+            for at in _spread(game, names[0], time, moments)
+        ]
+    else:
+        raise BadInputError("Moments are spread over one branch at a time.")
     own = {side: name_of(type(game.rules), bot) or bot for side, bot in game.bots.items()}
-    study = Study(Design(cases, own | bots), games, game.seed + 1 if seed is None else seed)
-    study.name += f", from {game.rules.clock(cases[0].origin.time)}"
+    study = Study(
+        Design(cases, own | bots, measures), games, game.seed + 1 if seed is None else seed, precision
+    )
+    study.name += ", along the game" if moments else f", from {game.rules.clock(cases[0].origin.time)}"
     return study
+
+
+def _spread(game: Game, branch: str, since: int | None, count: int) -> list[int]:
+    """Times from the start, or from `since`, to the last from which there is something to play."""
+    if not 2 <= whole_number(count, "The number of moments") <= MAX_MOMENTS:
+        raise BadInputError(f"The number of moments is from 2 to {MAX_MOMENTS}, not {count}.")
+    line = game.history.branches[game.history.checked(0, branch)[1]].moments
+    first = line[0].time if since is None else whole_number(since, "The time")
+    last = max(first, line[-1].time - bool(line[-1].outcome or line[-1].phase))
+    return sorted({first + (last - first) * i // (count - 1) for i in range(count)})
 
 
 @dataclass(frozen=True, kw_only=True)

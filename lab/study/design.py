@@ -16,6 +16,7 @@ from lab.base.errors import BadInputError
 from lab.engine.game import Game
 from lab.engine.registry import find_rules, register_rules
 from lab.study.cases import Bots, Case
+from lab.study.measures import checked_measures
 from lab.study.result import Failure, Job, Result, Tally
 from lab.study.sides import side_id
 
@@ -23,8 +24,8 @@ GLOBAL_GENERATORS = tuple(cast(Any, draw).__self__ for draw in (random.choice, n
 
 
 class Design:
-    def __init__(self, cases: Sequence[Case], bots: Bots | None) -> None:
-        self.cases = list(cases)
+    def __init__(self, cases: Sequence[Case], bots: Bots | None, measures: Any = None) -> None:
+        self.cases, self.measures = list(cases), checked_measures(measures)
         self.sides = {side: record for case in cases[::-1] for side, record in case.scenario.sides.items()}
         if not isinstance(bots, Mapping | list | tuple | None):
             raise BadInputError('bots maps a side to a bot or its name, such as {"japan": my_bot}.')
@@ -35,7 +36,7 @@ class Design:
         )
         self.rules = {case.scenario.rules: find_rules(case.scenario.rules) for case in cases}
         for case in {case.scenario.rules: case for case in cases}.values():
-            case.start(0, self.bots())
+            case.check(self.bots())
 
     def bots(self) -> Bots:
         """New ones for each game, so that a bot with a memory carries nothing from one to the next."""
@@ -48,7 +49,7 @@ class Design:
             game = case.start(job.seed, self.bots())
             tally = Tally(game)
             case.finish(game)
-        return game, tally.result(case.outcome(game), case.record)
+        return game, tally.result(case.outcome(game), case.record, self.measures)
 
     def payload(self) -> bytes:
         """For a worker. A bot or a rule set from a notebook travels as its code."""
@@ -90,7 +91,7 @@ def _packed(value: Any) -> bytes:
         _Pickler(packed).dump(value)
     except Exception as error:
         raise BadInputError(
-            f"A bot or a rule set cannot be sent to the workers: {error}. "
+            f"A bot, a measure or a rule set cannot be sent to the workers: {error}. "
             "Keep open files, widgets and the like out of the variables that it uses."
         ) from None
     return packed.getvalue()

@@ -42,6 +42,27 @@ class Finding:
     def values(self, measure: str, side: str) -> list[int]:
         return [getattr(result, measure)[side] for result in self.results.values()]
 
+    def measured(self, name: str) -> dict[int, float]:
+        """One of the user's measures, by seed, for the games in which it had a value."""
+        values = {seed: result.measures[name] for seed, result in self.results.items()}
+        return {seed: value for seed, value in values.items() if value is not None}
+
+    def measure_lines(self) -> list[str]:
+        lines = []
+        for name in next(iter(self.results.values())).measures:
+            values = list(self.measured(name).values())
+            words = "in no game"
+            if values:
+                mean, low, high = intervals.mean(values)
+                words = f"mean {figure(mean)}" + f" (95%: {figure(low)} to {figure(high)})" * (
+                    len(values) > 1
+                )
+                words += f", in {len(values)} of {len(self.results)} games" * (
+                    len(values) < len(self.results)
+                )
+            lines.append(f"{name}: {words}")
+        return lines
+
     def fights(self) -> dict[str, float]:
         """Combats a game, by hex number."""
         total = Counter[str]()
@@ -106,6 +127,12 @@ class Finding:
 def points(share: float) -> str:
     """A change of rate in percentage points, with its sign."""
     return f"{round(share * 100):+d}".replace("-", "−").replace("+0", "0")
+
+
+def figure(value: float, *, sign: bool = False) -> str:
+    """Three significant digits, or all those before the point."""
+    rounded = round(value, 9)
+    return f"{rounded:{'+' * sign}{',.0f' if abs(value) >= 100 else '.3g'}}".replace("-", "−", rounded < 0)
 
 
 def findings(cases: Sequence[Case], results: Mapping[Job, Result]) -> list[Finding]:

@@ -30,7 +30,8 @@ def fingerprint(plan: Design, seed: int) -> str:
     for case in plan.cases:
         identity = json.dumps(case.identity(), sort_keys=True, default=str).encode()
         try:
-            parts.append(digests.of([identity, type(case), case.bots(bots), plan.rules[case.scenario.rules]]))
+            code = [case.bots(bots), plan.rules[case.scenario.rules], case.functions(), plan.measures]
+            parts.append(digests.of([identity, type(case), *code]))
         except RecursionError:
             raise BadInputError(
                 "A bot's data is nested too deeply to check against a study's file."

@@ -33,6 +33,15 @@ def read_record(game: Game, facts: Sequence[Fact]) -> tuple[Reading, ...]:
     return tuple(course.reading(fact) if fact in sound else Reading(None) for fact in facts)
 
 
+def holders(game: Game, place: Held) -> list[tuple[str, int]]:
+    """Each side that came to hold a place, with the time."""
+    return _Course(game, [place]).places[place].holders
+
+
+def share_lost(game: Game, troops: Losses) -> float | None:
+    return _Course(game, [troops]).reading(troops).value
+
+
 def time_of_position(scenario: Scenario, fact: Position) -> int:
     """The last step that is over by then."""
     assert scenario.calendar is not None
@@ -75,7 +84,7 @@ class _Course:
     def __init__(self, game: Game, facts: Sequence[Fact]) -> None:
         self._game, self._scenario = game, game.scenario
         grid, moments = game.scenario.board.grid, game.history.moments
-        self._places = {fact: _Place(grid, fact) for fact in facts if isinstance(fact, Taken | Held)}
+        self.places = {fact: _Place(grid, fact) for fact in facts if isinstance(fact, Taken | Held)}
         self._positions: dict[Position, Reading] = {}
         self._start = game.history.state_at(0, game.branch)
         self._units: dict[str, Piece] = {}
@@ -94,8 +103,8 @@ class _Course:
                 self._gone.append(self._units.pop(key))
                 if any(e.kind in _DEPARTURES and e.data.get("unit") == key for e, _ in moment.reports):
                     self._departed[key] = self._gone[-1]
-            troops = self._troops(self._units.values()) if self._places else []
-            for place in self._places.values():
+            troops = self._troops(self._units.values()) if self.places else []
+            for place in self.places.values():
                 place.look(troops, moment.time)
         # A game that ends early leaves its armies where they are.
         for _, fact in due:
@@ -120,10 +129,10 @@ class _Course:
             case Position():
                 return self._positions[fact]
             case Taken():
-                holders = self._places[fact].holders[-1 if fact.for_good else 0 :]
+                holders = self.places[fact].holders[-1 if fact.for_good else 0 :]
                 return Reading(next((time for side, time in holders if side == fact.side), None))
             case Held():
-                sides = [side for side, _ in self._places[fact].holders] or [self._nearest_side(fact)]
+                sides = [side for side, _ in self.places[fact].holders] or [self._nearest_side(fact)]
                 return Reading(float(set(sides[0 if fact.throughout else -1 :]) == {fact.side}))
             case Losses():
                 whole, left = (self._strength(fact, units) for units in (self._starters(), self._survivors()))
@@ -137,7 +146,7 @@ class _Course:
                 return Reading(float((fact.side, fact.crossing) not in fallen))
 
     def _nearest_side(self, fact: Held) -> str:
-        km, troops = self._places[fact].km, self._troops(self._start.units.values())
+        km, troops = self.places[fact].km, self._troops(self._start.units.values())
         return min(((km[unit.at], unit.side) for unit in troops), default=(0, ""))[1]
 
     def _starters(self) -> dict[str, Piece]:

@@ -1,14 +1,17 @@
 """What a study keeps of one game."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+from pydantic import Field
 
 from lab.base.errors import BadInputError
 from lab.base.records import Record
 from lab.engine.game import Game
 from lab.engine.state import Outcome
 from lab.scenario.record import Fact
+from lab.study.measures import Measure, read_measures
 from lab.study.readings import Reading, read_record
 
 
@@ -32,6 +35,7 @@ class Result(Record):
     verdict: str = ""
     # One for each fact of the scenario's record.
     record: tuple[Reading, ...] = ()
+    measures: dict[str, float | None] = Field(default_factory=dict)
 
 
 class Failure(NamedTuple):
@@ -52,7 +56,9 @@ class Tally:
     def _strengths_now(self) -> dict[str, int]:
         return self._game.rules.strengths(self._game.history.state)
 
-    def result(self, outcome: Outcome | None, facts: Sequence[Fact] = ()) -> Result:
+    def result(
+        self, outcome: Outcome | None, facts: Sequence[Fact], measures: Mapping[str, Measure]
+    ) -> Result:
         game, view, left = self._game, self._game.view(), self._strengths_now()
         if outcome is None:
             raise BadInputError("The rules gave this game no outcome by the end of its length.")
@@ -68,4 +74,5 @@ class Tally:
             # A mission is won by its goal, of which the rules' verdict says nothing.
             verdict=game.verdict if outcome == game.outcome else "",
             record=read_record(game, facts),
+            measures=read_measures(game, measures),
         )

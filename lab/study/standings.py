@@ -1,6 +1,7 @@
 """A study's games so far: what its tables and reports are made from."""
 
 from lab.base.errors import BadInputError, whole_number
+from lab.study.cases import check_column
 from lab.study.design import Design
 from lab.study.findings import Finding, findings
 from lab.study.result import Failure, Job, Result
@@ -9,18 +10,26 @@ MAX_GAMES = 50_000
 _MOST_NAMED = 5
 
 
+def seeds_from(seed: int, games: int, cases: int = 1) -> range:
+    games, seed = whole_number(games, "The number of games"), whole_number(seed, "The seed")
+    if not 0 < games * cases <= MAX_GAMES:
+        raise BadInputError(f"A study plays from 1 to {MAX_GAMES:,} games in all, not {games * cases:,}.")
+    if abs(seed) > 2**52:
+        raise BadInputError("That seed is too long. Use one of up to 15 digits.")
+    return range(seed, seed + games)
+
+
 class Standings:
     def __init__(self, plan: Design, games: int, seed: int) -> None:
         self.plan, self.cases = plan, plan.cases
         self.name = " and ".join(dict.fromkeys(case.scenario.name for case in plan.cases))
-        games, seed = whole_number(games, "The number of games"), whole_number(seed, "The seed")
-        if not 0 < games * len(self.cases) <= MAX_GAMES:
-            raise BadInputError(
-                f"A study plays from 1 to {MAX_GAMES:,} games in all, not {games * len(self.cases):,}."
-            )
-        if abs(seed) > 2**52:
-            raise BadInputError("That seed is too long. Use one of up to 15 digits.")
-        self.seeds = range(seed, seed + games)
+        self.seeds = seeds_from(seed, games, len(self.cases))
+        self.varied = list(self.cases[0].values(self.seeds[0]))
+        for name in plan.measures:
+            check_column(name, [*self.varied, *plan.sides])
+        # The half-width of interval at which it is to stop, and whether it did.
+        self.precision: float | None = None
+        self.precise = False
         self.results: dict[Job, Result] = {}
         self.failed: dict[Job, Failure] = {}
         # Games that lost a worker, whether or not they finished on another.
@@ -29,6 +38,11 @@ class Standings:
     @property
     def total(self) -> int:
         return len(self.cases) * len(self.seeds)
+
+    @property
+    def done(self) -> int:
+        """The games that have ended, well or not."""
+        return len(self.results) + len(self.failed)
 
     @property
     def complete(self) -> bool:

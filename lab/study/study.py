@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from lab.base.errors import BadInputError, LabError, LabWarning, whole_number
 from lab.base.paths import write_bytes
@@ -17,14 +17,19 @@ from lab.engine.game import Game
 from lab.scenario.scenario import Scenario
 from lab.study import tables
 from lab.study.cases import Bots, Case, make_cases
+from lab.study.chances import along_the_game
 from lab.study.design import Design
+from lab.study.effects import effects, response_called, worth_showing
 from lab.study.findings import Finding
 from lab.study.fingerprint import fingerprint
+from lab.study.measures import Measure
 from lab.study.pools import ExecutorPool, LocalPool, Pool
 from lab.study.progress import progress_bar
 from lab.study.result import Failure, Job, Result
 from lab.study.resume_file import ResumeFile
-from lab.study.standings import Standings
+from lab.study.sampling import sampled_case
+from lab.study.standings import Standings, seeds_from
+from lab.study.stopping import Stopping, games_needed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,40 +40,77 @@ MAX_WORKERS = 512
 
 def run_study(
     scenario: Scenario | Mapping[str, Scenario],
-    games: int = 100,
+    games: int | None = None,
     seed: int = 0,
     vary: Mapping[str, Any] | None = None,
     bots: Bots | None = None,
     executor: Executor | None = None,
     *,
+    ranges: Mapping[str, Any] | None = None,
+    measures: Mapping[str, Measure] | None = None,
+    precision: float | None = None,
     workers: int | None = None,
     scheduler: Any = None,
     path: str | os.PathLike[str] | None = None,
     progress: bool = True,
 ) -> Study:
-    """Play `games` games, on the seeds from `seed` up, for each combination of `vary`.
+    """Play `games` games, by default 100, on the seeds from `seed` up, for each combination of `vary`.
 
     `vary` maps a parameter to its values, or any name to changes: those of `lab.study`, functions that edit
     a scenario, and None for no change. `bots` replaces the default bot of a side. The games run on all
     cores, or on `workers` of them, an `executor` or a Dask `scheduler`. Finished games are kept in the file
     `path`, and the same call plays only what that lacks. If interrupted, it returns the study so far.
+
+    With `ranges` in place of `vary`, each game draws its own values: from a pair (low, high), a list or a
+    `Range`. `measures` names functions that read a number from a finished game. With a `precision` such as
+    0.05, it stops once the win rates, or the effects of ranges, are known so well, and `games` is the most.
     """
-    study = Study(Design(make_cases(scenario, vary), bots), games, seed)
+    study = plan_study(
+        scenario, games, seed, vary=vary, ranges=ranges, bots=bots, measures=measures, precision=precision
+    )
     if path is not None:
         study.keep_in(path)
     return study.resume(executor, workers=workers, scheduler=scheduler, progress=progress)
 
 
+def plan_study(
+    scenario: Scenario | Mapping[str, Scenario],
+    games: int | None,
+    seed: int,
+    *,
+    vary: Mapping[str, Any] | None = None,
+    ranges: Mapping[str, Any] | None = None,
+    bots: Bots | None = None,
+    measures: Mapping[str, Measure] | None = None,
+    precision: float | None = None,
+) -> Study:
+    """The study, with no game played yet."""
+    games = games_needed(precision, sampled=ranges is not None) if games is None else games
+    if ranges is None:
+        cases = make_cases(scenario, vary)
+    elif vary is None:
+        cases = [sampled_case(cast(Scenario, scenario), ranges, seeds_from(seed, games))]
+    else:
+        raise BadInputError("Give either vary or ranges. A range can be a list of values too.")
+    return Study(Design(cases, bots, measures), games, seed, precision)
+
+
 class Study(Standings):
     """A row is a game. Rows are numbered by case and then by seed, whichever have finished."""
 
-    def __init__(self, plan: Design, games: int, seed: int) -> None:
+    def __init__(self, plan: Design, games: int, seed: int, precision: float | None = None) -> None:
         super().__init__(plan, games, seed)
+        self._stopping = Stopping(self, precision)
         self._resume_file: ResumeFile | None = None
 
     @property
     def fingerprint(self) -> str:
         return fingerprint(self.plan, self.seeds.start)
+
+    @property
+    def file_name(self) -> str:
+        """For a folder of many studies' games."""
+        return f"{self.fingerprint[:16]}.jsonl"
 
     def keep_in(self, path: str | os.PathLike[str]) -> None:
         """Take the games that this file holds, and add to it those that finish."""
@@ -80,6 +122,7 @@ class Study(Standings):
             if job in held and _fits(held[job], self.cases[job.case]):
                 self.results[job] = held[job]
         self._resume_file = resume_file
+        self._stopping.reached()
 
     def resume(
         self,
@@ -120,7 +163,10 @@ class Study(Standings):
             try:
                 for job, result in pool.play(jobs, stop):
                     self._take(job, result)
-                    bar.update(len(self.results) + len(self.failed) - bar.n)
+                    bar.update(self.done - bar.n)
+                    if self._stopping.reached():
+                        bar.total = bar.n = self.total
+                        break
                 self.restarted |= pool.restarted()
             except LabError as error:
                 if not self.results:
@@ -183,6 +229,31 @@ class Study(Standings):
     def differences(self) -> DataFrame:
         """How each side's win rate, score and losses differ from those of the first case, seed for seed."""
         return tables.differences(self)
+
+    @property
+    def means(self) -> DataFrame:
+        """A row a case and measure of the user's: its mean, over the `games` in which it had a value."""
+        return tables.means(self)
+
+    def effects(self, measure: str | None = None) -> DataFrame:
+        """What was changed, ranked by its effect on a side's win rate or on any column of `games`."""
+        return tables.ranking(self, measure)
+
+    def plot_effects(self, measure: str | None = None) -> Figure:
+        from lab.study.charts import ranking
+
+        response = response_called(self, measure)
+        if not (found := effects(self, response)):
+            raise BadInputError("There is nothing to rank. Give the study ranges or vary, and more games.")
+        return ranking(worth_showing(found), response)
+
+    def plot_chances(self) -> Figure:
+        """Each side's chance of winning, from continuations at several `moments` of a game."""
+        from lab.study.charts import chances
+
+        if not (moments := along_the_game(self)):
+            raise BadInputError("This needs the games of lab.run_continuations(game, moments=12).")
+        return chances(moments)
 
     @property
     def endings(self) -> DataFrame:

@@ -10,6 +10,8 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from lab.base.errors import BadInputError
+from lab.study import intervals
+from lab.study.effects import effects, response_called
 from lab.study.findings import MEASURES
 from lab.study.record import Comparison, compare
 from lab.study.result import Job
@@ -27,19 +29,21 @@ _NOT_TEXT = re.compile(r"\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE+\-]*\d[\d\s.,:/%eE+\-]*$
 def _frame(
     study: Standings, rows: Iterable[dict[str, Any]], columns: Sequence[str], index: Any = None
 ) -> DataFrame:
+    """With an `index` the rows are games, which in a sampled study have values of their own."""
     import pandas as pd
 
-    return pd.DataFrame(list(rows), index=index, columns=[*study.cases[0].varied, *columns])
+    varied = study.cases[0].varied if index is None else study.varied
+    return pd.DataFrame(list(rows), index=index, columns=[*varied, *columns])
 
 
 def _game_columns(study: Standings) -> list[str]:
     by_side = [f"{measure}_{side}" for measure in MEASURES for side in study.plan.sides]
     judged = any(result.verdict for result in study.results.copy().values())
-    return ["seed", "winner", *["verdict"] * judged, "reason", "time", *by_side]
+    return ["seed", "winner", *["verdict"] * judged, "reason", "time", *by_side, *study.plan.measures]
 
 
 def _named(study: Standings, job: Job) -> dict[str, Any]:
-    return {**study.cases[job.case].varied, "seed": job.seed}
+    return {**study.cases[job.case].values(job.seed), "seed": job.seed}
 
 
 def _game_rows(study: Standings) -> dict[int, dict[str, Any]]:
@@ -51,6 +55,7 @@ def _game_rows(study: Standings) -> dict[int, dict[str, Any]]:
             "reason": result.reason,
             "time": result.time,
             **{f"{m}_{side}": value for m in MEASURES for side, value in getattr(result, m).items()},
+            **result.measures,
         }
         for job, result in sorted(study.results.copy().items())
     }
@@ -120,6 +125,25 @@ def differences(study: Standings) -> DataFrame:
     return _frame(study, rows, columns)
 
 
+def means(study: Standings) -> DataFrame:
+    rows = (
+        {**each.case.varied, "measure": name, "games": len(values), "mean": mean, "low": low, "high": high}
+        for each in study.findings()
+        for name in study.plan.measures
+        if (values := list(each.measured(name).values()))
+        for mean, low, high in [intervals.mean(values)]
+    )
+    return _frame(study, rows, ["measure", "games", "mean", "low", "high"])
+
+
+def ranking(study: Standings, measure: str | None) -> DataFrame:
+    import pandas as pd
+
+    found = effects(study, response_called(study, measure))
+    rows = [(*each[:-1], *each.change, each.change.clear) for each in found]
+    return pd.DataFrame(rows, columns=["factor", "other", "kind", "label", "effect", "low", "high", "clear"])
+
+
 def endings(study: Standings) -> DataFrame:
     rows = (
         {**each.case.varied, "winner": winner, "reason": reason, "games": count}
@@ -153,7 +177,7 @@ def fighting(study: Standings) -> DataFrame:
 
 def as_csv(study: Standings, *, ids: bool = True) -> bytes:
     """Sides that were renamed get columns by name: after those by id or, without `ids`, in their place."""
-    varied, names, text = list(study.cases[0].varied), renamed(study.plan.sides), io.StringIO()
+    varied, names, text = study.varied, renamed(study.plan.sides), io.StringIO()
     columns = [*varied, *_game_columns(study), "error"]
     headings = {f"{m}_{side}": f"{m}_{name}" for m in MEASURES for side, name in names.items()}
     rows = _failure_rows(study) | _game_rows(study)
@@ -172,7 +196,10 @@ def as_csv(study: Standings, *, ids: bool = True) -> bytes:
             headings[key] = f"{param}.{names[side]}" if side in names else key
         for number, row in rows.items():
             case = study.cases[number // len(study.seeds)]
-            row |= {"winner": names.get(row.get("winner", "")), **{key: case.shown(key) for key in varied}}
+            row |= {
+                "winner": names.get(row.get("winner", "")),
+                **{key: case.shown(key) for key in case.varied},
+            }
     writer = csv.writer(text)
     writer.writerow(_as_text(headings.get(column, column)) for column in ("row", *columns))
     for number, row in sorted(rows.items()):

@@ -6,3 +6,9 @@ export function el(tag: string, attributes?: Attributes, ...children: Child[]): 
 export function button(label: string, onclick: () => void, attributes?: Attributes): HTMLElement;
 export function setPressed(node: Element, on: unknown): void;
 export function keep(node: Element, data: unknown, build: () => Child): void;
+export function select<Value extends string>(
+  options: [Value, string][],
+  value: Value,
+  onchange: (value: Value) => void,
+  attributes?: Attributes,
+): HTMLElement;

@@ -5,7 +5,7 @@ const studyPercent = (share) => `${Math.round(share * 100)}%`;
 const studyAt = (share) => `${(share * 100).toFixed(2)}%`;
 const studyFigure = (value) => value.toLocaleString("en", value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 });
 
-function studyShape(tag, attributes, ...children) {
+export function studyShape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
   node.append(...children.flat());

@@ -1,6 +1,9 @@
 // The study panel's form: how many games, and which rules and forces to vary.
 import { registerDialog } from "./dialogs.js";
 import { button, checkbox, el, select } from "./dom.js";
+import { adder } from "./study/adder.ts";
+import { questions } from "./study/questions.ts";
+import { welcomePane } from "./study/welcome.ts";
 import { studyNumber, studyPanel } from "./study_results.js";
 
 function studyGuess({ whole, least, most }, from) {
@@ -47,17 +50,6 @@ function studyForceCard(card, force, offer, changed) {
   ];
 }
 
-function studyAdder(label, groups, add) {
-  const items = groups.flatMap(([, options]) => options);
-  const lists = groups.map(([title, options]) => el("optgroup", { label: title }, options.map((item) => el("option", { value: items.indexOf(item) }, item[0]))));
-  const node = el("select.st-adder", { "aria-label": label }, el("option", { value: "" }, `+ ${label}…`), lists);
-  node.addEventListener("change", () => {
-    add(items[node.value][1]);
-    node.value = "";
-  });
-  return node;
-}
-
 function studyForm(offer, form, plan) {
   const params = offer.topics.flatMap(([, list]) => list);
   const paramOf = (card) => params.find(({ now }) => card.key in now);
@@ -96,33 +88,28 @@ function studyForm(offer, form, plan) {
   redraw();
   const nodes = [
     line("Games for each case", studyNumber(form, "games", { min: 1 }, changed)),
-    el("h4", {}, "What if…"),
     cards,
-    studyAdder("Vary a rule", rules, addRule),
-    studyAdder("Vary a force", forces, addForce),
-    el("details", {}, el("summary", {}, "Bots and seeds"), bots, line("First seed", studyNumber(form, "seed", {}))),
+    adder("Vary a rule", rules, addRule),
+    adder("Vary a force", forces, addForce),
   ];
-  return { nodes, values: () => ({ ...form, cards: form.cards.map((card) => (card.key ? { ...card, values: tried(card) } : card)) }) };
+  const more = el("details", {}, el("summary", {}, "Bots and seeds"), bots, line("First seed", studyNumber(form, "seed", {})));
+  return { nodes, bots: more, values: () => ({ ...form, cards: form.cards.map((card) => (card.key ? { ...card, values: tried(card) } : card)) }) };
 }
 
 registerDialog("study", ({ send }) => {
   const column = el("div.st-form");
-  const welcome = el(
-    "div.st-welcome",
-    {},
-    el("h3", {}, "Is it balanced, and what decides it?"),
-    el("p", {}, "Press ", el("b", {}, "Run"), ", and the bots play this scenario many times. You see who wins, by how much and where they fight, and can open any of the games."),
-    el("p", {}, "To learn what decides it, vary a rule or a force. Each case is played with the same dice and set against the scenario as it is."),
-    el("p.st-faint", {}, "100 games give a win rate to within 10 points, and 400 to within 5."),
-  );
+  const welcome = welcomePane(send);
   let form = null;
-  const panel = studyPanel(send, column, () => form.values(), welcome);
+  const panel = studyPanel(send, column, () => form.values(), welcome.node);
 
   function update(data) {
     if (!form) {
-      form = studyForm(data.offer, structuredClone(data.form) ?? { games: 100, seed: 0, cards: [], bots: {} }, panel.plan);
-      column.append(...form.nodes);
+      const values = { games: 100, seed: 0, cards: [], bots: {}, ...structuredClone(data.form) };
+      const plan = el("span");
+      form = studyForm(data.offer, values, plan);
+      column.append(...questions(data.offer, values, { nodes: form.nodes, plan }, panel.plan, welcome.ask), form.bots);
     }
+    welcome.update(data);
     panel.update(data);
   }
   return { title: "Balance study", node: panel.node, update };

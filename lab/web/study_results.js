@@ -1,9 +1,10 @@
 // The frame that the study and luck panels share: a form on the left, and progress and results on the right.
 import { button, el, keep, select, setPressed } from "./dom.js";
 import { againstRecord } from "./record/comparison.ts";
+import { chanceChart, rankingChart } from "./study/charts.ts";
 import { studyHeat, studySpread, studyWins } from "./study_charts.js";
 
-const STUDY_TABS = { wins: "Who wins", spread: "Score and losses", map: "Map of the fighting", games: "Games", record: "Against the record" };
+const STUDY_TABS = { ranking: "What matters most", chances: "Along the game", wins: "Who wins", spread: "Score and losses", map: "Map of the fighting", games: "Games", record: "Against the record" };
 
 // An input bound to `record[key]`, which is null while the input is empty.
 export function studyNumber(record, key, attributes, changed = () => {}) {
@@ -15,7 +16,7 @@ export function studyNumber(record, key, attributes, changed = () => {}) {
   return input;
 }
 
-function studyTimeLeft(seconds) {
+export function studyTimeLeft(seconds) {
   if (seconds === null) return "starting…";
   if (seconds < 60) return `about ${Math.max(5, Math.round(seconds / 5) * 5)} s left`;
   return seconds < 5400 ? `about ${Math.round(seconds / 60)} min left` : `about ${(seconds / 3600).toFixed(1)} h left`;
@@ -86,6 +87,8 @@ export function studyPanel(send, form, run, welcome) {
   function content(shown, opening) {
     const { body: data, sides, cases, look } = shown;
     if (!data) return el("p.st-waiting", {}, latest.running ? "The first games are being played…" : "No game has finished.");
+    if (look.tab === "ranking") return rankingChart(data, look.measure, (measure) => send({ do: "look", measure }));
+    if (look.tab === "chances") return chanceChart(data, sides);
     if (look.tab === "wins") return studyWins(data, sides);
     if (look.tab === "spread") return studySpread(data, sides);
     if (look.tab === "games") return studyGames(shown, opening, send);
@@ -104,13 +107,13 @@ export function studyPanel(send, form, run, welcome) {
     image = shown.body?.image ?? image;
     if (look.hasMap !== Boolean(image) && look.tab === "map") send({ do: "look", hasMap: Boolean(image) });
     const state = running ? studyTimeLeft(secondsLeft) : done + failed < total && "stopped";
-    count.textContent = [`${done.toLocaleString("en")} of ${total.toLocaleString("en")} games`, failed && `${failed} failed`, state].filter(Boolean).join(" · ");
+    count.textContent = [`${done.toLocaleString("en")} of ${total.toLocaleString("en")} games`, failed && `${failed} failed`, state, shown.precision].filter(Boolean).join(" · ");
     fill.style.width = `${((done + failed) / total) * 100}%`;
     [stop.hidden, resume.hidden, csv.disabled] = [!running, running || done === total, !done && !failed];
     const notes = [trouble, before, stale && "These results are of another version of the scenario. Press Run to study this one.", ...mishaps].filter(Boolean);
     keep(warnings, notes, () => notes.map((text) => el("p.warning", {}, text)));
     for (const [tab, tabNode] of tabs) setPressed(tabNode, tab === look.tab);
-    tabs.at(-1)[1].hidden = !shown.hasRecord;
+    for (const [tab, tabNode] of tabs) tabNode.hidden = shown.has[tab] === false;
     // Newly finished games wait while a row is pressed or a list is open.
     const wish = JSON.stringify([look, opening, running]);
     if (wish === asked && (pressed || (running && body.querySelector("select:focus:hover")))) return;

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import lab
-from tests.study.skirmish import BOTS, skirmish, study
+from lab.study import losses_of, strength_range
+from tests.study.skirmish import BOTS, Here, skirmish, study
 
 distributed = pytest.importorskip("distributed")
 ROOT = Path(__file__).parents[2]
@@ -86,3 +87,16 @@ def test_a_cluster_finishes_a_study_though_one_of_its_two_workers_is_killed(tmp_
 def test_a_scheduler_needs_an_address(address):
     with pytest.raises(lab.LabError, match="the address that"):
         study(executor=None, scheduler=address)
+
+
+def test_ranges_measures_and_the_search_give_on_a_cluster_what_they_give_here():
+    ranges = {"quality.blue": (0.2, 3), "Garrison": strength_range("Garrison", 0.5, 2)}
+    sampled = {"ranges": ranges, "measures": {"lost": losses_of("Guard"), "end": lambda game: game.time}}
+    search = {"trials": 2, "games": 1, "check": 2, "bots": BOTS, "progress": False}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with distributed.Client(processes=False, n_workers=1, set_as_default=False, **options) as client:
+        assert study(executor=None, scheduler=client, **sampled).games.equals(study(**sampled).games)
+        there = lab.balance(skirmish(), ranges, scheduler=client, **search)
+    here = lab.balance(skirmish(), ranges, executor=Here(), **search)
+    assert there.trials.equals(here.trials)
+    assert there.check.games.equals(here.check.games)

@@ -1,15 +1,25 @@
 import asyncio
 import csv
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
 import lab
 from lab.seats.dialogs.opening import open_dialog
+from lab.seats.dialogs.study.keeping import KeptStudy
 from lab.seats.game.viewer import Viewer
 from lab.seats.messages import parse
 from lab.seats.rights import Role
-from tests.study.skirmish import skirmish
+from lab.study.pools import ExecutorPool
+from tests.study.skirmish import BOTS, Here, skirmish
+
+QUALITY = {"kind": "rule", "key": "quality.blue", "low": 0.5, "high": 2}
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 class Owner:
@@ -88,18 +98,40 @@ def test_stop_returns_at_once_and_the_panel_reopens_on_its_last_study():
     assert frame["results"]["done"] < frame["results"]["total"] == 5000
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        {"games": 6, "cards": []},
+        {"games": 1, "cards": [], "question": "balance", "trials": 2, "ranges": [QUALITY]},
+    ],
+)
+def test_a_new_lab_finds_the_games_of_one_that_died(form, monkeypatch):
+    monkeypatch.setattr(
+        "lab.study.study._pool", lambda payload, *_: ExecutorPool(payload, Here(stop_after=4))
+    )
+    form = {"seed": 0, "bots": BOTS, **form}
+    message, owner = parse({"do": "dialog", "name": "study"}), Owner(skirmish())
+    first = open_dialog(owner, message)
+    work = first.make_study(filled := parse({"to": "dialog", "do": "run", "form": form}).form)
+    KeptStudy(skirmish()).keep(work, filled)
+    with pytest.raises(KeyboardInterrupt):
+        work.play(threading.Event())
+
+    again = open_dialog(Owner(skirmish()), message)
+    assert (again.work.done, again.frame()["form"], again.frame()["running"]) == (4, form, False)
+    assert open_dialog(Owner(skirmish("Another")), message).work is None
+
+
 def test_a_designer_runs_stops_and_resumes_a_study_opens_a_game_and_asks_about_its_luck(
-    open_notebook, tmp_path
+    notebook_with, tmp_path
 ):
     scenario = skirmish()
     scenario.change_unit("r1", formation="<b>Garrison</b>")
     path = scenario.save(tmp_path / "skirmish.json")
-    notebook = open_notebook(
-        "study.ipynb", [f"import lab\nshown = lab.show(lab.load_scenario({str(path)!r}))\nshown"]
-    )
+    notebook = notebook_with(f"import lab\nshown = lab.show(lab.load_scenario({str(path)!r}))\nshown")
     notebook.run_cell(0)
     page = notebook.lab()
-    field, count = page.root.get_by_label, page(".sl-st-count")
+    field, count = page.root.get_by_label, page(".sl-st-count").last
     page.button("Study balance…").click()
     field("Vary a rule").select_option(label="Second at which the game ends")
     field("Value to try").fill("0")
@@ -144,6 +176,52 @@ def test_a_designer_runs_stops_and_resumes_a_study_opens_a_game_and_asks_about_i
     page.button("Run").click()
     expect(count).to_have_text("5 of 5 games", timeout=90_000)
     expect(page(".sl-st-luck")).to_contain_text("As played Red won")
+    field("Question").select_option(label="Where was it decided?")
+    page.button("Run").click()
+    expect(page(".sl-st-chances circle")).to_have_count(24, timeout=90_000)
     page.button("Close").click()
     page.button("Back to the results").click()
     expect(page(".sl-st-games tbody tr")).to_have_count(len(lost))
+    page.button("Close").click()
+
+
+def test_a_designer_ranks_causes_has_the_game_balanced_and_undoes_it(notebook_with, tmp_path):
+    scenario = skirmish("Lopsided")
+    scenario.params["quality.blue"] = 0.2
+    path = scenario.save(tmp_path / "lopsided.json")
+    notebook = notebook_with(f"import lab\nshown = lab.show(lab.load_scenario({str(path)!r}))\nshown")
+    notebook.run_cell(0)
+    page = notebook.lab()
+    field = page.root.get_by_label
+    page.button("Study balance…").click()
+    page.root.get_by_text("Bots and seeds").click()
+    field("Bot for Blue").select_option("charge")
+    field("Bot for Red").select_option("idle")
+    field("Question").select_option(label="What matters most?")
+    field("Games", exact=True).fill("64")
+    field("A rule", exact=True).select_option(
+        label="What a point of a side's infantry and cavalry is worth (Blue)"
+    )
+    field("To", exact=True).fill("3")
+    field("A force’s arrival").select_option(label="Reserve")
+    field("Also measure").select_option(label="Losses of Garrison (Red)")
+    page.button("Run").click()
+    expect(page(".sl-st-count").last).to_have_text("64 of 64 games", timeout=90_000)
+    expect(page(".sl-st-effect").first).to_contain_text("Quality (Blue): 0.1 to 3")
+    field("Effect on").select_option(label="Share lost by Garrison (Red)")
+    expect(page(".sl-st-luck")).to_contain_text("Share lost by Garrison (Red)")
+
+    given = field("A rule", exact=True).get_by_text("Seconds of holding an objective that win")
+    expect(given).to_have_count(1)
+    field("Question").select_option(label="Balance it for me")
+    expect(given).to_have_count(0)
+    page.button("Take away Reserve").click()
+    field("Trials").fill("3")
+    page.button("Run").click()
+    expect(page(".sl-st-changes")).to_contain_text("Quality (Blue): 0.2 → ", timeout=120_000)
+    page.button("Apply these changes").click()
+    expect(page(".sl-st-panel")).to_have_count(0)
+    assert notebook.python("shown.scenario.params['quality.blue']") > 0.2
+    page.button("Undo").click()
+    expect(page.button("Undo")).to_be_disabled()
+    assert notebook.python("shown.scenario.params['quality.blue']") == 0.2

@@ -114,8 +114,9 @@ def test_each_fact_is_inside_or_outside_and_the_report_names_those_outside():
     assert list(table.inside) == [True, False, True, True, False, False]
     assert list(table.mean_km[:2]) == list(table.unmoved_km[:2]) == pytest.approx([2, 8], abs=0.02)
     assert table.simulated[1].endswith("2 games had ended")
-    assert "3 of 6 recorded facts (Losses of Red; Blue takes <i>Mill</i>; Guard (Blue), 9 Mar 1905)" in str(
-        made
+    assert (
+        "3 of 6 recorded facts (Losses of Red; <i>Mill</i> taken by Blue; Guard (Blue), 9 Mar 1905)"
+        in str(made)
     )
     assert "on average 5.0 km" in str(made)
     html = made._repr_html_()

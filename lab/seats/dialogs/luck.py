@@ -6,6 +6,7 @@ from lab.base.errors import BadInputError, IllegalOrderError, unknown
 from lab.engine.game import Game
 from lab.seats.dialogs.base import DialogOwner
 from lab.seats.dialogs.study.form import filled
+from lab.seats.dialogs.study.keeping import KeptStudy
 from lab.seats.dialogs.study.running import RunningDialog
 from lab.seats.messages.study import LuckForm, StudyForm
 from lab.study.continuations import continuations
@@ -16,10 +17,10 @@ _MOST_STOPS = 2000
 
 class LuckDialog(RunningDialog):
     def __init__(self, owner: DialogOwner, game: Game, branches: list[str]) -> None:
-        super().__init__(owner)
+        super().__init__(owner, KeptStudy(game.scenario, game.seed, game.branch, len(game.history.moments)))
         self._game, self._branches = game, branches
-        self._form: dict[str, Any] | None = None
         self._offer = self._offered()
+        self.recover()
 
     def _offered(self) -> dict[str, Any]:
         game, history = self._game, self._game.history
@@ -44,22 +45,22 @@ class LuckDialog(RunningDialog):
         return f"the end of {rules.clock(time).lower()}" if rules.phases else rules.clock(time)
 
     def frame(self) -> dict[str, Any]:
-        return {**super().frame(), "offer": self._offer, "form": self._form}
+        return {**super().frame(), "offer": self._offer}
 
     def make_study(self, form: StudyForm | LuckForm) -> Study:
         if not isinstance(form, LuckForm):
             raise BadInputError("That form belongs to another panel.")
         if form.other not in (None, *self._branches):
             raise unknown("branch", form.other, self._branches)
-        study = continuations(
+        along = form.moments is not None
+        return continuations(
             self._game,
             filled(form.games, "the number of games"),
-            form.time,
-            list(filter(None, [form.other, self._offer["branch"]])),
+            None if along else form.time,
+            list(filter(None, [None if along else form.other, self._offer["branch"]])),
             replay_orders=form.replay,
+            moments=filled(form.moments, "the number of moments") if along else None,
         )
-        self._form = form.model_dump()
-        return study
 
 
 def open_luck(owner: DialogOwner) -> LuckDialog:

@@ -27,11 +27,39 @@ class ForceCard(Part):
     steps: Number
 
 
+class RangeCard(Part):
+    """For a parameter, `key` names it, and one with choices has no ends. Otherwise it is a formation."""
+
+    kind: Literal["rule", "strength", "delay"]
+    key: Line
+    side: Line = ""
+    low: Number = None
+    high: Number = None
+
+
+class MeasureCard(Part):
+    """When a side takes a place, or what a formation loses."""
+
+    kind: Literal["taken", "losses"]
+    side: Line
+    name: Line
+
+
 class StudyForm(Part):
+    """`games` and `cards` are for "What if…", `samples` for the ranking, and `trials` for the search."""
+
     games: Number
     seed: Number
     cards: Annotated[list[RuleCard | ForceCard], Field(max_length=100)]
     bots: Annotated[dict[Line, Line], Field(max_length=100)]
+    question: Literal["cases", "ranking", "balance"] = "cases"
+    ranges: Annotated[tuple[RangeCard, ...], Field(max_length=100)] = ()
+    measures: Annotated[tuple[MeasureCard, ...], Field(max_length=100)] = ()
+    # In points.
+    precision: Number = None
+    samples: Number = None
+    trials: Number = None
+    goal: Literal["even", "record"] = "even"
 
 
 class LuckForm(Part):
@@ -39,6 +67,7 @@ class LuckForm(Part):
     time: Whole
     other: Line | None
     replay: bool
+    moments: Number = None
 
 
 class OpenStudy(Message):
@@ -60,6 +89,11 @@ class ResumeStudy(StudyMessage):
     do: Literal["resume"]
 
 
+class ApplyBalance(StudyMessage):
+    needs = Right.DESIGN
+    do: Literal["apply_balance"]
+
+
 class DownloadResults(StudyMessage):
     do: Literal["csv"]
 
@@ -73,7 +107,8 @@ class ShowResults(StudyMessage):
     """What it leaves out stays as it was. `case` and `winner` filter, and `sort` is a column's place."""
 
     do: Literal["look"]
-    tab: Literal["wins", "spread", "map", "games", "record"] = "wins"
+    tab: Literal["wins", "spread", "map", "games", "record", "ranking", "chances"] = "wins"
+    measure: Line | None = None
     case: Index | None = None
     winner: Line | None = None
     sort: Annotated[int, Field(ge=0, le=9)] | None = None

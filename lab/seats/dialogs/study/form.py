@@ -8,11 +8,16 @@ from lab.engine.bots import named_bots
 from lab.engine.registry import find_rules
 from lab.scenario.params import ParamInfo, describe_params
 from lab.scenario.scenario import Scenario
-from lab.seats.messages.study import ForceCard, RuleCard, StudyForm
+from lab.seats.dialogs.study.results import side_rows
+from lab.seats.messages.study import ForceCard, MeasureCard, RuleCard, StudyForm
 from lab.study import changes
+from lab.study.balancing import Balance
 from lab.study.cases import AS_IT_IS, COLUMNS, Case, make_cases
 from lab.study.design import Design
-from lab.study.study import Study
+from lab.study.measures import Measure, losses_of, time_taken
+from lab.study.ranges import delay_range, strength_range
+from lab.study.sides import side_id
+from lab.study.study import Study, plan_study
 
 
 def offer(scenario: Scenario) -> dict[str, Any]:
@@ -29,11 +34,21 @@ def offer(scenario: Scenario) -> dict[str, Any]:
     length = rules(scenario.setting()).length - scenario.start_time
     return {
         "name": scenario.name,
-        "sides": [{"id": side, "name": s.name, "colour": s.colour} for side, s in scenario.sides.items()],
+        "sides": side_rows(scenario),
         "topics": [(topic, params) for topic, params in topics.items() if params],
         "forces": [
             {"side": side, "formation": name, "units": units} for (side, name), units in forces.items()
         ],
+        "formations": [
+            (side, name)
+            for side in scenario.sides
+            for name in scenario.chain.names(scenario.units.values(), side)
+            if name
+        ],
+        "places": [
+            (site.side, site.name) for site in scenario.sites if site.kind == "objective" and site.name
+        ],
+        "hasRecord": bool(scenario.record),
         "bots": list(named_bots(rules)),
         "stepName": rules.step_name,
         "delay": int(float(f"{max(1, length / 6):.1g}")),
@@ -59,6 +74,7 @@ def _param(scenario: Scenario, info: ParamInfo, schema: dict[str, Any]) -> dict[
         "name": info.name,
         "label": info.name.replace("_", " ").capitalize(),
         "description": info.description,
+        "given": info.given,
         "now": {key: scenario.params[key] for key in keys[apart:]},
         "choices": choices,
         "whole": schema.get("type") == "integer",
@@ -67,7 +83,53 @@ def _param(scenario: Scenario, info: ParamInfo, schema: dict[str, Any]) -> dict[
     }
 
 
-def study_of(scenario: Scenario, form: StudyForm) -> Study:
+def study_of(scenario: Scenario, form: StudyForm) -> Study | Balance:
+    seed = filled(form.seed, "the first seed")
+    if form.question == "balance":
+        trials = filled(form.trials, "the number of trials")
+        return Balance(scenario, _ranges(scenario, form), form.goal, trials=trials, seed=seed, bots=form.bots)
+    measures = dict(_measure(scenario, card) for card in form.measures)
+    precision = None if form.precision is None else form.precision / 100
+    if form.question == "ranking":
+        games, ranges = filled(form.samples, "the number of games"), _ranges(scenario, form)
+        return plan_study(
+            scenario, games, seed, ranges=ranges, bots=form.bots, measures=measures, precision=precision
+        )
+    plan = Design(_cases(scenario, form), form.bots, measures)
+    return Study(plan, filled(form.games, "the number of games"), seed, precision)
+
+
+def _measure(scenario: Scenario, card: MeasureCard) -> tuple[str, Measure]:
+    side = scenario.sides[side_id(scenario.sides, card.side)].name
+    if card.kind == "losses":
+        return f"Share lost by {card.name} ({side})", losses_of(card.name, side=card.side)
+    steps = find_rules(scenario.rules).step_name
+    return f"Capture of {card.name} by {side}, in {steps}s", time_taken(card.name, card.side)
+
+
+def _ranges(scenario: Scenario, form: StudyForm) -> dict[str, Any]:
+    choices = {param["name"]: param["choices"] for _, params in offer(scenario)["topics"] for param in params}
+    ranges: dict[str, Any] = {}
+    for card in form.ranges:
+        name, wanted = card.key, choices.get(card.key.partition(".")[0])
+        if card.kind == "rule" and wanted:
+            wanted = [value for value, _ in wanted]
+        else:
+            wanted = tuple(filled(end, f"both ends of the range of {name}") for end in (card.low, card.high))
+        if card.kind != "rule":
+            name += f" ({scenario.sides[side_id(scenario.sides, card.side)].name})"
+            name += ", arrival" * (card.kind == "delay")
+            make = strength_range if card.kind == "strength" else delay_range
+            wanted = make(card.key, wanted[0], wanted[1], side=card.side)
+        if name in ranges:
+            raise BadInputError(f"{name} is listed twice. Take one of the two away.")
+        ranges[name] = wanted
+    if not ranges:
+        raise BadInputError("Add a rule or a force that may change.")
+    return ranges
+
+
+def _cases(scenario: Scenario, form: StudyForm) -> list[Case]:
     """The scenario as it is comes first, so every other case is set against it."""
     vary: dict[str, Any] = {}
     for card in form.cards:
@@ -79,8 +141,7 @@ def study_of(scenario: Scenario, form: StudyForm) -> Study:
             raise BadInputError(f"Choose something else to try for {title}, or take it away.")
         vary[name] = levels
     cases = make_cases(scenario, vary)
-    plan = Design([replace(case, title=_title(case, cases[0])) for case in cases], form.bots)
-    return Study(plan, filled(form.games, "the number of games"), filled(form.seed, "the first seed"))
+    return [replace(case, title=_title(case, cases[0])) for case in cases]
 
 
 def _title(case: Case, first: Case) -> str:

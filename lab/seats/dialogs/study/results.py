@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
@@ -10,12 +11,15 @@ from matplotlib.colors import to_hex
 
 from lab.base.errors import BadInputError
 from lab.engine.registry import find_rules
+from lab.scenario.scenario import Scenario
 from lab.seats.messages.study import ShowResults
-from lab.study import report
+from lab.study import effects, report
+from lab.study.chances import along_the_game, turning_point
 from lab.study.charts import bins
 from lab.study.findings import MEASURES, Finding
 from lab.study.heat import HEAT, Backdrop, backdrop_of, heat_scale
 from lab.study.record import METHOD, compare, conclusions
+from lab.study.sampling import SampledCase
 from lab.study.study import Study
 
 PAGE_ROWS = 50
@@ -30,9 +34,11 @@ class Results:
         self.study = study
         scenario = study.cases[0].scenario
         self._scenario, self._clock = scenario, find_rules(scenario.rules)(scenario.setting()).clock
+        self._along, sampled = study.cases[0].moment is not None, isinstance(study.cases[0], SampledCase)
         # `case` and `winner` filter, `sort` is a column's place, and `hasMap` spares sending the map again.
         self._look: dict[str, Any] = {
-            "tab": "wins",
+            "tab": "chances" if self._along else "ranking" if sampled else "wins",
+            "measure": None,
             "case": None,
             "winner": None,
             "sort": None,
@@ -46,6 +52,7 @@ class Results:
     def look(self, message: ShowResults) -> None:
         if (message.case or 0) >= len(self.study.cases):
             raise BadInputError("This study has no such case.")
+        effects.response_called(self.study, message.measure)
         self._look = self._look | message.model_dump(by_alias=True, exclude_unset=True, exclude={"do", "to"})
 
     @property
@@ -60,42 +67,68 @@ class Results:
 
     def frame(self) -> dict[str, Any]:
         study = self.study
-        inputs = (len(study.results), len(study.failed), self._look, self._map is None)
+        inputs = (len(study.results), len(study.failed), study.total, self._look, self._map is None)
         if self._kept[0] != inputs:
             self._kept = inputs, self._frame()
         return self._kept[1]
 
     def _frame(self) -> dict[str, Any]:
         study, found = self.study, self.study.findings()
-        tabs = {"wins": self._wins, "spread": self._spread, "map": self._heat, "games": self._games}
-        tabs["record"] = self._record
+        tabs: dict[str, Callable[[list[Finding]], Any]] = {
+            "wins": win_rows,
+            "spread": self._spread,
+            "map": self._heat,
+            "games": self._games,
+        }
+        tabs |= {"record": self._record, "ranking": self._ranking, "chances": self._chances}
         return {
             "done": sum(len(each.results) for each in found),
             "failed": len(study.failed),
             "total": study.total,
             "mishaps": study.mishaps(),
             "cases": [case.label for case in study.cases],
-            "sides": [{"id": k, "name": s.name, "colour": s.colour} for k, s in self._scenario.sides.items()],
+            "sides": side_rows(self._scenario),
             "look": self._look,
-            "hasRecord": bool(study.cases[0].record),
+            "has": {
+                "record": bool(study.cases[0].record),
+                "ranking": report.is_ranked(study),
+                "chances": self._along,
+            },
+            "precision": report.precision_note(study),
             "body": tabs[self._look["tab"]](found) if any(each.results for each in found) else None,
         }
 
-    def _wins(self, found: list[Finding]) -> list[dict[str, Any]]:
-        return [
-            {
-                "label": each.case.label,
-                "games": len(each.results),
-                "rates": [list(each.rate(side)) for side in each.sides],
-                "drawn": list(each.rate(None)) if any(other.wins(None) for other in found) else None,
-                "luck": each.luck(),
-                "verdict": each.verdict(found[0]),
-                "clear": any(difference.wins.clear for difference in each.against(found[0])),
-                "endings": report.ending_lines(each),
-            }
-            for each in found
-            if each.results
-        ]
+    def _ranking(self, found: list[Finding]) -> dict[str, Any]:
+        response = effects.response_called(self.study, self._look["measure"])
+        ranked = effects.worth_showing(effects.effects(self.study, response))
+        return {
+            "measures": [(name, each.title) for name, each in effects.responses(self.study).items()],
+            "conclusion": effects.conclusion(ranked, response),
+            "rows": [
+                {
+                    "label": each.label,
+                    "change": list(each.change),
+                    "words": list(map(response.spoken, each.change)),
+                    "clear": each.change.clear,
+                }
+                for each in ranked
+            ],
+            "method": effects.METHOD,
+        }
+
+    def _chances(self, found: list[Finding]) -> dict[str, Any]:
+        moments = along_the_game(self.study)
+        return {
+            "conclusion": turning_point(moments),
+            "moments": [
+                {
+                    "time": each.case.moment,
+                    "label": each.case.title,
+                    "rates": [list(each.rate(side)) for side in each.sides],
+                }
+                for each in moments
+            ],
+        }
 
     def _spread(self, found: list[Finding]) -> list[dict[str, Any]]:
         shown, measures = [each for each in found if each.results], []
@@ -173,3 +206,24 @@ class Results:
         first = min(max(0, look["page"]), max(0, len(rows) - 1) // PAGE_ROWS) * PAGE_ROWS
         page = [[*row[:5], self._clock(row[5]), *row[6:]] for row in rows[first : first + PAGE_ROWS]]
         return {"rows": page, "first": first, "count": len(rows), "pageRows": PAGE_ROWS}
+
+
+def win_rows(found: list[Finding]) -> list[dict[str, Any]]:
+    return [
+        {
+            "label": each.case.label,
+            "games": len(each.results),
+            "rates": [list(each.rate(side)) for side in each.sides],
+            "drawn": list(each.rate(None)) if any(other.wins(None) for other in found) else None,
+            "luck": each.luck(),
+            "verdict": each.verdict(found[0]),
+            "clear": any(difference.wins.clear for difference in each.against(found[0])),
+            "endings": report.ending_lines(each),
+        }
+        for each in found
+        if each.results
+    ]
+
+
+def side_rows(scenario: Scenario) -> list[dict[str, str]]:
+    return [{"id": key, "name": side.name, "colour": side.colour} for key, side in scenario.sides.items()]

@@ -4,24 +4,33 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from lab.base.errors import BadInputError, LabError
 from lab.seats.dialogs.base import Dialog, DialogOwner
+from lab.seats.dialogs.study.keeping import KeptStudy
 from lab.seats.dialogs.study.results import Results
 from lab.seats.files.saves import safe_name
 from lab.seats.messages import study as m
 from lab.seats.messages.base import DialogMessage
 from lab.seats.messages.menus import StopWork
+from lab.study.balancing import Balance
 from lab.study.study import Study
 from lab.study.tables import as_csv
 
 _FRAME_SECONDS = 0.5
 
 
+def _as_sent(form: m.StudyForm | m.LuckForm) -> dict[str, Any]:
+    return form.model_dump(mode="json", exclude_unset=True)
+
+
 class RunningDialog(Dialog):
-    def __init__(self, owner: DialogOwner) -> None:
-        self.owner = owner
+    def __init__(self, owner: DialogOwner, kept: KeptStudy) -> None:
+        self.owner, self._kept = owner, kept
+        self.work: Study | Balance | None = None
+        self.form: dict[str, Any] | None = None
         self._results: Results | None = None
         self._stop = threading.Event()
         self._stop.set()
@@ -31,11 +40,20 @@ class RunningDialog(Dialog):
         self._trouble = ""
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def make_study(self, form: m.StudyForm | m.LuckForm) -> Study:
+    def make_study(self, form: m.StudyForm | m.LuckForm) -> Study | Balance:
         raise NotImplementedError
 
-    def show(self, study: Study) -> None:
-        self._results = Results(study)
+    def show(self, work: Study | Balance, form: dict[str, Any]) -> None:
+        self.work, self.form = work, form
+        self._results = Results(work) if isinstance(work, Study) else None
+
+    def recover(self) -> None:
+        """Show the study that an earlier lab left, with the games that it had finished."""
+        with suppress(LabError):
+            if form := self._kept.form():
+                work = self.make_study(form)
+                self._kept.keep(work, form)
+                self.show(work, _as_sent(form))
 
     @property
     def running(self) -> bool:
@@ -45,14 +63,15 @@ class RunningDialog(Dialog):
         results = self._results
         return {
             "running": self.running,
-            "secondsLeft": self._seconds_left(results.study) if results and self.running else None,
+            "secondsLeft": self._seconds_left(self.work) if self.work and self.running else None,
+            "form": self.form,
             "opening": self._opening,
             "trouble": self._trouble,
             "results": results and results.frame(),
         }
 
-    def _seconds_left(self, study: Study) -> int | None:
-        (since, before), done = self._began, len(study.results) + len(study.failed)
+    def _seconds_left(self, study: Study | Balance) -> int | None:
+        (since, before), done = self._began, study.done
         if done <= before:
             return None
         return round((time.monotonic() - since) / (done - before) * (study.total - done))
@@ -63,13 +82,13 @@ class RunningDialog(Dialog):
             case m.RunStudy(form=form):
                 study = self.make_study(form)
                 self.release()
-                self.show(study)
-                self._play(study)
+                self.show(study, _as_sent(form))
+                self._play(study, form)
             case StopWork():
                 self._stop.set()
-            case m.ResumeStudy() if results:
+            case m.ResumeStudy() if self.work:
                 if not self.running:
-                    self._play(results.study)
+                    self._play(self.work)
             case m.DownloadResults() if results:
                 self.owner.download(
                     safe_name(f"{results.study.name} study.csv"), as_csv(results.study, ids=False)
@@ -103,11 +122,14 @@ class RunningDialog(Dialog):
             self._trouble = str(error) if isinstance(error, LabError) else f"{type(error).__name__}: {error}"
             return None
 
-    def _play(self, study: Study) -> None:
+    def _play(self, study: Study | Balance, new: m.StudyForm | m.LuckForm | None = None) -> None:
         stop = self._stop = threading.Event()
-        self._began = time.monotonic(), len(study.results)
+        self._began = time.monotonic(), study.done
 
         async def play() -> None:
+            if new:
+                await self._in_thread(self._kept.keep, study, new)
+                self._began = time.monotonic(), study.done
             await self._in_thread(study.play, stop)
             stop.set()
             self.owner.refresh()

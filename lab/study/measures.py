@@ -1,0 +1,70 @@
+"""Numbers to read from each game of a study: the user's own, and the usual ones."""
+
+import math
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from lab.base.errors import BadInputError, unknown
+from lab.board.hexes import HexLike
+from lab.engine.game import Game
+from lab.scenario.record import Held, Losses
+from lab.study.readings import holders, share_lost
+from lab.study.sides import side_id
+
+Measure = Callable[[Game], float | None]
+MAX_MEASURES = 50
+
+
+def time_taken(place: str | HexLike, side: str) -> Measure:
+    """When `side` first has a place to itself, by name or hex. It is None in a game where it never does."""
+
+    def measure(game: Game) -> int | None:
+        scenario = game.scenario
+        board, taker = scenario.board, side_id(scenario.sides, side)
+        sites = {site.name: site.at for site in scenario.sites if site.name}
+        where = sites.get(place) or board.find(place) if isinstance(place, str) else place
+        lon, lat = board.lon_lat(where)
+        held = holders(game, Held(side=taker, place="there", lon=lon, lat=lat, radius_km=0))
+        return next((time for holder, time in held if holder == taker), None)
+
+    return measure
+
+
+def losses_of(formation: str, *, side: str | None = None) -> Measure:
+    """The share of its strength that a formation loses, from 0 to 1."""
+
+    def measure(game: Game) -> float | None:
+        scenario = game.scenario
+        sides = scenario.sides if side is None else [side_id(scenario.sides, side)]
+        names = {each: scenario.chain.names(scenario.units.values(), each) for each in sides}
+        owners = [each for each in sides if formation in names[each]]
+        if len(owners) > 1:
+            raise BadInputError(f"Both sides have a formation called {formation!r}. Say which, with side=.")
+        if not owners:
+            raise unknown("formation", formation, sorted({name for own in names.values() for name in own}))
+        return share_lost(game, Losses(side=owners[0], share=0, uncertainty=0, formation=formation, kinds=()))
+
+    return measure
+
+
+def checked_measures(given: Any) -> dict[str, Measure]:
+    if not isinstance(given, Mapping | None) or not all(
+        isinstance(name, str) and callable(measure) for name, measure in (given or {}).items()
+    ):
+        raise BadInputError("measures maps each name to a function from a finished game to a number.")
+    if len(given or {}) > MAX_MEASURES:
+        raise BadInputError(f"A study takes at most {MAX_MEASURES} measures.")
+    return dict(given or {})
+
+
+def read_measures(game: Game, measures: Mapping[str, Measure]) -> dict[str, float | None]:
+    found = {}
+    for name, measure in measures.items():
+        value: Any = measure(game)
+        if not isinstance(value, Real | np.bool_ | None):
+            raise BadInputError(f"The measure {name!r} gave {value!r:.60}, and not a number or None.")
+        found[name] = float(value) if value is not None and math.isfinite(value) else None
+    return found
