@@ -93,7 +93,8 @@ def test_ranges_measures_and_the_search_give_on_a_cluster_what_they_give_here():
     ranges = {"quality.blue": (0.2, 3), "Garrison": strength_range("Garrison", 0.5, 2)}
     sampled = {"ranges": ranges, "measures": {"lost": losses_of("Guard"), "end": lambda game: game.time}}
     search = {"trials": 2, "games": 1, "check": 2, "bots": BOTS, "progress": False}
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    options = {"protocol": "tcp", "host": "127.0.0.1", "threads_per_worker": 1}
+    options |= dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")
     with distributed.Client(processes=False, n_workers=1, set_as_default=False, **options) as client:
         assert study(executor=None, scheduler=client, **sampled).games.equals(study(**sampled).games)
         there = lab.balance(skirmish(), ranges, scheduler=client, **search)
