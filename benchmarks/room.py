@@ -9,9 +9,6 @@ One commander sits in a real browser, where it runs on until that frame is paint
 import asyncio
 import json
 import random
-import re
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -28,7 +25,7 @@ from websockets.asyncio.client import ClientConnection, connect
 import lab
 from lab.seats.classroom.places import places_at
 from tests.browser import chromium
-from tests.rooms import apply_frame, join
+from tests.rooms import apply_frame, hosted, join
 
 SEATS, TARGET_SECONDS = 30, 0.3
 _POINTS, _POINT_SECONDS, _FARTHEST_HEXES = 3, 0.15, 4
@@ -137,18 +134,11 @@ class Page:
 @contextmanager
 def served(*arguments: str) -> Iterator[tuple[Any, dict[str, str]]]:
     """The server's process, and its links."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "lab.cli", "host", *arguments, "--port=0", f"--folder={folder}"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                lines = []
-                for line in server.stdout or ():
-                    if line.startswith("Ctrl-C"):
-                        break
-                    lines.append(line)
-                yield psutil.Process(server.pid), dict(re.findall(r"(.+): (http\S+#\w+)", "".join(lines)))
-            finally:
-                server.terminate()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        hosted(*arguments, "--port=0", f"--folder={folder}") as (server, links, _),
+    ):
+        yield psutil.Process(server.pid), links
 
 
 def spread(waits: list[float]) -> str:

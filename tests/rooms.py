@@ -1,17 +1,25 @@
 """Rooms for tests: a page in a real browser, and the least that a page does over a WebSocket."""
 
 import json
+import re
+import subprocess
+import sys
 from contextlib import contextmanager
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+import lab
 from lab.hosts.room.activity import Activity, Link, new_secret
 from lab.hosts.room.address import Address
 from lab.hosts.room.folder import Folder
 from lab.hosts.room.room import Room
+from lab.lessons.steps import TakeCommand
+from lab.scenario.placements import Mission
 from lab.seats.rights import Role
 from lab.seats.seat import Seat
 from tests.browser import LabPage, watched_page
+from tests.seats.pages import battle, cell
 
 WAIT_SECONDS = 60
 
@@ -56,6 +64,22 @@ def whole_lab(folder, subject, side=None, **options):
         yield room
 
 
+@contextmanager
+def hosted(*arguments):
+    """`scenario-lab host` as a teacher starts it. Yields its process, its links and what it printed."""
+    command, lines = [sys.executable, "-m", "lab.cli", "host", *map(str, arguments)], []
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            for line in server.stdout:
+                lines.append(line)
+                if line.startswith("Ctrl-C"):
+                    break
+            printed = "".join(lines)
+            yield server, dict(re.findall(r"(.+): (http\S+#\w+)", printed)), printed
+        finally:
+            server.kill()
+
+
 class Client:
     """`frame` is what a page would show, `news` what the room has said, and `heard` every byte of both."""
 
@@ -63,7 +87,7 @@ class Client:
         base, _, self.secret = link.partition("#")
         address = base.replace("http", "ws", 1) + "socket"
         self.socket = connect(
-            address, max_size=None, proxy=None, open_timeout=WAIT_SECONDS, **options
+            address, max_size=None, proxy=None, open_timeout=WAIT_SECONDS, close_timeout=0.05, **options
         ).__enter__()
         self.heard, self.frame, self.news, self.files, self.sheet = [], {}, {}, {}, None
         self.socket.send(json.dumps({"secret": self.secret, "name": name}))
@@ -115,6 +139,13 @@ class Client:
     def refusal(self):
         return self.frame["notice"]["text"] * self.frame["notice"]["refusal"]
 
+    def why_closed(self):
+        """Hear the rest. Returns the code and the reason with which the room hung up."""
+        try:
+            self.until(lambda: False)
+        except ConnectionClosed as closed:
+            return closed.rcvd and (closed.rcvd.code, closed.rcvd.reason)
+
     def close(self):
         self.socket.close()
 
@@ -123,3 +154,18 @@ def apply_frame(frame, message):
     for name, part in message["frame"].items():
         repeats = name in message["repeats"]
         frame[name] = [frame[name][i] if isinstance(i, int) else i for i in part] if repeats else part
+
+
+def small_lesson():
+    """A question, and then a mission of four turns: Blue's Left must march from row 36 to row 32."""
+    scenario = battle("wego").scenario
+    lesson = lab.Lesson.from_scenario(scenario)
+    (first,) = lesson.steps
+    target = scenario.board.grid.to_lon_lat(scenario.board.grid.centres[[cell((2, 32))]])[0].tolist()
+    mission = Mission(side="blue", formation="Left", briefing="", goal="", target=target, radius=1)
+    command = TakeCommand(mission=mission, start=0, end=4, until="")
+    lesson.steps[:] = [
+        first.model_copy(update={"id": "ask", "question": "Why north?", "answer": "For the ford."}),
+        first.model_copy(update={"id": "march", "date": "noon", "command": command}),
+    ]
+    return lesson

@@ -8,7 +8,7 @@ from typing import Any
 from lab.base.errors import BadInputError, IllegalOrderError, LabError
 from lab.draw.frame import date_text
 from lab.engine.game import Game
-from lab.hosts.room.address import LOOPBACK, network_addresses
+from lab.hosts.room.address import LOOPBACK, default_address, network_addresses
 from lab.hosts.room.folder import earlier_rooms
 from lab.hosts.room.hosting import host
 from lab.hosts.room.room import Room
@@ -29,13 +29,15 @@ class HostDialog(Dialog):
             # The umpire's link shows both sides.
             owner.viewer.refuse_if_two_players()
         self._owner, self._subject, self._loop = owner, subject, asyncio.get_running_loop()
-        self._networks = network_addresses()
+        # A hub's proxy is the one way in.
+        self._url = default_address().url
+        self._networks = {} if self._url else network_addresses()
         self._room: Room | None = None
         self._shown: dict[str, Any] = {}
         self._show(None)
 
     def frame(self) -> dict[str, Any]:
-        return {**self._shown, "networks": list(self._networks.items())}
+        return {**self._shown, "networks": list(self._networks.items()), "url": self._url}
 
     def _show(self, room: Room | None) -> None:
         self.release()

@@ -1,6 +1,7 @@
 """What a room is for, a game or homework: its links, and the pages that are open on them."""
 
 import secrets
+import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable
@@ -64,6 +65,8 @@ class Activity(ABC):
         # Why the last change is not on disk, if it is not.
         self.fault = ""
         self._unsaved: set[str] = set()
+        # Spent so far in waiting for the disk.
+        self.disk_seconds = 0.0
         self.on_change: Callable[[], None] = lambda: None
         self.on_new_secret: Callable[[], None] = lambda: None
 
@@ -98,12 +101,14 @@ class Activity(ABC):
 
     def save(self, link: str) -> None:
         """Play goes on if the disk fails, but every page says so until it works again."""
+        started = time.monotonic() - time.thread_time()
         for each in {link, *self._unsaved}:
             try:
                 self.write(each)
                 self._unsaved.discard(each)
             except LabError:
                 self._unsaved.add(each)
+        self.disk_seconds += time.monotonic() - time.thread_time() - started
         fault = _CANNOT_SAVE if self._unsaved else ""
         if fault != self.fault:
             self.fault = fault

@@ -1,10 +1,12 @@
 """A class at one game, kept on disk as it is played."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Self
 
 from lab.base.errors import BadInputError
+from lab.draw.sheet import rules_sheet
 from lab.engine.game import Game
 from lab.engine.ruleset import Bot
 from lab.formats.game_journal import Journal, read_journal
@@ -53,6 +55,8 @@ class HostedGame(Activity):
         # Or whoever left the seat could take it again.
         self.classroom.on_free.append(self.revoke)
         self.classroom.start()
+        # Printing a map takes seconds, which the first to join should not be charged for.
+        asyncio.get_running_loop().call_soon(rules_sheet, self.classroom.game.rules)
 
     def _class_changed(self) -> None:
         self.save(UMPIRE)

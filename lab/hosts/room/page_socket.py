@@ -98,12 +98,18 @@ class PageSocket(WebSocketHandler):
         """Handle the oldest message, if the link has time left. Others get their turn before the next."""
         if self._timer:
             self._timer.cancel()
+        if self._seat is None:
+            # Taking a seat is work too, so a page gains nothing by connecting again and again.
+            self.link = self._activity.link_of(_hello(self._waiting[0]).secret) or ""
         if not (wait := self._spend(0)):
-            started = time.thread_time()
+            started = self._seconds_used()
             self._handle(self._waiting.popleft())
-            wait = self._spend(time.thread_time() - started)
+            wait = self._spend(self._seconds_used() - started)
         if self._waiting:
             self._timer = asyncio.get_running_loop().call_later(wait, self._work)
+
+    def _seconds_used(self) -> float:
+        return time.thread_time() + self._activity.disk_seconds
 
     def _spend(self, seconds: float) -> float:
         activity = self._activity
@@ -133,18 +139,13 @@ class PageSocket(WebSocketHandler):
         return None
 
     def _greet(self, data: Any) -> None:
-        activity = self._activity
-        try:
-            hello = _Hello.model_validate(data)
-            key = activity.link_of(hello.secret)
-        except ValidationError:
-            key = None
-        if key is None:
+        activity, hello, key = self._activity, _hello(data), self.link
+        if not key:
             self.dismiss(
                 "This link does not lead into the room. Check that it is whole, or ask for a new one."
             )
             return
-        self.link, link = key, activity.links()[key]
+        link = activity.links()[key]
         if link.asks_name:
             question = {"kind": activity.kind, "title": activity.title, "seat": link.title, "fault": ""}
             if hello.name is None:
@@ -224,6 +225,13 @@ class PageSocket(WebSocketHandler):
             self._activity.on_change()
         elif self in self._shared.strangers:
             self._shared.strangers.remove(self)
+
+
+def _hello(data: Any) -> _Hello:
+    try:
+        return _Hello.model_validate(data)
+    except ValidationError:
+        return _Hello(secret="")
 
 
 def _plain_name(typed: str) -> str:

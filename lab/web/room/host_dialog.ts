@@ -22,6 +22,8 @@ interface Offer {
 
 interface Hosting {
   networks: [address: string, name: string][];
+  /** Where a hub shows rooms, if this lab runs on one. */
+  url: string;
   offer?: Offer;
   room?: Overview & { folder: string; network: string };
 }
@@ -46,9 +48,12 @@ function tick(label: string, checked: boolean, depth = 0) {
   return { input, node: el("label.check", { style: `padding-left: ${14 * depth}px` }, input, label) };
 }
 
-function reachChoice({ networks }: Hosting) {
+function reachChoice({ networks, url }: Hosting) {
   const others = networks.map(([ip, name]): Options[0] => [ip, `Anyone on the network of ${ip} (${name})`]);
-  return choice("Who can reach it", [["", "Only this computer"], ...others]);
+  return choice("Who can reach it", [
+    ["", url ? `Anyone who can reach ${url}` : "Only this computer"],
+    ...others,
+  ]);
 }
 
 function newRoom(data: Hosting, offer: Offer, act: Act): Child {
@@ -105,11 +110,12 @@ function newRoom(data: Hosting, offer: Offer, act: Act): Child {
   return [
     ...choices,
     reach.node,
-    el(
-      "p.note",
-      {},
-      "For students' own devices, choose the network that they are on. They still need a link.",
-    ),
+    !data.url &&
+      el(
+        "p.note",
+        {},
+        "For students' own devices, choose the network that they are on. They still need a link.",
+      ),
     start,
     earlier.length > 0 && el("div.earlier-rooms", {}, el("h4", {}, "Earlier rooms"), earlier),
   ];

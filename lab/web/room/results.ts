@@ -4,8 +4,11 @@ import { button, type Child, el, keep } from "../dom.js";
 import type { Result, Results, StudentRow } from "./news.ts";
 
 function outcome({ over, met, clock, lost, strength }: Result): Child {
-  const verdict = met ? "Goal met" : over ? "Goal missed" : `At ${clock}`;
-  return [el(met ? "b.met" : "b", {}, verdict), el("span", {}, `lost ${lost} of ${strength}`)];
+  const verdict = met ? "Goal met" : over ? "Goal missed" : "Not finished";
+  return [
+    el(met ? "b.met" : "b", {}, verdict),
+    el("span", {}, `lost ${lost} of ${strength}${over ? "" : ` by ${clock}`}`),
+  ];
 }
 
 function headings({ questions, missions }: Results, send: Send): Child {
@@ -19,7 +22,7 @@ function headings({ questions, missions }: Results, send: Send): Child {
         button("All routes", () => send({ do: "routes", step })),
       ),
     ),
-    ...questions.map(({ title, text }) => el("th.answer", { scope: "col", title }, text)),
+    ...questions.map(({ title, text }) => el("th.written", { scope: "col", title }, text)),
   ];
 }
 
@@ -32,7 +35,11 @@ function cells({ link, name, answers, results }: StudentRow, { missions }: Resul
     return el("td", {}, result ? el("div.result", {}, outcome(result), open) : "Not begun");
   });
   const written = answers.map(([last, first]) =>
-    el("td.answer", {}, el("div", {}, last, first && el("p.note", {}, `Before seeing the answer: ${first}`))),
+    el(
+      "td.written",
+      {},
+      el("div", {}, last, first && el("p.note", {}, `Before seeing the answer: ${first}`)),
+    ),
   );
   return [el("th", { scope: "row" }, name), ...games, ...written];
 }

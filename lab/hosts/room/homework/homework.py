@@ -1,5 +1,6 @@
 """A room for homework. The class's link asks for a name, and gives each student a link of his own."""
 
+import asyncio
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,7 @@ from lab.hosts.room.homework.student import Student
 from lab.hosts.room.homework.table import Table, as_csv
 from lab.lessons.lesson import Lesson
 from lab.seats.feed import Send
+from lab.seats.lesson.screen import LessonScreen
 
 TEACHER, CLASS = "teacher", "class"
 _LESSON, _SET = "lesson.json", "homework.json"
@@ -51,6 +53,10 @@ class Homework(Activity):
         only = None if mission is None else whole_number(mission, "The mission's step")
         write_record(_Set(mission=only), folder / _SET)
         return cls(folder, {})
+
+    def start(self) -> None:
+        """Printing the maps takes seconds, which the first to begin should not be charged for."""
+        asyncio.get_running_loop().call_soon(LessonScreen, self.lesson)
 
     def _path(self, link: str) -> Path:
         return self._folder / f"{Path(link).name}.json"

@@ -105,7 +105,7 @@ class StudentPage(_Page):
         game, back = self._student.game(step), "Back to the lesson" if self._homework.only is None else None
         self._step = self._student.step = step
         self._student.playing = True
-        role = Role.player(_side(game)).granted(Right.RUN_CLOCK)
+        role = Role.observer(_side(game)).granted(Right.ORDER, Right.RUN_CLOCK)
         seat = _Seat(game, role, self._send, lambda _: {"back": back})
         # Most frames only follow the pointer, and thirty games share one processor.
         assert seat.navigator.viewer is not None

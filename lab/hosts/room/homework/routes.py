@@ -23,7 +23,7 @@ _STYLES = {
     "Goal missed": [_HALO, {**_LINE, "stroke": "#7b2d8b", "dash": [8, 5]}],
     "Not finished": [_HALO, {**_LINE, "stroke": "#4a4034", "dash": [0.1, 5]}],
 }
-_MARGIN_HEXES = 5
+_MARGIN_HEXES = 2
 
 
 def _style(result: Result) -> str:
@@ -40,21 +40,24 @@ def frame_parts(words: dict[str, Any], scenario: Scenario, results: Mapping[str,
     mission, board, grid = scenario.mission, scenario.board, scenario.board.grid
     assert mission is not None
     target = grid.cell(board.hex_at(lon=mission.target[0], lat=mission.target[1]))
+    goal = grid.cover([(target, mission.radius)])
     routes = [
         frame.courses(_style(result), [result.route], None) | {"label": {"text": name}}
         for name, result in results.items()
         if len(result.route) > 1
     ]
-    points = np.array([grid.centres[target], *(point for each in results.values() for point in each.route)])
-    margin = (mission.radius + _MARGIN_HEXES) * grid.hex_km
+    points = np.array([*grid.centres[goal], *(point for each in results.values() for point in each.route)])
+    margin = _MARGIN_HEXES * grid.hex_km
     corners = np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
     groups = {style: [name for name, each in results.items() if _style(each) == style] for style in _STYLES}
     groups["Stayed in place"] = [name for name, each in results.items() if len(each.route) < 2]
     lines = [f"Each line follows the middle of one student's {mission.formation}.", f"Goal: {mission.goal}"]
     lines += [f"{what}: {listed(names, len(names))}." for what, names in groups.items() if names]
     return {
+        # They would hide the routes.
+        "counters": [],
         "activity": [
-            *frame.encode([Area("goal", grid.cover([(target, mission.radius)]))]),
+            *frame.encode([Area("goal", goal)]),
             *fronts(board, mission.own_record, "record"),
             *routes,
         ],
