@@ -22,7 +22,7 @@ def first_rounds(rules: RuleSet[Any], events: Sequence[Event]) -> dict[int, int]
 
 def entry(view: View, index: int, event: Event, first: tuple[int, Event] | None = None) -> dict[str, Any]:
     """A round is given the `first` of its engagement, under which the page groups it."""
-    found = {**frame.log_entry(view, index, event), "text": told(view.rules, event)}
+    found = {**frame.log_entry(view, index, event), "kind": event.kind, "text": told(view.rules, event)}
     return found | ({"fight": first[0], "title": fight_title(view.rules, first[1])} if first else {})
 
 
@@ -39,7 +39,7 @@ def step_data(game: Game, step: Step) -> dict[str, Any]:
         "arrows": [arrow._asdict() for arrow in step.arrows],
         "causes": [cause._asdict() for cause in step.causes],
         "notes": step.notes,
-        "index": step.index,
+        "index": step.serial,
     }
     if event is not None:
         data["roll"] = {

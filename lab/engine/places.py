@@ -104,6 +104,11 @@ class Places:
 
         return parted(re.sub(rf"{_LEAD}\bhex (?P<number>{self._number})", name, text))
 
+    def first_hex(self, text: str) -> str | None:
+        """The number of the first "hex 0412" in a text that is on the board."""
+        numbers = re.findall(rf"\bhex ({self._number})", text)
+        return next((number for number in numbers if self._cell(number) is not None), None)
+
     def all_named(self, text: str) -> str:
         """For a sentence of the rules' own, such as a refusal, in which any hex may be a bare number."""
 
@@ -141,5 +146,5 @@ def _landmarks(setting: Setting) -> Places:
     sites = [(name if name[0].isupper() else f"the {name}", at) for name, at in named if uses[name] == 1]
     goals = {site.at for site in setting.sites if site.kind == "objective"}
     if not sites and len(goals) == 1 and not any(f.role == "place" for f in setting.board.features):
-        sites = [("the objective", *goals)]
+        sites = [("the objective", goal) for goal in goals]
     return _kept(setting.board, tuple((name, cell(at)) for name, at in sites))

@@ -27,6 +27,7 @@ _MOMENTS = 3
 _KEY_EVENT = 0.04
 # A game this short has a despatch for each step. A longer one without a calendar has about twenty.
 _FEW_STEPS, _PERIODS = 48, 20
+_ROUND_STEPS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 3600)
 _DAY, _HOUR = 1440, 60
 # The order in which a despatch is read. The rules' own news comes after the fighting.
 _ORDER = {"event": 0, "weather": 0, "fight": 1, "sighting": 3, "march": 4, "orders": 5, "outcome": 6}
@@ -128,7 +129,8 @@ def _ends(rules: RuleSet[Any], after: int) -> Iterator[int]:
     """The times at which periods end."""
     calendar, unit = rules.setting.calendar, _unit_minutes(rules)
     if calendar is None or unit is None:
-        each = 1 if rules.phases or rules.length <= _FEW_STEPS else -(-rules.length // _PERIODS)
+        least = 1 if rules.phases or rules.length <= _FEW_STEPS else rules.length // _PERIODS
+        each = max(steps for steps in _ROUND_STEPS if steps <= least)
         return count((after // each + 1) * each, each)
     offset, minutes = calendar.start.hour * _HOUR + calendar.start.minute, calendar.minutes_per_step
     first = math.floor(round((after * minutes + offset) / unit, 6)) + 1
@@ -175,7 +177,8 @@ def _news(period: Period) -> list[Line]:
     rules, lines, covered = period.rules, [], set[str]()
 
     def line(topic: str, text: str, why: str, weight: float, event: Event) -> Line:
-        return Line(topic, text, why, weight, event.time, event.phase, event.hex)
+        where = event.hex or period.places.first_hex(rules.tell(event))
+        return Line(topic, text, why, weight, event.time, event.phase, where)
 
     for each in rules.headlines(period.after.known, period.events, period.units):
         covered.update(each.kinds)
@@ -213,5 +216,6 @@ def _tally(period: Period, fought: list[fighting.Combat], lines: list[Line]) -> 
     points = ", ".join(f"{period.name(side)} {score[side]}" for side in period.sides)
     cost = fighting.losses_text(period, fought, lost)
     repeated = any(line.text.endswith(cost) for line in lines)
-    parts = [f"In all, {cost[:1].lower()}{cost[1:]}"] * (not repeated)
+    in_all = f"In all, {cost[:1].lower()}{cost[1:]}" if period.side else cost.replace(":", " in all:", 1)
+    parts = [in_all] * (not repeated)
     return " ".join(parts + [f"Score: {points}."] * (was != score))

@@ -29,7 +29,7 @@ class Arrow(NamedTuple):
 class Step(NamedTuple):
     """`units` take part, and are shown as they stood. All others are as in `view`.
 
-    A round has its `event`, with its `index` among the viewer's. `notes` are a few words on a hex.
+    A round has its `event`, with its `serial` among the viewer's. `notes` are a few words on a hex.
     """
 
     title: str
@@ -39,7 +39,7 @@ class Step(NamedTuple):
     arrows: Sequence[Arrow] = ()
     causes: Sequence[Cause] = ()
     notes: Sequence[tuple[int, str]] = ()
-    index: int | None = None
+    serial: int | None = None
     event: Event | None = None
     bystanders: Facts | None = None
 
@@ -47,7 +47,7 @@ class Step(NamedTuple):
 class _Fought(NamedTuple):
     """`units` are those of its units that the viewer knew of, as the round found them."""
 
-    index: int
+    serial: int
     event: Event
     round: Round
     before: View
@@ -162,7 +162,7 @@ def _round(each: _Fought, number: int, firers: set[str]) -> Step:
         arrows,
         [cause._replace(note=named(cause.note)) for cause in rules.causes(before.known, event)],
         _losses([each], each.units) if fought.stage else (),
-        each.index,
+        each.serial,
         event,
         [(name, named(why)) for name, why in rules.bystanders(others, event, before.side)],
     )
@@ -235,7 +235,7 @@ def _places_after(
 
 def _fallen(events: Sequence[Event], group: list[_Fought]) -> set[str]:
     first, kinds = group[0], group[0].after.rules.loss_events
-    same_time = takewhile(lambda event: event.time == first.event.time, islice(events, first.index, None))
+    same_time = takewhile(lambda event: event.time == first.event.time, islice(events, first.serial, None))
     return {event.data["unit"] for event in same_time if event.kind in kinds}
 
 

@@ -1,6 +1,6 @@
 """A despatch's account of the fighting: who fought where, at what cost, and what told."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -19,9 +19,9 @@ _MOST_HARM = "did most harm"
 
 
 class Combat(NamedTuple):
-    """`index` is its place among the viewer's events, and `lost` the strength that each side lost in it."""
+    """`serial` is its place among the viewer's events, and `lost` the strength that each side lost in it."""
 
-    index: int
+    serial: int
     event: Event
     round: Round
     lost: Counter[str]
@@ -66,7 +66,7 @@ def fighting(period: Period, fought: list[Combat]) -> list[Line]:
 
 
 def _line(period: Period, fought: list[Combat]) -> Line:
-    main = max(fought, key=lambda c: (c.lost.total() + bool(c.round.advanced), -c.index))
+    main = max(fought, key=lambda c: (c.lost.total() + bool(c.round.advanced), -c.serial))
     cell, lost = period.grid.cell(str(main.event.hex)), total(fought)
     where, side = period.places.at(cell), main.round.side
     taken = {combat.event.hex for combat in fought if combat.round.advanced}
@@ -81,7 +81,7 @@ def _line(period: Period, fought: list[Combat]) -> Line:
         if all(not combat.round.losses and not combat.round.retreated for combat in fought):
             weight = min(weight, _ANY_FIGHT + _OBJECTIVE * at_goal)
         text, why = _account(period, fought, side, where)
-    return Line("fight", text, why, weight, main.event.time, main.event.phase, main.event.hex, main.index)
+    return Line("fight", text, why, weight, main.event.time, main.event.phase, main.event.hex, main.serial)
 
 
 def _account(period: Period, fought: list[Combat], side: str, where: str) -> tuple[str, str]:
@@ -99,6 +99,8 @@ def _account(period: Period, fought: list[Combat], side: str, where: str) -> tup
     if any(each.stage for each in attacks) and len(attacks) < len(fought):
         first, second = sorted(ids, key=lambda each: each != period.side)
         text = f"{names[first]} fought {names[second]} {where}."
+    elif any(each.stage for each in attacks) and all(period.called(s, set(ids[s]) - flying) for s in ids):
+        text = f"{names[side]} fired on {names[enemy]} {where}."
     elif any(each.stage for each in attacks):
         text = f"{names[enemy]} came under fire {where}."
     else:
@@ -119,15 +121,21 @@ def _ending(attacks: list[Round], side: str, enemy: str) -> tuple[str, str | Non
     return ", without gaining ground", enemy
 
 
+def _joined(phrases: list[str]) -> str:
+    """Such as "had the numbers and the better troops"."""
+    text = listed(phrases)
+    return text.replace(" and had the ", " and the ") if text.startswith("had the ") else text
+
+
 def _why(period: Period, fought: list[Combat], winner: str) -> str:
-    weights = Counter[tuple[str, str]]()
+    weights = defaultdict[tuple[str, str], float](float)
     for reason in (reason for combat in fought for reason in combat.round.reasons):
         # What both sides had, such as support, tells only by the difference.
         weights[reason.about, reason.words] += reason.weight * (1 if reason.helps == winner else 0)
         if reason.helps != winner and not reason.words.startswith(_MOST_HARM):
             weights[period.enemy(reason.about), reason.words] -= reason.weight
     by_side: dict[str, list[str]] = {}
-    told = [key for key, weight in weights.most_common() if weight >= _LEAST_REASON]
+    told = [key for key in sorted(weights, key=lambda key: -weights[key]) if weights[key] >= _LEAST_REASON]
     # Only one way of firing did most harm.
     lesser = [key for key in told if key[1].startswith(_MOST_HARM)][1:]
     for about, words in [key for key in told if key not in lesser][:_MOST_REASONS]:
@@ -135,5 +143,5 @@ def _why(period: Period, fought: list[Combat], winner: str) -> str:
     who = {side: period.name(side) for side in period.sides}
     if period.side:
         who = {side: "we" if side == period.side else "the enemy" for side in who}
-    clauses = [f"{who[about]} {listed(words)}" for about, words in by_side.items()]
+    clauses = [f"{who[about]} {_joined(words)}" for about, words in by_side.items()]
     return f"{capital(', and '.join(clauses))}." if clauses else ""

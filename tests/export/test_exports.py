@@ -150,7 +150,7 @@ def test_the_report_of_a_mission_gives_its_goal_and_no_winner(tmp_path):
     game.run()
     own, enemy = (report_of(game, tmp_path, side) for side in ("blue", "red"))
     assert "Goal missed" in own
-    assert "Only Blue knows" in enemy
+    assert "Only Blue can tell" in enemy
     assert not re.search(r"ictory for|\bwon\b", own + enemy)
 
 

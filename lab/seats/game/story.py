@@ -49,7 +49,7 @@ class Story:
         if opened is None or opened.first is not first or step is None or not self._is_for(reader):
             opened = _Opened(viewer, game.branch, first, steps(Past(game, viewer, last), events, rounds))
         if step is None:
-            step = next(n for n, each in enumerate(opened.steps) if each.index == index)
+            step = next(n for n, each in enumerate(opened.steps) if each.serial == index)
         step = min(step, len(opened.steps) - 1)
         view = opened.steps[step].view
         shown = story.step_data(game, opened.steps[step])

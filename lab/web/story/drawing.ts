@@ -29,6 +29,11 @@ function toward([x, y]: Point, [u, v]: Point, px: number): Point {
   return [x + (u - x) * share, y + (v - y) * share];
 }
 
+function halfway(points: Point[]): Point | null {
+  const [first, last] = [points[0], points.at(-1)];
+  return first && last ? [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2] : null;
+}
+
 function cross([x, y]: Point): SVGElement[] {
   const d = `M${x - 8} ${y - 8}l16 16m0 -16l-16 16`;
   return [path("halo", d), path("cut", d)];
@@ -133,10 +138,14 @@ export class Drawing {
 
   private tag(cause: Cause, number: number): Tag[] {
     const [place, [pair], [line = []]] = [this.table.placer(), cause.hexsides, cause.lines];
-    const cell = cause.blocked[0] ?? cause.hexes[0] ?? line[0];
+    const cell = cause.blocked[0] ?? cause.hexes[0];
     const ends = pair && this.hexside(pair);
     // The middle of a hexside is where the attack's arrow is.
-    const point = ends ? toward(...ends, 0.1 * this.table.hexPx) : cell === undefined ? null : place(cell);
+    const point = ends
+      ? toward(...ends, 0.1 * this.table.hexPx)
+      : cell === undefined
+        ? halfway(line.map(place))
+        : place(cell);
     const words = [el("i.number", {}, number), el("b", {}, cause.name), cause.effect];
     return point
       ? [{ point, node: el("span.tag", { style: `--side: ${this.colour(cause.helps)}` }, words) }]

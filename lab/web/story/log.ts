@@ -1,4 +1,4 @@
-// The Log tab, newest first. The rounds of an engagement stand together, where its latest one falls.
+// The Log tab, newest first. An engagement's rounds stand together, as do like reports of one time.
 import type { Send } from "../connection/protocol.ts";
 import { el } from "../dom.js";
 import { beacon } from "./beacon.ts";
@@ -6,11 +6,12 @@ import { dice } from "./dice.ts";
 import type { Facts, StoryTable } from "./types.ts";
 
 export const LOG_LENGTH = 200;
-const ROUNDS_SHOWN = 3;
+const MOST_SHOWN = 3;
 
 export interface Entry {
   key: string;
   index: number;
+  kind: string;
   clock: string;
   text: string;
   at: number | null;
@@ -28,7 +29,7 @@ export function log(table: StoryTable, send: Send) {
   const only = el("input", { type: "checkbox", onchange: () => list.classList.toggle("sl-combat-only") });
   const finder = el("input.finder", {
     type: "search",
-    placeholder: "Unit, formation or place",
+    placeholder: "Unit or place",
     "aria-label": "Find in the log",
     oninput: () => send({ do: "find_in_log", text: finder.value }),
   }) as HTMLInputElement;
@@ -56,17 +57,14 @@ export function log(table: StoryTable, send: Send) {
     return node;
   }
 
-  function group(all: Entry[], latest: Entry): HTMLElement {
-    if (latest.fight === undefined) return row(latest);
+  function group(all: Entry[], { fight, title }: Entry): HTMLElement {
     const rows = all.toReversed().map(row);
-    const older = rows.length > ROUNDS_SHOWN + 1 ? rows.splice(ROUNDS_SHOWN) : [];
-    return el(
-      "div.rounds.combat",
-      {},
-      el("div.rounds-title", {}, el("b", {}, latest.title), link("Step through", latest.fight, 0)),
-      rows,
-      older.length > 0 && el("details", {}, el("summary", {}, `${older.length} earlier rounds`), older),
-    );
+    const older = rows.length > MOST_SHOWN + 1 ? rows.splice(MOST_SHOWN) : [];
+    const summary = `${older.length} ${fight === undefined ? "more like these" : "earlier rounds"}`;
+    const folded = older.length > 0 && el("details", {}, el("summary", {}, summary), older);
+    if (fight === undefined) return el("div", {}, rows, folded);
+    const heading = el("div.rounds-title", {}, el("b", {}, title), link("Step through", fight, 0));
+    return el("div.rounds.combat", {}, heading, rows, folded);
   }
 
   /** An entry that the page has already comes as its key alone. */
@@ -75,7 +73,7 @@ export function log(table: StoryTable, send: Send) {
     entries = new Map(whole.map((entry) => [entry.key, entry]));
     const groups = new Map<string | number, Entry[]>();
     for (const entry of whole) {
-      const name = entry.fight ?? entry.key;
+      const name = entry.fight ?? `${entry.kind} ${entry.clock}`;
       const members = groups.get(name) ?? [];
       groups.delete(name);
       groups.set(name, [...members, entry]);

@@ -30,7 +30,7 @@ function sceneOf(frame: Frame, { counters, markers, symbols, step }: Engagement)
     symbols,
     overlays: [],
     activity: [],
-    selected: [],
+    selected: step.units.map(({ id }) => id),
     ghosts: null,
     pointing: { shapes: [], hint: "" },
     controls: { ...(frame.controls as object), watching: true },

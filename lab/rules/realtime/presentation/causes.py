@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lab.base.words import capital, counted, listed
+from lab.base.words import capital, listed
 from lab.board.hexes import link
 from lab.board.routes import Search
 from lab.engine.display import Cause
@@ -99,7 +99,7 @@ def _placed(
         )
     if name == "bombarded":
         guns = [u for u in sorted(known.units.values()) if u.side != side and _fires_on(known, u, cells)]
-        return cause._replace(hexes=cells, lines=[(gun.at, gun.target) for gun in guns])
+        return cause._replace(hexes=cells, lines=[(u.at, u.target) for u in guns if u.target is not None])
     if name == "friends nearby":
         engaged = {share["unit"] for role in ("attackers", "defenders") for share in event.data[role]}
         friends = {u.at for u in known.units.values() if u.side == side and u.fights and u.id not in engaged}
@@ -122,7 +122,7 @@ def bombardment(ground: Ground, known: RealTimeState, event: Event) -> list[Caus
     for cause in (each for each in causes(ground, known, event) if each.name == "Bombarded"):
         guns = [u for u in sorted(known.units.values()) if u.side == cause.helps]
         names = [gun.name for gun in guns if _fires_on(known, gun, cause.hexes)]
-        who = f"{counted(len(names), 'battery')} ({listed(names)})" if names else "Enemy guns"
+        who = listed(names) or "Enemy guns"
         whom = "attackers" if cause.effect.startswith("attack") else "defenders"
         found.append(cause._replace(note=f"{who} shelled the {whom}. {modifier_words('bombarded')}"))
     return found

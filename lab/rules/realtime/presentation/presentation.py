@@ -51,7 +51,7 @@ class RealTimePresentation(Presentation[RealTimeState]):
     def overlay(
         self, known: RealTimeState, name: str, viewer: str | None, selected: Sequence[Unit]
     ) -> list[Shape]:
-        return overlays.overlay(self.ground, known, name, viewer)
+        return overlays.overlay(self.ground, known, name, viewer, selected)
 
     def activity(self, known: RealTimeState, events: Sequence[Event]) -> list[Shape]:
         return overlays.activity(self.ground, known)

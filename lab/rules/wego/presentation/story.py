@@ -81,6 +81,8 @@ def causes(ground: Ground, known: TurnState, event: Event) -> list[Cause]:
                 aim = aim._replace(note=f"Seen by {eyes[0].name}.", hexes=[eyes[0].cell])
             aim = aim._replace(name="Observed fire")
         found.append(aim if origin else aim._replace(lines=(), hexes=aim.hexes or [cell]))
+    elif "accuracy" in data:
+        found.append(Cause("Unseen fire", f"hits on {data['accuracy']} or less", "", side, [cell]))
     for name, points in _defences(event):
         note = f"{_DEFENCES.get(name, 'The ground that the target stood on')}. Each point cancels a hit."
         label, helps = "The target’s card" if name == "card" else capital(name), enemy if points > 0 else side
