@@ -9,7 +9,8 @@ import typer
 
 _LAYER_HELP = (
     "ROLE=FILE, once for each layer. The roles are elevation, landcover, rivers, rail, roads, bridges, "
-    "borders, escarpments, places, water, forest, marsh, town, hill, dunes and annotations."
+    "borders, escarpments, places, water, forest, marsh, town, hill, dunes, coast and annotations; "
+    "osm, for all that an extract of OpenStreetMap holds; and any terrain of the --scenario's own."
 )
 _LEGEND_HELP = (
     "Of land cover, if it is guessed wrong: igbp, esri, dynamic-world, worldcover, nlcd, copernicus, cci or "
@@ -34,6 +35,7 @@ def grid(
     gap_m: Annotated[float | None, typer.Option(help="The widest gap in a line that is joined.")] = None,
     board: Annotated[Path | None, typer.Option(help="An exported board, perhaps edited in a GIS.")] = None,
     scenario: Annotated[str | None, typer.Option(help="A scenario whose units and edits to keep.")] = None,
+    rescale: Annotated[bool, typer.Option("--rescale", help="Keep its ranges and speeds in km.")] = False,
     rules: Annotated[str, typer.Option(help="Of a new scenario: realtime or wego.")] = "realtime",
     force: Annotated[bool, typer.Option("--force", help="Replace the target if it exists.")] = False,
 ) -> None:
@@ -76,7 +78,9 @@ def grid(
     # Gridding warns only of its first notes.
     listed = [note.text for note in ground.notes] if any("board.notes" in text for text in warned) else []
     notes = [_with_flags(text) for text in dict.fromkeys(warned + listed) if "board.notes" not in text]
-    made, conflicts = regrid(old, ground) if old else (Scenario(ground, rules, name=target.stem), [])
+    made, conflicts = (
+        regrid(old, ground, rescale=rescale) if old else (Scenario(ground, rules, name=target.stem), [])
+    )
     made.board = made.board.with_thresholds(recipe.thresholds())
     for remark in [*notes, *conflicts]:
         print(f"- {remark}")

@@ -1,6 +1,6 @@
 // What the atlas's map shows with no connection: countries, a graticule, the layers and the hexes to come.
 const CHART_INKS = {
-  water: "#8fb8d0", rivers: "#3f7fb0", forest: "#8fae76", marsh: "#8fb8a8", hill: "#c9a878", dunes: "#e0c880", town: "#9a5a48",
+  water: "#8fb8d0", coast: "#3f7fb0", rivers: "#3f7fb0", forest: "#8fae76", marsh: "#8fb8a8", hill: "#c9a878", dunes: "#e0c880", town: "#9a5a48",
   roads: "#b0703a", rail: "#2f2a24", borders: "#a0407a", escarpments: "#7a5a30", bridges: "#2f2a24", places: "#2f2a24",
 };
 const GRATICULE_STEPS = [30, 10, 5, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005];
@@ -121,7 +121,7 @@ export function paintChart(canvas, map, { world, layers, tiled, bounds, size, re
     stroke(land, "#b9ad92", 0.8);
   }
   const degrees = graticule();
-  const ink = (role) => CHART_INKS[role] ?? (role ? "#6f6556" : "#b9ad92");
+  const ink = (role) => CHART_INKS[role] ?? (role[0] === "#" ? role : role ? "#6f6556" : "#b9ad92");
   for (const { sketch, role } of layers) {
     pen.fillStyle = `${ink(role)}b0`;
     pen.fill(placed(sketch, "areas"));

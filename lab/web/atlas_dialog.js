@@ -1,4 +1,6 @@
 // Get a map: an area, its layers, and the scenario that is made on them.
+import { scanPictures } from "./atlas/pictures.ts";
+import { tiePanel } from "./atlas/tie.ts";
 import { BOUND_NAMES, captioned, layerList } from "./atlas_layers.js";
 import { atlasMap } from "./atlas_map.js";
 import { registerDialog, uploadFile } from "./dialogs.js";
@@ -50,7 +52,7 @@ function fileControls({ mostBytes }, send, sayUploading) {
   const input = el("input", { type: "file", multiple: "", hidden: "", "aria-label": "Layer files", onchange: () => upload(input.files) });
   const refusal = el("p.warning", { role: "alert", hidden: "" });
   const fit = button("Fit area to my files", () => send({ do: "fit" }));
-  const formats = el("p.note", {}, "Or drop them here: GeoJSON, GeoPackage, Shapefile (zipped or loose), KML, KMZ, CSV, GeoTIFF, or a scanned map to trace.");
+  const formats = el("p.note", {}, "Or drop them here: OpenStreetMap extracts, GeoJSON, GeoPackage, Shapefile, KML, KMZ, GPX, CSV, GeoTIFF, SRTM tiles and other rasters, or a scanned map to trace.");
   return { nodes: [el("div.atlas-row", {}, button("Add files…", () => input.click()), fit), formats, refusal, input], fit, upload };
 }
 
@@ -80,6 +82,9 @@ function conflictReview({ conflicts, notes, regrid }, send) {
 
 function atlasPage(first, send) {
   const [map, area] = [atlasMap(send), areaControls(send)];
+  const pictures = scanPictures(map.node.map, send);
+  const tie = tiePanel(map.node.map, pictures, send);
+  map.node.append(pictures.node);
   const files = fileControls(first, send, (text) => {
     uploading = text && { text };
     showProgress();
@@ -107,9 +112,10 @@ function atlasPage(first, send) {
   const [advice, fault, review] = [el("div.atlas-advice"), el("p.warning", { role: "alert" }), el("div.atlas-review")];
   const [bar, doing] = [el("progress"), el("span")];
   const working = el("div.atlas-working", {}, bar, doing, button("Stop", () => send({ do: "stop" })));
-  const make = el("button.button.primary", { type: "button", onclick: () => send({ do: "make", ...scenario?.values() }) }, first.regrid ? "Re-grid" : "Make the map");
-  const foot = el("div.atlas-foot", {}, scenario?.nodes ?? el("p.note", {}, "Your edits, units and objectives keep their places on Earth. Any conflicts are listed first."), make);
-  const nodes = [el("div.atlas-where", {}, map.node, area.node), el("div.atlas-what", {}, side, advice, fault, working), foot, review];
+  const rescale = checkbox("Rescale ranges and speeds to the new hexes", () => {});
+  const make = el("button.button.primary", { type: "button", onclick: () => send({ do: "make", rescale: !rescale.node.hidden && rescale.input.checked, ...scenario?.values() }) }, first.regrid ? "Re-grid" : "Make the map");
+  const foot = el("div.atlas-foot", {}, scenario?.nodes ?? el("p.note", {}, "Your edits, units and objectives keep their places on Earth. Any conflicts are listed first."), rescale.node, make);
+  const nodes = [el("div.atlas-where", {}, map.node, area.node), el("div.atlas-what", {}, side, tie.node, advice, fault, working), foot, review];
   let [uploading, data] = [null, first];
 
   function showProgress() {
@@ -124,8 +130,11 @@ function atlasPage(first, send) {
   function update(next) {
     data = next;
     map.update(data);
+    pictures.update(data);
+    rescale.node.hidden = !data.regrid || data.hexKm === data.oldHexKm;
+    if (data.regrid) make.textContent = data.onlyScan ? "Lay the scan" : "Re-grid";
     area.update(data);
-    for (const [origin, list] of Object.entries(lists)) list.update(data.sources.filter((source) => source.origin === origin));
+    for (const [origin, list] of Object.entries(lists)) list.update(data.sources.filter((source) => source.origin === origin), data);
     region.value = data.region;
     ground.value = data.ownGround ? "own" : "layers";
     shipped.hidden = !data.region;
@@ -136,8 +145,9 @@ function atlasPage(first, send) {
     fault.hidden = !data.fault;
     keep(review, [data.conflicts, data.notes], () => data.conflicts && conflictReview(data, send));
     showProgress();
+    tie.update(data);
   }
-  return { nodes, update, remove: map.remove, upload: files.upload };
+  return { nodes, update, remove: () => [tie, map].forEach((part) => part.remove()), upload: files.upload };
 }
 
 registerDialog("atlas", ({ send }) => {

@@ -1,4 +1,6 @@
 // The atlas's list of layers: each one's role, its filter, and what is needed to read it.
+import { scanStatus } from "./atlas/scan_status.ts";
+import { classChoices, NEW_TERRAIN, terrainForm } from "./atlas/terrains.ts";
 import { button, checkbox, el, keep, select } from "./dom.js";
 
 const TEXT_ENCODINGS = {
@@ -34,8 +36,8 @@ function filterControls({ columns, column, values, span, between }, change) {
 function readingControls({ key, reading }, send) {
   const onchange = () => send({ do: "reread", key, crs: /^\d+$/.test(crs.value.trim()) ? `EPSG:${crs.value.trim()}` : crs.value, encoding: encoding.value });
   const crs = el("input", { value: reading.crs, placeholder: "such as EPSG:32651", onchange });
-  const encoding = select([["", "Automatic"], ...Object.entries(TEXT_ENCODINGS).map(([code, name]) => [code, `${name} (${code})`])], reading.encoding, onchange);
-  return el("div.atlas-row", {}, captioned("CRS", crs), captioned("Encoding", encoding));
+  const encoding = select([["", "Automatic"], ...Object.entries(TEXT_ENCODINGS).map(([code, name]) => [code, `${name} (${code})`])], reading.encoding ?? "", onchange);
+  return el("div.atlas-row", {}, captioned("CRS", crs), reading.encoding !== null && captioned("Encoding", encoding));
 }
 
 function legendControls({ legend, legends }, change) {
@@ -63,30 +65,39 @@ function layerRow(send) {
   const [head, remarks, needs, filter, rest] = [el("div.atlas-head"), el("div"), el("div.atlas-needs"), el("div.atlas-needs"), el("div.atlas-needs")];
   const more = el("div.atlas-more", { hidden: "" }, filter, rest);
   const tally = el("span.atlas-tally");
-  const node = el("div.atlas-layer", { role: "group" }, head, remarks, needs, more);
+  const [scan, classes, asking] = [el("div.atlas-needs"), el("div.atlas-needs"), el("div.atlas-needs")];
+  const node = el("div.atlas-layer", { role: "group" }, head, remarks, scan, needs, classes, asking, more);
 
-  function update(source) {
+  function update(source, { terrains, patterns }) {
     const { key, title, role, roles, count, fault, notes, reading, origin } = source;
     const change = (what) => send({ do: "layer", key, ...what });
+    const askTerrain = (code) => asking.replaceChildren(terrainForm(patterns, terrains, (form) => send({ do: "terrain", key, code, ...form }), () => asking.replaceChildren()));
+    function chooseRole(chosen) {
+      if (chosen !== NEW_TERRAIN) return change({ role: chosen });
+      head.querySelector("select").value = role;
+      askTerrain(null);
+    }
     node.setAttribute("aria-label", title);
     node.classList.toggle("sl-unused", !role && !fault);
     tally.textContent = count ? [...new Set(count)].map((n) => n.toLocaleString("en")).join(" of ") : "";
-    keep(head, [title, role], () => {
+    keep(head, [title, role, roles], () => {
       const twisty = el("button.twisty", { type: "button", "aria-label": "Filter and details", title: "Filter and details", "aria-expanded": String(!more.hidden), disabled: !count && (Boolean(fault) || source.credit === null) && "" });
       twisty.onclick = () => twisty.setAttribute("aria-expanded", !(more.hidden = !more.hidden));
       return [
         twisty,
         el("span.atlas-title", { title }, title),
         tally,
-        !fault && select([...roles, ["", "Leave out"]], role, (chosen) => change({ role: chosen }), { "aria-label": "Role" }),
+        !fault && select([...roles, ...(source.takesTerrain ? [[NEW_TERRAIN, "New terrain…"]] : []), ["", "Leave out"]], role, chooseRole, { "aria-label": "Role" }),
         origin !== "shipped" && button("×", () => send({ do: "remove", key }), { "aria-label": "Remove", title: "Remove" }),
       ];
     });
     keep(remarks, [fault, notes], () => [fault && el("p.warning", {}, fault), ...notes.map((note) => el("p.note", {}, note))]);
-    const needsCorners = role === "scan" && (Boolean(source.corners) || !source.bounds);
-    const needsReading = Boolean(reading) && (/CRS|encoding/.test(fault) || notes.some((note) => /its encoding/.test(note)));
+    const needsCorners = role === "scan" && (Boolean(source.corners) || !(source.bounds || source.scan.points.length));
+    const needsReading = Boolean(reading) && (/CRS|encoding/.test(fault || source.scan?.fault) || notes.some((note) => /its (encoding|CRS)/.test(note)));
     keep(needs, [needsReading, needsCorners, Boolean(source.legends)], () => (needsReading ? readingControls(source, send) : needsCorners ? cornerControls(source, change) : source.legends ? legendControls(source, change) : []));
-    keep(filter, [source.columns, source.column], () => filterControls(source, change));
+    keep(scan, source.scan, () => source.scan && scanStatus(source.scan, () => send({ do: "tie", key, on: true })));
+    keep(classes, [source.classes, terrains], () => source.classes.length > 0 && classChoices(source.classes, terrains, classes.querySelector("details")?.open, (code, terrain) => (terrain === NEW_TERRAIN ? askTerrain(code) : change({ terrain: [code, terrain] }))));
+    keep(filter, [source.columns, source.column, source.detail], () => filterControls(source, change));
     keep(rest, [source.credit === null], () => [
       reading && !fault && !needsReading && readingControls(source, send),
       source.nameColumns.length ? nameControls(source, change) : null,
@@ -101,9 +112,9 @@ export function layerList(send) {
   const node = el("div.atlas-layers");
   let rows = new Map();
 
-  function update(sources) {
+  function update(sources, data) {
     rows = new Map(sources.map(({ key }) => [key, rows.get(key) ?? layerRow(send)]));
-    for (const source of sources) rows.get(source.key).update(source);
+    for (const source of sources) rows.get(source.key).update(source, data);
     keep(node, [...rows.keys()], () => [...rows.values()].map((row) => row.node));
   }
   return { node, update };

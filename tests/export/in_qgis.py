@@ -15,7 +15,9 @@ from qgis.core import (
     QgsExpressionContextUtils,
     QgsMapRendererSequentialJob,
     QgsMapSettings,
+    QgsProject,
     QgsRectangle,
+    QgsTemporalUtils,
     QgsVectorLayer,
     edit,
 )
@@ -58,7 +60,8 @@ def do(job):
         # The desktop program does so once the layer is made, and only then do its times stay switched on.
         layer.loadDefaultStyle()
         if layer.temporalProperties().isActive():
-            span = layer.temporalProperties().calculateTemporalExtent(layer)
+            QgsProject.instance().addMapLayer(layer)
+            span = QgsTemporalUtils.calculateTemporalRangeForProject(QgsProject.instance())
             found["timed"][name] = [end.toString("yyyy-MM-dd HH:mm") for end in (span.begin(), span.end())]
     if "paint" in job:
         hexes = layers["hexes"]

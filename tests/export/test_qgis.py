@@ -66,7 +66,7 @@ def seen(tmp_path_factory):
 
     def colour(job, where):
         """A little south of a hex's centre: beside its sign, and on the card of a counter."""
-        x, y = grid.centres[grid.cell(where)] + (0, -0.28)
+        x, y = grid.centres[grid.cell(where)] + (0, -0.25)
         with Image.open(folder / f"{job}.png") as picture:
             return np.array(
                 picture.convert("RGB").getpixel((int((x + 4.5) / 9 * 600), int((4.5 - y) / 9 * 600)))

@@ -15,7 +15,7 @@ import shapely
 
 import lab
 from lab.geo.download import download_layers, osm, service
-from lab.geo.download.coast import sea
+from lab.geo.readers.coast import sea
 from tests.geo.map_servers import BAY, fill_bay, map_servers
 
 pytestmark = pytest.mark.filterwarnings("ignore::lab.LabWarning")

@@ -13,7 +13,7 @@ from rasterio.transform import from_bounds
 import lab
 from lab.board.underlay import Underlay
 from lab.geo.gridding.area import GridArea
-from lab.geo.readers import scans as scans
+from lab.geo.readers import scan_pictures, scans
 from lab.geo.readers.scans import read_underlay, rewarped
 
 SHEET = (-70.4, -53.2, -70.0, -53.0)
@@ -96,7 +96,7 @@ def test_an_underlay_moves_to_another_grid_or_is_gone(scan):
 def test_a_large_scan_is_kept_no_finer_than_the_limit(scan, monkeypatch):
     monkeypatch.setattr(scans, "MAX_SIDE", 128)
     assert max(Image.open(io.BytesIO(read_underlay(scan, GRID, SHEET).content)).size) == 128
-    monkeypatch.setattr(scans, "MAX_SCAN_PIXELS", 200 * 200 - 1)
+    monkeypatch.setattr(scan_pictures, "MAX_SCAN_PIXELS", 200 * 200 - 1)
     with pytest.raises(lab.LabError, match="Scale it down"):
         read_underlay(scan, GRID, SHEET)
 

@@ -104,5 +104,10 @@ def _counters(setting: Setting, units: GeoDataFrame, shown: str) -> str:
         label = f"{kind.replace('_', ' ')} {echelon}".strip().capitalize()
         rules.append(Rule(label, f'"symbol" = {qml.quoted(key)} AND {shown}', layers))
     close = qml.closer_than(setting.board.hex_km, 3 * UNITS_PX)
-    names = qml.labels("\"name\" || coalesce(' (' || \"strength\" || ')', '')", LABELS["hamlet"], Show=close)
+    names = qml.labels(
+        "\"name\" || coalesce(' (' || \"strength\" || ')', '')",
+        LABELS["hamlet"],
+        Show=close,
+        LabelDistance="7",
+    )
     return qml.style("marker", rules, names, *([qml.timed("since", "until")] if "since" in units else []))

@@ -19,13 +19,14 @@ from lab.base.errors import BadInputError, LabWarning, unknown
 from lab.base.paths import as_path
 from lab.board.hexes import Grid
 from lab.geo.download import copernicus, osm
-from lab.geo.download.coast import sea
 from lab.geo.download.service import Progress, Service, cache_error, checked_url
 from lab.geo.gis.frames import WGS84
 from lab.geo.gridding.area import GridArea
+from lab.geo.readers.coast import sea
+from lab.geo.readers.osm_roles import COAST, CREDIT, ROLES, tags_for
 from lab.geo.readers.roles import VECTOR_ROLES, Bounds, Layer, as_arguments
 
-LAYERS = ("elevation", "rivers", "rail", "roads", "forest", "marsh", "water", "places")
+LAYERS = ("elevation", *ROLES)
 # An area is rounded out to this many steps a degree, so that a box drawn again finds its download kept.
 _STEPS = 50
 # Projecting the antimeridian itself may put it on the far side.
@@ -89,7 +90,7 @@ def download(
         raise unknown("layer to download called", role, LAYERS)
     if not roles:
         raise BadInputError(f"Choose at least one layer to download: {', '.join(LAYERS)}.")
-    bounds, tags = _covering(grid), osm.tags_for(roles, grid.hex_km)
+    bounds, tags = _covering(grid), tags_for(roles, grid.hex_km)
     # Whatever can be refused is refused before the first request.
     tiles = len(copernicus.tile_names(bounds)) if "elevation" in roles else 0
     pieces = len(osm.pieces(bounds)) if tags else 0
@@ -110,7 +111,7 @@ def download(
         frames = osm.features(service("OpenStreetMap", overpass_url, split, 1), bounds, tags)
         if "water" in frames:
             notes += _add_sea(frames, bounds, at_sea_level)
-        layers += [Layer(role, frame, (osm.CREDIT,)) for role, frame in frames.items() if len(frame)]
+        layers += [Layer(role, frame, (CREDIT,)) for role, frame in frames.items() if len(frame)]
         if empty := [VECTOR_ROLES[role].lower() for role, frame in frames.items() if frame.empty]:
             notes.append(f"OpenStreetMap has none of these in this area: {', '.join(empty)}.")
     progress(1, "Downloaded")
@@ -118,7 +119,7 @@ def download(
 
 
 def _add_sea(frames: dict[str, GeoDataFrame], bounds: Bounds, at_sea_level: bool) -> list[str]:
-    coasts = frames.pop(osm.COAST).geometry.to_numpy()
+    coasts = frames.pop(COAST).geometry.to_numpy()
     if len(coasts):
         shapes, notes = sea(coasts, bounds)
     else:

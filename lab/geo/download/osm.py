@@ -3,59 +3,29 @@
 import math
 import socket
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
-import shapely
 from geopandas import GeoDataFrame
 from pydantic_core import from_json
 
 from lab.base.errors import BadInputError
 from lab.geo.download.service import CONNECT_SECONDS, USER_AGENT, Service
 from lab.geo.gis.frames import WGS84
+from lab.geo.readers.osm_roles import COLUMNS, Tags, merged, sorted_into_roles
 from lab.geo.readers.roles import Bounds
 
-Tags: TypeAlias = dict[str, list[str]]
-
 URL = "https://overpass-api.de/api"
-CREDIT = "© OpenStreetMap contributors (ODbL)"
-COAST = "coast"
 MAX_PIECES = 120
 # The least and the most seconds between an answer and the next request.
 PACE: tuple[float, float] = (1, 30)
 _QUERY_SECONDS = 180
-# In degrees: how far outside a town's outline its own point may lie.
-_NEAR = 0.02
-_DIMENSIONS = {"places": (0,), "rivers": (1,), "rail": (1,), "roads": (1,), COAST: (1, 2)}
-_COLUMNS = ("name", "name:en", "service", "water")
 # osmnx keeps its settings in a module, so downloads take turns.
 _turn = threading.Lock()
-
-
-def tags_for(roles: Collection[str], hex_km: float) -> dict[str, Tags]:
-    """What each role is made of. Smaller hexes have room for lesser roads, streams and villages."""
-    tags: dict[str, Tags] = {
-        "rivers": {"waterway": ["river", "canal", *["stream"] * (hex_km <= 0.25)]},
-        "rail": {"railway": ["rail", "narrow_gauge"]},
-        "roads": {
-            "highway": [
-                *("motorway", "trunk"),
-                *["primary"] * (hex_km <= 10),
-                *["secondary"] * (hex_km <= 2),
-                *["tertiary"] * (hex_km <= 0.5),
-            ]
-        },
-        "forest": {"landuse": ["forest"], "natural": ["wood"]},
-        "marsh": {"natural": ["wetland"]},
-        "water": {"natural": ["water"], "landuse": ["reservoir"]},
-        "places": {"place": ["city", "town", *["village"] * (hex_km <= 1)]},
-    }
-    coast = {COAST: {"natural": ["coastline"]}} if "water" in roles else {}
-    return {role: tags[role] for role in tags if role in roles} | coast
 
 
 def pieces(bounds: Bounds) -> list[Bounds]:
@@ -83,10 +53,8 @@ def features(service: Service, bounds: Bounds, tags: dict[str, Tags]) -> dict[st
     import osmnx
 
     parts, frames = pieces(bounds), []
-    wanted: dict[str, Any] = {}
-    for key, values in (pair for role in tags.values() for pair in role.items()):
-        wanted[key] = [*wanted.get(key, ()), *values]
-    columns = [*wanted, *_COLUMNS, "geometry"]
+    wanted: dict[str, Any] = merged(tags.values())
+    columns = [*wanted, *COLUMNS, "geometry"]
 
     def request(piece: Bounds) -> Any:
         with _configured(osmnx, service):
@@ -105,40 +73,7 @@ def features(service: Service, bounds: Bounds, tags: dict[str, Tags]) -> dict[st
     found = [frame for frame in frames if frame is not None]
     everything = pd.concat(found) if found else GeoDataFrame(columns=columns, geometry="geometry", crs=WGS84)
     everything = everything[~everything.index.duplicated()].reset_index(drop=True)
-    return {role: _layer(everything, role, role_tags) for role, role_tags in tags.items()}
-
-
-def _layer(everything: GeoDataFrame, role: str, tags: Tags) -> GeoDataFrame:
-    kinds = pd.Series(None, everything.index, dtype=object)
-    for key, values in tags.items():
-        kinds = kinds.mask(everything[key].isin(values), everything[key])
-    if role == "rail":
-        # Sidings, yards and spurs.
-        kinds = kinds.where(everything["service"].isna())
-    if role == "water":
-        # A river is a hexside that can be bridged, however wide it is drawn.
-        kinds = kinds.where(~everything["water"].isin(["river", "canal", "stream"]))
-    if role == "places":
-        everything = _as_points(everything[kinds.notna()])
-        kinds = kinds[everything.index]
-    columns: dict[str, Any] = {"kind": kinds}
-    if role not in ("forest", "marsh"):
-        columns["name"] = everything["name:en"].astype(object).fillna(everything["name"].astype(object))
-        columns["source"] = "OpenStreetMap, as it is today"
-    layer = GeoDataFrame(columns, geometry=everything.geometry, crs=WGS84)[kinds.notna()].explode()
-    is_wanted = [d in _DIMENSIONS.get(role, (2,)) for d in shapely.get_dimensions(layer.geometry.to_numpy())]
-    return layer.loc[is_wanted].reset_index(drop=True)
-
-
-def _as_points(places: GeoDataFrame) -> GeoDataFrame:
-    """A point a place. One that is mapped both as a point and as an area keeps the point."""
-    shapes, names = places.geometry.to_numpy(), places["name"].astype(object).fillna("").to_numpy()
-    is_point = shapely.get_dimensions(shapes) == 0
-    area, other = shapely.STRtree(shapes).query(shapes, "dwithin", _NEAR)
-    is_same = (names[area] == names[other]) | (names[area] == "")
-    repeats = area[~is_point[area] & is_same & (is_point[other] | (other < area))]
-    # An outline is often a whole parish, fields and all, so it does not say which hexes are built on.
-    return places.set_geometry(shapely.point_on_surface(shapes), crs=WGS84).drop(places.index[repeats])
+    return sorted_into_roles(everything, tags)
 
 
 @contextmanager

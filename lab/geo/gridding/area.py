@@ -18,7 +18,8 @@ from lab.board.features import Feature, Note, rounded
 from lab.board.hexes import COLUMN_PITCH, Floats, Grid, Mask, check_hex_km
 from lab.geo.gis.frames import WGS84
 from lab.geo.readers.attributes import attributes
-from lab.geo.readers.layers import clean, load
+from lab.geo.readers.layers import checked_path, clean, load
+from lab.geo.readers.osm_extracts import is_extract, read_extract
 
 _SHAPE_NAMES: Final = ("point", "line", "area")
 _STRAIGHT_DEGREES = 0.1
@@ -112,6 +113,12 @@ class GridArea:
         if isinstance(source, GeoDataFrame):
             name = source.attrs.get("file", name)
             frame, notes = clean(source, name)
+        elif isinstance(source, str | os.PathLike) and is_extract(path := checked_path(source)):
+            layers = read_extract(path, self.grid.hex_km, self.note).layers
+            layer = {"river": "rivers", "road": "roads"}.get(role, role)
+            if layer not in layers:
+                self.note(f"{path.name} has nothing to serve as {layer}.")
+            return self._frame(layers.get(layer, GeoDataFrame(geometry=[], crs=WGS84)), role)
         elif isinstance(source, str | os.PathLike):
             name, (frame, notes) = Path(source).name, load(source)
         else:
@@ -122,13 +129,21 @@ class GridArea:
             self.note(note)
         return name, frame
 
-    def _onto_plane(self, shapes: Any, name: str) -> Any:
-        # Clip in degrees first: far from its centre, the projection folds shapes over the board.
+    @cached_property
+    def _window(self) -> Any:
+        """A box in degrees round the board."""
         corners = self.grid.to_lon_lat(
             shapely.get_coordinates(shapely.segmentize(self.frame, self.frame.length / 64))
         )
         corners[:, 0] = (corners[:, 0] - self.grid.lon + 180) % 360 - 180 + self.grid.lon
-        window = shapely.box(*corners.min(axis=0), *corners.max(axis=0))
+        return shapely.box(*corners.min(axis=0), *corners.max(axis=0))
+
+    def touches(self, frame: GeoDataFrame) -> bool:
+        return bool(frame.intersects(self._window).any())
+
+    def _onto_plane(self, shapes: Any, name: str) -> Any:
+        # Clip in degrees first: far from its centre, the projection folds shapes over the board.
+        window = self._window
         near = _within(shapes, window)
         near[~near] = shapely.intersects(shapes[~near], window)
         if len(shapes) and not near.any():

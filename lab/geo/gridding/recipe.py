@@ -10,15 +10,19 @@ import pandas as pd
 
 from lab.base.errors import BadInputError, unknown
 from lab.board.board import Board
-from lab.board.terrain import checked_thresholds
+from lab.board.terrain import TERRAINS, checked_thresholds
 from lab.formats.sheets.encodings import warn
 from lab.geo.gridding.area import GridArea
-from lab.geo.readers.landcover import Classes, LandCover, checked_legend
+from lab.geo.readers.landcover import Classes, checked_legend
 from lab.geo.readers.layers import checked_path, load
+from lab.geo.readers.osm_extracts import is_extract, read_extract
+from lab.geo.readers.osm_roles import CREDIT
+from lab.geo.readers.raster_files import RasterFile
 from lab.geo.readers.roles import RASTER_ROLES, VECTOR_ROLES, Bounds, Layer, as_arguments
 from lab.geo.regrid.rescale import bounds_of, rescaled
 
 _DEFAULT_HEX_KM = 2
+_OSM = "osm"
 
 
 class _Filter(NamedTuple):
@@ -60,8 +64,9 @@ class Recipe(NamedTuple):
     def ground(self, old: Board | None) -> Board:
         """The board. `old`, a scenario's, supplies what the options leave out."""
         self.thresholds()
-        files, filters = self._files(), self._filters()
-        if self._legend() and "landcover" not in dict(files):
+        own = [each.name for each in old.terrain_types] if old else []
+        files, filters = self._files(own), self._filters()
+        if self._legend(own) and "landcover" not in dict(files):
             raise BadInputError("--legend is for land cover. Give some with --layer landcover=FILE.")
         if files or self.shipped or self.download:
             if self.board is not None:
@@ -92,29 +97,31 @@ class Recipe(NamedTuple):
             ) from None
         return west, south, east, north
 
-    def _files(self) -> list[tuple[str, Path]]:
+    def _files(self, own: Sequence[str]) -> list[tuple[str, Path]]:
         files = []
         for option in self.layers:
             role, _, path = option.partition("=")
             if not path:
                 raise BadInputError(f"--layer is ROLE=FILE, such as rivers=rivers.shp, not {option!r}.")
-            files.append((_role(role), checked_path(path)))
+            files.append((role.strip() if role.strip() in (*own, _OSM) else _role(role), checked_path(path)))
         return files
 
-    def _legend(self) -> str | Classes | None:
+    def _legend(self, own: Sequence[str]) -> str | Classes | None:
         if len(self.legend) == 1 and "=" not in self.legend[0]:
             return checked_legend(self.legend[0])
         classes = {}
         for option in self.legend:
-            if not (parts := re.fullmatch(r"\s*(\w+)\s*=\s*(\d{1,9}(\s*,\s*\d{1,9})*)\s*", option)):
+            if not (parts := re.fullmatch(r"\s*([^=]*[^=\s])\s*=\s*(\d{1,9}(\s*,\s*\d{1,9})*)\s*", option)):
                 raise BadInputError(f"--legend is one name, or TERRAIN=CODE,CODE for each, not {option!r}.")
-            classes[parts[1].lower()] = [int(code) for code in parts[2].split(",")]
-        return checked_legend(classes) if classes else None
+            classes[parts[1] if parts[1] in own else parts[1].lower()] = [
+                int(code) for code in parts[2].split(",")
+            ]
+        return checked_legend(classes, (*TERRAINS, *own)) if classes else None
 
-    def _read(self, role: str, path: Path) -> Any:
+    def _read(self, role: str, path: Path, own: Sequence[str]) -> Any:
         """`crs` and `encoding` are for the files that need them. The others declare their own."""
         if role in RASTER_ROLES:
-            return LandCover(path, legend) if role == "landcover" and (legend := self._legend()) else path
+            return RasterFile(path, self.crs, self._legend(own) if role == "landcover" else None)
         given: dict[str, Any] = {}
         while True:
             fault = None
@@ -149,9 +156,20 @@ class Recipe(NamedTuple):
         if bounds:
             # Refuse too many hexes before anything is read.
             GridArea(bounds, hex_km)
-        layers = [Layer(role, self._read(role, path)) for role, path in files]
+        options: dict[str, Any] = {"terrain_types": old.terrain_types if old else ()}
+        layers, own = [], [each.name for each in options["terrain_types"]]
+        for role, path in files:
+            if role == _OSM or is_extract(path):
+                extract = read_extract(path, hex_km, warn)
+                if role != _OSM and role not in extract.layers:
+                    warn(f"{path.name} has nothing to serve as {role}.")
+                layers += [
+                    Layer(r, frame, (CREDIT,)) for r, frame in extract.layers.items() if role in (_OSM, r)
+                ]
+                bounds = bounds or extract.bounds
+            else:
+                layers.append(Layer(role, self._read(role, path, own), terrain=role * (role in own)))
         bounds = bounds or _extent(layers)
-        options: dict[str, Any] = {}
         if self.shipped:
             from lab.geo.readers.shipped_layers import shipped_layers
 

@@ -2,12 +2,11 @@
 
 import math
 import os
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import rasterio
 import shapely
 from numpy.typing import NDArray
 from rasterio.transform import from_bounds
@@ -17,12 +16,12 @@ from scipy import ndimage
 from lab.base.errors import BadInputError
 from lab.base.limits import MAX_RELIEF_SIDE
 from lab.board.hexes import Floats
-from lab.board.terrain import TERRAINS
 from lab.geo.gridding.area import GridArea, Item
 from lab.geo.gridding.pixels import filled, hex_bins
-from lab.geo.readers.landcover import Classes, LandCover, guessed_legend, terrain_bits
+from lab.geo.readers.landcover import Classes, checked_legend, guessed_legend, terrain_bits
 from lab.geo.readers.layers import checked_path
-from lab.geo.readers.rasters import opened_raster, read_metres
+from lab.geo.readers.raster_files import RasterFile, unpacked
+from lab.geo.readers.rasters import Tile, in_metres, opened_tile, read_round
 
 Raster = NDArray[np.float32]
 
@@ -71,15 +70,21 @@ class Sampler:
     def burn(self, polygons: Any) -> NDArray[np.bool_]:
         return filled(np.asarray(polygons, dtype=object), self._xs, self._ys)
 
-    def read(self, source: Any, role: str, read_one: Callable[[Any], Raster]) -> Raster:
-        """One GeoTIFF or several, earlier ones on top. Pixels that none covers are NaN."""
+    def read(
+        self, source: Any, role: str, read_one: Callable[[Tile, RasterFile], Raster], crs: Any
+    ) -> Raster:
+        """One raster or several, earlier ones on top. Pixels that none covers are NaN."""
         pixels = np.full(self.shape, np.nan, np.float32)
         for path in source if isinstance(source, list | tuple) else [source]:
             if not isinstance(path, str | os.PathLike):
                 raise BadInputError(
-                    f"{role} takes a GeoTIFF file or a list of them, not {type(path).__name__}."
+                    f"{role} takes a raster file or a list of them, not {type(path).__name__}."
                 )
-            pixels = np.where(np.isnan(pixels), read_one(path), pixels)
+            given = path if isinstance(path, RasterFile) else RasterFile(checked_path(path))
+            with unpacked(checked_path(given)) as files:
+                for file in files:
+                    with opened_tile(file, role, given.crs or crs, self.area.note) as tile:
+                        pixels = np.where(np.isnan(pixels), read_one(tile, given), pixels)
         missing = np.isnan(pixels[self.inside]).mean()
         if np.isnan(pixels).all():
             self.area.note(
@@ -97,42 +102,38 @@ class Sampler:
             )
         return pixels
 
-    def warp(self, values: Any, resampling: Resampling, **placing: Any) -> Raster:
+    def warp(self, tile: Tile, resampling: Resampling, clean: Callable[[Any], Any] = np.asarray) -> Raster:
         pixels = np.full(self.shape, np.nan, np.float32)
-        target = {"dst_transform": self.transform, "dst_crs": self.area.grid.crs, "dst_nodata": np.nan}
-        reproject(values, pixels, resampling=resampling, **target, **placing)
+        if found := read_round(tile, self.area.grid):
+            values, transform = found
+            source = {"src_transform": transform, "src_crs": tile.crs.to_wkt(), "src_nodata": np.nan}
+            target = {"dst_transform": self.transform, "dst_crs": self.area.grid.crs, "dst_nodata": np.nan}
+            reproject(clean(values), pixels, resampling=resampling, **source, **target)
         return pixels
 
 
-def _metres(sampler: Sampler, path: Any) -> Raster:
-    source = checked_path(path)
-    with opened_raster(source, "elevation") as raster:
-        if not (found := read_metres(raster, sampler.area.grid, source.name, sampler.area.note)):
-            return np.full(sampler.shape, np.nan, np.float32)
-        metres, transform = found
-        return sampler.warp(
-            metres, Resampling.bilinear, src_transform=transform, src_crs=raster.crs, src_nodata=np.nan
-        )
-
-
-def _cover(sampler: Sampler, legend: str | Classes | None, path: Any) -> Raster:
-    source, note = checked_path(path), sampler.area.note
-    legend = path.legend if isinstance(path, LandCover) else legend
-    with opened_raster(source, "landcover") as raster:
-        legend = guessed_legend(raster, source.name, note) if legend is None else legend
-        codes = sampler.warp(rasterio.band(raster, 1), Resampling.nearest, src_nodata=raster.nodata)
-    return np.asarray(terrain_bits(codes, legend, source.name, note))
-
-
-def land_cover(sampler: Sampler, source: Any, legend: str | Classes | None) -> dict[str, NDArray[np.bool_]]:
+def land_cover(
+    sampler: Sampler, source: Any, legend: str | Classes | None, names: Sequence[str], crs: Any
+) -> dict[str, NDArray[np.bool_]]:
     """The pixels of each terrain."""
-    bits = np.nan_to_num(sampler.read(source, "landcover", partial(_cover, sampler, legend))).astype(np.uint8)
-    return {name: bits & 1 << i > 0 for i, name in enumerate(TERRAINS)}
+
+    def read(tile: Tile, given: RasterFile) -> Raster:
+        own = checked_legend(given.legend, names) if given.legend else legend
+        own = guessed_legend(tile, sampler.area.note) if own is None else own
+        codes = sampler.warp(tile, Resampling.nearest)
+        return np.asarray(terrain_bits(codes, own, names, tile.name, sampler.area.note))
+
+    bits = np.nan_to_num(sampler.read(source, "landcover", read, crs)).astype(np.uint32)
+    return {name: bits & 1 << i > 0 for i, name in enumerate(names)}
 
 
-def heights(sampler: Sampler, source: Any) -> Raster | None:
+def heights(sampler: Sampler, source: Any, crs: Any = None) -> Raster | None:
     """Elevation for every pixel. A gap takes the nearest height, smoothed so that it makes no cliff."""
-    pixels = sampler.read(source, "elevation", partial(_metres, sampler))
+
+    def read(tile: Tile, _: RasterFile) -> Raster:
+        return sampler.warp(tile, Resampling.bilinear, lambda raw: in_metres(raw, tile, sampler.area.note))
+
+    pixels = sampler.read(source, "elevation", read, crs)
     gaps = np.isnan(pixels)
     if gaps.all():
         return None

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from lab.base.errors import BadInputError
-from lab.formats.sheets.encodings import Report, decode
+from lab.formats.sheets.encodings import Report
+from lab.geo.readers.xml_files import xml_text
 
 _NOT_SHAPES = {
     "GroundOverlay": "picture",
@@ -32,10 +33,7 @@ def split_kml(
 
     GDAL would give a picture's frame as an area, and parse the whole file again for each folder.
     """
-    declared = re.match(rb"<\?xml[^>]*encoding=[\"'](?!utf-?(?:8|16))([\w-]+)", content, re.IGNORECASE)
-    if declared and not encoding:
-        encoding = declared[1].decode()
-    content = decode(content, name, encoding, report).lstrip().encode(errors="replace")
+    content = xml_text(content, name, encoding, report).encode(errors="replace")
     # Some programs put a prefix on every tag.
     content = re.sub(rb"(</?)kml:", rb"\1", content)
     parser = expat.ParserCreate("utf-8")

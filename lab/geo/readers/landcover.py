@@ -1,10 +1,7 @@
 """The legends of land cover rasters, and which one a file follows."""
 
-import os
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +10,7 @@ from numpy.typing import NDArray
 from lab.base.errors import BadInputError, unknown
 from lab.board.terrain import TERRAINS
 from lab.formats.sheets.encodings import Report
+from lab.geo.readers.rasters import Tile
 from lab.geo.readers.vector_files import some_of
 
 Classes: TypeAlias = Mapping[str, Collection[int]]
@@ -98,6 +96,49 @@ LEGENDS = {
         ),
     ),
 }
+# What the codes stand for, in the legends whose classes are few.
+CLASS_NAMES = {
+    "worldcover": dict(
+        zip(
+            (*range(10, 100, 10), 95, 100),
+            [
+                "trees",
+                "shrubs",
+                "grass",
+                "crops",
+                "built",
+                "bare",
+                "snow",
+                "water",
+                "wetland",
+                "mangroves",
+                "moss",
+            ],
+            strict=True,
+        )
+    ),
+    "dynamic-world": dict(
+        enumerate(["water", "trees", "grass", "flooded", "crops", "shrubs", "built", "bare", "snow"])
+    ),
+    "esri": dict(
+        enumerate(
+            [
+                "water",
+                "trees",
+                "grass",
+                "flooded",
+                "crops",
+                "shrubs",
+                "built",
+                "bare",
+                "snow",
+                "clouds",
+                "range",
+            ],
+            1,
+        )
+    ),
+}
 _FILLS = (0, 255)
 _SAMPLE_SIDE = 1024
 _LEAST_FIT = 0.9
@@ -105,18 +146,7 @@ _LEAST_FIT = 0.9
 _FINEST_IGBP_METRES = 200
 
 
-@dataclass(frozen=True)
-class LandCover:
-    """A raster with a legend of its own."""
-
-    path: Path
-    legend: str | Classes
-
-    def __fspath__(self) -> str:
-        return os.fspath(self.path)
-
-
-def checked_legend(legend: Any) -> str | Classes:
+def checked_legend(legend: Any, names: Sequence[str] = TERRAINS) -> str | Classes:
     if isinstance(legend, str):
         if legend.lower() not in LEGENDS:
             raise unknown("land cover legend", legend, LEGENDS)
@@ -128,15 +158,19 @@ def checked_legend(legend: Any) -> str | Classes:
             f'landcover_classes is a legend ({", ".join(LEGENDS)}) or lists codes: {{"forest": [10, 20]}}.'
         ) from None
     for name in classes:
-        if name not in TERRAINS:
-            raise unknown("terrain", name, TERRAINS)
+        if name not in names:
+            raise unknown("terrain", name, names)
     return classes
 
 
-def guessed_legend(raster: Any, name: str, report: Report) -> str:
-    """The legend that an open raster's codes fit. Only codes that must be IGBP's pass without a note."""
-    shape = tuple(min(side, _SAMPLE_SIDE) for side in raster.shape)
-    values = raster.read(1, out_shape=shape, masked=True).compressed()
+def sample(tile: Tile) -> Any:
+    shape = tuple(min(side, _SAMPLE_SIDE) for side in tile.raster.shape)
+    return tile.raster.read(1, out_shape=shape, masked=True).compressed()
+
+
+def guessed_legend(tile: Tile, report: Report) -> str:
+    """The legend that a raster's codes fit. Only codes that must be IGBP's pass without a note."""
+    (name, raster, crs), values = tile, sample(tile)
     codes, counts = np.unique(values[np.isfinite(values) & ~np.isin(values, _FILLS)], return_counts=True)
     fit = {key: counts[np.isin(codes, legend.codes)].sum() for key, legend in LEGENDS.items()}
     if max(fit.values()) < _LEAST_FIT * counts.sum():
@@ -148,7 +182,7 @@ def guessed_legend(raster: Any, name: str, report: Report) -> str:
     fitting = [key for key in LEGENDS if fit[key] == max(fit.values())]
     if named := [key for key in fitting if re.search(LEGENDS[key].clue, name.lower())]:
         return named[0]
-    metres = raster.res[0] * (111_000 if raster.crs.is_geographic else 1)
+    metres = raster.res[0] * (111_000 if crs.is_geographic else 1)
     if fitting[0] == "igbp":
         # CORINE's first codes are all of towns and fields, so no real map has only those.
         fitting = [key for key in fitting if key != "corine"]
@@ -172,8 +206,10 @@ def guessed_legend(raster: Any, name: str, report: Report) -> str:
     return chosen
 
 
-def terrain_bits(codes: NDArray[np.float32], legend: str | Classes, name: str, report: Report) -> Any:
-    """Each pixel with a bit for each of `TERRAINS` that it is, or NaN where it has no data."""
+def terrain_bits(
+    codes: NDArray[np.float32], legend: str | Classes, terrains: Sequence[str], name: str, report: Report
+) -> Any:
+    """Each pixel with a bit for each of the `terrains` that it is, or NaN where it has no data."""
     codes = _without_fill(codes, legend)
     known = ~np.isnan(codes)
     if isinstance(legend, str):
@@ -185,7 +221,7 @@ def terrain_bits(codes: NDArray[np.float32], legend: str | Classes, name: str, r
         known, legend = listed, LEGENDS[legend].classes
     bits = np.zeros(codes.shape, np.float32)
     for terrain, own in legend.items():
-        bits[np.isin(codes, list(own))] += 2 ** TERRAINS.index(terrain)
+        bits[np.isin(codes, list(own))] += 2 ** terrains.index(terrain)
     return np.where(known, bits, np.float32(np.nan))
 
 

@@ -29,10 +29,11 @@ _DAMAGED = (zipfile.BadZipFile, zlib.error, sqlite3.Error, EOFError, NotImplemen
 def read_layer(
     path: str | os.PathLike[str], crs: Any = None, *, layer: str | None = None, encoding: str | None = None
 ) -> GeoDataFrame:
-    """A GeoJSON, GeoPackage, Shapefile (zipped too), KML, KMZ or CSV file, in WGS84 and one part a row.
+    """A GeoJSON, GeoPackage, Shapefile (zipped too), KML, KMZ, GPX, CSV or OpenStreetMap file, in WGS84.
 
-    `crs` says what the coordinates are in, where the file does not. All of a file's layers or folders are
-    read, each named in the column `layer`, unless `layer` picks one. Repairs are reported as `LabWarning`.
+    It has one part a row. `crs` says what the coordinates are in, where the file does not. All of a file's
+    layers or folders are read, each named in the column `layer`, unless `layer` picks one. Repairs are
+    reported as `LabWarning`.
     """
     frame, notes = load(path, crs, layer, encoding)
     for note in notes:
@@ -64,10 +65,10 @@ def load(
     path: str | os.PathLike[str], crs: Any = None, layer: str | None = None, encoding: str | None = None
 ) -> tuple[GeoDataFrame, list[str]]:
     source = checked_path(path)
-    if source.suffix.lower() not in FORMATS:
+    if not source.name.lower().endswith(FORMATS):
         raise BadInputError(
             f"{source.name} is not a vector layer that the lab reads ({', '.join(FORMATS)}). "
-            "A GeoTIFF goes straight to Board.from_layers, as elevation or landcover."
+            "A raster goes straight to Board.from_layers, as elevation or landcover."
         )
     notes: list[str] = []
     parts = _parts(source, layer, encoding, notes)

@@ -1,25 +1,21 @@
-"""Opening a GeoTIFF of heights or land cover, and reading its heights as true metres."""
+"""Opening a raster of heights or land cover, and reading its heights as true metres."""
 
 import math
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import rasterio
-from pyproj import CRS, Transformer
-from pyproj.exceptions import ProjError
+from pyproj import Transformer
 from rasterio import Affine
-from rasterio._err import CPLE_BaseError
 from rasterio.enums import ColorInterp
-from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from rasterio.windows import Window
 
 from lab.base.errors import BadInputError
 from lab.board.hexes import Grid
 from lab.formats.sheets.encodings import Report
+from lab.geo.readers.raster_files import crs_of, opened
 
 MAX_RASTER_PIXELS = 2_000_000_000
 _MOST_READ = 25_000_000
@@ -41,44 +37,49 @@ _METRES_IN = {
 }
 
 
+class Tile(NamedTuple):
+    """An open raster, and the CRS that it is taken to have."""
+
+    name: str
+    raster: Any
+    crs: Any
+
+
 @contextmanager
-def opened_raster(source: Path, role: str) -> Iterator[Any]:
-    try:
-        with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
-            # GeoTIFF alone: other raster formats can point at further files and at servers.
-            opened = rasterio.open(source, driver="GTiff")
-        with opened as raster:
-            if not raster.crs or not (raster.crs.is_geographic or raster.crs.is_projected):
-                raise BadInputError(f"{source.name} has no CRS. Assign one in your GIS and save it again.")
-            if raster.transform.is_degenerate or not np.isfinite(raster.bounds).all():
-                raise BadInputError(f"{source.name} does not say where it lies. Georeference it in your GIS.")
-            if raster.width * raster.height > MAX_RASTER_PIXELS:
-                raise BadInputError(
-                    f"{source.name} has more than {MAX_RASTER_PIXELS:,} pixels. Clip it to your area."
-                )
-            is_coloured = raster.count >= 3 and raster.dtypes[0] == "uint8"
-            if is_coloured or (role == "elevation" and raster.colorinterp[0] == ColorInterp.palette):
-                raise BadInputError(
-                    f"{source.name} holds colours, and not the numbers that {role} needs. "
-                    "Export its raw data and not a rendered image, or use it as a scan to trace."
-                )
-            yield raster
-    except (RasterioError, CPLE_BaseError, ProjError) as error:
-        raise BadInputError(f"Cannot read {source.name} as a GeoTIFF: {error}") from None
+def opened_tile(file: Path, role: str, crs: Any, report: Report) -> Iterator[Tile]:
+    with opened(file) as raster:
+        transform = raster.transform
+        if transform.is_identity or transform.is_degenerate or not np.isfinite(raster.bounds).all():
+            raise BadInputError(f"{file.name} does not say where it lies. Georeference it in your GIS.")
+        if raster.width * raster.height > MAX_RASTER_PIXELS:
+            raise BadInputError(
+                f"{file.name} has more than {MAX_RASTER_PIXELS:,} pixels. Clip it to your area."
+            )
+        is_coloured = raster.count >= 3 and raster.dtypes[0] == "uint8"
+        if is_coloured or (role == "elevation" and raster.colorinterp[0] == ColorInterp.palette):
+            raise BadInputError(
+                f"{file.name} holds colours, and not the numbers that {role} needs. "
+                "Export its raw data and not a rendered image, or use it as a scan to trace."
+            )
+        yield Tile(file.name, raster, crs_of(file, raster.crs, crs, raster.bounds, report))
 
 
-def read_metres(raster: Any, grid: Grid, name: str, report: Report) -> tuple[Any, Affine] | None:
-    """The heights round a board with NaN for voids, and where they lie. None if there are none there.
-
-    Voids must go before resampling, which would blend them into heights that look true.
-    """
-    if (window := _window(raster, grid)) is None:
+def read_round(tile: Tile, grid: Grid) -> tuple[Any, Affine] | None:
+    """The values round a board with NaN for no data, and where they lie. None if there are none there."""
+    if (window := _window(tile, grid)) is None:
         return None
     step = math.ceil(math.sqrt(window.width * window.height / _MOST_READ))
     shape = (math.ceil(window.height / step), math.ceil(window.width / step))
-    raw = raster.read(1, window=window, out_shape=shape, out_dtype="float32", masked=True).filled(np.nan)
+    raw = tile.raster.read(1, window=window, out_shape=shape, out_dtype="float32", masked=True)
+    scale = Affine.scale(window.width / shape[1], window.height / shape[0])
+    return raw.filled(np.nan), tile.raster.window_transform(window) * scale
+
+
+def in_metres(raw: Any, tile: Tile, report: Report) -> Any:
+    """Heights, with NaN for voids. Resampling would blend those into heights that look true."""
+    name, raster, _ = tile
     with np.errstate(over="ignore"):
-        metres = (raw * raster.scales[0] + raster.offsets[0]) * _metres_per_unit(raster, name)
+        metres = (raw * raster.scales[0] + raster.offsets[0]) * _metres_per_unit(tile)
     void = (metres <= _LOWEST_METRES) | (metres >= _HIGHEST_METRES) | (abs(raw) >= 1e30)
     void |= np.isin(raw, (-32768, -32767)) | (raw == {"int16": 32767, "uint16": 65535}.get(raster.dtypes[0]))
     for fill in _suspects(raw, void, is_tagged=raster.nodata is not None):
@@ -90,8 +91,7 @@ def read_metres(raster: Any, grid: Grid, name: str, report: Report) -> tuple[Any
             "no data. If it is not in metres, set its unit or convert it."
         )
         metres[void] = np.nan
-    scale = Affine.scale(window.width / shape[1], window.height / shape[0])
-    return metres, raster.window_transform(window) * scale
+    return metres
 
 
 def _suspects(raw: Any, void: Any, *, is_tagged: bool) -> list[float]:
@@ -107,8 +107,9 @@ def _stands_apart(value: float, others: Any) -> bool:
     return is_apart and (value in _FILLS or len(np.unique(others)) > _FEWEST_HEIGHTS)
 
 
-def _metres_per_unit(raster: Any, name: str) -> float:
-    upward = [axis for axis in CRS.from_user_input(raster.crs).axis_info if axis.direction == "up"]
+def _metres_per_unit(tile: Tile) -> float:
+    name, raster, crs = tile
+    upward = [axis for axis in crs.axis_info if axis.direction == "up"]
     unit = (raster.units[0] or "").strip().lower()
     if upward and unit in ("", upward[0].unit_name.lower()):
         return float(upward[0].unit_conversion_factor)
@@ -117,16 +118,17 @@ def _metres_per_unit(raster: Any, name: str) -> float:
     return _METRES_IN.get(unit, 1.0)
 
 
-def _window(raster: Any, grid: Grid) -> Window | None:
+def _window(tile: Tile, grid: Grid) -> Window | None:
     """The part of a raster that lies under a board, with a margin for resampling."""
+    _, raster, crs = tile
     west, south, east, north = np.add(grid.extent, np.array([-1, -1, 1, 1]) * grid.hex_km)
     lattice = np.meshgrid(np.linspace(west, east, 33), np.linspace(south, north, 33))
-    x, y = Transformer.from_crs(grid.crs, raster.crs.to_wkt(), always_xy=True).transform(*lattice)
+    x, y = Transformer.from_crs(grid.crs, crs, always_xy=True).transform(*lattice)
     placed = np.isfinite(x) & np.isfinite(y)
     if not placed.any():
         return None
     x, y = x[placed], y[placed]
-    if raster.crs.is_geographic:
+    if crs.is_geographic:
         # Some data counts longitude from 0 to 360.
         middle = (raster.bounds.left + raster.bounds.right) / 2
         x = (x - middle + 180) % 360 - 180 + middle

@@ -16,6 +16,7 @@ VECTOR_ROLES = {
     "escarpments": "Escarpments",
     "places": "Places",
     "water": "Lakes and sea",
+    "coast": "Coastline",
     "forest": "Forest",
     "marsh": "Marsh",
     "town": "Towns",
@@ -26,19 +27,24 @@ VECTOR_ROLES = {
 
 
 class Layer(NamedTuple):
-    """`source` is a GeoDataFrame or, for a raster, the path of a GeoTIFF."""
+    """`source` is a GeoDataFrame or, for a raster, its path. A `terrain` of the designer's own takes the
+    place of the role.
+    """
 
     role: str
     source: Any
     credits: tuple[str, ...] = ()
+    terrain: str = ""
 
 
 def as_arguments(layers: Iterable[Layer]) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     credits: dict[str, None] = {}
     for layer in layers:
-        group = arguments.setdefault("terrain", {}) if layer.role in TERRAIN_ROLES else arguments
-        group.setdefault(layer.role, []).append(layer.source)
+        group = (
+            arguments.setdefault("terrain", {}) if layer.role in TERRAIN_ROLES or layer.terrain else arguments
+        )
+        group.setdefault(layer.terrain or layer.role, []).append(layer.source)
         credits |= dict.fromkeys(layer.credits)
     return arguments | {"credits": tuple(credits)}
 

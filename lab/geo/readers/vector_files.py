@@ -1,5 +1,6 @@
 """The layers of a vector file, as each format holds them."""
 
+import json
 import re
 import shutil
 import sqlite3
@@ -22,15 +23,17 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from lab.base.errors import BadInputError
 from lab.formats.sheets.csv_tables import bad_rows, coordinate, parse_table, plain
 from lab.formats.sheets.encodings import Report, decode
+from lab.geo.readers.gpx import read_gpx
 from lab.geo.readers.kml import split_kml
+from lab.geo.readers.osm_extracts import SUFFIXES, is_extract, read_extract
 
 # A layer's name, and how to read it while the layers are being gone through.
 Found: TypeAlias = Iterator[tuple[str, Callable[[], GeoDataFrame]]]
 
 SIDECARS = re.compile(r"\.(dbf|prj|shx|cpg|qpj|qix|qmd|sbn|sbx|shp\.xml|gpkg-wal|gpkg-shm)$", re.IGNORECASE)
 _TABLES = (".csv", ".tsv", ".txt")
-_PACKED = (".geojson", ".gpkg", ".shp", ".kml")
-FORMATS = (*_PACKED, ".json", ".zip", ".kmz", *_TABLES)
+_PACKED = (".geojson", ".gpkg", ".shp", ".kml", ".gpx")
+FORMATS = (*_PACKED, ".json", ".zip", ".kmz", *_TABLES, *SUFFIXES)
 # GDAL goes by content, and some of its formats point at further files and at servers.
 _SIGNATURES = {".gpkg": ("GeoPackage", b"SQLite format 3\0"), ".shp": ("Shapefile", b"\0\0\x27\x0a")}
 # pyogrio takes a path with one of these for a URL, and cuts it there.
@@ -51,6 +54,12 @@ def layers_in(source: Path, encoding: str | None, report: Report) -> Found:
         yield from _dataset(source, encoding, report)
     elif suffix == ".kml":
         yield from _kml(source, encoding, report)
+    elif suffix == ".gpx":
+        yield from (
+            (name, f.copy) for name, f in read_gpx(source.read_bytes(), source.name, encoding, report).items()
+        )
+    elif is_extract(source):
+        yield from ((name, f.copy) for name, f in read_extract(source, 0, report).layers.items())
     else:
         text = decode(source.read_bytes(), source.name, encoding, report)
         yield source.stem, partial(_read_csv if suffix in _TABLES else _read_geojson, text, source.name)
@@ -124,8 +133,14 @@ def _read_geojson(text: str, name: str) -> GeoDataFrame:
     text = text.lstrip()
     if not text.startswith("{"):
         raise BadInputError(f"{name} is not GeoJSON, which starts with a brace.")
+    if re.search(r'(?i)"(link|url)"|gdal_streamed_alg|\\u00[4-7]', text) and _has_link(text):
+        raise BadInputError(
+            f"{name} points at another file or a server, and the lab follows no link. "
+            "Save it as plain GeoJSON. If the link is its CRS, remove that and give one with crs=."
+        )
     try:
-        frame = pyogrio.read_dataframe(text.encode(), on_invalid="fix")
+        # GDAL would take XML within a text for a list of other files.
+        frame = pyogrio.read_dataframe(text.replace("<", "\\u003c").encode(), on_invalid="fix")
     except (DataSourceError, DataLayerError):
         raise _not_geojson(text, name) from None
     if not isinstance(frame, GeoDataFrame):
@@ -139,6 +154,27 @@ def _read_geojson(text: str, name: str) -> GeoDataFrame:
                 if feature.get("type") != "Feature":
                     raise BadInputError(f'{name}: feature {number} needs "type": "Feature", exactly so.')
     return frame
+
+
+def _has_link(text: str) -> bool:
+    """Whether GDAL would fetch a CRS for it, or run it as a list of commands."""
+    links = []
+
+    def look(pairs: list[tuple[str, object]]) -> list[str]:
+        types = [str(value).lower() for key, value in pairs if key.lower() == "type"]
+        crs = [
+            each for key, value in pairs if key.lower() == "crs" and isinstance(value, list) for each in value
+        ]
+        links.extend(each for each in map(str, crs) if each.startswith(("link", "url")))
+        links.extend(each for each in types if each == "gdal_streamed_alg")
+        return types
+
+    try:
+        json.loads(text, object_pairs_hook=look)
+    except (ValueError, RecursionError):
+        # GDAL forgives more than Python does.
+        return bool(re.search(r'(?i)"crs"|gdal_streamed_alg|\\u00[4-7]', text))
+    return bool(links)
 
 
 def _not_geojson(text: str, name: str) -> BadInputError:

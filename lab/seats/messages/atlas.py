@@ -29,6 +29,11 @@ class HaveSketches(AtlasMessage):
     sketches: Names
 
 
+class HavePictures(AtlasMessage):
+    do: Literal["have_pictures"]
+    pictures: Names
+
+
 class SetArea(AtlasMessage):
     do: Literal["area"]
     bounds: tuple[Typed, Typed, Typed, Typed]
@@ -69,9 +74,39 @@ class ChangeLayer(LayerMessage):
     dropped: Annotated[list[Text], Field(max_length=10_000)] | None = None
     between: tuple[Typed, Typed] | None = None
     credit: Line | None = None
+    # A code of land cover, and what it becomes.
+    terrain: tuple[int, Line] | None = None
     corners: (
         tuple[Typed, Typed, Typed, Typed] | Annotated[list[Typed], Field(min_length=8, max_length=8)] | None
     ) = None
+
+
+class AddTerrain(LayerMessage):
+    """A terrain of the designer's own, for a layer or for one `code` of land cover."""
+
+    do: Literal["terrain"]
+    name: Line
+    colour: Line
+    pattern: Line
+    code: int | None = None
+
+
+class TieScan(LayerMessage):
+    do: Literal["tie"]
+    on: bool
+
+
+class AddPoint(LayerMessage):
+    """`place` is longitude and latitude."""
+
+    do: Literal["add_point"]
+    pixel: tuple[float, float]
+    place: tuple[Typed, Typed]
+
+
+class RemovePoint(LayerMessage):
+    do: Literal["remove_point"]
+    index: Index
 
 
 class RemoveLayer(LayerMessage):
@@ -104,6 +139,7 @@ class MakeMap(AtlasMessage):
     """A scenario that is gridded again keeps its name, rules and edges."""
 
     do: Literal["make"]
+    rescale: bool = False
     name: Line = ""
     rules: Line = ""
     edges: Annotated[list[Line], Field(max_length=2)] = Field(default_factory=list)

@@ -13,7 +13,7 @@ from lab.geo.gridding.finer_relief import with_finer_relief
 from lab.geo.regrid.scenario import regrid
 from lab.scenario.scenario import Scenario
 from lab.seats.dialogs.atlas.recipe import Recipe
-from lab.seats.dialogs.atlas.sources import ROLE_LABELS, Source
+from lab.seats.dialogs.atlas.sources import OWN, ROLE_LABELS, Source
 from lab.seats.messages.atlas import DownloadLayers, DownloadRelief, MakeMap
 
 
@@ -25,7 +25,7 @@ class Made(NamedTuple):
 def new_scenario(recipe: Recipe, form: MakeMap, progress: Progress) -> Made:
     if len(set(form.edges)) != 2:
         raise BadInputError("Give the two sides different home edges.")
-    underlay = recipe.underlay()
+    underlay = recipe.underlay(recipe.grid)
     progress(0.2, f"Gridding {recipe.grid.size:,} hexes")
     sides = dict(zip(("blue", "red"), form.edges, strict=True))
     scenario = Scenario(recipe.board(), form.rules, sides, name=form.name.strip() or "Untitled scenario")
@@ -33,12 +33,18 @@ def new_scenario(recipe: Recipe, form: MakeMap, progress: Progress) -> Made:
     return Made(scenario, [])
 
 
-def regridded(recipe: Recipe, old: Scenario, progress: Progress) -> Made:
-    underlay = recipe.underlay()
+def with_scan(recipe: Recipe, old: Scenario, _: Progress) -> Scenario:
+    scenario = old.copy()
+    scenario.underlay = recipe.underlay(old.board.grid)
+    return scenario
+
+
+def regridded(recipe: Recipe, old: Scenario, form: MakeMap, progress: Progress) -> Made:
+    underlay = recipe.underlay(recipe.grid)
     progress(0.2, f"Gridding {recipe.grid.size:,} hexes")
     board = recipe.board()
     progress(0.8, "Moving your edits and units")
-    scenario, conflicts = regrid(old, board)
+    scenario, conflicts = regrid(old, board, rescale=form.rescale)
     scenario.underlay = underlay or scenario.underlay
     lost = ", ".join(sorted(_contents(old.board) - _contents(board)))
     warning = [f"The new ground has none of these, which the old had: {lost}."] * bool(lost)
@@ -60,7 +66,7 @@ def with_downloaded_relief(old: Scenario, form: DownloadRelief, progress: Progre
 def downloaded(grid: Grid, form: DownloadLayers, progress: Progress) -> tuple[list[Source], list[str]]:
     """A source for each layer that has anything in it, and notes on the rest."""
     done, sources = _fetch(grid, form.layers, form, progress), []
-    for role, data, credits in done.layers:
+    for role, data, credits, _ in done.layers:
         if role == "elevation":
             source = Source("Copernicus, 90 m", "download", role, (role,), path=data)
         else:
@@ -72,9 +78,19 @@ def downloaded(grid: Grid, form: DownloadLayers, progress: Progress) -> tuple[li
 def as_before(source: Source, earlier: Iterable[Source]) -> Source:
     """A layer that is read or downloaded again keeps the role and the filter that it was given."""
     for old in earlier:
-        if old.title == source.title and old.role in ("", *source.roles) and not old.fault:
-            source = replace(source, role=old.role, corners=old.corners, bounds=source.bounds or old.bounds)
-            if old.column in source.attributes:
+        is_offered = old.role in ("", *source.roles) or (
+            old.role.startswith(OWN) and "forest" in source.roles
+        )
+        if old.title == source.title and is_offered and not old.fault:
+            chosen = {
+                "corners": old.corners,
+                "points": old.points,
+                "legend": old.legend,
+                "classes": old.classes,
+            }
+            source = replace(source, role=old.role, bounds=source.bounds or old.bounds, **chosen).placed()
+            if old.column in source.attributes and not old.follows_hexes:
+                source = replace(source, follows_hexes=False)
                 return replace(source, column=old.column, dropped=old.dropped, between=old.between)
     return source
 

@@ -3,12 +3,15 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from lab.base.errors import BadInputError, unknown
 from lab.base.limits import MAX_LAYER_BYTES
+from lab.board.terrain import TERRAINS
+from lab.board.terrain_types import Pattern, checked_terrain_types
 from lab.engine.registry import find_rules
 from lab.geo.download import LAYERS, default_servers
+from lab.geo.readers.raster_files import belongs_to
 from lab.geo.readers.roles import overlap
 from lab.geo.readers.shipped_layers import REGIONS
 from lab.scenario.registry import rule_names
@@ -16,9 +19,10 @@ from lab.scenario.scenario import Scenario
 from lab.seats.dialogs.atlas import making, rows
 from lab.seats.dialogs.atlas.background import BackgroundWork
 from lab.seats.dialogs.atlas.memory import memory_of
+from lab.seats.dialogs.atlas.pictures import Pictures
 from lab.seats.dialogs.atlas.recipe import Recipe
 from lab.seats.dialogs.atlas.sketch import board_outlines, world
-from lab.seats.dialogs.atlas.sources import ROLE_LABELS, Source
+from lab.seats.dialogs.atlas.sources import OWN, ROLE_LABELS, SCAN, Source
 from lab.seats.dialogs.atlas.summary import advice, gridding_notes, size
 from lab.seats.dialogs.atlas.uploads import main_files, read_upload, without_code
 from lab.seats.dialogs.base import Dialog, DialogOwner
@@ -33,6 +37,12 @@ class Atlas(Dialog):
     def __init__(self, owner: DialogOwner, old: Scenario | None) -> None:
         self._owner, self._old, self._memory = owner, old and old.copy(), memory_of(owner)
         self._recipe = self._memory.recipe_of(old.board) if old else self._memory.unfinished
+        if old:
+            types = {
+                each.name.casefold(): each for each in (*self._recipe.terrain_types, *old.board.terrain_types)
+            }
+            self._recipe = replace(self._recipe, terrain_types=tuple(types.values()))
+        self._first, self._pictures = self._recipe, Pictures()
         self._background = BackgroundWork(self._carry_on)
         self._arrived: list[Path] = []
         # Each file that waits to be read, with its CRS and encoding.
@@ -44,14 +54,24 @@ class Atlas(Dialog):
         self._looks = 0
 
     def frame(self) -> dict[str, Any]:
-        recipe = self._recipe
+        recipe = self._recipe = self._recipe.with_detail()
+        inks = {OWN + each.name: each.colour for each in recipe.terrain_types}
         if board := recipe.ground or recipe.whole_board:
             drawn = {f"{id(board)}/{role}": (role, shapes) for role, shapes in board_outlines(board).items()}
         else:
-            drawn = {rows.sketch_name(s): (s.role, s.sketch) for s in recipe.sources if s.outlines}
+            drawn = {
+                rows.sketch_name(s): (inks.get(s.role, s.role), s.sketch)
+                for s in recipe.sources
+                if s.outlines
+            }
         sketches = {"world": world()} | {name: shapes for name, (_, shapes) in drawn.items()}
         return {
             "regrid": self._old is not None,
+            "oldHexKm": self._old and self._old.board.hex_km,
+            "onlyScan": self._only_adds_a_scan(recipe),
+            "terrains": [*TERRAINS[1:], *(each.name for each in recipe.terrain_types)],
+            "patterns": get_args(Pattern),
+            **self._pictures.frame(recipe.sources),
             "ownGround": recipe.ground is not None,
             "bounds": recipe.bounds,
             "hexKm": recipe.hex_km,
@@ -59,7 +79,7 @@ class Atlas(Dialog):
             "looks": self._looks,
             "regions": [(name, region.title, region.bounds) for name, region in REGIONS.items()],
             "region": recipe.region,
-            "sources": [rows.row(source, recipe.bounds) for source in recipe.sources],
+            "sources": [rows.row(source, recipe.bounds, recipe.terrain_types) for source in recipe.sources],
             "canFit": recipe.files_bounds() is not None,
             "mostBytes": MAX_LAYER_BYTES,
             "downloads": [(role, ROLE_LABELS[role]) for role in LAYERS],
@@ -79,7 +99,10 @@ class Atlas(Dialog):
         if isinstance(message, m.HaveSketches):
             self._held = set(message.sketches)
             return
-        self._background.fault, recipe, old = "", self._recipe, self._old
+        if isinstance(message, m.HavePictures):
+            self._pictures.held = set(message.pictures)
+            return
+        self._background.fault, recipe, old = "", self._recipe.with_detail(), self._old
         match message:
             case m.SetArea(bounds=texts):
                 if values := rows.degrees(texts):
@@ -151,9 +174,41 @@ class Atlas(Dialog):
             case m.CopyLayer():
                 self._recipe = self._recipe.with_sources([source, source.twin()], [source])
             case m.ChangeLayer():
-                self._recipe = self._recipe.with_sources([rows.changed(source, message)], [source])
-                if self._recipe.bounds is None:
-                    self._fit()
+                self._put(rows.changed(source, message, self._recipe.terrain_types), source)
+            case m.AddTerrain():
+                self._add_terrain(source, message)
+            case m.TieScan(on=False):
+                self._pictures.tying = None
+            case m.TieScan() if file := source.scan:
+                self._background.start(
+                    "Opening the scan",
+                    lambda _: file.url,
+                    lambda _: setattr(self._pictures, "tying", source.key),
+                )
+            case m.AddPoint() | m.RemovePoint() if source.role == SCAN:
+                follows = self._recipe.bounds in (None, self._recipe.files_bounds()) and not self._old
+                self._recipe = self._recipe.with_sources([rows.with_point_changed(source, message)], [source])
+                # The map stays still under the designer's hand.
+                if follows and (bounds := self._recipe.files_bounds()):
+                    self._recipe = self._recipe.moved_to(bounds)
+
+    def _put(self, new: Source, old: Source) -> None:
+        self._recipe = self._recipe.with_sources([new], [old])
+        if self._recipe.bounds is None:
+            self._fit()
+
+    def _add_terrain(self, source: Source, form: m.AddTerrain) -> None:
+        new = {"name": form.name, "colour": form.colour, "pattern": form.pattern}
+        types = checked_terrain_types([*self._recipe.terrain_types, new])
+        name = types[-1].name
+        change = m.ChangeLayer.model_construct(role=OWN + name)
+        if form.code is not None:
+            change = m.ChangeLayer.model_construct(terrain=(form.code, name))
+        self._put(rows.changed(source, change, types), source)
+        self._recipe = replace(self._recipe, terrain_types=types)
+
+    def _only_adds_a_scan(self, recipe: Recipe) -> bool:
+        return self._old is not None and recipe.only_adds_a_scan(self._first)
 
     def _read_next(self) -> None:
         if self._unread and not self._background.busy:
@@ -165,7 +220,12 @@ class Atlas(Dialog):
 
     def _add_file(self, sources: list[Source]) -> None:
         before = self._recipe
-        self._add(sources, [source for source in before.sources if source.path == sources[0].path])
+        # A world file that came first has waited for its picture.
+        path = sources[0].path
+        self._add(
+            sources,
+            [s for s in before.sources if s.path and path and (s.path == path or belongs_to(s.path, path))],
+        )
         if (board := sources[0].board) is not None:
             self._recipe = replace(self._recipe, bounds=sources[0].bounds, hex_km=board.hex_km)
             self._looks += 1
@@ -192,6 +252,11 @@ class Atlas(Dialog):
             if source.fault:
                 raise BadInputError(f"{source.title} has not been read. Mend that, or remove it.")
 
+        if self._old and self._only_adds_a_scan(recipe):
+            revise = partial(self._owner.revise, label="Scan")
+            self._background.start("Laying the scan", partial(making.with_scan, recipe, self._old), revise)
+            return
+
         def review(made: making.Made) -> None:
             if made.conflicts or gridding_notes(recipe, made.scenario.board):
                 self._review = recipe, made
@@ -199,7 +264,7 @@ class Atlas(Dialog):
                 self._finish(recipe, made)
 
         work = (
-            partial(making.regridded, recipe, self._old)
+            partial(making.regridded, recipe, self._old, form)
             if self._old
             else partial(making.new_scenario, recipe, form)
         )

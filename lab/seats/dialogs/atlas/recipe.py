@@ -9,6 +9,7 @@ import shapely
 from lab.base.errors import BadInputError
 from lab.board.board import Board
 from lab.board.hexes import Grid
+from lab.board.terrain_types import TerrainType
 from lab.board.underlay import Underlay
 from lab.geo.gridding.area import GridArea
 from lab.geo.readers.roles import RASTER_ROLES, Bounds, as_arguments
@@ -36,6 +37,7 @@ class Recipe:
     region: str = ""
     sources: tuple[Source, ...] = ()
     ground: Board | None = None
+    terrain_types: tuple[TerrainType, ...] = ()
     # The size of a hex and the region follow the area until the designer has chosen them.
     size_follows: bool = True
     region_follows: bool = True
@@ -88,6 +90,15 @@ class Recipe:
         later = (source for source in self.sources[at:] if source not in instead_of)
         return replace(self, sources=(*self.sources[:at], *new, *later))
 
+    def with_detail(self) -> "Recipe":
+        sources = tuple(source.with_detail(self.hex_km) for source in self.sources)
+        return self if sources == self.sources else replace(self, sources=sources)
+
+    def only_adds_a_scan(self, first: "Recipe") -> bool:
+        same = (self.bounds, self.hex_km, self.ground) == (first.bounds, first.hex_km, first.ground)
+        others = tuple(source for source in self.sources if source.role != SCAN)
+        return same and others == first.sources != self.sources
+
     def _with_playable_hexes(self) -> "Recipe":
         """The size that a region's battle uses if that suits, or the smallest that keeps the board handy."""
         usual = [(REGIONS[self.region].hex_km, _FEWEST_HEXES)] if self.region else []
@@ -129,14 +140,20 @@ class Recipe:
                 layer = cut_to(layer, self.bounds)
             layers += [layer] if layer else []
         options = REGIONS[self.region].options if self.region else {}
-        board = Board.from_layers(self.bounds, self.hex_km, **as_arguments(layers), **options)
+        used = {name for source in self.sources for name in source.own_terrains}
+        types = [each for each in self.terrain_types if each.name in used]
+        board = Board.from_layers(
+            self.bounds, self.hex_km, terrain_types=types, **as_arguments(layers), **options
+        )
         return replace(board, layers=choices_of(s for s in self.sources if s.role != SCAN))
 
-    def underlay(self) -> Underlay | None:
-        scans = [(s.path, s.corners) for s in self.sources if s.role == SCAN and s.path]
+    def underlay(self, grid: Grid) -> Underlay | None:
+        scans = [(s.path, s) for s in self.sources if s.role == SCAN and s.path]
         if len(scans) > 1:
             raise BadInputError("Only one scan can lie under the grid. Leave the others out.")
-        return read_underlay(scans[0][0], self.grid, scans[0][1]) if scans else None
+        for path, scan in scans:
+            return read_underlay(path, grid, scan.corners, points=scan.points, crs=scan.crs or None)
+        return None
 
 
 def _region_round(bounds: Bounds) -> str:

@@ -6,26 +6,36 @@ from dataclasses import replace
 from typing import Any
 
 from lab.base.errors import BadInputError, unknown
+from lab.board.terrain import TERRAINS
+from lab.board.terrain_types import TerrainType
 from lab.formats.sheets.csv_tables import coordinate
-from lab.geo.readers.landcover import LEGENDS
+from lab.geo.readers.control_points import checked_points
+from lab.geo.readers.landcover import CLASS_NAMES, LEGENDS
 from lab.geo.readers.roles import Bounds, overlap
-from lab.seats.dialogs.atlas.sources import BOARD, ROLE_LABELS, SCAN, Source
-from lab.seats.messages.atlas import ChangeLayer
+from lab.seats.dialogs.atlas.scans import Points
+from lab.seats.dialogs.atlas.sources import BOARD, OWN, ROLE_LABELS, SCAN, Source
+from lab.seats.dialogs.atlas.uploads import without_code
+from lab.seats.messages.atlas import AddPoint, ChangeLayer, RemovePoint
 
 
-def row(source: Source, bounds: Bounds | None) -> dict[str, Any]:
+def row(source: Source, bounds: Bounds | None, types: Sequence[TerrainType]) -> dict[str, Any]:
     attribute = source.attributes.get(source.column)
-    is_vector_file = source.origin == "file" and (source.frame is not None or bool(source.fault))
+    encoding = source.encoding if source.frame is not None or source.fault else None
+    is_read = source.origin == "file" and not source.board
     return {
         "key": source.key,
         "title": source.title,
         "origin": source.origin,
         "role": source.role,
-        "roles": [(role, ROLE_LABELS[role]) for role in source.roles],
+        "roles": list(_roles(source, types).items()),
+        "takesTerrain": "forest" in source.roles,
+        "classes": _classes(source) if source.role == "landcover" else [],
+        "scan": _scan(source) if source.role == SCAN else None,
+        "detail": sorted(source.dropped) if source.follows_hexes else None,
         "count": None if source.frame is None else [int(source.wanted.sum()), len(source.frame)],
         "fault": source.fault,
         "notes": [*source.notes, *_warnings(source, bounds)],
-        "reading": {"crs": source.crs, "encoding": source.encoding} if is_vector_file else None,
+        "reading": {"crs": source.crs, "encoding": encoding} if is_read else None,
         "legend": source.legend,
         "legends": [(key, legend.title) for key, legend in LEGENDS.items()]
         if source.origin == "file" and source.role == "landcover"
@@ -45,6 +55,48 @@ def row(source: Source, bounds: Bounds | None) -> dict[str, Any]:
     }
 
 
+def _roles(source: Source, types: Sequence[TerrainType]) -> dict[str, str]:
+    own = {OWN + each.name: each.name for each in types if "forest" in source.roles}
+    return {role: ROLE_LABELS[role] for role in source.roles} | own
+
+
+def _classes(source: Source) -> list[tuple[int, str, str]]:
+    """Each code of land cover, with its label and its terrain."""
+    names, terrains = CLASS_NAMES.get(source.legend or source.likely_legend, {}), source.terrains
+    return [
+        (code, f"{code} {names.get(code, '')}".strip() + f" ({share:.0%})", terrains.get(code, ""))
+        for code, share in source.codes.items()
+    ]
+
+
+def points_of(source: Source) -> Points:
+    """The designer's, or else those that came with the scan."""
+    return source.scan.scan.points if source.scan and source.points is None else source.points or ()
+
+
+def _scan(source: Source) -> dict[str, Any]:
+    place, fault = source.placing
+    errors = place.errors_km if place else ()
+    return {
+        "isPlaced": place is not None,
+        "fault": without_code(fault),
+        "points": [] if source.corners else points_of(source),
+        "errorsKm": errors,
+        "errorKm": place and place.error_km,
+        "suspect": place.suspect if place and errors else None,
+    }
+
+
+def with_point_changed(source: Source, message: AddPoint | RemovePoint) -> Source:
+    points = () if source.corners else points_of(source)
+    if isinstance(message, RemovePoint):
+        points = points[: message.index] + points[message.index + 1 :]
+    elif place := degrees(message.place):
+        points = (*points, (*message.pixel, *place))
+        checked_points(points)
+    return replace(source, corners=None, points=points or None).placed()
+
+
 def sketch_name(source: Source) -> str:
     """Changes whenever what is drawn does."""
     return f"{source.key}/{hash(source.wanted.tobytes())}"
@@ -53,6 +105,8 @@ def sketch_name(source: Source) -> str:
 def _warnings(source: Source, bounds: Bounds | None) -> list[str]:
     if source.origin != "file" or source.fault:
         return []
+    if source.role == SCAN and source.scan and source.scan.notes and not (source.corners or source.points):
+        return [without_code(source.scan.notes[0])]
     if not source.role:
         return ["Choose a role, or it is left out."] * (source.frame is not None)
     if not (source.bounds and bounds) or overlap(source.bounds, bounds):
@@ -63,16 +117,24 @@ def _warnings(source: Source, bounds: Bounds | None) -> list[str]:
     return ["It lies wholly outside the area."]
 
 
-def changed(source: Source, message: ChangeLayer) -> Source:
+def changed(source: Source, message: ChangeLayer, types: Sequence[TerrainType]) -> Source:
     match message:
         case ChangeLayer(role=str(role)):
-            if role and role not in source.roles:
-                raise unknown("role for this layer called", role, source.roles)
-            return replace(source, role=role)
+            if role and role not in _roles(source, types):
+                raise unknown("role for this layer called", role, _roles(source, types))
+            return replace(source, role=role).placed()
+        case ChangeLayer(terrain=(code, terrain)):
+            if terrain not in (names := ("", *TERRAINS, *(each.name for each in types))):
+                raise unknown("terrain", terrain, names[1:])
+            if code not in source.codes:
+                raise unknown("class of land cover", code, map(str, source.codes))
+            return replace(source, classes=source.classes | {code: terrain})
         case ChangeLayer(column=str(column)):
             if column and column not in source.attributes:
                 raise unknown("attribute", column, source.attributes)
-            return replace(source, column=column, dropped=frozenset(), between=(None, None))
+            return replace(
+                source, column=column, dropped=frozenset(), between=(None, None), follows_hexes=False
+            )
         case ChangeLayer(legend=str(legend)):
             if legend and legend not in LEGENDS:
                 raise unknown("legend", legend, LEGENDS)
@@ -82,7 +144,7 @@ def changed(source: Source, message: ChangeLayer) -> Source:
                 raise unknown("attribute", column, source.text_columns)
             return replace(source, name_column=column)
         case ChangeLayer(dropped=list(values)):
-            return replace(source, dropped=frozenset(values))
+            return replace(source, dropped=frozenset(values), follows_hexes=False)
         case ChangeLayer(between=tuple(ends)):
             low, high = (number(end, "The limit") if str(end).strip() else None for end in ends)
             return replace(source, between=(low, high))
@@ -99,8 +161,7 @@ def _with_corners(source: Source, texts: Sequence[str | float]) -> Source:
     if values is None:
         return source
     corners = values if len(values) == 4 else list(zip(values[::2], values[1::2], strict=True))
-    lons, lats = values[::2], values[1::2]
-    return replace(source, corners=corners, bounds=(min(lons), min(lats), max(lons), max(lats)))
+    return replace(source, corners=corners, points=None).placed()
 
 
 def degrees(texts: Sequence[str | float]) -> list[float] | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -13,11 +13,16 @@ from geopandas import GeoDataFrame
 
 from lab.board.board import Board
 from lab.board.hexes import Mask
-from lab.geo.readers.landcover import LandCover
+from lab.geo.readers.landcover import LEGENDS
+from lab.geo.readers.osm_roles import COAST, ROLES, tags_for
+from lab.geo.readers.raster_files import RasterFile
 from lab.geo.readers.roles import RASTER_ROLES, VECTOR_ROLES, Bounds, Layer
+from lab.seats.dialogs.atlas.scans import Placing, Points, ScanFile
 from lab.seats.dialogs.atlas.sketch import Outline, outlines
 
 SCAN, BOARD = "scan", "board"
+# A role that starts so goes on with the name of a terrain of the designer's own.
+OWN = "own:"
 ROLE_LABELS = {**VECTOR_ROLES, **RASTER_ROLES, SCAN: "Scan to trace", BOARD: "Whole board"}
 _COVER = ("water", "forest", "marsh", "town", "hill", "dunes")
 # For points, lines and areas.
@@ -27,7 +32,7 @@ ROLES_OF_SHAPE = (
     (*_COVER, "rivers", "borders", "places", "bridges", "annotations"),
 )
 # Offered too, but never guessed: a line may close round an area, and an area be a broad line.
-_OTHER_ROLES = ((), _COVER, ("roads", "rail", "escarpments"))
+_OTHER_ROLES = ((), (*_COVER, COAST), ("roads", "rail", "escarpments"))
 SHAPE_NAMES = ("point", "line", "area")
 BLANK = "(blank)"
 _MOST_VALUES = 200
@@ -62,8 +67,16 @@ class Source:
     # Empty ones are guessed.
     legend: str = ""
     name_column: str = ""
-    # A scan that does not say where it lies needs its corners.
+    # Land cover: each code's share of the raster, and the terrains that the designer has given to some.
+    codes: dict[int, float] = field(default_factory=dict)
+    likely_legend: str = ""
+    classes: dict[int, str] = field(default_factory=dict)
+    # A scan that does not say where it lies needs corners or control points.
+    scan: ScanFile | None = None
     corners: Any = None
+    points: Points | None = None
+    # An extract's lesser roads and places come and go with the size of a hex, until the designer filters it.
+    follows_hexes: bool = False
     attributes: dict[str, Attribute] = field(default_factory=dict)
     outlines: tuple[Outline, ...] = ()
     column: str = ""
@@ -85,6 +98,40 @@ class Source:
             attributes=_attributes(frame),
             outlines=outlines(frame),
         )
+
+    @cached_property
+    def placing(self) -> Placing:
+        return (
+            self.scan.placing(self.corners, self.points) if self.scan and self.role == SCAN else Placing(None)
+        )
+
+    def placed(self) -> "Source":
+        """With the bounds of its scan, if it is one."""
+        place = self.placing.place
+        return replace(self, bounds=place and place.bounds) if self.role == SCAN else self
+
+    def with_detail(self, hex_km: float) -> "Source":
+        if not (self.follows_hexes and self.role in ROLES and "kind" in self.attributes):
+            return self
+        every, suited = ({*chain(*tags_for(ROLES, km)[self.role].values())} for km in (0, hex_km))
+        dropped = frozenset(every - suited)
+        is_same = (self.column, self.dropped) == ("kind", dropped)
+        return self if is_same else replace(self, column="kind", dropped=dropped)
+
+    @property
+    def terrains(self) -> dict[int, str]:
+        """What each code of land cover becomes. Open ground has no name."""
+        legend = LEGENDS.get(self.legend or self.likely_legend)
+        usual = {code: name for name, codes in legend.classes.items() for code in codes} if legend else {}
+        # Beside 17, which is IGBP's other code for water, a 0 is the margin that clipping leaves.
+        return usual | ({0: ""} if 17 in self.codes else {}) | self.classes
+
+    @property
+    def own_terrains(self) -> set[str]:
+        """The names that it uses, among which may be usual ones."""
+        if self.role.startswith(OWN):
+            return {self.role.removeprefix(OWN)}
+        return {*self.classes.values()} if self.role == "landcover" else set()
 
     @property
     def text_columns(self) -> list[str]:
@@ -115,16 +162,18 @@ class Source:
     @property
     def layer(self) -> Layer | None:
         """What it gives to `Board.from_layers`, if anything."""
-        if self.role == "landcover" and self.path and self.legend:
-            return Layer(self.role, LandCover(self.path, self.legend), self.credits)
-        if self.role in RASTER_ROLES:
-            return Layer(self.role, self.path, self.credits)
-        if self.role in VECTOR_ROLES and self.frame is not None and self.wanted.any():
+        if self.role in RASTER_ROLES and self.path:
+            classes: dict[str, list[int]] = {}
+            for code, name in self.terrains.items() if self.classes else ():
+                classes.setdefault(name or "clear", []).extend([code] * bool(name))
+            return Layer(self.role, RasterFile(self.path, self.crs, classes or self.legend), self.credits)
+        is_own = self.role.startswith(OWN)
+        if (is_own or self.role in VECTOR_ROLES) and self.frame is not None and self.wanted.any():
             frame = self.frame[self.wanted]
             if self.name_column:
                 usual = [column for column in frame.columns if str(column).lower() == "name"]
                 frame = frame.drop(columns=usual).assign(name=frame[self.name_column])
-            return Layer(self.role, frame, self.credits)
+            return Layer(self.role, frame, self.credits, self.role.removeprefix(OWN) * is_own)
         return None
 
 

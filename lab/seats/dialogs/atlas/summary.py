@@ -5,10 +5,10 @@ from typing import Any
 from lab.base.errors import LabError
 from lab.board.board import Board
 from lab.board.hexes import COLUMN_PITCH
-from lab.geo.readers.roles import RASTER_ROLES, VECTOR_ROLES
+from lab.geo.readers.roles import RASTER_ROLES
 from lab.geo.readers.shipped_layers import REGIONS, share_covered
 from lab.seats.dialogs.atlas.recipe import Recipe
-from lab.seats.dialogs.atlas.sources import ROLE_LABELS
+from lab.seats.dialogs.atlas.sources import ROLE_LABELS, SCAN
 from lab.seats.dialogs.atlas.uploads import without_code
 
 
@@ -35,9 +35,11 @@ def advice(recipe: Recipe) -> list[str]:
     if any(s.bounds and share_covered(recipe.bounds, s.bounds) < 0.999 for s in downloaded):
         said.append("The area now reaches past what was downloaded. Download again.")
     shipped = {s.role for s in recipe.sources if s.origin == "shipped"} - set(RASTER_ROLES)
-    if both := [ROLE_LABELS[s.role].lower() for s in downloaded if s.role in shipped]:
+    if both := [
+        ROLE_LABELS[s.role].lower() for s in downloaded if s.role in shipped and s.role in ROLE_LABELS
+    ]:
         said.append(f"Both shipped and downloaded, so perhaps doubled: {', '.join(both)}.")
-    if not any(source.role in (*VECTOR_ROLES, *RASTER_ROLES) for source in recipe.sources):
+    if not any(source.role not in ("", SCAN) for source in recipe.sources):
         said.append("With no layers, the map will be blank, for you to paint.")
     return said
 

@@ -2,30 +2,27 @@
 
 import re
 import sqlite3
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-import rasterio
 import shapely
 from geopandas import GeoDataFrame
-from rasterio.enums import ColorInterp
-from rasterio.errors import NotGeoreferencedWarning, RasterioError
-from rasterio.warp import transform_bounds
 
 from lab.base.errors import BadInputError, LabError, collected_warnings
 from lab.board.board import Board
 from lab.geo.gis.geopackage import is_board_file
 from lab.geo.readers.attributes import KIND_COLUMNS
-from lab.geo.readers.landcover import LEGENDS
+from lab.geo.readers.kml_overlays import holds
 from lab.geo.readers.layers import checked_path, load
-from lab.geo.readers.roles import RASTER_ROLES
-from lab.geo.readers.scans import PICTURES, TIFFS
+from lab.geo.readers.osm_extracts import is_extract, read_extract
+from lab.geo.readers.osm_roles import CREDIT
+from lab.geo.readers.raster_files import COMPANIONS, PICTURES, RASTERS, belongs_to
 from lab.geo.readers.vector_files import SIDECARS
 from lab.geo.regrid.scenario import bounds_of
-from lab.seats.dialogs.atlas.sources import BOARD, ROLES_OF_SHAPE, SCAN, SHAPE_NAMES, Source
+from lab.seats.dialogs.atlas.rasters import as_raster, as_scan, is_raster
+from lab.seats.dialogs.atlas.sources import BOARD, ROLE_LABELS, ROLES_OF_SHAPE, SHAPE_NAMES, Source
 
 OWN_CREDIT = "the designer's own layers"
 _MOST_LAYERS = 40
@@ -49,7 +46,7 @@ _CLUES = {
 
 
 def main_files(arrived: list[Path]) -> list[Path]:
-    """The files to read when these have come: a shapefile comes in several, and a GeoPackage may."""
+    """The files to read when these have come: a shapefile comes in several, and others may."""
     files, came = [], {str(file).lower() for file in arrived}
     for path in arrived:
         # An index or a log that did not come with a file belongs to an earlier one of this name.
@@ -57,6 +54,11 @@ def main_files(arrived: list[Path]) -> list[Path]:
             part = path.with_suffix(suffix) if suffix[0] == "." else path.with_name(path.name + suffix)
             if str(part).lower() not in came:
                 part.unlink(missing_ok=True)
+        if COMPANIONS.search(path.name):
+            beside = (each for each in path.parent.iterdir() if each.suffix.lower() in (*RASTERS, *PICTURES))
+            files += (owners := [each for each in beside if belongs_to(path, each)])
+            if owners and not path.with_suffix(".shp").exists():
+                continue
         if path.suffix.lower() in (".gpkg-wal", ".gpkg-shm"):
             path = path.with_name(path.name[:-4])
         elif (stem := SIDECARS.sub("", path.name)) != path.name:
@@ -76,19 +78,31 @@ def read_upload(path: Path, crs: str = "", encoding: str = "") -> list[Source]:
     try:
         if not path.exists():
             raise BadInputError(f"Add {path.name} too: it holds the shapes that this file belongs to.")
-        if suffix in PICTURES:
-            return [replace(source(path.name), role=SCAN, roles=(SCAN,))]
-        if suffix in TIFFS:
-            return [_raster(source(path.name), checked_path(path))]
+        if COMPANIONS.search(path.name):
+            raise BadInputError(
+                f"Add the picture or raster that {path.name} belongs to. It has the same name."
+            )
+        if is_raster(path):
+            made = as_raster(source(path.name), checked_path(path))
+            return [replace(made, notes=tuple(map(without_code, made.notes)))]
+        if is_extract(path):
+            return _extract(source(path.name), checked_path(path))
+        if suffix in (".kmz", ".kml") and holds(checked_path(path), b"GroundOverlay"):
+            return _with_overlay(source, path, crs, encoding)
         if suffix == ".gpkg":
             _merge_log(path)
         if is_board_file(path):
             return [_board(source(path.name), path)]
-        frame, repairs = load(path, crs or None, None, encoding or None)
-        if frame.empty:
-            raise BadInputError(" ".join([f"{path.name} holds no shapes.", *repairs]))
+        return _shapes(source, path, *load(path, crs or None, None, encoding or None))
     except LabError as error:
         return [replace(source(path.name), fault=without_code(str(error)))]
+
+
+def _shapes(
+    source: Callable[[str], Source], path: Path, frame: GeoDataFrame, notes: list[str]
+) -> list[Source]:
+    if frame.empty:
+        raise BadInputError(" ".join([f"{path.name} holds no shapes.", *notes]))
     # GeoJSON allows lists and objects as attributes, which cannot be counted or compared as they are.
     for column in frame.columns[frame.dtypes == "object"]:
         frame[column] = frame[column].map(str, na_action="ignore")
@@ -98,7 +112,20 @@ def read_upload(path: Path, crs: str = "", encoding: str = "") -> list[Source]:
         )
         for names, part in _parts(frame)
     ]
-    return [replace(sources[0], notes=tuple(map(without_code, repairs))), *sources[1:]]
+    return [replace(sources[0], notes=tuple(map(without_code, notes))), *sources[1:]]
+
+
+def _with_overlay(source: Callable[[str], Source], path: Path, crs: str, encoding: str) -> list[Source]:
+    """Its pictures are a scan. If they cannot be read, its shapes still can, with a note."""
+    if not holds(path, b"Placemark"):
+        return [as_scan(source(path.name), path)]
+    frame, notes = load(path, crs or None, None, encoding or None)
+    try:
+        scan = as_scan(source(f"{path.name} · picture"), path)
+    except LabError as error:
+        return _shapes(source, path, frame, [*notes, str(error)])
+    notes = [note for note in notes if not re.search(r"not a shape: (the picture[^,]*(, )?)+$", note)]
+    return [scan, *_shapes(source, path, frame, notes)]
 
 
 def _merge_log(path: Path) -> None:
@@ -111,7 +138,7 @@ def _merge_log(path: Path) -> None:
 
 def without_code(message: str) -> str:
     """The panel has fields for what a message says to pass in Python."""
-    message = re.sub(r" with (encoding|landcover_classes)=", " in this panel", message)
+    message = re.sub(r" with (encoding|landcover_classes|crs)=(?!')", " in this panel", message)
     if "crs=" in message:
         causes = [sentence for sentence in message.split(". ") if "crs=" not in sentence]
         return ". ".join([*causes, "Give its CRS."])
@@ -170,35 +197,17 @@ def _board(source: Source, path: Path) -> Source:
     )
 
 
-def _raster(source: Source, path: Path) -> Source:
-    try:
-        with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
-            opened = rasterio.open(path, driver="GTiff")
-        with opened as raster:
-            points, points_crs = raster.gcps
-            if raster.crs is None and len(points) >= 3 and points_crs:
-                tied = shapely.multipoints([(point.x, point.y) for point in points]).bounds
-                return replace(
-                    source, role=SCAN, roles=(SCAN,), bounds=transform_bounds(points_crs, 4326, *tied)
-                )
-            if not raster.crs or not (raster.crs.is_geographic or raster.crs.is_projected):
-                note = "It has no CRS. To use it for heights or land cover, assign one in your GIS."
-                is_bytes = raster.dtypes[0] == "uint8"
-                return replace(source, role=SCAN * is_bytes, roles=(SCAN,), notes=(note,) * (not is_bytes))
-            name = path.stem.lower()
-            if raster.count >= 3 and raster.dtypes[0] in ("uint8", "uint16"):
-                role = SCAN
-            elif re.search(
-                "|".join(["cover|land.?use|\\blc", *(each.clue for each in LEGENDS.values())]), name
-            ):
-                role = "landcover"
-            elif raster.dtypes[0] != "uint8" or re.search(r"dem|elev|height|srtm", name):
-                role = "elevation"
-            else:
-                is_coloured = raster.colorinterp[0] == ColorInterp.palette
-                role = SCAN if is_coloured or re.search(r"scan|map|sheet", name) else "landcover"
-            west, south, east, north = transform_bounds(raster.crs, 4326, *raster.bounds)
-            bounds = (west, min(south, north), east, max(south, north))
-            return replace(source, role=role, roles=(*RASTER_ROLES, SCAN), bounds=bounds)
-    except RasterioError as error:
-        raise BadInputError(f"Cannot read {path.name} as a TIFF: {error}") from None
+def _extract(source: Source, path: Path) -> list[Source]:
+    notes: list[str] = []
+    layers, bounds = read_extract(path, 0, notes.append)
+    if not layers:
+        raise BadInputError(f"{path.name} has no river, main road, railway, wood, water or place.")
+    sources = []
+    for role, frame in layers.items():
+        named = replace(
+            source.twin(), title=f"{ROLE_LABELS[role]}, {path.name}", role=role, credits=(CREDIT,)
+        )
+        made = named.with_shapes(frame)
+        # A long river comes whole, and reaches far beyond what was asked for.
+        sources.append(replace(made, bounds=bounds or made.bounds, follows_hexes=True))
+    return [replace(sources[0], notes=tuple(notes)), *sources[1:]]

@@ -1,5 +1,6 @@
 """The sea from OpenStreetMap's coastlines, which run with the land on their left."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ _BESIDE = 1e-9
 _MAJORITY = 0.9
 
 
-def sea(coasts: Any, bounds: Bounds) -> tuple[list[Any], list[str]]:
+def sea(
+    coasts: Any, bounds: Bounds, to_lon_lat: Callable[[Any], Any] = np.asarray
+) -> tuple[list[Any], list[str]]:
     """The polygons of sea within some bounds, and a note if the coast does not divide it from the land."""
     box = shapely.box(*bounds)
     # An island that is also tagged as a place comes as a polygon.
@@ -36,8 +39,8 @@ def sea(coasts: Any, bounds: Bounds) -> tuple[list[Any], list[str]]:
     dry, wet = shore(to_left), shore(-to_left)
     is_sea, is_land = wet > _MAJORITY * (dry + wet), dry >= _MAJORITY * (dry + wet)
     notes = [
-        f"The coastline near lon {face.centroid.x:.2f}, lat {face.centroid.y:.2f} is broken, so the sea "
+        f"The coastline near lon {lon:.2f}, lat {lat:.2f} is broken, so the sea "
         "there is left as land. Paint it in the editor."
-        for face in faces[~is_sea & ~is_land]
+        for lon, lat in to_lon_lat(shapely.get_coordinates(shapely.centroid(faces[~is_sea & ~is_land])))
     ]
     return list(faces[is_sea]), notes
