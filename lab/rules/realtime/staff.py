@@ -92,7 +92,7 @@ class RealTimeStaff(Staff):
 
     def is_barred(self, unit: Unit, cell: int) -> bool:
         """Whether a hex is closed to a unit's type."""
-        return self._ground.bars(unit, cell)
+        return bool(unit.unit_type) and self._ground.bars(unit, cell)
 
     def command_radius(self, leader: Unit) -> int:
         return self._ground.params_of(leader).command_radius

@@ -63,7 +63,7 @@ class TurnStaff(Staff):
 
     def quality(self, unit: Unit) -> float:
         """The factor that a unit's type puts on its dice."""
-        return self._ground.own.quality(unit)
+        return self._ground.own.quality(unit) if unit.unit_type else 1
 
     def is_barred(self, unit: Unit, cell: int) -> bool:
         """Whether a hex is closed to a unit's type."""
