@@ -37,7 +37,7 @@ class Mission(Record):
     goal: str
     target: LonLat
     radius: int = Field(ge=0, le=500)
-    share: float = Field(1 / 3, gt=0, le=1)
+    share: float = Field(default=1 / 3, gt=0, le=1)
     at_least: Literal["", "marginal defeat", "marginal victory", "decisive victory"] = ""
     # What really happened by the end, for the debrief.
     record_date: str = ""
