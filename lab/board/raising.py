@@ -44,4 +44,5 @@ def raised(board: Board, hexes: Iterable[HexLike], metres: float) -> Board:
     share = np.minimum(ndimage.gaussian_filter(chosen[cells].astype(np.float32), blur) / _CREST, 1)
     # Rounded off at the top and at the foot.
     relief = old + np.float32(metres) * share**2 * (3 - 2 * share)
-    return replace(board, elevation=board.elevation + np.float32(metres) * chosen, relief=relief.round(1))
+    elevation = (board.elevation + metres * chosen).astype(np.float32)
+    return replace(board, elevation=elevation, relief=relief.round(1))

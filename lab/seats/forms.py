@@ -63,8 +63,8 @@ def entry(words: str, note: str = "", *, action: Data | None = None, **looks: An
     return {"type": "entry", "text": words, "note": note, "action": action, **looks}
 
 
-def upload(label: str, accept: str, message: Data) -> Data:
-    return {"type": "file", "label": label, "accept": accept, "message": message}
+def upload(label: str, accept: str, message: Data, *, several: bool = False) -> Data:
+    return {"type": "file", "label": label, "accept": accept, "message": message, "several": several}
 
 
 def title(name: str) -> str:
@@ -149,8 +149,8 @@ def typed(value: Any, kind: str | None) -> Any:
 def within(schema: Data, label: str, number: Any, *, percent: bool = False) -> Any:
     """A typed number, refused in the terms of the form if past its limits. A `percent` becomes a share."""
     scale, is_whole = 100 if percent else 1, schema["type"] == "integer"
-    low, high = scale * schema.get("minimum", schema.get("exclusiveMinimum")), scale * schema["maximum"]
     is_open = "minimum" not in schema
+    low, high = scale * schema["exclusiveMinimum" if is_open else "minimum"], scale * schema["maximum"]
     fits = isinstance(number, int if is_whole else int | float) and low <= number <= high
     if not fits or (is_open and number == low):
         span = f"above {low:g} and at most {high:g}" if is_open else f"from {low:g} to {high:g}"

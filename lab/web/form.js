@@ -105,12 +105,13 @@ function formButtons({ layout }, send, table) {
   return node;
 }
 
-function formFile({ label, accept, message }, send) {
+function formFile({ label, accept, message, several }, send) {
   async function upload() {
-    for (const file of input.files) await uploadFile(file, send, message);
+    const files = [...input.files];
+    for (const file of files) await uploadFile(file, send, { ...message, more: file !== files.at(-1) });
     input.value = "";
   }
-  const input = el("input", { type: "file", accept, hidden: true, "aria-label": label, onchange: upload });
+  const input = el("input", { type: "file", accept, multiple: several, hidden: true, "aria-label": label, onchange: upload });
   return el("div.choices", {}, button(label, () => input.click()), input);
 }
 

@@ -4,7 +4,7 @@ import { button, el, keep } from "./dom.js";
 const SIZE_PX = 27;
 const MOST_SHOWN = 30;
 // In the editor: a row for each of the first few formations.
-const [MOST_ROWS, ROW] = [5, 6];
+const [MOST_ROWS, ROW] = [3, 6];
 
 // "SB bombers 1" and "SB bombers 2" share a row.
 function squadrons(aircraft) {
@@ -47,8 +47,8 @@ export function tray(table, send) {
         const place = button(`Place ${words}`, () => send({ do: "select", units: ids, formation: chain.at(-1) }), { title: words });
         return el("section", {}, place, el("div", {}, units.slice(0, ROW).map(counter)));
       });
-      const more = all.length > MOST_ROWS && el("p.help", {}, `And ${all.length - MOST_ROWS} more, listed under Units.`);
-      return el("div", {}, el("h4", {}, groups[0][0]), el("p.help", {}, "Drag a counter, or place a formation."), shown, more);
+      const more = all.length > MOST_ROWS && el("p.help", {}, `And ${all.length - MOST_ROWS} more under Units.`);
+      return el("div", {}, el("h4", {}, groups[0][0]), el("p.help", {}, "Drag one, or place a formation."), shown, more);
     }
     if (editing && unplaced.length > waiting) node.open = true;
     waiting = unplaced.length;

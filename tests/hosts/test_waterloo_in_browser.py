@@ -145,7 +145,7 @@ def objectives(editor):
     place("Plancenoit", {})
     editor.choose("With", "Prussians")
     editor.side("French")
-    place("Mont-Saint-Jean", {"Value": "3"})
+    place("Mont-Saint-Jean", {"Value": "3", "Needed to win": "3"})
     place("Hougoumont", {"Deadline": "16:00"})
     expect(editor.form).to_contain_text("18 June 1815, 16:00")
 

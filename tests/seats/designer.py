@@ -45,8 +45,8 @@ class Designer:
         if finish:
             self.send({**message, "value": values[-1], "draft": False})
 
-    def upload(self, label, path):
-        message = {"do": "upload", "name": path.name, "first": True, "last": True}
+    def upload(self, label, path, more=False):
+        message = {"do": "upload", "name": path.name, "first": True, "last": True, "more": more}
         self.lab.seat.handle({**self.control(label)["message"], **message}, path.read_bytes())
 
     def cell(self, where):

@@ -191,17 +191,20 @@ def test_a_raised_ridge_hides_its_reverse_slope_and_is_saved(tmp_path):
 
 
 def test_heights_are_loaded_onto_a_board_that_is_already_made(tmp_path):
-    place = {"crs": "EPSG:4326", "transform": rasterio.Affine(0.1, 0, -1, 0, -0.1, 1), "dtype": "int16"}
-    with rasterio.open(tmp_path / "dem.tif", "w", "GTiff", 20, 20, 1, **place) as file:
-        file.write(np.full((1, 20, 20), 130, np.int16))
+    for name, west, metres in (("west.tif", -1, 130), ("east.tif", 0, 150)):
+        place = {"crs": "EPSG:4326", "transform": rasterio.Affine(0.01, 0, west, 0, -0.01, 0.5)}
+        with rasterio.open(tmp_path / name, "w", "GTiff", 100, 100, 1, dtype="int16", **place) as file:
+            file.write(np.full((1, 100, 100), metres, np.int16))
     scenario = skirmish()
     designer = Designer(scenario)
     designer.tab("map")
-    designer.upload("Load heights", tmp_path / "dem.tif")
-    assert set(scenario.board.elevation) == {130}
+    designer.upload("Load heights", tmp_path / "west.tif", more=True)
+    designer.upload("Load heights", tmp_path / "east.tif")
+    board = scenario.board
+    assert [board.elevation[designer.cell((col, 5))] for col in (1, 10)] == [130, 150]
     (tmp_path / "notes.txt").write_text("no heights")
     designer.upload("Load heights", tmp_path / "notes.txt")
-    assert ("notes.txt" in designer.refusal, set(scenario.board.elevation)) == (True, {130})
+    assert ("notes.txt" in designer.refusal, scenario.board) == (True, board)
 
 
 def test_imported_units_wait_in_the_tray_and_are_placed_singly_or_together(tmp_path):

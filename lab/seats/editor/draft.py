@@ -212,7 +212,7 @@ class Draft:
         if calendar is None:
             return forms.field(f"{label}, {step}", time, message, placeholder=otherwise, note=note)
         example = f"{calendar.date(self.analysis.rules.length // 2):%H:%M}"
-        note = note or f"A time such as {example}, a date, or a number of {step}s of play"
+        note = note or f"Such as {example}, a date, or {step}s of play"
         shown = time and date_text(calendar.date(time))
         return forms.field(label, shown, message, placeholder=otherwise, note=note)
 

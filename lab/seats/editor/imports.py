@@ -56,12 +56,11 @@ def report(draft: Draft) -> list[Data]:
 
 
 def _times(last: Import) -> list[Data]:
-    times, message = {**dict(last.times)}, {"do": "import_time"}
+    times, message = dict(last.times), {"do": "import_time"}
     when = last.when or last.times[0][0]
+    times.setdefault(when, when)
     return [
-        forms.choice(
-            "Positions at", when, message, ({when: when} | times if when not in times else times).items()
-        ),
+        forms.choice("Positions at", when, message, times.items()),
         forms.field("Or another time", "", message, placeholder=last.times[0][0], drafts=False),
     ]
 
@@ -91,4 +90,4 @@ def _read(draft: Draft, path: Path, onto: Scenario, replace: bool, when: str | N
     unit_ids = frozenset(key for key, unit in units.items() if replace or onto.units.get(key) != unit)
     notes = [note.removeprefix(f"{path.name}: ") for note in notes]
     draft.imported = Import(path, onto, replace, when, timeline_of(path), notes, unit_ids, draft.snapshot())
-    draft.say(f"{path.name} added {len(unit_ids)} unit{'s' * (len(unit_ids) != 1)}.")
+    draft.say(f"Read {len(unit_ids)} unit{'s' * (len(unit_ids) != 1)} from {path.name}.")

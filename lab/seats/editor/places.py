@@ -120,7 +120,19 @@ def _terms(draft: Draft, site: Site, about: Callable[[str], Data]) -> list[Data]
         forms.field("Value", site.value, about("value"), "number", note="It counts as so many objectives"),
         draft.time_field("Deadline", site.deadline, about("deadline"), "none"),
         forms.choice("With", site.formation, about("formation"), troops.items()),
+        *_needed_to_win(draft, str(site.side)),
     ]
+
+
+def _needed_to_win(draft: Draft, side: str) -> list[Data]:
+    """For rules that are won by holding so many objectives, without which a value means nothing."""
+    scenario, key = draft.scenario, f"objectives_to_hold.{side}"
+    if key.partition(".")[0] not in scenario.params:
+        return []
+    total = sum(site.value for site in scenario.sites if (site.kind, site.side) == ("objective", side))
+    note = f"The value that {scenario.sides[side].name} must hold at once, of {total} in all"
+    message = {"do": "set_param", "name": key}
+    return [forms.field("Needed to win", scenario.params[key], message, "number", note=note)]
 
 
 def _changes(draft: Draft, site: Site, name: str, value: Any) -> Data:

@@ -26,7 +26,7 @@ def section(draft: Draft) -> Data:
         "Relief",
         forms.buttons(draft.tool_button("Raise the ground", "raise"), draft.tool_button("Lower it", "lower")),
         *(held if draft.toolbox.tool in TOOLS else ()),
-        forms.upload("Load heights…", "", {"as": "heights"}),
+        forms.upload("Load heights…", "", {"as": "heights"}, several=True),
         *sight_switch(draft),
         forms.text(f"The ground {ground}. View as a side to see what is hidden from it."),
     )
@@ -45,11 +45,11 @@ def act(draft: Draft, message: Message) -> None:
             scenario.board = raised(scenario.board, covered, toolbox.metres if is_up else -toolbox.metres)
 
 
-def receive(draft: Draft, path: Path) -> None:
+def receive(draft: Draft, paths: list[Path]) -> None:
     from lab.geo.regrid.rescale import with_elevation
 
     old = draft.scenario.board
     with collected_warnings() as notes, draft.undo.step("loading heights"):
-        draft.scenario.board = board = with_elevation(old, path)
-    span = f"{path.name} gives heights from {board.elevation.min():.0f} to {board.elevation.max():.0f} m."
+        draft.scenario.board = board = with_elevation(old, paths)
+    span = f"The ground now runs from {board.elevation.min():.0f} to {board.elevation.max():.0f} m."
     draft.say("\n".join(dict.fromkeys([span, *notes, *(n.text for n in board.notes[len(old.notes) :])])))

@@ -72,6 +72,8 @@ class EditorScreen(Screen):
             )
         self._viewer: str | None = None
         self._switched: dict[str, bool] = {}
+        # Files of heights that wait for the rest of their upload.
+        self._tiles: list[Path] = []
 
     @property
     def _overlays(self) -> list[str]:
@@ -162,7 +164,13 @@ class EditorScreen(Screen):
 
     def receive(self, path: Path, message: Upload) -> None:
         self.say("")
-        {"scan": ground, "heights": relief, "units": imports}[str(message.use)].receive(self.draft, path)
+        if message.use != "heights":
+            (ground if message.use == "scan" else imports).receive(self.draft, path)
+        elif message.more:
+            self._tiles.append(path)
+        else:
+            tiles, self._tiles = [*self._tiles, path], []
+            relief.receive(self.draft, tiles)
 
     def act(self, message: Message) -> None:
         with self.draft.undo.entry(message):
