@@ -7,7 +7,7 @@ from lab.draw import frame
 from lab.draw.timeline import stop_of
 from lab.engine.commanders.chart import Chart, mailbox
 from lab.engine.commanders.knowledge import CommanderView
-from lab.engine.commanders.words import edit_words, letter_heading
+from lab.engine.commanders.words import edit_words, letter_heading, order_time
 from lab.engine.display import Area, Lines, Shape
 from lab.engine.edits import PREFIX
 from lab.engine.game import Game
@@ -42,7 +42,7 @@ class Chronicle:
         moments = game.history.moments
         if moments is not self._moments:
             self._moments, self._read, self._players, self.entries = moments, 0, {}, _record(game)
-        added = []
+        added: list[Data] = []
         for position, moment in enumerate(moments[self._read :], self._read):
             if any(order.kind == "appoint" for order in moment.orders):
                 self._appointed(Chart(game.rules.setting, moments.state_at(position).commanders))
@@ -78,7 +78,9 @@ class Chronicle:
 def _entry(game: Game, event: Event, about: list[str], kind: str, heading: str) -> Data:
     return {
         "stop": stop_of(game, event.time, event.phase),
-        "clock": game.rules.clock(event.time),
+        "clock": game.rules.clock(event.time)
+        if kind == TRUTH
+        else order_time(game.rules, event.time, event.phase),
         "about": about,
         "kind": kind,
         "heading": heading,

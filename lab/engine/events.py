@@ -186,7 +186,8 @@ class Events:
         for part, usual in (("weather", Sky().weather), ("light", Sky().light)):
             if any(getattr(event, part) for event in changing):
                 values = [getattr(event, part) for _, event in sorted(lasting, key=lambda pair: pair[0])]
-                sky = sky._replace(**{part: next(filter(None, reversed(values)), usual)})
+                value: Any = next(filter(None, reversed(values)), usual)
+                sky = sky._replace(**{part: value})
         return self.set_sky(state, sky)
 
     def _report(self, state: State, kind: str, text: str, to: Sequence[str], **data: Any) -> list[Report]:

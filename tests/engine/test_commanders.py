@@ -104,6 +104,17 @@ def test_a_person_chooses_whether_to_obey_a_directive_and_the_bot_obeys(rules):
     assert [each.formation for each in game.view(LEFT).directives] == ["Left"]
 
 
+@pytest.mark.parametrize(("chief", "letters"), [({}, 2), ({CHIEF: ""}, 0)])
+def test_a_chief_who_has_no_seat_sends_a_player_his_part_of_the_plan(chief, letters):
+    scenario = armies("realtime")
+    scenario.add_formation("Scouts", side="blue", parent="Left", units=["left2"])
+    for formation in ("Left", "Scouts", "Right"):
+        scenario.add_directive("blue", formation, "advance", to=(20, 20))
+    game = lab.Game(scenario)
+    game.commanders.appoint({LEFT: "Bo"} | chief)
+    assert [text.partition(":")[0] for _, text in received(game, LEFT)] == ["Left", "Scouts"][:letters]
+
+
 @RULES
 def test_the_bot_plays_the_empty_seats_alone(rules):
     game = lab.Game(armies(rules), bots={"blue": "random", "red": "idle"})

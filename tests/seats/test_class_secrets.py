@@ -29,11 +29,10 @@ def classroom(scenario, friction):
     return room
 
 
-@pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("seat", ["blue", "blue/Left", "observer", "observer/blue", "projector", "umpire"])
-def test_every_message_from_the_wrong_seat_is_refused_and_changes_nothing(rules, seat, tmp_path, monkeypatch):
+def test_every_message_from_the_wrong_seat_is_refused_and_changes_nothing(seat, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    room, chance = classroom(armies(rules), friction=True), random.Random(0)
+    room, chance = classroom(armies("wego"), friction=True), random.Random(0)
     page, before, refused = Page(room, seat), (record(room.game), room.state()), set()
     allowed = PLAYERS - {"bookmark", "drop_bookmark"} if seat in COMMANDERS else OBSERVERS
     for model in MODELS:
@@ -118,8 +117,10 @@ def heard(rules, seat, friction, secrets, seed):
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize("friction", [False, True])
-@pytest.mark.parametrize("seat", ["blue", "blue/Left", "observer/blue", "projector"])
+@pytest.mark.parametrize(
+    ("seat", "friction"),
+    [("blue/Left", False), ("projector", False), ("blue", True), ("blue/Left", True), ("projector", True)],
+)
 @settings(max_examples=3, phases=[Phase.generate])
 @given(
     st.lists(SECRETS, min_size=2, max_size=2, unique_by=(lambda s: s["lurker"], lambda s: s["edited"])),

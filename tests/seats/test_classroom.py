@@ -19,7 +19,7 @@ cell = BOARD.grid.cell
 def classroom(rules="wego", **options):
     """The room, and the pages of the umpire, Blue's chief, his subordinate and Red."""
     game = lab.Game(armies(rules), bots=dict.fromkeys(("blue", "red"), "idle"))
-    room = Classroom(game, [*SEATS, "blue/Right"], **options)
+    room = Classroom(game, [*SEATS, "blue/Right", "observer/blue"], **options)
     for seat, name in SEATS.items():
         room.take(seat, name)
     return room, *(Page(room, seat) for seat in ("umpire", *SEATS))
@@ -126,7 +126,12 @@ def test_a_chiefs_directive_rides_to_his_subordinate_who_carries_it_out(rules):
     assert left.look()["mail"] == []
     room.game.step()
     [letter] = left.look()["mail"]
-    assert letter["heading"].startswith("Directive from the commander-in-chief, sent ")
+    sent, read = {"realtime": ("0:00", "0:04"), "wego": ("Turn 1", "Turn 5")}[rules]
+    assert (letter["heading"], letter["clock"]) == (
+        f"Directive from the commander-in-chief, sent {sent}",
+        read,
+    )
+    assert chief.look()["yours"] == ["guard"]
     assert left.frame["sketch"]
     frame = left.send("obey", index=letter["index"])
     assert (frame["mail"][0]["directive"], frame["sketch"]) == ("obeyed", [])
@@ -165,7 +170,12 @@ def test_advice_is_for_a_commanders_own_troops_even_with_a_false_report_on_his_m
 def test_the_umpire_sees_each_seats_view_and_gives_no_orders_from_it(rules):
     room, umpire, chief, left, _ = classroom(rules, friction=True)
     umpire.send("send_report", receivers=[LEFT], text="Dust.", false=True, at=cell((2, 9)), enemy="infantry")
-    for name, page in ((CHIEF, chief), ("/", Page(room, "projector")), (LEFT, left)):
+    for name, page in (
+        (CHIEF, chief),
+        (CHIEF, Page(room, "observer/blue")),
+        ("/", Page(room, "projector")),
+        (LEFT, left),
+    ):
         frame = umpire.send("look_as", side=name)
         assert all(frame[part] == page.look()[part] for part in ("counters", "markers", "overlays"))
     assert [marker["name"] for marker in frame["markers"]] == ["Reported enemy"]
@@ -250,7 +260,7 @@ def test_the_debrief_opens_at_the_end_with_the_record_on_its_timeline():
     room.game.run()
     record, *_, end = page.look()["debrief"]["entries"]
     assert "record" in page.frame["controls"]["overlays"]
-    assert (record["text"], record["clock"]) == ("Blue took The ford.", room.game.rules.clock(2))
+    assert (record["text"], record["clock"]) == ("Blue took The ford.", "Turn 3")
     assert (end["kind"], page.frame["classroom"]["over"]) == ("truth", True)
 
 

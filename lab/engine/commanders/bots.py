@@ -55,13 +55,14 @@ def share(view: View, chart: Chart, listed: Any, his: set[str], player_of: Any) 
     as a formation of its own.
     """
     others, side = set(), view.side
-    for unit in (*listed, *view.known.units.values()):
+    units: list[Any] = [*listed, *view.known.units.values()]
+    for unit in units:
         if unit.side != side:
             continue
         name, is_his = unit.formation, player_of(unit) in his
         if is_his != (player_of(_Plain(unit.side, name)) in his):
             name = chart.table[chart.of_unit(unit)].formation
-            if unit is view.known.units.get(unit.id):
+            if view.known.units.get(unit.id) is unit:
                 view.known.units[unit.id] = unit._replace(formation=name)
         if not is_his:
             others.add(name)

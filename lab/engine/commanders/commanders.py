@@ -1,6 +1,6 @@
 """`game.commanders`: appointing people, and carrying their orders and letters. All of it is recorded."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from lab.base.errors import BadInputError, IllegalOrderError, unknown
@@ -10,6 +10,7 @@ from lab.engine.commanders.bots import SeatBots, share
 from lab.engine.commanders.change import Change
 from lab.engine.commanders.chart import Chart, commander_name, mailbox
 from lab.engine.commanders.knowledge import CommanderView, Knowledge
+from lab.engine.commanders.orders import for_subordinates
 from lab.engine.commanders.witnesses import Witnesses, with_public
 from lab.engine.delegation import TAKE_BACK
 from lab.engine.dice import Dice
@@ -87,7 +88,7 @@ class Commanders:
                 raise unknown("commander", name, (commander_name(side, each) for each in names))
         wanted = dict.fromkeys(map(commander_name, scenario.sides), "") | {**players}
         if (wanted, km_per_hour) != (self.players, self.km_per_hour) or not self._game.history.at_end:
-            self._appoint(wanted, km_per_hour)
+            self._appoint(wanted, km_per_hour, wanted.keys() - players.keys())
 
     def rewind(self, position: int, branch: str) -> None:
         """Play on from an earlier moment, or from the start of its turn, in a new branch."""
@@ -100,7 +101,10 @@ class Commanders:
         history.fork(f"rewound to {self._game.rules.status(history.state)}")
         self._appoint(players, km_per_hour)
 
-    def _appoint(self, players: dict[str, str], km_per_hour: float | None) -> None:
+    def _appoint(
+        self, players: dict[str, str], km_per_hour: float | None, unseated: Container[str] = ()
+    ) -> None:
+        """Nobody can become one of the `unseated`, so at the start they brief the people under them."""
         history, change = self._game.history, self._change()
         state, old = change.state, dict(change.state.commanders)
         if old.keys() != players.keys() or bool(km_per_hour) != bool(state.friction):
@@ -115,29 +119,25 @@ class Commanders:
         for name, commander in sorted(state.commanders.items()):
             if commander.player or not any(players[above] for above in change.chart.line(name)):
                 state.commanders[name] = commander._replace(obeys=False)
-            if commander.player and not (name in old and old[name].player):
-                self._hand_plan(change, name)
+            above, is_new = (
+                change.chart.superior(name),
+                commander.player and not (name in old and old[name].player),
+            )
+            if is_new and above and above in unseated and state.time == self._game.scenario.start_time:
+                self._hand_plan(change, above, name)
         change.orders.append(Order("", "appoint", players=players, km_per_hour=km_per_hour))
         # A bot knows all that its side does, so under friction nobody may call on one.
         for side, formation in sorted(history.delegated) if km_per_hour else ():
             change.orders.append(Order("", TAKE_BACK, side=side, formation=formation))
         self._record(change, afresh=not old)
 
-    def _hand_plan(self, change: Change, name: str) -> None:
-        """At the start, a bot gives a person under it his part of the scenario's plan."""
-        game, above = self._game, change.chart.superior(name)
-        side, formation = change.state.commanders[name][:2]
-        if (
-            above
-            and not change.state.commanders[above].player
-            and change.state.time == game.scenario.start_time
-        ):
-            for directive in game.view(side).plan:
-                if directive.formation in game.scenario.chain.upward(side, formation) and not directive.units:
-                    part = directive._replace(
-                        formation=formation, id="", after=formation * bool(directive.after)
-                    )
-                    change.direct(above, name, part)
+    def _hand_plan(self, change: Change, above: str, name: str) -> None:
+        """`above` sends a subordinate his part of the scenario's plan."""
+        game = self._game
+        for directive in game.view(change.state.commanders[name].side).plan:
+            parts = for_subordinates(game.rules.setting, change.chart, above, directive, game.scenario.units)
+            if name in parts:
+                change.direct(above, name, parts[name])
 
     def give(self, name: str, orders: Iterable[Order]) -> Sent:
         """A commander's orders. His directives to a subordinate's troops go to that subordinate."""

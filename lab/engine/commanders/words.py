@@ -5,8 +5,9 @@ from typing import Any
 
 from lab.board.hexes import HexLike
 from lab.engine.commanders.chart import Chart
-from lab.engine.directive_text import short_text
+from lab.engine.directive_text import reason_text, short_text
 from lab.engine.edits import PREFIX
+from lab.engine.event_text import start_text
 from lab.engine.orders import CANCEL, DIRECT, Order
 from lab.engine.places import places_of
 from lab.engine.ruleset import RuleSet
@@ -15,6 +16,11 @@ from lab.scenario.directives import Directive, make_directive
 from lab.scenario.setting import Setting
 
 _MOST_NAMED = 3
+
+
+def order_time(rules: RuleSet[Any], time: int, phase: str = "") -> str:
+    """As the players' clock shows it. Between two turns, that is the one to come."""
+    return start_text(rules, time) if phase in ("", *list(rules.phases)[-1:]) else rules.clock(time)
 
 
 def directive_in(setting: Setting, args: Mapping[str, Any]) -> Directive:
@@ -27,9 +33,10 @@ def directive_in(setting: Setting, args: Mapping[str, Any]) -> Directive:
 def directive_words(rules: RuleSet[Any], directive: Directive) -> str:
     who = f"Part of {directive.formation}" if directive.units else directive.formation or "Units"
     press = {"cautious": ", with caution", "all_out": ", at all costs"}.get(directive.press, "")
-    wait = f", from {rules.clock(directive.start)}" if directive.start else ""
+    wait = f", from {order_time(rules, directive.start)}" if directive.start else ""
     wait += ", when its condition holds" * bool(directive.when) + ", next" * bool(directive.after)
-    return f"{who}: {short_text(rules.setting, directive)}{press}{wait}. {directive.reason}".strip()
+    what, why = short_text(rules.setting, directive), reason_text(rules.setting, directive)
+    return f"{who}: {what}{press}{wait}. {why}".strip()
 
 
 def _place(rules: RuleSet[Any], at: HexLike) -> str:
@@ -63,7 +70,7 @@ def letter_heading(rules: RuleSet[Any], chart: Chart, event: Event) -> str:
     what = "Directive" if "directive" in event.data else "Message"
     if event.kind == "sent":
         return f"{what} to {chart.title(event.data['to'], in_sentence=True)}"
-    late = f", sent {rules.clock(event.data['sent'])}" * (event.data["sent"] < event.time)
+    late = f", sent {order_time(rules, event.data['sent'])}" * (event.data["sent"] < event.time)
     return f"{what} from {chart.title(event.data['from'], in_sentence=True)}{late}"
 
 

@@ -1,33 +1,31 @@
 """A seat in a class: a game's screen, with a commander's mail or the umpire's desk."""
 
-from __future__ import annotations
-
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lab.base.errors import IllegalOrderError
 from lab.engine.commanders.chart import PUBLIC
+from lab.seats.classroom.class_game import ClassGame
 from lab.seats.classroom.desk import Desk
 from lab.seats.classroom.mail import Mail
 from lab.seats.classroom.places import Place, role_at
 from lab.seats.classroom.turns import Turns
 from lab.seats.feed import Send
 from lab.seats.forms import Data
+from lab.seats.game.debrief import Debrief
 from lab.seats.game.screen import GameScreen
 from lab.seats.game.sender import CommanderSender
+from lab.seats.game.viewer import Viewer
 from lab.seats.messages import classroom as m
 from lab.seats.messages.base import Message
 from lab.seats.messages.game import AddBookmark, DropBookmark, Pause, Play, PlayToCombat, Step, StepPhase
 from lab.seats.seat import Seat
 
-if TYPE_CHECKING:
-    from lab.seats.classroom.classroom import Classroom
-
 _MOST_BOOKMARKS, _LONGEST_NOTE = 30, 200
 
 
 class ClassSeat(Seat):
-    def __init__(self, room: Classroom, place: Place, send: Send, unanswered_seconds: float) -> None:
+    def __init__(self, room: ClassGame, place: Place, send: Send, unanswered_seconds: float) -> None:
         role = role_at(place, friction=bool(room.friction))
         super().__init__(room.game, role, send, unanswered_seconds=unanswered_seconds)
         screen = self.navigator.screen
@@ -38,18 +36,22 @@ class ClassSeat(Seat):
         self._desk = Desk(room, self._viewer) if place.kind == "umpire" else None
         self._due: Data | None = None
         self._turns = room.turns
-        room.seats.append(self)
+        room.on_rewind.append(self._start_again)
+        if place.kind == "projector":
+            room.projectors.append(self._follow)
 
     def close(self) -> None:
-        if self in self._room.seats:
-            self._room.seats.remove(self)
+        room = self._room
+        room.on_rewind = [each for each in room.on_rewind if each != self._start_again]
+        room.projectors = [each for each in room.projectors if each != self._follow]
         super().close()
 
-    def start_again(self, why: str) -> None:
+    def _start_again(self) -> None:
         self._keep_up()
         self._viewer.cursor.go_to_present()
         self._viewer.selection.select([])
-        self._viewer.say(why)
+        game = self._room.game
+        self._viewer.say(f"The umpire took the game back to {game.rules.status(game.history.state)}.")
 
     def refresh(self) -> None:
         self._keep_up()
@@ -82,20 +84,18 @@ class ClassSeat(Seat):
             case _:
                 super().act(message, content)
         if self._desk and self._room.debriefing:
-            for seat in self._room.seats:
-                if seat.place.kind == "projector":
-                    seat.follow(self)
+            for follow in self._room.projectors:
+                follow(self._viewer, self._debrief)
 
     def _has_room_for(self, note: str) -> bool:
         marks = sum(mark.side == self.place.side for mark in self._room.game.bookmarks)
         return marks < _MOST_BOOKMARKS and len(note) <= _LONGEST_NOTE
 
-    def follow(self, umpire: ClassSeat) -> None:
-        """In the debrief, the projector shows the class what the umpire looks at."""
+    def _follow(self, umpire: Viewer, debrief: Debrief) -> None:
         self._keep_up()
-        shown, (commander, own_map) = umpire._viewer.cursor.shown, umpire._debrief.choice
+        shown, (commander, own_map) = umpire.cursor.shown, debrief.choice
         self._viewer.cursor.go_to(shown.history.position, shown.branch)
-        self._viewer.overlays = set(umpire._viewer.overlays)
+        self._viewer.overlays = set(umpire.overlays)
         if self._debrief.choice != (commander, own_map):
             self._debrief.choose(commander, own_map=own_map)
         self.refresh()
@@ -130,11 +130,12 @@ class ClassSeat(Seat):
     def frame(self) -> dict[str, Any]:
         self._keep_up()
         room, turns, viewer = self._room, self._turns, self._viewer
-        for part in filter(None, (self._mail, self._desk)):
-            part.announce()
+        if inbox := self._mail or self._desk:
+            inbox.announce()
         parts = super().frame()
         if self._mail:
             parts["mail"], drawing = self._mail.parts()
+            parts["yours"] = self._own_troops()
             briefing = parts["briefing"]
             parts["briefing"] = briefing | {"text": f"{self._mail.charge()}\n\n{briefing['text']}".strip()}
             if not (parts["sketch"] or parts["tool"] or viewer.revealed or viewer.cursor.looking_back):
@@ -152,6 +153,15 @@ class ClassSeat(Seat):
             "turn": self._turn(turns) if turns and not room.debriefing else None,
         }
         return parts
+
+    def _own_troops(self) -> list[str]:
+        """To be ringed, if there are friends on his map who are not his to order."""
+        if self._viewer.revealed:
+            return []
+        view, chart = self._viewer.view(), self._room.game.commanders.chart
+        friends = [unit for unit in view.pieces if unit.side == view.side]
+        own = [unit.id for unit in friends if chart.of_unit(unit) == self.place.commander]
+        return own if len(own) < len(friends) else []
 
     def _turn(self, turns: Turns) -> Data:
         # The page counts down by itself, since its clock may not agree with ours.

@@ -1,25 +1,19 @@
 """The umpire's desk in a class: the seats, and the ways in which he can step in."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from lab.base.errors import BadInputError, IllegalOrderError
 from lab.engine.commanders.chart import PUBLIC
 from lab.engine.places import places_of
 from lab.engine.state import Sky
 from lab.scenario.setting import UMPIRE
 from lab.scenario.weather import LIGHTS, WEATHERS
+from lab.seats.classroom.class_game import ClassGame
 from lab.seats.forms import Data
 from lab.seats.game.viewer import Viewer
 from lab.seats.messages import classroom as m
 
-if TYPE_CHECKING:
-    from lab.seats.classroom.classroom import Classroom
-
 
 class Desk:
-    def __init__(self, room: Classroom, viewer: Viewer) -> None:
+    def __init__(self, room: ClassGame, viewer: Viewer) -> None:
         self._room, self._viewer, self._game = room, viewer, room.game
         self._letters_read = len(self._game.history.events.get(UMPIRE, ()))
 

@@ -1,15 +1,17 @@
 """A commander's mail, as his seat shows it: what he has ordered, written and received."""
 
+from itertools import takewhile
+
 from lab.draw.directives import DirectivePainter
 from lab.engine.commanders.chart import mailbox
-from lab.engine.commanders.words import directive_in, letter_heading
+from lab.engine.commanders.words import directive_in, letter_heading, order_time
 from lab.engine.game import Game
 from lab.engine.state import Event
 from lab.scenario.setting import UMPIRE
 from lab.seats.forms import Data
 from lab.seats.game.viewer import Viewer
 
-_LENGTH = 100
+_LENGTH, _MOST_DRAWN = 100, 20
 
 
 class Mail:
@@ -60,7 +62,7 @@ class Mail:
             self._viewer.say(event.text if failed else f"{heading}: {event.text}", refusal=failed)
 
     def parts(self) -> tuple[list[Data], list[Data]]:
-        """The letters, and a drawing of the latest directive if he has not answered it with an order."""
+        """The letters, and a drawing of the directives that have come since his last order."""
         events = self._events
         inputs = len(events), events[-1:]
         if self._kept[0] != inputs:
@@ -68,16 +70,16 @@ class Mail:
         return self._kept[1:]
 
     def _drawing(self, events: list[Event]) -> list[Data]:
-        for event in reversed(events):
-            if event.kind in ("order", "obeyed"):
-                break
-            if event.kind == "received" and "directive" in event.data:
-                view = self._game.view(self._name)
-                directive = directive_in(view.rules.setting, event.data["directive"])._replace(
-                    began=view.time
-                )
-                return DirectivePainter.of(view, [directive]).all(marked=True)
-        return []
+        since = takewhile(lambda event: event.kind not in ("order", "obeyed"), reversed(events))
+        asked = [e.data["directive"] for e in since if e.kind == "received" and "directive" in e.data]
+        if not asked:
+            return []
+        view, drawn = self._game.view(self._name), []
+        for number, arguments in enumerate(reversed(asked[:_MOST_DRAWN])):
+            each = directive_in(view.rules.setting, arguments)._replace(id=f"letter {number}")
+            due = not (each.when or each.after) and (each.start or 0) <= view.time
+            drawn.append(each._replace(began=view.time if due else None))
+        return DirectivePainter.of(view, drawn).all(marked=True)
 
 
 def _letters(game: Game, events: list[Event]) -> list[Data]:
@@ -90,7 +92,7 @@ def _letters(game: Game, events: list[Event]) -> list[Data]:
     return [
         {
             "index": i,
-            "clock": game.rules.clock(event.time),
+            "clock": order_time(game.rules, event.time, event.phase),
             "kind": event.kind,
             "heading": letter_heading(game.rules, chart, event),
             "text": event.text,

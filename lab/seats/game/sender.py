@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lab.base.errors import IllegalOrderError
 from lab.engine.commanders.commanders import Sent
-from lab.engine.commanders.words import directive_words
+from lab.engine.commanders.words import directive_words, order_time
 from lab.engine.game import Game
 from lab.engine.orders import CANCEL, DIRECT, Order
 from lab.engine.state import Piece
@@ -82,7 +82,9 @@ class CommanderSender(Sender):
     def _noted(self, sent: Sent) -> dict[str, IllegalOrderError]:
         game = self._game
         if any(sent.delays):
-            self._note += f" Your courier gets there by {game.rules.clock(game.time + max(sent.delays))}."
+            self._note += (
+                f" Your courier gets there by {order_time(game.rules, game.time + max(sent.delays))}."
+            )
         if sent.receivers:
             self._note += f" Sent to {', '.join(map(self._commanders.chart.title, sent.receivers))}."
         return sent.refused

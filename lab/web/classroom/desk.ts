@@ -133,6 +133,7 @@ export function deskPage(sheet: ClassSheet, { events, weathers, lights }: Umpire
       field("Weather", weather),
       field("Light", light),
     ),
+    section("Rewind", el("p.note", {}, "Go back on the timeline, and press Rewind above the map.")),
     ending,
   );
   let report: ReturnType<typeof reportForm> | null = null;

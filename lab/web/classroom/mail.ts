@@ -48,7 +48,14 @@ export function mailPage(
     update(frame, changed) {
       if (!changed.mail) return;
       letters = frame.mail ?? [];
-      keep(list, letters, () => letters.map(letter).reverse());
+      const open = letters.filter(({ directive }) => directive === "open");
+      function obeyAll(): void {
+        for (const { index } of open) send({ do: "obey", index });
+      }
+      keep(list, letters, () => [
+        open.length > 1 && button(`Carry out all ${open.length} directives`, obeyAll),
+        ...letters.map(letter).reverse(),
+      ]);
       count();
     },
   };
