@@ -252,3 +252,10 @@ def test_a_quoted_cell_may_start_with_its_delimiter(read, tmp_path):
         ", and more",
         "a,",
     ]
+
+
+def test_a_formation_is_the_same_with_a_hard_space_or_padded_with_nulls(tmp_path):
+    rows = "name,side,kind,formation,hex\nA\0,blue,Inf,I\xa0Corps,0101\nB,blue,Inf,I Corps\0\0,0102"
+    (tmp_path / "a.csv").write_text(rows, "utf-8")
+    units = lab.read_units(lab.Scenario(lab.Board.blank(4, 4)), tmp_path / "a.csv").units.values()
+    assert [(unit.name, unit.formation) for unit in units] == [("A", "I Corps"), ("B", "I Corps")]

@@ -73,11 +73,17 @@ def test_a_world_file_finds_its_picture_whichever_comes_first(designer, tmp_path
     assert row["bounds"] == pytest.approx(SHEET)
     assert row["notes"][0].endswith("give its CRS in this panel.")
     designer.upload("a.pgw")
+    designer.change("a.png", "remove")
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(tmp_path / "a.png", "b.png")
+        archive.writestr("b.pgw", WORLD_FILE)
+        archive.writestr("readme.txt", "From a library.")
+    designer.upload("a.zip")
     assert len(designer.page["sources"]) == 1
     assert_in_place(laid(designer))
 
 
-def test_a_kmz_gives_its_picture_as_a_scan_beside_its_shapes(designer, tmp_path):
+def test_a_kml_gives_its_picture_as_a_scan_beside_its_shapes(designer, tmp_path):
     mark = "<Placemark><name>Fort</name><Point><coordinates>-70.3,-53.1</coordinates></Point></Placemark>"
     kmz(tmp_path / "a.kmz", (PIXELS, f"{box(*SHEET)}</GroundOverlay>{mark}<GroundOverlay>"))
     with zipfile.ZipFile(tmp_path / "a.kmz") as archive:

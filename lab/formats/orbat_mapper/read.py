@@ -38,7 +38,7 @@ class _Node:
     @property
     def name(self) -> str:
         short = self.part.short_name if isinstance(self.part, Unit) else ""
-        return " ".join((self.part.name or short).split())[:200]
+        return " ".join(re.sub(r"\0|\x1b\[[\d;]*m", "", self.part.name or short).split())[:200]
 
     def upward(self) -> list["_Node"]:
         line = [self]

@@ -45,10 +45,9 @@ def as_text(words: str) -> str:
     return re.sub(r"([\\`*_\[\]<>&#])", r"\\\1", words)
 
 
-def identities(sides: Iterable[str], viewer: str | None) -> dict[str, str]:
+def identities(sides: Mapping[str, Side], viewer: str | None) -> dict[str, str]:
     """The viewer, or else the first side, is the friend."""
-    first, second = sides
-    return {side: FRIEND if side == (viewer or first) else HOSTILE for side in (first, second)}
+    return {side: FRIEND if side == (viewer or next(iter(sides))) else HOSTILE for side in sides}
 
 
 def strength(value: int) -> Json:

@@ -49,6 +49,8 @@ def parse_table(
     def is_header(cells: list[str]) -> bool:
         return all(not set(group).isdisjoint(map(heading, cells)) for group in wanted)
 
+    # Exports of fixed width pad their texts with nulls, and a terminal's output has its colours.
+    text = re.sub(r"\0|\x1b\[[\d;]*m", "", text)
     # One cell may hold a whole coastline, as WKT.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LAYER_BYTES))
     for delimiter in _DELIMITERS:

@@ -88,7 +88,8 @@ class RowReader:
                 self._places.setdefault(key(place.name), {})[self._board.grid.hex(cell)] = place.name
         self._allies = {key(name): ally for name, ally in scenario.contingents.items()}
         self._misses = 0
-        self._formations: dict[str, str] = {}
+        names = [*(name for _, name in scenario.formations), *(u.formation for u in scenario.units.values())]
+        self._formations = {_as_seen(name): name for name in names}
         self._readers: dict[str, Callable[[str], Any]] = {
             **dict.fromkeys(_WORDS, str),
             "formation": self.formation,
@@ -164,7 +165,7 @@ class RowReader:
 
     def formation(self, text: str) -> str:
         """Names that look the same are one formation, however their accents and spaces were typed."""
-        return self._formations.setdefault(" ".join(unicodedata.normalize("NFC", text).split()), text)
+        return self._formations.setdefault(_as_seen(text), text.replace("\xa0", " "))
 
     def _position(self, cells: Mapping[str, str]) -> Hex | None:
         """A place beside a hex number or coordinates only describes them."""
@@ -275,6 +276,10 @@ class RowReader:
             return None
         advice = "Write yes or no" if faults[0]["type"] == "bool_parsing" else faults[0]["msg"]
         raise BadInputError(f"{name} is {text!r:.40}. {advice}.")
+
+
+def _as_seen(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _chooser(what: str, choices: Iterable[str], meaning: Callable[[str], str] = str) -> Callable[[str], str]:

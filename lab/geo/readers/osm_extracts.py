@@ -6,7 +6,7 @@ import re
 import tempfile
 import zlib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 from xml.sax.saxutils import quoteattr
 
@@ -80,9 +80,9 @@ def read_extract(source: Path, hex_km: float, report: Report) -> Extract:
 
 
 def _content(source: Path) -> bytes:
-    packer = {".bz2": bz2.open, ".gz": gzip.open}.get(source.suffix.lower())
+    openers: dict[str, Any] = {".bz2": bz2.open, ".gz": gzip.open}
     try:
-        with packer(source) if packer else source.open("rb") as file:
+        with openers.get(source.suffix.lower(), open)(source, "rb") as file:
             content = b"".join(file.read(2**20) for _ in range(MAX_LAYER_BYTES // 2**20 + 1))
     except (OSError, EOFError, zlib.error) as error:
         raise BadInputError(f"Cannot read {source.name}: {error}. Is it whole?") from None

@@ -200,7 +200,7 @@ def _by_any(path: Path, drivers: tuple[str, ...], name: str) -> Any:
     advice = {
         "EHdr": "Add its .hdr file, if that is not beside it.",
         "SAGA": "Add its .sgrd file, if that is not beside it.",
-        "XYZ": "It must list every point of a regular grid, row by row.",
+        "XYZ": "Each line must be only x, y and a height, for a regular grid row by row.",
         "netCDF": "The lab reads only netCDF of the classic kind. Save it as a GeoTIFF.",
     }
     raise BadInputError(

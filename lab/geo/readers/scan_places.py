@@ -87,7 +87,7 @@ def by_georeference(
         with np.errstate(invalid="ignore"):
             return np.asarray((placed @ inverse[:, :2].T + inverse[:, 2]) / size)
 
-    lon_lat = np.transpose(to_scan.transform(*lattice, direction="INVERSE"))
+    lon_lat = np.transpose(to_scan.transform(lattice[0], lattice[1], direction="INVERSE"))
     # The corners of a map of the world lie off it.
     on_earth = lon_lat[np.isfinite(lon_lat).all(axis=1)]
     return Place(locate, bounds_round(on_earth if len(on_earth) else lon_lat))

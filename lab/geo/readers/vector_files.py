@@ -158,7 +158,7 @@ def _read_geojson(text: str, name: str) -> GeoDataFrame:
 
 def _has_link(text: str) -> bool:
     """Whether GDAL would fetch a CRS for it, or run it as a list of commands."""
-    links = []
+    links: list[str] = []
 
     def look(pairs: list[tuple[str, object]]) -> list[str]:
         types = [str(value).lower() for key, value in pairs if key.lower() == "type"]

@@ -27,15 +27,18 @@ def elements(
     report: Report = lambda _: None,
 ) -> Iterator[Element]:
     """The `wanted` elements, with no namespaces. Each is emptied once the next is asked for."""
-    root = None
+    root: Element | None = None
     try:
         for event, element in iterparse(
             io.StringIO(xml_text(content, name, encoding, report)), ("start", "end")
         ):
             if event == "start":
                 element.tag = element.tag.rpartition("}")[2]
-                if root is None and (root := element).tag not in roots:
-                    raise BadInputError(f"{name} is not {kind}: it is XML of another kind, <{root.tag:.40}>.")
+                if root is None and element.tag not in roots:
+                    raise BadInputError(
+                        f"{name} is not {kind}: it is XML of another kind, <{element.tag:.40}>."
+                    )
+                root = element if root is None else root
             elif element.tag in wanted and root is not None:
                 yield element
                 element.clear()

@@ -53,6 +53,7 @@ def regridded(recipe: Recipe, old: Scenario, form: MakeMap, progress: Progress) 
 
 def _contents(board: Board) -> set[str]:
     roles = {feature.role for feature in board.features if not feature.drawn} - {"annotation"}
+    roles |= {"elevation"} if board.relief is not None else set()
     return roles | {"elevation" if name == "rise" else name for name in board.coverage}
 
 

@@ -14,7 +14,7 @@ from rasterio.warp import transform_bounds
 
 from lab.base.errors import BadInputError
 from lab.geo.readers.landcover import LEGENDS, guessed_legend, sample
-from lab.geo.readers.raster_files import PICTURES, RASTERS, crs_of, opened, packed_names, unpacked
+from lab.geo.readers.raster_files import COMPANIONS, PICTURES, RASTERS, crs_of, opened, packed_names, unpacked
 from lab.geo.readers.rasters import Tile
 from lab.geo.readers.roles import RASTER_ROLES
 from lab.geo.readers.scans import SHEETS
@@ -33,7 +33,7 @@ def is_raster(path: Path) -> bool:
     names = (
         [each.lower() for each in packed_names(path)] if name.endswith(".zip") else [name.removesuffix(".gz")]
     )
-    if any(each.endswith(RASTERS) for each in names):
+    if any(each.endswith(RASTERS) or COMPANIONS.search(each) for each in names):
         names = [each for each in names if not each.endswith(_NOTES)]
     return any(n.endswith((*RASTERS, *PICTURES, ".vrt")) for n in names) and not any(
         n.endswith(FORMATS) for n in names
