@@ -70,6 +70,7 @@ export function home(send) {
       cards("Battles", own(saves, ".scenario.json"), battles.filter((each) => !each.at(-1)).map(battle)),
       cards("Lessons", own(saves, ".lesson.json"), lessons.map(lesson)),
       cards("Your own battle", designer(parked)),
+      el("p.note", {}, "The pictures are drawn from the battles' maps. Each map names its sources when it is opened."),
     );
   }
   return { node, update: (frame) => keep(node, frame.home, () => frame.home && page(frame.home)) };

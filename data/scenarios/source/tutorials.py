@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from bain_tsagan import JAPAN, SOVIET, valley
 from manchuria import board, deploy, expect_enemy, stage
@@ -18,13 +19,13 @@ ATTACKERS = (
     ("su-supply", "supply", "", "Supply column", (8, 11), ""),
     ("su-rifles-1", "infantry", "", "1st Rifle Company", (7, 9), "Rifle battalion"),
     ("su-rifles-2", "infantry", "", "2nd Rifle Company", (8, 10), "Rifle battalion"),
-    ("su-rifles-3", "infantry", "", "3rd Rifle Company", (9, 9), "Rifle battalion"),
+    ("su-rifles-3", "infantry", "", "3rd Rifle Company", (9, 10), "Rifle battalion"),
     ("su-rifles-4", "infantry", "", "4th Rifle Company", (5, 11), "Rifle battalion"),
-    ("su-tanks-1", "tank", "BT-5", "1st Tank Company", (10, 10), "Tank battalion"),
-    ("su-tanks-2", "tank", "BT-5", "2nd Tank Company", (11, 10), "Tank battalion"),
-    ("su-tanks-3", "tank", "BT-5", "3rd Tank Company", (10, 11), "Tank battalion"),
+    ("su-tanks-1", "tank", "BT-5", "1st Tank Company", (8, 9), "Tank battalion"),
+    ("su-tanks-2", "tank", "BT-5", "2nd Tank Company", (9, 9), "Tank battalion"),
+    ("su-tanks-3", "tank", "BT-5", "3rd Tank Company", (10, 9), "Tank battalion"),
     ("su-guns-1", "artillery", "", "1st Battery", (7, 10), "Artillery"),
-    ("su-guns-2", "artillery", "", "2nd Battery", (9, 10), "Artillery"),
+    ("su-guns-2", "artillery", "", "2nd Battery", (6, 10), "Artillery"),
     ("su-cars", "armoured_car", "BA-10", "Armoured cars", (12, 10), ""),
     ("su-air", "aircraft", "", "Air flight", None, ""),
 )
@@ -76,7 +77,7 @@ def guide_to_the_junction(scenario: lab.Scenario) -> None:
     step("read", "A fort guards the railway, and doubles its defenders. Go round it, to the west.", at=fort)
     text = "A directive tells a whole formation what to do, and its units work out how."
     step("directive", text, troops=army, order="advance", at=village)
-    text = "Roads are quick. Guns are slow, and will follow the rest."
+    text = "Roads are quick, and guns are slow. To hurry the clock, choose a speed at the top."
     step("play", text, troops=army, until="near", at=village, lasts=90)
     text = "You are past the fort. Attack the junction from its open side."
     step("directive", text, troops=army, order="attack", at=star)
@@ -104,8 +105,9 @@ def tutorial_turns() -> lab.Scenario:
     scenario.calendar = lab.Calendar(start=datetime(1939, 7, 10, 7), minutes_per_step=34)
     for side, force, units in (("soviet", "Battle group", ATTACKERS), ("japan", "Detachment", DEFENDERS)):
         for key, kind, card, name, at, _ in units:
-            labels = {"name": name, "formation": force, "size": "company", "note": INVENTED}
-            scenario.add_unit(key, side=side, kind=kind, at=at, **labels, **({"card": card} if card else {}))
+            labels: dict[str, Any] = {"name": name, "formation": force, "size": "company", "note": INVENTED}
+            labels |= {"card": card} if card else {}
+            scenario.add_unit(key, side=side, kind=kind, at=at, **labels)
         for part in filter(None, dict.fromkeys(unit[-1] for unit in units)):
             members = [unit[0] for unit in units if unit[-1] == part]
             scenario.add_formation(part, side=side, parent=force, units=members)
@@ -135,10 +137,10 @@ def guide_to_the_height(scenario: lab.Scenario) -> None:
     text = "Guns fire over any ground, and hit twice as often when a friend sees the target."
     step("order", text, troops="Artillery", order="bombard", at=star)
     text = "Direct fire needs an enemy in sight and in range. Bring the tanks up."
-    step("order", text, troops="Tank battalion", order="move", at=(9, 6))
+    step("order", text, troops="Tank battalion", order="move", at=(8, 6))
     step("play", "In a turn, fire comes before movement. A unit with no order defends.", lasts=1)
     step("read", "The log has every throw. Dark dice hit, and each point of defence cancels one.", tab="Log")
-    text = "Open fire. A unit that takes losses tests its fortitude, and runs if it fails."
+    text = "Open fire. A tank that cannot will say why. A unit that is hit may lose heart and run."
     step("order", text, troops="Tank battalion", order="fire")
     step("play", "An order to fire lasts for this turn only.", lasts=1)
     text = "A directive lasts from turn to turn, and gives every unit its orders for you."
