@@ -57,10 +57,11 @@ def cropped(crop: Crop, *views: View) -> Window | None:
         return None
     grid = views[0].board.grid
     if isinstance(crop, str) and crop == "forces":
-        cells = [each.at for view in views for each in (*view.pieces, *view.markers) if each.at is not None]
+        cells = [unit.at for view in views for unit in view.pieces if unit.at is not None]
+        cells += [marker.at for view in views for marker in view.markers]
         cells += [grid.cell(site.at) for site in views[0].rules.setting.sites if site.kind == "objective"]
         return _window(grid, to_mercator(grid, grid.centres[cells]), _MARGIN_HEXES) if cells else None
-    edges = list(crop) if isinstance(crop, Sequence | np.ndarray) else []
+    edges: list[Any] = list(crop) if isinstance(crop, Sequence | np.ndarray) else []
     if len(edges) != 4 or not all(isinstance(edge, Real) and abs(float(edge)) <= 720 for edge in edges):
         raise BadInputError(f"{_HOW}, not {crop!r:.80}.")
     west, south, east, north = map(float, edges)

@@ -199,7 +199,9 @@ class Picture(Painter):
         """The signs above the counters. One moves aside for a counter, or for an earlier sign on its hex."""
         corners, taken, pins = self.sheet["pinned"], set(occupied), []
         shift = max(_LEAST_SHIFT_PX, 1.1 * counter_width(self.hex_px))
-        for mark in (each for each in (*self.sheet["sites"], *shapes) if each["style"] in corners):
+        # Both sides may have an objective on one hex.
+        sites = {(site["style"], site["at"]): site for site in self.sheet["sites"]}.values()
+        for mark in (each for each in (*sites, *shapes) if each["style"] in corners):
             x, y = self._place(mark) + np.multiply(corners[mark["style"]], shift * (mark["at"] in taken))
             taken.add(mark["at"])
             pins.append((Box(x, y).padded(self._sign_size(mark["style"]) * 0.56), mark))
@@ -214,7 +216,7 @@ class Picture(Painter):
     ) -> None:
         counters, markers, cover = frame.get("counters", []), frame.get("markers", []), Space(self.view)
         stacks = [s for s in stacks_of(counters, markers, self._place, self.hex_px) if cover.shows(s.box)]
-        forts = [Box(*self._place(site), 5, 5) for site in self.sheet["sites"] if site["style"] == "fort"]
+        forts = [Box(*self._place(site)).padded(5) for site in self.sheet["sites"] if site["style"] == "fort"]
         scene = Scene(
             self.view,
             self.hex_px,

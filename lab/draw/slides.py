@@ -135,7 +135,7 @@ def slide_sheet(lesson: Lesson, key: str) -> dict[str, Any]:
 def _view(lesson: Lesson, index: int) -> View:
     """Not a Game's: positions that could not start one, such as one side's sightings, must still show."""
     step, scenario = lesson.steps[index], lesson.scenario_at(index)
-    side, grid = step.viewpoint and step.viewpoint.side, scenario.board.grid
+    side, grid = step.viewpoint.side if step.viewpoint else None, scenario.board.grid
     rules = find_rules(scenario.rules)(scenario.setting(side))
     state = rules.start(list(scenario.units.values()))
     cuts = (grid.to_plane(sign.at) for sign in step.signs if sign.kind == "cut")

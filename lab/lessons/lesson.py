@@ -7,6 +7,7 @@ import operator
 import os
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -53,13 +54,15 @@ class Lesson:
             raise unknown("overlay", name, overlays)
         grid, viewpoint = scenario.board.grid, step.viewpoint
         last_seen = viewpoint.last_seen if viewpoint else ()
-        sides = [each.side for each in (*step.formations, *step.arrows, *step.signs, *last_seen)]
+        sided: list[Any] = [*step.formations, *step.arrows, *step.signs, *last_seen]
+        sides = [each.side for each in sided]
         for side in {*sides, viewpoint and viewpoint.side} - {None, *scenario.sides}:
             raise unknown("side", side, scenario.sides)
         if viewpoint and viewpoint.fog and len(viewpoint.fog) != 4 * math.ceil(grid.size / 24):
             raise BadInputError(f"The fog of step {step.id!r} is not that of its map.")
         points = [point for placement in step.formations for point in placement.line]
-        points += [each.at for each in (*step.labels, *step.signs, *last_seen)]
+        points += [label.at for label in step.labels] + [sign.at for sign in step.signs]
+        points += [enemy.at for enemy in last_seen]
         with np.errstate(invalid="ignore"):
             cells = grid.cells_at(*grid.to_plane(np.reshape(points, (-1, 2))).T)
         for lon, lat in (points[i] for i in np.flatnonzero(cells < 0)):

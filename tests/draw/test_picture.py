@@ -43,8 +43,8 @@ def around(game, hexes):
     return (*board.lon_lat((40 - hexes, 23 + hexes)), *board.lon_lat((40 + hexes, 23 - hexes)))
 
 
-def drawn(picture, gid):
-    return [artist for artist in picture.axes.get_children() if artist.get_gid() == gid]
+def drawn(picture, kind):
+    return [artist for artist in picture.axes.get_children() if artist.get_label() == kind]
 
 
 def covered(picture):
@@ -79,7 +79,7 @@ def test_a_crop_and_overlays_reach_the_file(game, tmp_path):
         return {node.text for node in ElementTree.parse(path).iter()}
 
     usual, chosen = texts(), texts(overlays=["Fog"])
-    assert "Farby" not in usual
+    assert {"Milltown", "Farby"} & usual == {"Milltown"}
     assert {"Zone of control", "Out of sight"} <= usual
     assert {"Zone of control", "Out of sight"} & chosen == {"Out of sight"}
 

@@ -83,7 +83,7 @@ class Faces:
         for shift in () if is_block or top.get("seen") else (3, 1.5)[max(0, 3 - len(units)) :]:
             under = box._replace(x=x + shift, y=y + shift)
             self._shape(under, top["side"], {"fill": _WHITE, "stroke": INK, "width": 0.7})
-        self.card(box, top).set_gid("last-seen" if top.get("seen") else "counter")
+        self.card(box, top).set_label("last-seen" if top.get("seen") else "counter")
         if is_block:
             return
         strength = sum(unit.get("strength", 0) for unit in units)
@@ -127,8 +127,15 @@ class Faces:
         elif name.kind == "army":
             ink = {"fill": self._tint(name.units[0]), "stroke": "side", "width": 1}
             self._shape(spot.padded(-1), str(name.side), ink)
-        words = page.text(x, spot.y, text, size, ha="center", color=colour, family=font["family"], gid="name")
-        words.set(weight="bold" if font["bold"] else "normal", style="italic" if font["italic"] else "normal")
-        words.set_rotation(-math.degrees(spot.angle))
+        look = {
+            "ha": "center",
+            "family": font["family"],
+            "weight": "bold" if font["bold"] else "normal",
+            "style": "italic" if font["italic"] else "normal",
+            "rotation": -math.degrees(spot.angle),
+        }
+        # The halo is apart from the letters, which it would otherwise turn into outlines in SVG and PDF.
         if name.kind not in _ROOM:
-            words.set_path_effects([patheffects.withStroke(linewidth=2, foreground=PAPER)])
+            halo = patheffects.Stroke(linewidth=2, foreground=PAPER)
+            page.text(x, spot.y, text, size, color=PAPER, path_effects=[halo], **look)
+        page.text(x, spot.y, text, size, color=colour, label="name", **look)

@@ -83,8 +83,12 @@ class Space:
         )
 
     def among(self, spots: Iterable[Box], across: float, down: float) -> Box | None:
-        """The first of these at which a box of that size is free."""
-        return next(filter(self.is_free, (spot._replace(across=across, down=down) for spot in spots)), None)
+        """The first of these at which a box of that size is free, and if possible off the lines."""
+        free = list(filter(self.is_free, (spot._replace(across=across, down=down) for spot in spots)))
+        return min(free, key=self._is_on_a_line, default=None)
+
+    def _is_on_a_line(self, box: Box) -> bool:
+        return any(self._avoided[self._pixels(part)].any() for part in box.upright_parts())
 
     def near(self, anchor: Box, across: float, down: float, reach: float, toward: complex = 0) -> Box | None:
         """The best free spot round `anchor`. `toward` is the direction to prefer, of length 1."""
@@ -97,6 +101,6 @@ class Space:
         for gap, (dx, dy), on_line in sorted(choices, key=cost):
             x, y = anchor.x + dx * (anchor.across + across + gap), anchor.y + dy * (anchor.down + down + gap)
             spot = Box(x, y, across, down)
-            if self.is_free(spot) and (on_line or not self._avoided[self._pixels(spot)].any()):
+            if self.is_free(spot) and (on_line or not self._is_on_a_line(spot)):
                 return spot
         return None
