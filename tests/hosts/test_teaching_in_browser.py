@@ -10,8 +10,8 @@ from tests.browser import LabPage, served, watched_page
 
 
 @pytest.fixture
-def page(jupyter):
-    page, faults = watched_page(jupyter[0])
+def page(chromium):
+    page, faults = watched_page(chromium)
     yield page
     page.context.close()
     assert faults == []
@@ -28,8 +28,8 @@ def test_the_app_runs_a_lesson_from_the_keyboard_through_to_take_command(page, t
         for path in ("", "api/kernels"):
             assert "/login?" in direct.open(url.partition("?")[0] + path).url
         lab = opened(page, url)
-        expect(lab.button("Open the lesson").first).to_be_focused()
-        page.keyboard.press("Enter")
+        expect(lab.button("Start Tutorial: the junction")).to_be_focused()
+        lab.button("Open the lesson").first.press("Enter")
         expect(lab(".sl-lesson h3")).to_have_text("A war at the end of the road")
         assert lab(".leaflet-container").bounding_box()["height"] > 650
         expect(page.locator(".jp-InputArea-editor")).to_have_count(0)
@@ -52,12 +52,12 @@ def test_the_app_runs_a_lesson_from_the_keyboard_through_to_take_command(page, t
         expect(lab(".sl-brief h3")).to_have_text("Tutorial: the junction")
 
 
-def test_timeline_branches_edits_and_a_lesson_made_from_bookmarks(open_notebook):
+def test_timeline_branches_edits_and_a_lesson_made_from_bookmarks(notebook_with):
     cell = """import lab
 game = lab.Game(lab.load_scenario('tutorial'), 1, ['japan', 'russia'])
 game.run()
 lab.show(game)"""
-    notebook = open_notebook("review.ipynb", [cell])
+    notebook = notebook_with(cell)
     notebook.run_cell(0)
     lab, label = notebook.lab(), notebook.page.get_by_label
     label("Timeline").fill("40")
@@ -84,6 +84,20 @@ lab.show(game)"""
     with notebook.page.expect_download() as download:
         lab.button("Export").click()
     assert download.value.suggested_filename.endswith(".html")
+
+    for _ in range(2):
+        lab.button("Zoom in").click()
+    lab.button("Game…").click()
+    lab.root.get_by_label("Format").select_option(".svg")
+    lab.root.get_by_label("Area").select_option(label="What the map now shows")
+    label("ZOC").uncheck()
+    with notebook.page.expect_download() as download:
+        lab.button("Export").click()
+    picture = download.value.path().read_text(encoding="utf-8")
+    assert [text in picture for text in ("Linshengpu", "Sandepu", "Live rail", "Zone of control")] == [
+        True,
+        False,
+    ] * 2
 
     lab.button("Make a lesson from these").click()
     label("Step title").fill("Mine")
