@@ -9,7 +9,8 @@ from lab.seats.menus import home
 
 SCRIPTS = {
     "mukden": "mukden",
-    "tutorial": "mukden",
+    "tutorial": "tutorials",
+    "tutorial-turns": "tutorials",
     "liaoyang": "liaoyang",
     "sandepu": "sandepu",
     "bain-tsagan": "bain_tsagan",
@@ -24,6 +25,7 @@ def test_the_shipped_file_is_what_the_layers_and_the_script_give(name, monkeypat
     built, shipped = script[name.replace("-", "_")](), lab.load_scenario(name)
     for part in ("units", "sites", "zones", "plans", "estimates", "sides", "directives", "events", "record"):
         assert getattr(built, part) == getattr(shipped, part)
+    assert built.guide == shipped.guide
     assert dict(built.params) == dict(shipped.params)
     for part in ("grid", "hexsides", "rail_links", "road_links", "credits", "notes"):
         assert getattr(built.board, part) == getattr(shipped.board, part)
@@ -75,6 +77,11 @@ def test_no_field_railway_is_drawn_before_it_was_laid(name, drawn):
     assert {feature.name for feature in lab.load_scenario(name).board.features} & lines == drawn
 
 
-def test_the_start_page_offers_the_tutorial_and_then_every_battle():
-    names = [name for name, *_ in home()["battles"]]
-    assert names == ["tutorial", "bain-tsagan", "liaoyang", "mukden", "sandepu"]
+def test_the_start_page_offers_the_tutorials_and_every_battle_with_a_small_picture():
+    battles = home()["battles"]
+    assert [(name, guided) for name, *_, guided in battles] == [
+        *((name, "") for name in ("bain-tsagan", "liaoyang", "mukden", "sandepu")),
+        ("tutorial", "japan"),
+        ("tutorial-turns", "soviet"),
+    ]
+    assert all(1_000 < len(picture) < 40_000 for *_, picture, _ in battles)
