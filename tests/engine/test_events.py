@@ -205,7 +205,7 @@ def test_a_bots_held_unit_fires_but_does_not_assault_or_move():
     scenario = steppe(("b", "infantry", (5, 11), RESERVE), ("r", "infantry", (5, 10), {"strength": 1}))
     scenario.add_objective((5, 2), attacker="blue")
     scenario.add_event("Consent", side="blue", at=9, release="Reserve")
-    with pytest.raises(lab.IllegalOrderError, match="released"):
+    with pytest.raises(lab.IllegalOrderError, match="until the release of Reserve"):
         lab.Game(scenario).order("b", "assault", target=(5, 10))
     game = lab.Game(scenario, bots=["blue"])
     game.step(4)

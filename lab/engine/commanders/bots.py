@@ -55,15 +55,15 @@ def share(view: View, chart: Chart, listed: Any, his: set[str], player_of: Any) 
     as a formation of its own.
     """
     others, side = set(), view.side
-    units: list[Any] = [*listed, *view.known.units.values()]
-    for unit in units:
+    known = view.known.units
+    for unit in (*listed, *known.values()):
         if unit.side != side:
             continue
         name, is_his = unit.formation, player_of(unit) in his
         if is_his != (player_of(_Plain(unit.side, name)) in his):
             name = chart.table[chart.of_unit(unit)].formation
-            if view.known.units.get(unit.id) is unit:
-                view.known.units[unit.id] = unit._replace(formation=name)
+            if unit.id in known and known[unit.id] is unit:
+                known[unit.id] = unit._replace(formation=name)
         if not is_his:
             others.add(name)
     view.players_formations = frozenset(others | held_formations(view))
