@@ -82,13 +82,12 @@ def test_the_command_grids_an_extract_within_its_own_bounds(tmp_path):
 
 
 def test_ways_that_were_cut_off_and_an_extract_of_elsewhere_are_reported(tmp_path):
-    cut = "\n".join(line for line in extracts.xml().split("\n") if 'lat="50.641" lon="4.5"' not in line)
+    lines = extracts.xml().split("\n")
+    cut = "\n".join(n for n in lines if 'lat="50.641" lon="4.5"' not in n and '<way id="10"' not in n)
     with pytest.warns(lab.LabWarning) as warned:
         lab.Board.from_layers((10, 50, 10.1, 50.1), 2, osm=written(tmp_path / "a.osm", cut))
-    assert [str(each.message)[:23] for each in warned if each.category is lab.LabWarning] == [
-        "a.osm lacks 1 points of",
-        "a.osm lies wholly outsi",
-    ]
+    notes = [str(each.message).split()[1:4] for each in warned if each.category is lab.LabWarning]
+    assert list(map(" ".join, notes)) == ["lacks 1 points", "lacks 1 of", "lies wholly outside"]
 
 
 def test_gpx_has_waypoints_routes_and_each_stretch_of_a_track(tmp_path):

@@ -62,6 +62,18 @@ def test_other_rasters_give_the_same_heights(tmp_path, driver, suffix):
     assert_true(tmp_path / f"a.{suffix}")
 
 
+@pytest.mark.parametrize(("driver", "name"), [("DTED", "n50.dt0"), ("USGSDEM", "a.dem")])
+def test_tiles_of_the_older_surveys_are_read(tmp_path, driver, name):
+    if driver not in rasterio.drivers.raster_driver_extensions().values():
+        pytest.skip("This GDAL cannot write one.")
+    lon, lat = np.meshgrid(np.linspace(5, 6, 121), np.linspace(50, 49, 121))
+    box = np.add((5, 49, 6, 50), np.array([-1, -1, 1, 1]) / 240)
+    tile = raster(tmp_path / "a.tif", slope(lon, lat).round().astype("int16"), box)
+    rasterio.shutil.copy(tile, tmp_path / name, driver=driver)
+    board = lab.Board.from_layers((5.2, 49.4, 5.4, 49.5), 1, elevation=tmp_path / name)
+    assert board.elevation == pytest.approx(slope(*board.grid.to_lon_lat(board.grid.centres).T), abs=1.5)
+
+
 def test_a_raster_with_no_crs_is_degrees_with_a_note_or_asks_for_one(tmp_path):
     x, y = np.meshgrid(np.arange(625_100, 660_000, 200), np.arange(5_604_900, 5_570_000, -200))
     metres = slope(*Transformer.from_crs(32631, 4326, always_xy=True).transform(x, y))

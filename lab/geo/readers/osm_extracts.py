@@ -99,7 +99,7 @@ def _in_order(content: bytes, name: str, keys: set[str], report: Report) -> byte
     Overpass puts ways first, repeats nodes, and may give a way's coordinates within it.
     """
     parts: dict[str, dict[str, str]] = {kind: {} for kind in ("bounds", *_KINDS)}
-    needed: set[str] = set()
+    needed, outlines = set[str](), set[str]()
     for element in elements(content, name, "OpenStreetMap XML", ["osm"], parts, report=report):
         if element.tag == "bounds":
             # Overpass gives each way its own bounds too.
@@ -111,6 +111,8 @@ def _in_order(content: bytes, name: str, keys: set[str], report: Report) -> byte
                 if "lat" in point.attrib:
                     place = {"id": key, "lat": point.get("lat", ""), "lon": point.get("lon", "")}
                     parts["node"].setdefault(key, _written(Element("node", place), ""))
+            if any(child.get("k") in ("natural", "landuse") for child in kept):
+                outlines.update(child.get("ref", "") for child in kept if child.get("type") == "way")
             inside = "".join(_written(child, "") for child in kept if child.tag in ("nd", "member", "tag"))
             if inside or element.get("id") not in parts[element.tag]:
                 parts[element.tag][element.get("id", "")] = _written(element, inside)
@@ -118,6 +120,8 @@ def _in_order(content: bytes, name: str, keys: set[str], report: Report) -> byte
         report(
             f"{name} lacks {missing:,} points of its ways, which are cut short. Export it with whole ways."
         )
+    if missing := len(outlines - parts["way"].keys()):
+        report(f"{name} lacks {missing:,} of the ways round its woods and waters, so some of those are lost.")
     if len(parts["bounds"]) > 1:
         parts["bounds"].clear()
     return "\n".join(
