@@ -90,9 +90,9 @@ export function sidebar(sheet, send, table, more = {}) {
     if (changed.branches || changed.bookmarks || changed.charts || changed.umpire || changed.turningPoints) pages.Review.update(frame);
     if (changed.status) pages.Score.update(frame);
     // The dice of a turn that is resolved by phases are in the log.
-    if (frame.status.phase && !resolving && shown !== "Story") queueMicrotask(() => open("Log"));
+    if (frame.status.phase && !resolving && shown !== "Story" && !(shown in more)) queueMicrotask(() => open("Log"));
     // The end of a game brings up the moments that mattered most.
-    if (frame.status.outcome && !over && ["Forces", "Log"].includes(shown)) queueMicrotask(() => open("Story"));
+    if (frame.status.outcome && !over && !more.Debrief && ["Forces", "Log"].includes(shown)) queueMicrotask(() => open("Story"));
     [resolving, over] = [Boolean(frame.status.phase), over || Boolean(frame.status.outcome)];
   }
   return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), Object.values(pages).map((page) => page.node), detail.node), update };

@@ -50,7 +50,7 @@ def test_a_melee_is_walked_through_in_the_lab_with_the_river_lit_between_the_arm
         math.dist(centre(lab(".sl-fight-hexside")), [(a + b) / 2 for a, b in zip(mill, bank, strict=True)])
         < 3
     )
-    expect(lab(".sl-tag")).to_contain_text(["Across a river", "Bombarded", "Fort"])
+    expect(lab(".sl-tag")).to_contain_text(["Across a river", "Fort"])
     lab(".sl-cause").filter(has_text="Fort").click()
     expect(lab(".sl-tag")).to_have_count(1)
     assert math.dist(centre(lab(".sl-fight-hex")), lab.point((4, 9))) < 3

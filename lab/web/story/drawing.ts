@@ -69,7 +69,10 @@ export class Drawing {
     const holes = [...new Set(lit)].map((cell) => this.hexagon(cell));
     this.ground.replaceChildren(
       path("veil", all + holes.join("")),
-      ...causes.flatMap((cause) => this.light(cause)),
+      // A river goes over the outlines of the hexes beside it.
+      ...causes
+        .toSorted((a, b) => a.hexsides.length - b.hexsides.length)
+        .flatMap((cause) => this.light(cause)),
     );
     const arrows = step.arrows.flatMap((arrow) => this.arrow(arrow));
     const cuts = causes.flatMap(({ blocked }) => blocked.map(place));
@@ -146,7 +149,7 @@ export class Drawing {
       : cell === undefined
         ? halfway(line.map(place))
         : place(cell);
-    const words = [el("i.number", {}, number), el("b", {}, cause.name), cause.effect];
+    const words = [el("i.number", {}, number), el("b", {}, cause.name), el("span", {}, cause.effect)];
     return point
       ? [{ point, node: el("span.tag", { style: `--side: ${this.colour(cause.helps)}` }, words) }]
       : [];

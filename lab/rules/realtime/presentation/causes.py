@@ -99,13 +99,15 @@ def _placed(
         )
     if name == "bombarded":
         guns = [u for u in sorted(known.units.values()) if u.side != side and _fires_on(known, u, cells)]
-        return cause._replace(hexes=cells, lines=[(u.at, u.target) for u in guns if u.target is not None])
+        lines = [(gun.at, gun.target) for gun in guns if gun.target is not None]
+        # It has a step of its own.
+        return cause._replace(hexes=cells, lines=lines, of_ground=False)
     if name == "friends nearby":
         engaged = {share["unit"] for role in ("attackers", "defenders") for share in event.data[role]}
         friends = {u.at for u in known.units.values() if u.side == side and u.fights and u.id not in engaged}
         radius = ground.params.support_radius
         near = sorted(at for at in friends if any(grid.distance(at, cell) <= radius for cell in cells))
-        return cause._replace(hexes=near or cells, of_ground=bool(near))
+        return cause._replace(hexes=near or cells, of_ground=False)
     if name in _OF_TROOPS:
         return cause._replace(hexes=cells, of_ground=False)
     return cause._replace(hexes=[target])
@@ -118,11 +120,12 @@ def _fires_on(known: RealTimeState, gun: Any, cells: Sequence[int]) -> bool:
 
 
 def bombardment(ground: Ground, known: RealTimeState, event: Event) -> list[Cause]:
-    found = []
+    found: list[Cause] = []
     for cause in (each for each in causes(ground, known, event) if each.name == "Bombarded"):
         guns = [u for u in sorted(known.units.values()) if u.side == cause.helps]
         names = [gun.name for gun in guns if _fires_on(known, gun, cause.hexes)]
         who = listed(names) or "Enemy guns"
         whom = "attackers" if cause.effect.startswith("attack") else "defenders"
-        found.append(cause._replace(note=f"{who} shelled the {whom}. {modifier_words('bombarded')}"))
+        note = f"{who} shelled the {whom}." + f" {modifier_words('bombarded')}" * (not found)
+        found.append(cause._replace(note=note, of_ground=True))
     return found
