@@ -198,7 +198,7 @@ async def do_homework(
 def main(
     homework: Annotated[bool, typer.Option("--homework", help="30 games of Mukden's first mission.")] = False,
     seconds: Annotated[float, typer.Option(min=5)] = 120,
-    speed: Annotated[int | None, typer.Option(help="By default 5, or 1 for homework.")] = None,
+    speed: Annotated[int, typer.Option(min=1)] = 5,
     every: Annotated[float, typer.Option(min=1, help="Seconds between a commander's orders.")] = 10,
     friction: bool = False,
     browser: Annotated[bool, typer.Option(help="Seat one commander in Chromium.")] = True,
@@ -208,7 +208,7 @@ def main(
         number, mission = next((n, step.command.mission) for n, step in enumerate(steps, 1) if step.command)
         with served("mukden", f"--mission={number}") as (server, links):
             seat = f"{mission.side}/{mission.formation}"
-            asyncio.run(do_homework(server, links, seat, speed or 1, seconds, every))
+            asyncio.run(do_homework(server, links, seat, speed, seconds, every))
         return
     game = lab.Game(lab.load_scenario("mukden"))
     places = [place for place in places_at(game).values() if place.side][:SEATS]
@@ -222,9 +222,7 @@ def main(
             page.evaluate(_IN_BROWSER, [units, every / 4])
         # Playwright has this thread's event loop.
         with ThreadPoolExecutor(1) as pool:
-            pool.submit(
-                asyncio.run, play_game(server, links, commanders, speed or 5, seconds, every)
-            ).result()
+            pool.submit(asyncio.run, play_game(server, links, commanders, speed, seconds, every)).result()
         if browser:
             print(f"Painted in the browser: {spread(page.evaluate('waits'))}")
 

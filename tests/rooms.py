@@ -13,6 +13,7 @@ import lab
 from lab.hosts.room.activity import Activity, Link, new_secret
 from lab.hosts.room.address import Address
 from lab.hosts.room.folder import Folder
+from lab.hosts.room.limits import Allowance
 from lab.hosts.room.room import Room
 from lab.lessons.steps import TakeCommand
 from lab.scenario.placements import Mission
@@ -35,10 +36,12 @@ def join(browser, link, name=None):
 
 
 class _WholeLab(Activity):
-    kind, teacher = "game", "lab"
+    # A teacher's page would take the messages that are meant for the lab's own panel of links.
+    kind, teacher = "game", "nobody"
 
     def __init__(self, subject, side, options):
         super().__init__("The lab", {"lab": new_secret()})
+        self.time_allowed["lab"] = Allowance(1, 1000)
         self.open_seat = lambda send: Seat(subject, Role.local(side), send, **options)
 
     def links(self):

@@ -35,6 +35,7 @@ def host(
     ] = None,
 ) -> None:
     """Host a game or homework for a class, or open an earlier room again."""
+    import gc
     import shlex
 
     from lab.base.errors import unknown
@@ -73,4 +74,6 @@ def host(
         again = f"scenario-lab host {shlex.quote(str(room.folder))}"
         lines += ["", room.reach, f"Ctrl-C closes the room. To open it again, with the same links: {again}"]
         print(room.title, "", *lines, sep="\n", flush=True)
+        # Each full collection would stop the room for a tenth of a second, to look through the libraries.
+        gc.freeze()
         room.wait()

@@ -24,8 +24,8 @@ class Address(Record):
 
     listen: str = LOOPBACK
     # With None, the first that is free.
-    port: int | None = Field(None, ge=0, le=65535)
-    url: str = Field("", max_length=500)
+    port: int | None = Field(default=None, ge=0, le=65535)
+    url: str = Field(default="", max_length=500)
     certificate: str = ""
     key: str = ""
 

@@ -43,8 +43,8 @@ def host(
     Only this computer can reach a new room, unless `network` is True or an address to listen on. `url` is
     where users find it behind a proxy. With a `certificate` and its `key`, it serves HTTPS.
     """
-    given = {"seats": seats, "friction": friction or None, "deadline": deadline, "mission": mission}
-    given |= {"bots": bots, "folder": folder}
+    given: dict[str, object] = {"seats": seats, "friction": friction or None, "deadline": deadline}
+    given |= {"mission": mission, "bots": bots, "folder": folder}
     make: Callable[[Path], Activity]
     if isinstance(subject, Game):
         _refuse_all_but(given, "a game", "seats", "friction", "deadline", "folder")

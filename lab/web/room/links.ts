@@ -7,8 +7,6 @@ type Undirected<M> = M extends { to: "dialog" } ? Omit<M, "to"> : never;
 /** Sends a message `to` the dialog. */
 export type Act = (message: Undirected<Message>) => void;
 
-const SURE_MS = 4000;
-
 /** For what cannot be undone: the first click only asks. */
 export function askingButton(label: string, question: string, act: () => void, title = ""): HTMLElement {
   const node = button(label, () => {}, { title });
@@ -18,8 +16,9 @@ export function askingButton(label: string, question: string, act: () => void, t
       return;
     }
     node.textContent = question;
-    setTimeout(() => node.replaceChildren(label), SURE_MS);
+    node.focus();
   });
+  node.addEventListener("blur", () => node.replaceChildren(label));
   return node;
 }
 

@@ -38,7 +38,7 @@ def test_a_game_is_hosted_from_the_menu_and_a_page_outlasts_its_server(join, tmp
         expect(student.root).not_to_contain_text("Trying again")
         student.click_counter("left")
         student.click_hex((2, 33))
-        expect(student.root).to_contain_text("Arrival")
+        expect(student.root).to_contain_text("Bound for hex 0233")
         assert "left" in [order.unit for order in Room.open_rooms[-1].game.history.moments[-1].orders]
 
         row.get_by_role("button", name="Revoke").click()

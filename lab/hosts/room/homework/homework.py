@@ -42,6 +42,7 @@ class Homework(Activity):
             raise unknown("mission at step", self.only, map(str, offered))
         chosen = offered if self.only is None else {self.only: offered[self.only]}
         self.missions = {index: self.lesson.take_command(index) for index in chosen}
+        self.clock_turn = asyncio.Lock()
         self._table = Table((step for step in steps if step.question and self.only is None), chosen)
         title = self.lesson.title if self.only is None else self._table.missions[self.only]
         super().__init__(title, {TEACHER: new_secret(), CLASS: new_secret(), **secrets})

@@ -1,5 +1,6 @@
 """A student's page and the teacher's. Each goes between the lesson and games, one seat at a time."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
@@ -20,6 +21,8 @@ from lab.seats.seat import Seat
 from lab.seats.subject import Subject
 
 Changes = Callable[[dict[str, Any]], dict[str, Any]]
+# Between two clocks. Reading one message takes several turns of the event loop.
+_LISTENING_SECONDS = 0.002
 _READER = Role(None, frozenset({Right.WATCH}))
 
 
@@ -28,6 +31,7 @@ class Assignment(Protocol):
     # The step whose mission alone was set, if the whole lesson was not.
     only: int | None
     missions: dict[int, Game]
+    clock_turn: asyncio.Lock
 
     @property
     def students(self) -> Mapping[str, Student]: ...
@@ -57,6 +61,23 @@ class _Seat(Seat):
 
     def sheet(self) -> dict[str, Any]:
         return (sheet := super().sheet()) | self._in_sheet(sheet)
+
+
+class _PlayersSeat(_Seat):
+    def __init__(self, game: Game, send: Send, back: str | None, turn: asyncio.Lock) -> None:
+        role = Role.observer(_side(game)).granted(Right.ORDER, Right.RUN_CLOCK)
+        super().__init__(game, role, send, lambda _: {"back": back})
+        self._turn = turn
+        # Most frames only follow the pointer, and need nothing else worked out again.
+        assert self.navigator.viewer is not None
+        self.navigator.viewer.shared_parts = SharedParts(game)
+
+    async def paint(self) -> bool:
+        """The class's clocks take turns, so on a busy computer they slow down and orders do not."""
+        answered = await super().paint()
+        async with self._turn:
+            await asyncio.sleep(_LISTENING_SECONDS)
+        return answered
 
 
 class _Page:
@@ -105,12 +126,7 @@ class StudentPage(_Page):
         game, back = self._student.game(step), "Back to the lesson" if self._homework.only is None else None
         self._step = self._student.step = step
         self._student.playing = True
-        role = Role.observer(_side(game)).granted(Right.ORDER, Right.RUN_CLOCK)
-        seat = _Seat(game, role, self._send, lambda _: {"back": back})
-        # Most frames only follow the pointer, and thirty games share one processor.
-        assert seat.navigator.viewer is not None
-        seat.navigator.viewer.shared_parts = SharedParts(game)
-        return seat
+        return _PlayersSeat(game, self._send, back, self._homework.clock_turn)
 
     def _at_lesson(self, step: int) -> _Seat:
         seat = _Seat(self._homework.lesson, _READER, self._send, self._note_step)

@@ -20,7 +20,7 @@ class Work(Record):
     # He sees the lesson's answer once he has given his own, and may then change it.
     first_answers: dict[str, str] = Field(default_factory=dict)
     results: dict[int, Result] = Field(default_factory=dict)
-    step: int = Field(0, ge=0)
+    step: int = Field(default=0, ge=0)
     playing: bool = False
 
 
