@@ -85,9 +85,9 @@ def _address(runtime, log):
     raise TimeoutError(log.read_text())
 
 
-def watched_page(browser):
+def watched_page(browser, **options):
     """A new page, and the list in which its errors and outside requests collect."""
-    page, faults = browser.new_context(viewport=SCREEN).new_page(), []
+    page, faults = browser.new_context(**{"viewport": SCREEN, **options}).new_page(), []
     # JupyterLab alone can take longer than Playwright's 30 s to load on a busy machine.
     page.set_default_timeout(90_000)
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import lab
-from tests import browser, rooms
+from tests import browser
 
 settings.register_profile(
     "quick",
@@ -49,6 +49,8 @@ def chromium():
 @pytest.fixture
 def join(chromium):
     """Opens a room's link, and afterwards fails the test on any page error or outside request."""
+    from tests import rooms
+
     opened = []
 
     def open_it(link, name=None):

@@ -29,3 +29,11 @@ assert found.complete
 env = lab.make_env(short, "japan")
 env.reset(seed=1)
 assert env.step({"japan": [0]})[2] == {"japan": True}
+
+battle = lab.Game(lab.load_scenario("tutorial"), bots=["japan", "russia"])
+battle.run()
+assert lab.despatches(battle, "japan")
+assert 0 < len(lab.key_moments(battle, "japan")) <= 3
+
+with lab.host(lab.Game(short), seats=["japan"], port=0) as room:
+    assert {"japan", "umpire"} <= room.links.keys()

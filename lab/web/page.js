@@ -1,14 +1,15 @@
 // One sheet's page: the map table with its controls. The live lab and the exported replay both build it.
+import { classroom } from "./classroom/classroom.ts";
 import { curtain } from "./curtain.js";
 import { directiveGraphics } from "./directives/graphics.ts";
 import { editingKey, editorPanel } from "./editor.js";
-import { engagement } from "./engagement.js";
 import { lessonPanel } from "./lesson.js";
 import { guide } from "./guide/guide.ts";
 import { layout } from "./layout/layout.ts";
 import { margins } from "./margins.js";
 import { followPointer } from "./pointer.js";
 import { sidebar } from "./sidebar.js";
+import { fightWalk } from "./story/walk.ts";
 import { followStrokes } from "./stroke.js";
 import { Table } from "./table.js";
 import { timeline } from "./timeline.js";
@@ -44,8 +45,10 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
   const teaching = sheet.mode === "lesson";
   const designing = sheet.mode === "editor";
   const slider = teaching || designing ? null : timeline(sheet, send);
+  const seats = slider && classroom(sheet, send, table, root, life.signal);
+  const fight = slider && fightWalk(root, table, send);
   const own = slider
-    ? [toolbar(sheet, send, root), slider, sidebar(sheet, send, table), engagement(send), curtain(send), guide(root, table, send, life.signal)]
+    ? [toolbar(sheet, send, root), slider, sidebar(sheet, send, table, seats.pages), seats, fight, curtain(send), guide(root, table, send, life.signal)]
     : [teaching ? lessonPanel(send, table, root) : editorPanel(sheet, send, table, root)];
   const parts = [edges, followStrokes(root, table, send, life.signal), directiveGraphics(table, life.signal), ...own, fingers, fitting, ...dialogs];
   host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
@@ -53,7 +56,8 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
   root.classList.toggle("sl-map-only", Boolean(sheet.mapOnly));
   root.classList.toggle("sl-editing", designing);
   fitting.start();
-  followPointer(root, table, edges.hint, fingers, send, life.signal);
+  // While a fight is on the map, its counters are those of another time, and take no orders.
+  followPointer(root, table, edges.hint, fingers, (message) => frame.engagement || send(message), life.signal);
   const frame = blankFrame();
 
   function paint(changed) {
@@ -65,7 +69,7 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
     const reprinted = Object.keys(changed).filter((part) => part.startsWith("sheet."));
     if (reprinted.length && !first) table.reprint(Object.fromEntries(reprinted.map((part) => [part.slice("sheet.".length), changed[part]])));
     if (moves) aimCamera(table, frame);
-    table.show(frame, flags);
+    table.show(...(fight?.onMap(frame, flags) ?? [frame, flags]));
     for (const part of parts) part.update(frame, flags);
     // The controls take their room only once they are filled, and the map has what is left.
     if (first) {
@@ -92,7 +96,7 @@ export function buildPage(sheet, map, root, host, send, dialogs = []) {
     } else if (typing || frame.menu || frame.home || frame.dialog) return;
     else if (frame.controls.editing && editingKey(event)) send({ do: editingKey(event) });
     else if (designing) return;
-    else if (step && !panning) (teaching ? own[0] : slider).move(step);
+    else if (step && !panning) (teaching ? own[0] : frame.engagement ? fight : slider).move(step);
     else if (event.key === " " && !teaching && !control) event.repeat || send({ do: frame.running ? "pause" : "play" });
     else return;
     event.preventDefault();

@@ -85,8 +85,8 @@ def test_a_player_places_orders_plays_pauses_and_switches_overlays_and_sides(ope
     expect(lab(".sl-inspector")).to_contain_text("Reconstructed, ±4 km")
 
 
-def test_an_army_attacks_the_star_and_the_log_explains_the_roll(open_notebook):
-    notebook = open_notebook("fight.ipynb", [START.format("tutorial")])
+def test_an_army_attacks_the_star_and_the_log_explains_the_roll(notebook_with):
+    notebook = notebook_with(START.format("tutorial"))
     notebook.run_cell(0)
     lab, page = notebook.lab(), notebook.page
     lab.root.get_by_role("button", name=re.compile("^Second Army")).click()
@@ -106,12 +106,12 @@ def test_an_army_attacks_the_star_and_the_log_explains_the_roll(open_notebook):
     lab.button("Log").click()
     lab.button("Why?").first.click()
     expect(lab(".sl-fight")).to_contain_text(
-        re.compile(r"1\.2 offensive posture.*Column.*on a d12.*of 12 faces")
+        re.compile(r"of 12 faces.*Offensive postureattack ×1\.2.*Column.*on a d12")
     )
     expect(lab(".sl-lit")).to_have_count(1)
 
 
-def test_a_sign_means_its_own_hex_wherever_it_is_drawn(open_notebook):
+def test_a_sign_means_its_own_hex_wherever_it_is_drawn(notebook_with):
     cell = """
 import lab
 scenario = lab.Scenario(lab.Board.blank(40, 40).with_label((8, 8), "Mmmmmmmmmm", "town"))
@@ -119,7 +119,7 @@ scenario.add_unit("guard", side="blue", kind="infantry", at=(20, 20))
 scenario.add_unit("scout", side="blue", kind="cavalry", at=(30, 30))
 scenario.add_objective((20, 20), attacker="red")
 lab.show(lab.Game(scenario), "blue")"""
-    notebook = open_notebook("signs.ipynb", [cell, "lab.show(scenario)"])
+    notebook = notebook_with(cell, "lab.show(scenario)")
     notebook.run_cell(0)
     lab, page = notebook.lab(), notebook.page
     for zoom in (0, 1, 1):
@@ -152,8 +152,8 @@ lab.show(lab.Game(scenario), "blue")"""
     expect(editor.counter("scout")).to_have_attribute("data-hex", str(20 * 40 + 20))
 
 
-def test_the_keys_work_after_a_click_on_any_control_and_a_drag_while_the_clock_runs(open_notebook):
-    notebook = open_notebook("drag.ipynb", [START.format("tutorial")])
+def test_the_keys_work_after_a_click_on_any_control_and_a_drag_while_the_clock_runs(notebook_with):
+    notebook = notebook_with(START.format("tutorial"))
     notebook.run_cell(0)
     lab = notebook.lab()
     # A row stays, an order's button is rebuilt, a box is an input, and the date takes no focus.
@@ -210,8 +210,8 @@ def test_cells_update_the_map_and_a_rerun_or_a_reload_leaves_one_working_lab(ope
     expect(page.locator(".sl-lab")).to_have_count(1)
 
 
-def test_a_game_is_saved_replaced_and_opened_again_from_the_menu(open_notebook):
-    notebook = open_notebook("menu.ipynb", [START.format("tutorial")])
+def test_a_game_is_saved_replaced_and_opened_again_from_the_menu(notebook_with):
+    notebook = notebook_with(START.format("tutorial"))
     notebook.run_cell(0)
     lab = notebook.lab()
     lab.button("+1 second").click()
@@ -236,7 +236,7 @@ def test_a_game_is_saved_replaced_and_opened_again_from_the_menu(open_notebook):
     expect(lab(".sl-clock")).to_have_text("0:01")
 
 
-def test_names_stay_text(open_notebook):
+def test_names_stay_text(notebook_with):
     cell = """
 import lab
 name = '<img src=x onerror="throw 1"><b>&amp;'
@@ -244,7 +244,7 @@ scenario = lab.Scenario(lab.Board.blank(8, 8), name=name, description=name)
 scenario.add_unit(name, side="blue", kind="infantry", at=(3, 3), formation=name, leader=name, note=name)
 scenario.add_objective((1, 1), attacker="blue", name=name)
 lab.show(scenario)"""
-    notebook = open_notebook("text.ipynb", [cell])
+    notebook = notebook_with(cell)
     notebook.run_cell(0)
     lab = notebook.lab()
     lab(".sl-counter").click()

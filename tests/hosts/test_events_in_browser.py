@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 WORDS = "<b>Dust</b> blows in from the south."
 
 
-def test_a_designer_makes_events_and_sees_them_happen(open_notebook):
+def test_a_designer_makes_events_and_sees_them_happen(notebook_with):
     cell = "import lab\nscenario = lab.load_scenario('tutorial')\nlab.show(scenario)"
-    notebook = open_notebook("events.ipynb", [cell])
+    notebook = notebook_with(cell)
     notebook.run_cell(0)
     view = notebook.lab()
 
@@ -31,4 +31,4 @@ def test_a_designer_makes_events_and_sees_them_happen(open_notebook):
     expect(view(".sl-sky")).to_have_text("Dust stormsight 25%, movement 75%, fire 50%")
     expect(view(".sl-notice")).to_contain_text(WORDS)
     view.click_counter(notebook.python("next(iter(scenario.units))"))
-    expect(view(".sl-warns")).to_contain_text("is released")
+    expect(view(".sl-warns")).to_contain_text("the release of")

@@ -18,8 +18,8 @@ def open_save(lab, name):
     lab.button("Open").click()
 
 
-def test_two_players_save_and_go_on_and_an_umpire_compares_branches(open_notebook):
-    notebook = open_notebook("saves.ipynb", [START])
+def test_two_players_save_and_go_on_and_an_umpire_compares_branches(notebook_with):
+    notebook = notebook_with(START)
     notebook.run_cell(0)
     lab = notebook.lab()
     lab.button("Show the Blue map").click()

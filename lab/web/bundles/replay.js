@@ -74,24 +74,85 @@ var Geometry = class {
   }
   // The rings round the cells for which inside(cell) holds. Holes come out by even-odd filling.
   outline(inside) {
-    const path = new Path2D();
+    const path2 = new Path2D();
     const done = new Uint8Array(this.size);
     const within = (cell) => cell >= 0 && inside(cell);
     for (let start = 0; start < this.size; start++) {
       if (done[start] || !inside(start) || within(this.neighbour(start, 0))) continue;
       let [cell, k] = [start, 0];
-      path.moveTo(...this.corner(cell, 0));
+      path2.moveTo(...this.corner(cell, 0));
       do {
         if (k === 0) done[cell] = 1;
-        path.lineTo(...this.corner(cell, k + 1));
+        path2.lineTo(...this.corner(cell, k + 1));
         const next = this.neighbour(cell, (k + 1) % 6);
         [cell, k] = within(next) ? [next, (k + 5) % 6] : [cell, (k + 1) % 6];
       } while (cell !== start || k !== 0);
-      path.closePath();
+      path2.closePath();
     }
-    return path;
+    return path2;
   }
 };
+
+// lab/web/classroom/replay.ts
+function recordedDebrief(recorded) {
+  let chosen = null;
+  let debrief = null;
+  return {
+    sheet: recorded ? { classroom: { debrief: true } } : {},
+    choose(message) {
+      [chosen, debrief] = [message.commander, null];
+    },
+    parts({ beliefs = {} }) {
+      if (!recorded) return {};
+      const entries = recorded.entries.filter(
+        ({ about }) => !chosen || !about.length || about.includes(chosen)
+      );
+      debrief ??= { ...recorded, entries, chosen, ownMap: null };
+      const own = chosen ? beliefs[chosen] : null;
+      return { debrief, ghosts: (typeof own === "string" ? beliefs[own] : own) ?? null };
+    }
+  };
+}
+
+// lab/web/flat/panning.ts
+var DRAG_PX = 3;
+var KEY_PX = 80;
+var KEY_PANS = {
+  ArrowLeft: [-KEY_PX, 0],
+  ArrowRight: [KEY_PX, 0],
+  ArrowUp: [0, -KEY_PX],
+  ArrowDown: [0, KEY_PX]
+};
+function followDrags(map) {
+  let enabled = true;
+  let drag = null;
+  function end() {
+    if (drag?.moved) map.panBy([0, 0]);
+    drag = null;
+  }
+  map.getContainer().addEventListener("pointerdown", ({ button: button2, isPrimary, pointerId, clientX, clientY }) => {
+    if (enabled && isPrimary && button2 === 0)
+      drag = { id: pointerId, last: [clientX, clientY], moved: false };
+  });
+  window.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
+    if (drag?.id !== pointerId) return;
+    const by = [clientX - drag.last[0], clientY - drag.last[1]];
+    if (!drag.moved && Math.hypot(...by) <= DRAG_PX) return;
+    drag = { id: pointerId, last: [clientX, clientY], moved: true };
+    map.slideBy(by);
+  });
+  window.addEventListener("pointerup", end);
+  window.addEventListener("pointercancel", end);
+  return {
+    enable() {
+      enabled = true;
+    },
+    disable() {
+      enabled = false;
+      end();
+    }
+  };
+}
 
 // lab/web/flat_map.js
 function point(x, y) {
@@ -99,59 +160,68 @@ function point(x, y) {
 }
 var FlatMap = class {
   constructor(container) {
-    Object.assign(this, { container, zoom: 9, centre: [128, 128], redraws: /* @__PURE__ */ new Map() });
+    Object.assign(this, { container, zoom: 9, centre: [128, 128], slid: [0, 0], redraws: /* @__PURE__ */ new Map(), slides: /* @__PURE__ */ new Set() });
     this.pane = container.appendChild(document.createElement("div"));
-    Object.assign(container.style, { position: "relative", overflow: "hidden", touchAction: "none", background: "#e4dcc7" });
-    this.dragging = { enable() {
-    }, disable() {
-    } };
-    container.addEventListener("pointermove", (event) => {
-      if (event.buttons === 1) this.setView(this.centre.map((n, i) => n - (i ? event.movementY : event.movementX) / 2 ** this.zoom));
-    });
+    container.classList.add("sl-flat");
+    this.dragging = followDrags(this);
     container.addEventListener("wheel", (event) => {
       event.preventDefault();
       const [under, by] = [this.mouseEventToLatLng(event), -Math.sign(event.deltaY) / 2];
       this.setView(this.centre.map((n, i) => under[i] + (n - under[i]) / 2 ** by), this.zoom + by);
     });
-    new ResizeObserver(() => this.setView(this.centre)).observe(container);
+    new ResizeObserver(() => this.panBy([0, 0])).observe(container);
   }
   on(events, handler, owner) {
     if (events.includes("moveend")) this.redraws.set(handler, owner);
+    if (events.split(" ").includes("move")) this.slides.add(handler);
     return this;
   }
   off(_events, handler) {
     this.redraws.delete(handler);
+    this.slides.delete(handler);
     return this;
   }
   setView(centre, zoom = this.zoom) {
-    Object.assign(this, { centre, zoom: Math.min(20, Math.max(2, zoom)) });
+    Object.assign(this, { centre, zoom: Math.min(20, Math.max(2, zoom)), slid: [0, 0], size: null });
+    this.pane.style.transform = "translate(0px, 0px)";
     for (const [handler, owner] of this.redraws) handler.call(owner);
+  }
+  slideBy(pixels) {
+    this.slid = this.slid.map((n, i) => n + pixels[i]);
+    this.pane.style.transform = `translate(${this.slid[0]}px, ${this.slid[1]}px)`;
+    for (const handler of this.slides) handler();
   }
   getContainer = () => this.container;
   getPane = () => this.pane;
   getZoom = () => this.zoom;
-  getSize = () => point(this.container.clientWidth, this.container.clientHeight);
-  containerPointToLayerPoint = ([x, y]) => point(x, y);
+  // Kept, as Leaflet keeps it: measuring makes the browser lay the page out in the middle of a frame.
+  getSize = () => this.size ??= point(this.container.clientWidth, this.container.clientHeight);
+  containerPointToLayerPoint = ([x, y]) => point(x - this.slid[0], y - this.slid[1]);
   unproject = (xy) => xy;
   project = ([x, y]) => point(x, y);
-  invalidateSize = () => {
-  };
+  invalidateSize = () => this.size = null;
   zoomIn = () => this.setView(this.centre, this.zoom + 0.5);
   zoomOut = () => this.setView(this.centre, this.zoom - 0.5);
   panTo = (centre) => this.setView(centre);
+  panBy = (pixels) => this.setView(this.centre.map((n, i) => n + (pixels[i] - this.slid[i]) / 2 ** this.zoom));
   getPixelOrigin() {
     const [{ x, y }, scale] = [this.getSize(), 2 ** this.zoom];
     return point(this.centre[0] * scale - x / 2, this.centre[1] * scale - y / 2);
   }
   latLngToContainerPoint([x, y]) {
     const origin = this.getPixelOrigin();
-    return point(x * 2 ** this.zoom - origin.x, y * 2 ** this.zoom - origin.y);
+    return point(x * 2 ** this.zoom - origin.x + this.slid[0], y * 2 ** this.zoom - origin.y + this.slid[1]);
+  }
+  mouseEventToLayerPoint(event) {
+    const box = this.container.getBoundingClientRect();
+    return this.containerPointToLayerPoint([event.clientX - box.left, event.clientY - box.top]);
   }
   mouseEventToLatLng(event) {
-    const [box, origin] = [this.container.getBoundingClientRect(), this.getPixelOrigin()];
-    return [event.clientX - box.left + origin.x, event.clientY - box.top + origin.y].map((n) => n / 2 ** this.zoom);
+    const [{ x, y }, origin] = [this.mouseEventToLayerPoint(event), this.getPixelOrigin()];
+    return [x + origin.x, y + origin.y].map((n) => n / 2 ** this.zoom);
   }
   fitBounds(corners, { padding, maxZoom = 20 }) {
+    this.invalidateSize();
     const [size, spans] = [this.getSize(), [0, 1].map((i) => corners.map((corner) => corner[i]))];
     const [low, high] = [spans.map((s) => Math.min(...s)), spans.map((s) => Math.max(...s))];
     const zooms = [size.x, size.y].map((pixels, i) => Math.log2((pixels - 2 * padding[i]) / (high[i] - low[i])));
@@ -199,8 +269,389 @@ function keep(node, data, build) {
   node.shown = key;
   node.replaceChildren(...[build()].flat().filter(Boolean));
 }
-function svgUrl(svg2) {
-  return `url("data:image/svg+xml,${encodeURIComponent(svg2)}")`;
+function svgUrl(svg3) {
+  return `url("data:image/svg+xml,${encodeURIComponent(svg3)}")`;
+}
+
+// lab/web/classroom/bar.ts
+var [MINUTE, HOUR, DAY] = [60, 3600, 86400];
+var URGENT_SECONDS = 15;
+function timeLeft(seconds) {
+  const whole = Math.max(0, Math.ceil(seconds));
+  if (whole >= DAY) return `${Math.floor(whole / DAY)} d ${Math.floor(whole % DAY / HOUR)} h`;
+  if (whole >= HOUR) return `${Math.floor(whole / HOUR)} h ${Math.floor(whole % HOUR / MINUTE)} min`;
+  return `${Math.floor(whole / MINUTE)}:${String(whole % MINUTE).padStart(2, "0")}`;
+}
+function seatBar(title, isUmpire, send, openMail, signal) {
+  let turn = null;
+  let [dueKey, dueAt] = [0, 0];
+  const [who, words, count] = [el("b"), el("span.seat-words", { role: "status" }), el("span")];
+  const [left, actions] = [el("b.time-left"), el("span.group")];
+  const unread = button("", openMail, { hidden: true });
+  const ready = button("Ready", () => turn && send({ do: "orders_ready", time: turn.time, on: !turn.mine }));
+  unread.classList.add("sl-unread");
+  ready.classList.add("sl-primary");
+  const node = el("div.seat-bar", {}, who, words, el("div.group", {}, unread, actions, count, left, ready));
+  function countDown() {
+    const seconds = (dueAt - Date.now()) / 1e3;
+    left.textContent = dueKey ? `${timeLeft(seconds)} left` : "";
+    left.classList.toggle("sl-urgent", seconds < URGENT_SECONDS);
+  }
+  const ticking = setInterval(countDown, 500);
+  signal.addEventListener("abort", () => clearInterval(ticking));
+  function update({ classroom: classroom2, desk, timeline: timeline2 }) {
+    if (!classroom2) return;
+    turn = classroom2.turn;
+    keep(who, classroom2.player, () => [title, classroom2.player && ` \xB7 ${classroom2.player}`]);
+    keep(words, classroom2.words, () => classroom2.words);
+    count.textContent = turn?.players ? `${turn.ready} of ${turn.players} ready` : "";
+    ready.hidden = typeof turn?.mine !== "boolean";
+    ready.title = turn?.mine ? "Click to go on with your orders" : "Your orders for this turn are complete";
+    keep(ready, Boolean(turn?.mine), () => turn?.mine ? "Ready \u2713" : "Ready");
+    setPressed(ready, turn?.mine);
+    if ((turn?.due?.key ?? 0) !== dueKey)
+      [dueKey, dueAt] = [turn?.due?.key ?? 0, Date.now() + 1e3 * (turn?.due?.seconds ?? 0)];
+    countDown();
+    const back = classroom2.back && timeline2 && (isUmpire || !classroom2.open);
+    keep(actions, [Boolean(back), desk?.rewindsTo], () => [
+      desk?.rewindsTo && button(`Rewind the class to ${desk.rewindsTo}`, () => send({ do: "rewind" })),
+      back && button("Back to the present", () => send({ do: "present" }))
+    ]);
+  }
+  function showUnread(letters) {
+    unread.hidden = letters === 0;
+    unread.textContent = `${letters} new message${letters > 1 ? "s" : ""}`;
+  }
+  return { node, update, showUnread };
+}
+
+// lab/web/classroom/fields.ts
+var LONGEST_MESSAGE = 500;
+function field(label, control) {
+  control.setAttribute("aria-label", label);
+  return el("label.class-field", {}, el("span", {}, label), control);
+}
+function choice(choices, onchange = () => {
+}) {
+  const options = choices.map(([value, label]) => el("option", { value }, label));
+  return el("select", { onchange }, options);
+}
+function messageBox(label) {
+  const looks = {
+    rows: 2,
+    maxlength: LONGEST_MESSAGE,
+    required: true,
+    placeholder: label,
+    "aria-label": label
+  };
+  return el("textarea", looks);
+}
+function submitButton(label) {
+  return el("button.button", { type: "submit" }, label);
+}
+function classForm(submit, ...children) {
+  const form2 = el("form.class-form", {}, children);
+  form2.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit();
+  });
+  return form2;
+}
+
+// lab/web/classroom/debrief.ts
+function debriefPage(sheet, send, table) {
+  const [head, list] = [el("div.debrief-head"), el("div.letters.debrief-entries")];
+  const node = el("div.page.debrief", { hidden: true }, head, list);
+  let stops = [];
+  let [now, current] = [0, -1];
+  function controls({ commanders, chosen, ownMap }) {
+    const names = commanders.map(({ name, title, player }) => [
+      name,
+      `${title} \xB7 ${player || "the bot"}`
+    ]);
+    const choose = (own) => send({ do: "debrief_choose", commander: who.value || null, ownMap: own });
+    const who = choice([["", "Everyone"], ...names], () => choose(Boolean(ownMap)));
+    who.value = chosen ?? "";
+    const map = (label, own) => button(label, () => choose(own), { "aria-pressed": String(own === ownMap) });
+    const key = !chosen ? "The map shows the truth. Choose a commander to see what he knew." : !ownMap && "He could not see the shaded ground or the ringed units. Pale counters are what he believed.";
+    return [
+      field("Follow", who),
+      chosen && ownMap !== null && el("div.class-row", {}, map("Beside the truth", false), map("His own map", true)),
+      key && el("p.note", {}, key),
+      sheet.rights?.includes("export") && button("Export as a replay", () => send({ do: "export_debrief" }))
+    ];
+  }
+  function entry({ stop, clock, about, kind, heading, text, at }, debrief) {
+    const commander = debrief.commanders.find(({ name }) => name === about[0]);
+    function go() {
+      send({ do: "seek", stop });
+      if (at !== null) table.reveal(at);
+    }
+    const line = el(
+      `button.letter.is-${kind}`,
+      { type: "button", onclick: go },
+      commander && kind !== "umpire" && !debrief.chosen && el("small", {}, commander.title),
+      el("div", {}, el("time", {}, clock), el("b", {}, heading)),
+      el("p", {}, text)
+    );
+    if (commander && kind !== "umpire")
+      line.style.setProperty("--side", sheet.sides[commander.side]?.colour ?? "");
+    return line;
+  }
+  function follow() {
+    const latest = stops.findLastIndex((stop) => stop <= now);
+    if (node.hidden || latest === current) return;
+    current = latest;
+    [...list.children].forEach((line2, i) => {
+      line2.classList.toggle("sl-to-come", i > latest);
+    });
+    const line = list.children[Math.max(0, latest)];
+    if (!(line instanceof HTMLElement) || list.matches(":hover")) return;
+    list.scrollTop = line.offsetTop + line.offsetHeight - 0.7 * list.clientHeight;
+  }
+  new MutationObserver(follow).observe(node, { attributeFilter: ["hidden"] });
+  return {
+    node,
+    update({ debrief, timeline: timeline2 }, changed) {
+      if (changed.debrief) {
+        const { commanders, chosen, ownMap, entries = [] } = debrief ?? {};
+        keep(head, [commanders, chosen, ownMap], () => debrief && controls(debrief));
+        keep(list, [entries, chosen], () => debrief && entries.map((each) => entry(each, debrief)));
+        [stops, current] = [entries.map(({ stop }) => stop), Number.NaN];
+      }
+      now = timeline2?.at ?? 0;
+      follow();
+    }
+  };
+}
+
+// lab/web/classroom/desk.ts
+var PROJECTOR = "/";
+var DEADLINES = [
+  [60, "1 minute"],
+  [120, "2 minutes"],
+  [300, "5 minutes"],
+  [600, "10 minutes"],
+  [3600, "1 hour"],
+  [86400, "1 day"],
+  [172800, "2 days"]
+];
+var plain = (names) => names.map((name) => [name, name.replaceAll("_", " ")]);
+var section = (title, ...children) => el("section.desk", {}, el("h4", {}, title), children);
+function roster(sheet, { seats, looking }, send) {
+  function look(name, title, note) {
+    const onclick = () => send({ do: "look_as", side: name === looking ? "umpire" : name });
+    const looks = {
+      type: "button",
+      title: "See what this seat sees",
+      "aria-pressed": String(name === looking)
+    };
+    return el("button.row.seat", { ...looks, onclick }, el("b", {}, title), el("span", {}, note));
+  }
+  function line({ name, seat, side, title, player, ready }) {
+    const free = () => seat && confirm(`Hand ${player}'s seat to the bot? The link stops working.`) && send({ do: "free_seat", seat });
+    const node = el(
+      "div.class-row",
+      {},
+      look(name, title, player ? player + (ready ? " \xB7 ready \u2713" : "") : "The bot"),
+      player && button("Free", free, { "aria-label": `Free ${title}` })
+    );
+    node.style.setProperty("--side", sheet.sides[side]?.colour ?? "");
+    return node;
+  }
+  return [...seats.map(line), look(PROJECTOR, "Projector", "Only what both sides know")];
+}
+function reportForm(sheet, seats, send) {
+  const [text, place] = [messageBox("Your report"), el("p.note")];
+  const to = choice(
+    seats.map(({ name, title }) => [name, title]),
+    () => offerSenders()
+  );
+  const from = choice([], () => show(hex));
+  const truth = choice(plain(["true", "false"]));
+  const enemy = choice([["", "nothing"], ...plain(sheet.kinds)], () => show(hex));
+  const marks = field("Mark", enemy);
+  let hex = null;
+  function offerSenders() {
+    const side = seats.find(({ name }) => name === to.value)?.side;
+    const colleagues = seats.filter((seat) => seat.side === side && seat.name !== to.value);
+    const senders = colleagues.map(({ name, title }) => [name, title]);
+    from.replaceChildren(...choice([["", "A scout"], ["umpire", "The umpire"], ...senders]).children);
+    from.value = "";
+    show(hex);
+  }
+  function show(picked) {
+    hex = picked;
+    marks.hidden = from.value.includes("/");
+    place.hidden = marks.hidden || !enemy.value;
+    place.textContent = hex ? `It goes on his map ${hex.name}.` : "Click the hex on the map.";
+  }
+  function submit() {
+    const marked = place.hidden ? {} : { enemy: enemy.value, at: hex?.at ?? null };
+    const report = {
+      receivers: [to.value],
+      sender: from.value,
+      text: text.value,
+      false: truth.value === "false"
+    };
+    send({ do: "send_report", ...report, ...marked });
+    if (place.hidden || hex) text.value = "";
+  }
+  offerSenders();
+  const last = el("div.class-row", {}, field("It is", truth), submitButton("Send report"));
+  return { node: classForm(submit, field("To", to), field("From", from), text, marks, place, last), show };
+}
+function strengthForm(unit, send) {
+  if (!unit) return el("p.note", {}, "Select one unit on the map.");
+  const input = el("input", { type: "number", min: 1, max: 1e3, required: true, value: unit.strength });
+  const strength = () => Number(input.value);
+  const row = el("div.class-row", {}, field("Strength", input), submitButton("Set"));
+  return classForm(() => send({ do: "set_strength", unit: unit.id, strength: strength() }), unit.name, row);
+}
+function deadlineField(seconds, send) {
+  const offered = new Map(DEADLINES);
+  if (seconds && !offered.has(seconds)) offered.set(seconds, timeLeft(seconds));
+  const choices = [...offered].map(([value, label]) => [String(value), label]);
+  const select2 = choice(
+    [["", "None"], ...choices],
+    () => send({ do: "set_deadline", seconds: Number(select2.value) || null })
+  );
+  select2.value = String(seconds ?? "");
+  return field("Deadline", select2);
+}
+function deskPage(sheet, { events, weathers, lights }, send) {
+  const [seats, deadline, strength, reports, ending] = [
+    el("div"),
+    el("div"),
+    el("div"),
+    el("div"),
+    el("div")
+  ];
+  const setSky = () => send({ do: "set_sky", weather: weather.value, light: light.value });
+  const [weather, light] = [choice(plain(weathers), setSky), choice(plain(lights), setSky)];
+  const event = choice(events.map((name) => [name, name]));
+  const trigger = button("Trigger", () => send({ do: "trigger_event", name: event.value }));
+  const node = el(
+    "div.page",
+    { hidden: true },
+    section("Look through a seat's eyes", seats, deadline),
+    section("Send a report", reports),
+    section("Change a unit's strength", strength),
+    section(
+      "Events",
+      events.length > 0 && el("div.class-row", {}, field("Event", event), trigger),
+      field("Weather", weather),
+      field("Light", light)
+    ),
+    section("Rewind", el("p.note", {}, "Go back on the timeline, and press Rewind above the map.")),
+    ending
+  );
+  let report = null;
+  return {
+    node,
+    update({ desk, classroom: classroom2 }, changed) {
+      if (!desk || !classroom2 || !(changed.desk || changed.classroom)) return;
+      const { turn, open, over } = classroom2;
+      keep(seats, [desk.seats, desk.looking], () => roster(sheet, desk, send));
+      keep(deadline, [Boolean(turn), turn?.deadline], () => turn && deadlineField(turn.deadline, send));
+      keep(strength, desk.unit, () => strengthForm(desk.unit, send));
+      report ??= reportForm(sheet, desk.seats, send);
+      keep(reports, true, () => report?.node);
+      report.show(desk.hex);
+      if (changed.desk) [weather.value, light.value] = desk.sky;
+      const turnOver = () => (open || confirm("Stop play, and show every seat everything?")) && send({ do: "open_debrief", on: !open });
+      keep(
+        ending,
+        [open, over],
+        () => !over && section("Debrief", button(open ? "Close the debrief" : "Open the debrief now", turnOver))
+      );
+    }
+  };
+}
+
+// lab/web/classroom/mail.ts
+var EVERYONE = "";
+function mailPage(receivers, send, table, showUnread) {
+  const colleagues = receivers.map(([name]) => name).filter((name) => name !== "umpire");
+  const all = colleagues.length > 1 ? [[EVERYONE, "All on your side"]] : [];
+  const [to, text, list] = [choice([...receivers, ...all]), messageBox("Your message"), el("div.letters")];
+  function write() {
+    send({ do: "write", receivers: to.value === EVERYONE ? colleagues : [to.value], text: text.value });
+    text.value = "";
+  }
+  const form2 = classForm(write, text, el("div.class-row", {}, field("To", to), submitButton("Send")));
+  const node = el("div.page", { hidden: true }, form2, list);
+  let [letters, read] = [[], -1];
+  function count() {
+    const last = letters.at(-1)?.index ?? -1;
+    read = node.hidden ? Math.min(read, last) : last;
+    showUnread(letters.filter(({ kind, index }) => kind === "received" && index > read).length);
+  }
+  new MutationObserver(count).observe(node, { attributeFilter: ["hidden"] });
+  function letter({ index, clock, kind, heading, text: words, at, directive }) {
+    return el(
+      `div.letter.is-${kind}`,
+      {},
+      el("div", {}, el("time", {}, clock), el("b", {}, heading)),
+      el("p", {}, words),
+      directive === "open" && button("Carry it out", () => send({ do: "obey", index })),
+      directive === "obeyed" && el("i", {}, "You passed this on to your troops."),
+      at !== null && button("Show on the map", () => table.reveal(at))
+    );
+  }
+  return {
+    node,
+    update(frame, changed) {
+      if (!changed.mail) return;
+      letters = frame.mail ?? [];
+      const open = letters.filter(({ directive }) => directive === "open");
+      function obeyAll() {
+        for (const { index } of open) send({ do: "obey", index });
+      }
+      keep(list, letters, () => [
+        open.length > 1 && button(`Carry out all ${open.length} directives`, obeyAll),
+        ...letters.map(letter).reverse()
+      ]);
+      count();
+    }
+  };
+}
+
+// lab/web/classroom/classroom.ts
+var RIGHTS = ["order", "bookmark", "run_clock", "see_all", "branch", "study", "design"];
+function classroom(sheet, send, table, root2, signal) {
+  const { title, mail, umpire, debrief, projector } = sheet.classroom ?? {};
+  const looks = [
+    ...RIGHTS.filter((right) => sheet.rights && !sheet.rights.includes(right)).map(
+      (right) => `sl-may-not-${right}`
+    ),
+    ...debrief ? [umpire ? "sl-seven-tabs" : "sl-six-tabs"] : [],
+    ...title && Object.keys(sheet.phases).length ? ["sl-class-turns"] : [],
+    ...projector ? ["sl-projector"] : []
+  ];
+  root2.classList.add(...looks);
+  signal.addEventListener("abort", () => root2.classList.remove(...looks));
+  const tab = (name) => root2.querySelector(`[data-tab="${name}"]`);
+  const bar = title ? seatBar(title, Boolean(umpire), send, () => tab("Messages")?.click(), signal) : null;
+  const pages = {};
+  if (mail) pages.Messages = mailPage(mail, send, table, (count) => bar?.showUnread(count));
+  if (umpire) pages.Seats = deskPage(sheet, umpire, send);
+  if (debrief) pages.Debrief = debriefPage(sheet, send, table);
+  let open = null;
+  function arrange2(now, frame) {
+    tab("Debrief")?.toggleAttribute("hidden", !frame.debrief);
+    tab("Messages")?.toggleAttribute("hidden", now);
+    const front = now ? "Debrief" : umpire ? "Seats" : projector ? "Log" : open && "Forces";
+    if (front) tab(front)?.click();
+    open = now;
+  }
+  function update(frame, changed) {
+    bar?.update(frame);
+    const now = frame.classroom?.open ?? Boolean(frame.debrief);
+    if (sheet.classroom && now !== open) arrange2(now, frame);
+    for (const page of Object.values(pages)) page.update(frame, changed);
+  }
+  return { node: bar?.node ?? "", pages, update };
 }
 
 // lab/web/curtain.js
@@ -217,736 +668,329 @@ function curtain(send) {
   return { node, update };
 }
 
-// lab/web/pen.js
-var SERIF = '"Iowan Old Style", "Palatino Linotype", Palatino, Georgia, "Noto Serif", "DejaVu Serif", serif';
-var SANS = 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
-var NEUTRAL = "#8b8478";
-function polyline(path, points, smooth = false) {
-  path.moveTo(...points[0]);
-  for (let i = 1; i < points.length; i++) {
-    const [[x, y], next] = [points[i], points[i + 1]];
-    if (smooth && next) path.quadraticCurveTo(x, y, (x + next[0]) / 2, (y + next[1]) / 2);
-    else path.lineTo(x, y);
-  }
-  return path;
+// lab/web/pieces/heads.ts
+var SPREAD = 0.45;
+var SHORT_HEXES = 0.42;
+function arrowhead(line, length) {
+  const [[x0, y0] = [0, 0], [x, y] = [0, 0]] = line.slice(-2);
+  const barb = (turn) => {
+    const angle = Math.atan2(y - y0, x - x0) + turn;
+    return [x - length * Math.cos(angle), y - length * Math.sin(angle)];
+  };
+  return [barb(SPREAD), [x, y], barb(-SPREAD)];
 }
-var SLACK_PX = 1.5;
-var probe = null;
-function covers(sheet, { x, y, style, size, halfWidth }, [px, py]) {
-  if (Math.abs(px - x) > (halfWidth ?? size) || Math.abs(py - y) > (halfWidth ? size / 2 : size)) return false;
-  if (halfWidth) return true;
-  probe ??= document.createElement("canvas").getContext("2d");
-  return (sheet.styles[style] ?? []).some((pass) => {
-    const pixel = 20 / size / (pass.scale ?? 1);
-    const [shape, u, v] = [pass.shape ??= new Path2D(pass.path), (px - x) * pixel, (py - y) * pixel];
-    Object.assign(probe, { lineWidth: (pass.width ?? 0) + 2 * SLACK_PX * pixel, lineJoin: "round", lineCap: "round" });
-    return pass.fill && probe.isPointInPath(shape, u, v) || probe.isPointInStroke(shape, u, v);
+function stoppingShort(shape, occupied) {
+  return shape.paths ? { ...shape, short: shape.paths.map((path2) => occupied.has(path2.at(-1) ?? -1)) } : shape;
+}
+function shortened(line, hex) {
+  const [from, to] = line.slice(-2);
+  if (!from || !to) return line;
+  const share = SHORT_HEXES * hex / (Math.hypot(to[0] - from[0], to[1] - from[1]) || 1);
+  return [...line.slice(0, -1), [to[0] + (from[0] - to[0]) * share, to[1] + (from[1] - to[1]) * share]];
+}
+function rounded(line) {
+  const curve = line.slice(0, 1);
+  for (const [i, [x, y]] of [...line.entries()].slice(1, -1)) {
+    const [[x0, y0] = [x, y], [x1, y1] = [x, y]] = [curve.at(-1), line[i + 1]];
+    for (const t of [0.25, 0.5, 0.75, 1]) {
+      const [a, b, c] = [(1 - t) ** 2, 2 * t * (1 - t), t * t];
+      curve.push([a * x0 + b * x + c * (x + x1) / 2, a * y0 + b * y + c * (y + y1) / 2]);
+    }
+  }
+  return [...curve, ...line.slice(1).slice(-1)];
+}
+function pointsAlong(line, shares) {
+  const legs = line.map(([x, y], i) => Math.hypot(x - (line[i - 1]?.[0] ?? x), y - (line[i - 1]?.[1] ?? y)));
+  const length = legs.reduce((sum, leg) => sum + leg, 0);
+  return shares.map((share) => {
+    let [left, i] = [share * length, 0];
+    while (i < line.length - 1 && left > (legs[i] ?? 0)) left -= legs[i++] ?? 0;
+    const [x, y] = line[i] ?? [0, 0];
+    const [[x0, y0], part] = [line[i - 1] ?? [x, y], left / (legs[i] || 1)];
+    return [x0 + (x - x0) * part, y0 + (y - y0) * part];
   });
 }
-var Pen = class {
-  // A world point (x, y) lies at (x * scale + left, y * scale + top) on the canvas, in CSS pixels.
-  constructor(canvas, sheet, { width, height, scale, left, top, hexPx }) {
-    Object.assign(this, { sheet, width, height, scale, left, top, hexPx, signs: [] });
-    this.ratio = window.devicePixelRatio || 1;
-    const [w, h] = [Math.round(width * this.ratio), Math.round(height * this.ratio)];
-    if (canvas.width !== w || canvas.height !== h) Object.assign(canvas, { width: w, height: h });
-    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
-    this.context = canvas.getContext("2d");
-    this.place(0, 0, 1);
-    this.context.clearRect(0, 0, width, height);
-  }
-  place(x, y, scale, angle = 0) {
-    const r = this.ratio;
-    this.context.setTransform(r * scale, 0, 0, r * scale, r * x, r * y);
-    if (angle) this.context.rotate(angle);
-  }
-  inWorld() {
-    this.place(this.left, this.top, this.scale);
-  }
-  toScreen([x, y]) {
-    return [x * this.scale + this.left, y * this.scale + this.top];
-  }
-  shows([x, y], margin = 40) {
-    return x > -margin && y > -margin && x < this.width + margin && y < this.height + margin;
-  }
-  passes(style) {
-    return (this.sheet.styles[style] ?? []).filter((pass) => this.hexPx >= (pass.from_px ?? 0));
-  }
-  colour(name, side) {
-    return name === "side" ? this.sheet.sides[side]?.colour ?? NEUTRAL : name;
-  }
-  // `pixel` is the length of a pixel in the path's own units.
-  paint(path, pass, side, pixel) {
-    const c = this.context;
-    c.globalAlpha = pass.alpha ?? 1;
-    if (pass.fill) {
-      const colour = this.colour(pass.fill, side);
-      c.fillStyle = pass.hatch ? this.hatch(colour, pass.hatch, pixel) : colour;
-      c.fill(path, "evenodd");
-    }
-    if (pass.stroke) {
-      Object.assign(c, { lineJoin: pass.inside || pass.width < 1.5 ? "bevel" : "round", lineCap: pass.butt ? "butt" : "round", lineWidth: pass.width * pixel });
-      c.strokeStyle = this.colour(pass.stroke, side);
-      c.setLineDash((pass.dash ?? []).map((length) => length * pixel));
-      c.save();
-      if (pass.inside) c.clip(path, "evenodd");
-      c.stroke(path);
-      c.restore();
-    }
-    c.globalAlpha = 1;
-  }
-  hatch(colour, angle, pixel) {
-    const tile = Object.assign(document.createElement("canvas"), { width: 5, height: 5 });
-    Object.assign(tile.getContext("2d"), { fillStyle: colour }).fillRect(0, 0, 1, 5);
-    const pattern = this.context.createPattern(tile, "repeat");
-    pattern.setTransform(new DOMMatrix().scale(pixel).rotate(angle));
-    return pattern;
-  }
-  shape(path, style, side, weight = 1) {
-    this.inWorld();
-    for (const pass of this.passes(style)) this.paint(path, pass, side, weight / this.scale);
-  }
-  lines(paths, style, side) {
-    for (const pass of this.passes(style)) {
-      const [path, heads] = [new Path2D(), new Path2D()];
-      for (const points of paths.map((world) => world.map((point2) => this.toScreen(point2)))) {
-        polyline(path, points, pass.smooth);
-        if (!pass.arrow || points.length < 2) continue;
-        const [[x0, y0], [x, y]] = points.slice(-2);
-        const barb = (turn) => {
-          const angle = Math.atan2(y - y0, x - x0) + turn;
-          return [x - pass.arrow * Math.cos(angle), y - pass.arrow * Math.sin(angle)];
-        };
-        polyline(heads, [barb(0.45), [x, y], barb(-0.45)]).closePath();
-      }
-      this.place(0, 0, 1);
-      this.paint(path, pass, side, 1);
-      if (pass.arrow) this.paint(heads, { fill: pass.stroke }, side, 1);
-    }
-  }
-  // A sign `size` pixels across, at a point of the canvas. One that is `at` a hex can be clicked.
-  sign([x, y], style, size, { side, angle, share, text, at = null } = {}) {
-    if (!this.shows([x, y])) return;
-    if (at !== null && this.passes(style).length) this.signs.push({ x, y, style, size, at });
-    this.place(x, y, size / 20, angle);
-    for (const pass of this.passes(style)) {
-      if (pass.scale) this.place(x, y, size / 20 * pass.scale, angle);
-      this.paint(pass.shape ??= new Path2D(pass.path), pass, side, 1);
-      if (!pass.dial) continue;
-      const dial = new Path2D();
-      dial.arc(0, 0, 8.2, -Math.PI / 2, Math.PI * (2 * (share ?? 0) - 0.5));
-      this.paint(dial, { stroke: pass.dial, width: 3.4, butt: true }, side, 1);
-    }
-    if (!text) return;
-    const font = `700 ${text.length > 2 ? 7.5 : 10}px ${SANS}`;
-    Object.assign(this.context, { font, fillStyle: "#2f2a24", textAlign: "center", textBaseline: "middle" });
-    this.context.fillText(text, 0, 0.6);
-  }
-};
 
-// lab/web/printer.js
-var OUTLINES_KEPT = 60;
-var SCAN_TILES = 16;
-var NUMBERS_FROM_PX = 40;
+// lab/web/pieces/scales.ts
+var UNITS_FROM_PX = 20;
+var EVERYTHING_FROM_PX = 64;
+var WIDEST_PX = 46;
+var COUNTER_SHAPE = 1.1;
 function clamp(value, least, most) {
   return Math.min(most, Math.max(least, value));
 }
-function counterSize(hexPx) {
-  return Math.round(clamp(hexPx * 0.8, 25, 46));
+function scaleOf(hexPx) {
+  return hexPx < UNITS_FROM_PX ? "formations" : hexPx < EVERYTHING_FROM_PX ? "units" : "everything";
 }
-function signSize(hexPx) {
-  return clamp(counterSize(hexPx) * 0.62, 19, 28);
+function counterWidth(hexPx) {
+  return Math.round(hexPx < UNITS_FROM_PX ? clamp(hexPx * 0.58, 4, 9) : Math.min(hexPx * 0.83, WIDEST_PX));
 }
-var Printer = class {
-  constructor(sheet, geometry, onImage) {
-    Object.assign(this, { sheet, geometry, onImage, outlines: /* @__PURE__ */ new Map() });
-    this.board = geometry.outline(() => true);
-    this.contours = sheet.lines.filter(({ style }) => style === "contour").map((line) => this.line(line));
-    this.prepare(sheet);
-    if (sheet.image) this.image = Object.assign(new Image(), { onload: onImage, src: sheet.image });
-  }
-  prepare({ terrain, lines }) {
-    if (terrain) {
-      this.terrain = bytes(terrain);
-      this.washes = this.sheet.terrainNames.map((name, code) => [name, this.geometry.outline((cell) => this.terrain[cell] === code)]);
-    }
-    if (lines) this.lines = [...this.contours, ...lines.filter(({ style }) => style !== "contour").map((line) => this.line(line))];
-  }
-  line({ style, paths }) {
-    const path = new Path2D();
-    for (const flat of paths) {
-      const points = [];
-      for (let i = 0; i < flat.length; i += 2) points.push(this.geometry.project(flat[i], flat[i + 1]));
-      polyline(path, points, style === "contour" || style.startsWith("river"));
-    }
-    return [style, path];
-  }
-  layUnder(underlay) {
-    this.scan = this.loading = null;
-    if (!underlay) return;
-    const image = this.loading = Object.assign(new Image(), { src: underlay.image });
-    image.onload = () => {
-      if (image !== this.loading) return;
-      this.scan = this.warped(image, underlay.extent);
-      this.onImage();
-    };
-  }
-  // The scan lies on the board's plane, which the web map bends a little. Small tiles follow the bend.
-  warped(image, [west, south, east, north]) {
-    const scale = image.width / 1e3;
-    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: Math.ceil(this.geometry.height * scale) });
-    const c = canvas.getContext("2d");
-    const [w, h] = [image.width / SCAN_TILES, image.height / SCAN_TILES];
-    const at = (i, j) => this.geometry.project(west + (east - west) * i / SCAN_TILES, north - (north - south) * j / SCAN_TILES).map((n) => n * scale);
-    for (let i = 0; i < SCAN_TILES; i++) {
-      for (let j = 0; j < SCAN_TILES; j++) {
-        const [[x, y], [xi, yi], [xj, yj]] = [at(i, j), at(i + 1, j), at(i, j + 1)];
-        c.setTransform((xi - x) / w, (yi - y) / w, (xj - x) / h, (yj - y) / h, x, y);
-        c.drawImage(image, i * w, j * h, w + 2, h + 2, 0, 0, w + 2, h + 2);
-      }
-    }
-    return canvas;
-  }
-  ground(pen, overTiles, scanOpacity) {
-    const { context: c, hexPx } = pen;
-    pen.inWorld();
-    if (!overTiles) pen.paint(this.board, { fill: this.sheet.paper }, null, 1);
-    c.save();
-    c.clip(this.board);
-    if (this.image?.complete && !overTiles) c.drawImage(this.image, 0, 0, 1e3, this.geometry.height);
-    if (this.scan) {
-      c.globalAlpha = scanOpacity;
-      c.drawImage(this.scan, 0, 0, 1e3, this.geometry.height);
-      c.globalAlpha = 1;
-    }
-    for (const [name, path] of this.washes) pen.shape(path, name);
-    const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
-    const grid2 = new Path2D();
-    for (const cell of cells) polyline(grid2, [0, 1, 2, 3].map((k) => this.geometry.corner(cell, k)));
-    pen.shape(grid2, "grid");
-    c.restore();
-  }
-  // Lines, signs and names are printed over the overlays, which would dull them.
-  ink(pen) {
-    const { context: c, hexPx } = pen;
-    const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
-    pen.inWorld();
-    c.save();
-    c.clip(this.board);
-    for (const [style, path] of this.lines) pen.shape(path, style, null, clamp(hexPx / 22, 0.7, 1.3));
-    c.restore();
-    pen.inWorld();
-    pen.paint(this.board, { stroke: "#4a4034", width: 1.4 }, null, 1 / pen.scale);
-    for (const cell of cells) {
-      const name = this.sheet.terrainNames[this.terrain[cell]];
-      pen.sign(this.onScreen(pen, cell), `${name} sign`, clamp(hexPx * 0.45, 8, 26));
-    }
-    for (const { style, point: point2, angle, from_px } of this.sheet.signs) {
-      if (hexPx < (from_px ?? 0)) continue;
-      const world = this.geometry.project(...point2);
-      if (!pen.shows(pen.toScreen(world))) continue;
-      pen.sign(pen.toScreen(world), style, clamp(hexPx * 0.55, 9, 20), { angle, at: angle === void 0 ? this.geometry.cellAt(...world) : null });
-    }
-    for (const { style, at, side } of this.sheet.sites) {
-      if (!this.sheet.pinned[style]) pen.sign(this.onScreen(pen, at), style, clamp(hexPx * 0.7, 9, 40), { side, at });
-    }
-    if (hexPx >= NUMBERS_FROM_PX && this.sheet.mode !== "lesson") this.numbers(pen, cells);
-    this.labels(pen);
-  }
-  onScreen(pen, cell) {
-    return pen.toScreen(this.geometry.centre(cell));
-  }
-  cellsShown(pen) {
-    const cells = [];
-    for (let cell = 0; cell < this.geometry.size; cell++) if (pen.shows(this.onScreen(pen, cell), pen.hexPx)) cells.push(cell);
-    return cells;
-  }
-  numbers(pen, cells) {
-    pen.place(0, 0, 1);
-    const font = `${clamp(pen.hexPx / 6.5, 8, 12)}px ${SANS}`;
-    Object.assign(pen.context, { font, fillStyle: "#6b5b45a8", textAlign: "center", textBaseline: "top" });
-    for (const cell of cells) {
-      const [x, y] = this.onScreen(pen, cell);
-      pen.context.fillText(this.geometry.label(cell), x, y - pen.hexPx * 0.45);
-    }
-  }
-  labels(pen) {
-    const c = pen.context;
-    const taken = [];
-    const gap = clamp(pen.hexPx * 0.42, 7, 26);
-    for (const label of this.sheet.labels) {
-      const style = this.sheet.labelStyles[label.style];
-      const [x, y] = pen.toScreen(this.geometry.project(...label.point));
-      if (pen.hexPx < style.from_px || !pen.shows([x, y], 100)) continue;
-      const size = style.size * clamp(pen.hexPx / 22, 0.9, 1.2);
-      const text = style.caps ? label.text.toUpperCase() : label.text;
-      c.font = `${style.italic ? "italic " : ""}${style.weight} ${size}px ${SERIF}`;
-      c.letterSpacing = style.caps || label.style === "river" ? "1.5px" : "0px";
-      const half = c.measureText(text).width / 2;
-      const aside = half + (["city", "summit"].includes(label.style) ? Math.max(gap, 17) : gap);
-      const fixed = label.angle !== void 0 || label.style === "region";
-      const spots = fixed ? [[0, 0]] : [[aside, 0], [-aside, 0], [0, gap + size / 2], [0, -gap - size / 2]];
-      const free = ([dx, dy]) => taken.every((t) => Math.abs(t.x - x - dx) > t.half + half + 3 || Math.abs(t.y - y - dy) > size + 1);
-      const spot = spots.find(free);
-      if (!spot) continue;
-      taken.push({ x: x + spot[0], y: y + spot[1], half });
-      const at = fixed ? null : this.geometry.cellAt(...this.geometry.project(...label.point));
-      if (at !== null) pen.signs.push({ x: x + spot[0], y: y + spot[1], size, halfWidth: half, at });
-      pen.place(x + spot[0], y + spot[1], 1, label.angle);
-      Object.assign(c, { textAlign: "center", textBaseline: "middle", lineWidth: 3, lineJoin: "round" });
-      Object.assign(c, { strokeStyle: `${this.sheet.paper}d8`, fillStyle: style.colour });
-      c.setLineDash([]);
-      const lift = label.angle === void 0 ? 0 : -10;
-      c.strokeText(text, 0, lift);
-      c.fillText(text, 0, lift);
-    }
-    c.letterSpacing = "0px";
-  }
-  overlays(pen, shapes) {
-    if (this.outlines.size > OUTLINES_KEPT) this.outlines.clear();
-    for (const shape of shapes) {
-      if (shape.mask !== void 0) {
-        if (!this.outlines.has(shape.mask)) this.outlines.set(shape.mask, this.trace(shape.mask));
-        pen.shape(this.outlines.get(shape.mask), shape.style, shape.side);
-      } else if (shape.courses) {
-        pen.lines(shape.courses.map((line) => line.map((xy) => this.geometry.project(...xy))), shape.style, shape.side);
-      } else if (shape.paths) {
-        const onRail = this.sheet.styles[shape.style]?.[0].on_rail;
-        const point2 = (cell) => {
-          const rail = onRail && this.sheet.railPoints[cell];
-          return rail ? this.geometry.project(...rail) : this.geometry.centre(cell);
-        };
-        pen.lines(shape.paths.map((cells) => cells.map(point2)), shape.style, shape.side);
-      } else {
-        pen.sign(this.onScreen(pen, shape.at), shape.style, signSize(pen.hexPx), shape);
-      }
-    }
-  }
-  trace(mask) {
-    const bits = bytes(mask);
-    return this.geometry.outline((cell) => bits[cell >> 3] >> 7 - (cell & 7) & 1);
-  }
-};
-
-// lab/web/counters.js
-var FAN_FROM_PX = 68;
-var NAMES_FROM_PX = 50;
-function badge(sheet, name) {
-  const { label, fill, ink, path } = sheet.badges[name];
-  const node = el("i.badge", { title: label, "data-badge": name });
-  node.style.backgroundImage = svgUrl(
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-11 -11 22 22"><circle r="10" fill="${fill}" stroke="#2f2a24" stroke-width="1.5"/><path d="${path}" fill="none" stroke="${ink}" stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/></svg>`
-  );
-  return node;
+function counterSize(width) {
+  return { across: width / 2, down: Math.round(width * COUNTER_SHAPE) / 2 };
 }
-function symbolNode(symbols, key) {
-  const node = el("i.symbol");
-  node.style.backgroundImage = svgUrl(symbols[key]);
-  return node;
-}
-var Buckets = class {
-  constructor(reach) {
-    Object.assign(this, { reach, cells: /* @__PURE__ */ new Map() });
-  }
-  add(item) {
-    const key = `${Math.floor(item.x / this.reach)},${Math.floor(item.y / this.reach)}`;
-    this.cells.set(key, [...this.cells.get(key) ?? [], item]);
-  }
-  near(x, y) {
-    const [i, j] = [Math.floor(x / this.reach), Math.floor(y / this.reach)];
-    const items = [-1, 0, 1].flatMap((di) => [-1, 0, 1].flatMap((dj) => this.cells.get(`${i + di},${j + dj}`) ?? []));
-    return items.filter((item) => Math.abs(item.x - x) < this.reach && Math.abs(item.y - y) < this.reach);
-  }
-};
-function stacked(units, place, size, hexPx) {
-  const buckets = new Buckets(hexPx > size * 0.85 ? 1 : size * 0.92);
-  const stacks = [];
-  for (const unit of units) {
-    const [x, y] = place(unit.at);
-    const away = (stack) => Math.hypot(stack.x - x, stack.y - y);
-    const [home] = buckets.near(x, y).filter((s) => s.units[0].side === unit.side && !unit.banner).sort((a, b) => away(a) - away(b));
-    if (home) home.units.push(unit);
-    else buckets.add(stacks[stacks.push({ x, y, units: [unit] }) - 1]);
-  }
-  return stacks;
-}
-function fanned(stacks, hexPx) {
-  const size = Math.min(46, Math.round(hexPx * 0.45));
-  return stacks.flatMap(({ x, y, units }) => {
-    if (units.length === 1) return [{ x, y, units }];
-    const across = Math.ceil(Math.sqrt(units.length));
-    const down = Math.ceil(units.length / across);
-    const pitch = (size + 3) * 2 / across;
-    return [...units].sort((a, b) => a.id.localeCompare(b.id)).map((unit, i) => ({
-      x: x + (i % across - (across - 1) / 2) * pitch,
-      y: y + (Math.floor(i / across) - (down - 1) / 2) * pitch,
-      units: [unit],
-      size
-    }));
-  });
-}
-function parted(stacks, size) {
-  const buckets = new Buckets(size);
-  for (const stack of stacks) {
-    for (const other of buckets.near(stack.x, stack.y).filter((s) => s.units[0].side !== stack.units[0].side)) {
-      const axis = Math.abs(stack.x - other.x) > Math.abs(stack.y - other.y) ? "x" : "y";
-      const push = Math.sign(stack[axis] - other[axis]) * (size + 1 - Math.abs(stack[axis] - other[axis])) / 2;
-      stack[axis] += push;
-      other[axis] -= push;
-    }
-    buckets.add(stack);
-  }
-  return buckets;
-}
-var Counters = class {
-  constructor(pane, sheet) {
-    Object.assign(this, { pane, sheet, nodes: /* @__PURE__ */ new Map(), held: null, boxes: [] });
-  }
-  // `place` takes a cell to a point of the pane.
-  draw({ counters, markers, symbols: own, selected, controls, ghosts: beside }, place, hexPx) {
-    const symbols = { ...own, ...beside?.symbols };
-    const size = counterSize(hexPx);
-    const chosen = new Set(selected);
-    const rank = (unit) => (chosen.has(unit.id) ? 1e6 : 0) + unit.strength;
-    const manned = new Set(counters.filter((unit) => unit.strength).map((unit) => unit.at));
-    const shown = (unit) => unit.at !== null && (unit.strength || unit.banner || chosen.has(unit.id) || !manned.has(unit.at) || hexPx >= FAN_FROM_PX);
-    const onBoard = counters.filter(shown).sort((a, b) => rank(b) - rank(a));
-    let stacks = stacked(onBoard, place, size, hexPx);
-    const taken = parted(stacks, Math.min(size, hexPx > size ? 1 : size));
-    if (hexPx >= FAN_FROM_PX) stacks = fanned(stacks, hexPx);
-    const ghosts = stacked([...markers, ...beside?.counters ?? []], place, size, hexPx).filter((ghost) => {
-      const covered = taken.near(ghost.x, ghost.y).length > 0;
-      if (covered) Object.assign(ghost, { x: ghost.x - size / 3, y: ghost.y - size / 3 });
-      return !covered || ghost.units[0].about;
-    });
-    this.boxes = [...ghosts, ...stacks].map(({ x, y }) => ({ x, y, size }));
-    const unused = new Set(this.nodes.keys());
-    for (const stack of [...ghosts, ...stacks]) {
-      const [top] = stack.units;
-      const key = `${top.seen ? "marker" : "unit"}/${top.id}`;
-      unused.delete(key);
-      if (!this.nodes.has(key)) this.nodes.set(key, this.pane.appendChild(el(top.seen ? "div.marker" : "div.counter")));
-      const node = this.nodes.get(key);
-      node.units = stack.units;
-      node.classList.toggle("sl-selected", !top.seen && chosen.has(top.id));
-      node.classList.toggle("sl-own", !top.seen && !controls.watching && (controls.editing || [top.side, "umpire"].includes(controls.side)));
-      node.classList.toggle("sl-yours", stack.units.some((unit) => unit.yours));
-      if (top.late) node.dataset.late = top.late;
-      else delete node.dataset.late;
-      this.dress(node, stack, symbols, stack.size ?? size, top.banner || hexPx >= NAMES_FROM_PX && !stack.size);
-      if (node !== this.held) node.style.transform = `translate(${stack.x.toFixed(1)}px, ${stack.y.toFixed(1)}px)`;
-    }
-    for (const key of unused) {
-      if (this.nodes.get(key) === this.held) continue;
-      this.nodes.get(key).remove();
-      this.nodes.delete(key);
-    }
-  }
-  dress(node, { units }, symbols, size, named) {
-    const [top] = units;
-    if (node.dataset.hex !== String(top.at)) node.dataset.hex = top.at;
-    keep(node, [units.map((u) => [u.id, u.name, u.symbol, u.strength, u.badges, u.seen]), this.sheet.sides[top.side].colour, size, named], () => {
-      node.style.setProperty("--size", `${size}px`);
-      node.style.setProperty("--side", this.sheet.sides[top.side].colour);
-      node.classList.toggle("sl-round", Object.keys(this.sheet.sides).indexOf(top.side) === 1);
-      node.classList.toggle("sl-banner", Boolean(top.banner));
-      node.dataset.depth = Math.min(units.length, 3);
-      node.dataset.units = units.map((unit) => unit.id).join(" ");
-      if (top.seen) {
-        node.title = units.map((unit) => `${unit.name}, ${unit.about ?? `last seen at ${unit.seen} ${unit.date}`}`).join("\n");
-        return [symbolNode(symbols, top.symbol), el("b.strength", {}, top.seen.replace(/^(\D)\D* /, "$1"))];
-      }
-      node.title = units.map((unit) => `${unit.name} (${unit.strength})`).join("\n");
-      const badges = Object.keys(this.sheet.badges).filter((name) => units.some((unit) => unit.badges.includes(name)));
-      return [
-        symbolNode(symbols, top.symbol),
-        el("b.strength", {}, units.reduce((sum, unit) => sum + unit.strength, 0) || ""),
-        el("span.badges", {}, badges.map((name) => badge(this.sheet, name))),
-        named && el("span.name", {}, top.name + (units.length > 1 ? ` +${units.length - 1}` : ""))
-      ];
-    });
-  }
-};
-
-// lab/web/pins.js
-var BOX_PX = 40;
-var MOST_KEPT = 2e3;
-var pictures = /* @__PURE__ */ new Map();
-function pictureOf(sheet, mark, hexPx) {
-  const size = signSize(hexPx);
-  const key = JSON.stringify([mark.style, sheet.sides[mark.side]?.colour, mark.text, mark.share, size]);
-  if (!pictures.has(key)) {
-    if (pictures.size > MOST_KEPT) pictures.clear();
-    const canvas = el("canvas");
-    const pen = new Pen(canvas, sheet, { width: BOX_PX, height: BOX_PX, scale: 1, left: 0, top: 0, hexPx });
-    pen.sign([BOX_PX / 2, BOX_PX / 2], mark.style, size, mark);
-    pictures.set(key, `url("${canvas.toDataURL()}")`);
-  }
-  return pictures.get(key);
-}
-function drawPins(pane, sheet, marks, place, hexPx, occupied) {
-  while (pane.children.length > marks.length) pane.lastChild.remove();
-  while (pane.children.length < marks.length) pane.append(el("div.pane"));
-  const taken = new Set(occupied);
-  return marks.map((mark, i) => {
-    const pin = pane.children[i];
-    const corner = taken.has(mark.at) ? sheet.pinned[mark.style] : [0, 0];
-    taken.add(mark.at);
-    const [x, y] = place(mark.at).map((n, axis) => Math.round(n + corner[axis] * counterSize(hexPx) - BOX_PX / 2));
-    const look = `left: ${x}px; top: ${y}px; width: ${BOX_PX}px; height: ${BOX_PX}px; background: ${pictureOf(sheet, mark, hexPx)} 0 0 / contain`;
-    if (pin.look !== look) {
-      pin.style.cssText = pin.look = look;
-      Object.assign(pin.dataset, { sign: mark.style, hex: mark.at });
-    }
-    return { x: x + BOX_PX / 2, y: y + BOX_PX / 2, style: mark.style, size: signSize(hexPx), at: mark.at };
-  });
+function signSize(hexPx, style = "") {
+  if (style === "objective" || style === "cut") return clamp(hexPx * 0.5, 17, 28);
+  return hexPx < UNITS_FROM_PX ? 12 : clamp(hexPx * 0.5, 15, 26);
 }
 
-// lab/web/table.js
-var MARGIN_PX = 64;
-var GLIDE_FROM_MS = 70;
-var SUPPLY_STYLES = ["supplied", "reach", "hinterland", "live", "dead"];
-var WEB_PX = 256;
-var Table = class {
-  constructor(map, sheet) {
-    Object.assign(this, { map, sheet, frame: null, signs: {} });
-    this.geometry = new Geometry(sheet);
-    this.printer = new Printer(sheet, this.geometry, () => this.redraw());
-    this.panes = { ground: 250, supply: 290, under: 300, graphics: 320, ink: 350, sketch: 380, labels: 600, counters: 610, pins: 620 };
-    for (const [name, level] of Object.entries(this.panes)) {
-      const node = el(level > 400 ? "div.pane" : "canvas.pane", { "data-layer": name });
-      node.style.zIndex = level;
-      this.panes[name] = map.getPane("mapPane").appendChild(node);
-    }
-    this.counters = new Counters(this.panes.counters, sheet);
-    this.onMove = () => {
-      const corner = map.containerPointToLayerPoint([0, 0]);
-      if (this.corner && corner.distanceTo(this.corner) > MARGIN_PX) this.redraw();
-    };
-    map.on("move", this.onMove).on("moveend resize viewreset", this.redraw, this);
-  }
-  remove() {
-    this.map.off("move", this.onMove).off("moveend resize viewreset", this.redraw, this);
-    for (const node of Object.values(this.panes)) {
-      if (node instanceof HTMLCanvasElement) node.width = node.height = 0;
-      node.remove();
-    }
-    this.frame = null;
-  }
-  get scale() {
-    return this.geometry.unit * WEB_PX * 2 ** this.map.getZoom();
-  }
-  get hexPx() {
-    return this.geometry.hexWorld * this.scale;
-  }
-  latLng(world) {
-    return this.map.unproject(this.geometry.toWeb(...world).map((n) => n * WEB_PX), 0);
-  }
-  // Where the board's corner lies among Leaflet's layers. Leaflet's own conversion rounds to a pixel.
-  origin() {
-    const [x, y] = this.geometry.toWeb(0, 0).map((n) => n * WEB_PX * 2 ** this.map.getZoom());
-    const shift = this.map.getPixelOrigin();
-    return [x - shift.x, y - shift.y];
-  }
-  cellUnder(event) {
-    return this.geometry.cellAt(...this.worldUnder(event));
-  }
-  // What is drawn on top at a point of the screen: its hex, and the counter or the style of sign, if it is one.
-  // Much is drawn beside its own hex, or is larger than it.
-  targetUnder(event) {
-    const signOn = (name) => {
-      const { x, y } = this.panes[name].getBoundingClientRect();
-      return this.signs[name]?.findLast((sign2) => covers(this.sheet, sign2, [event.clientX - x, event.clientY - y]));
-    };
-    const top = document.elementsFromPoint(event.clientX, event.clientY).find((node) => this.map.getContainer().contains(node) && !node.closest(".sl-held"));
-    if (!top) return { at: null };
-    const [pin, piece] = [signOn("pins"), top.closest(".sl-counter, .sl-marker")];
-    const counter = piece?.matches(".sl-counter") && (!pin || pin.at === piece.units[0].at) ? piece : null;
-    const sign = pin ?? piece?.units[0] ?? signOn("ink") ?? signOn("under");
-    return { at: sign ? sign.at : this.cellUnder(event), counter, pin: pin?.style };
-  }
-  worldUnder(event) {
-    const { x, y } = this.map.project(this.map.mouseEventToLatLng(event), 0);
-    return this.geometry.fromWeb(x / WEB_PX, y / WEB_PX);
-  }
-  fit(cells, mostHexPx = 44) {
-    const corners = cells.length ? cells.map((cell) => this.geometry.centre(cell)) : [[0, 0], [1e3, this.geometry.height]];
-    const closest = Math.log2(mostHexPx / (this.geometry.hexWorld * this.geometry.unit * WEB_PX));
-    const padding = cells.length ? [26, 44] : [6, 6];
-    this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding, maxZoom: closest, animate: false });
-  }
-  reveal(cell) {
-    const where = this.latLng(this.geometry.centre(cell));
-    const [{ x, y }, size] = [this.map.latLngToContainerPoint(where), this.map.getSize()];
-    if (Math.min(x, y, size.x - x, size.y - y) < 40) this.map.panTo(where);
-  }
-  // A camera is two opposite corners on the web map.
-  frameBox(corners) {
-    this.map.fitBounds(corners.map((corner) => this.latLng(this.geometry.fromWeb(...corner))), { padding: [0, 0], animate: false });
-  }
-  corners() {
-    const bounds = this.map.getBounds();
-    return [bounds.getSouthWest(), bounds.getNorthEast()].map((corner) => this.map.project(corner, 0)).map(({ x, y }) => [x / WEB_PX, y / WEB_PX]);
-  }
-  pen(name) {
-    const [x, y] = this.origin();
-    const [left, top] = [this.corner.x - MARGIN_PX, this.corner.y - MARGIN_PX];
-    const size = this.map.getSize();
-    this.panes[name].style.transform = `translate(${left}px, ${top}px)`;
-    const pen = new Pen(this.panes[name], this.sheet, {
-      width: size.x + 2 * MARGIN_PX,
-      height: size.y + 2 * MARGIN_PX,
-      scale: this.scale,
-      left: x - left,
-      top: y - top,
-      hexPx: this.hexPx
-    });
-    this.signs[name] = pen.signs;
-    return pen;
-  }
-  redraw() {
-    if (!this.frame) return;
-    this.corner = this.map.containerPointToLayerPoint([0, 0]);
-    this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name), this.frame.opacity);
-    this.printer.ink(this.pen("ink"));
-    [this.drawn, this.stale] = [{}, false];
-    this.drawOverlays();
-    this.panes.counters.classList.add("sl-still");
-    this.drawCounters();
-    this.panes.counters.getBoundingClientRect();
-    this.panes.counters.classList.remove("sl-still");
-    this.onRedraw?.();
-  }
-  // The editor has changed some parts of the sheet.
-  reprint(parts) {
-    Object.assign(this.sheet, parts);
-    this.printer.prepare(parts);
-    this.stale = true;
-  }
-  show(frame, changed) {
-    this.frame = frame;
-    const now = performance.now();
-    this.panes.counters.classList.toggle("sl-still", now - this.shownAt < GLIDE_FROM_MS);
-    this.shownAt = now;
-    if (changed.underlay) this.printer.layUnder(frame.underlay);
-    if (changed.tiles || changed.underlay || changed.opacity || this.stale) return this.redraw();
-    if (changed.overlays || changed.activity || changed.pointing || changed.counters || changed.ghosts) this.drawOverlays();
-    if (changed.counters || changed.markers || changed.selected || changed.controls || changed.ghosts) this.drawCounters();
-  }
-  drawOverlays() {
-    const { overlays, activity, pointing, counters, ghosts } = this.frame;
-    const shapes = [...overlays, ...ghosts?.shapes ?? [], ...activity, ...pointing.shapes];
-    const isPin = (shape) => shape.style in this.sheet.pinned;
-    const flat = shapes.filter((shape) => !isPin(shape));
-    const isSupply = (shape) => SUPPLY_STYLES.includes(shape.style);
-    for (const [layer, group] of [["supply", flat.filter(isSupply)], ["under", flat.filter((shape) => !isSupply(shape))]]) {
-      const drawn = JSON.stringify(group);
-      if (drawn !== this.drawn[layer]) this.printer.overlays(this.pen(layer), group);
-      this.drawn[layer] = drawn;
-    }
-    const pins = [...this.sheet.sites, ...shapes].filter(isPin);
-    this.signs.pins = drawPins(this.panes.pins, this.sheet, pins, this.placer(), this.hexPx, counters.map((unit) => unit.at));
-  }
-  drawCounters() {
-    this.counters.draw(this.frame, this.placer(), this.hexPx);
-  }
-  // Takes a cell to its point among Leaflet's layers.
-  placer() {
-    const [origin, scale] = [this.origin(), this.scale];
-    return (cell) => this.geometry.centre(cell).map((n, axis) => n * scale + origin[axis]);
-  }
-};
-
-// lab/web/directives/labels.ts
-var LABEL_HALF_HEIGHT = 7;
-var LIFTS = [0, 15, -15];
+// lab/web/pieces/space.ts
+var SQUARE_PX = 48;
+var GAPS = [1, 7, 15, 25, 38, 54, 74, 98, 128, 164];
+var SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, -0.7], [1, 0.7], [-1, -0.7], [-1, 0.7], [0.6, -1], [0.6, 1], [-0.6, -1], [-0.6, 1]];
+var FACING_PX = 18;
+var STAYING_PX = 22;
+var ASTRAY = 0.2;
+var MOST_ALONG = 300;
 function overlaps(a, b) {
   return Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
 }
-function freeBox(spots, across, taken, was) {
-  const boxes = LIFTS.flatMap(
-    (lift) => spots.map(([x, y]) => ({ x, y: y + lift, across, down: LABEL_HALF_HEIGHT }))
+function boxRound(points) {
+  const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  return {
+    x: (left + right) / 2,
+    y: (top + bottom) / 2,
+    across: (right - left) / 2,
+    down: (bottom - top) / 2
+  };
+}
+function boxesOf(spot) {
+  if (!spot.angle) return [spot];
+  const [cos, sin, count] = [Math.cos(spot.angle), Math.sin(spot.angle), Math.ceil(spot.across / spot.down)];
+  const half = spot.down * (Math.abs(cos) + Math.abs(sin));
+  return Array.from({ length: count }, (_, i) => {
+    const along = ((2 * i + 1) / count - 1) * spot.across;
+    return { x: spot.x + along * cos, y: spot.y + along * sin, across: half, down: half };
+  });
+}
+function boxesAlong(line, half, view) {
+  return line.slice(1).flatMap(([x1, y1], i) => {
+    const [x0, y0] = line[i] ?? [x1, y1];
+    if (!overlaps(
+      boxRound([
+        [x0, y0],
+        [x1, y1]
+      ]),
+      view
+    ))
+      return [];
+    const count = Math.min(MOST_ALONG, Math.ceil(Math.hypot(x1 - x0, y1 - y0) / (2 * half)) || 1);
+    return Array.from({ length: count }, (_, k) => {
+      const share = (k + 0.5) / count;
+      return { x: x0 + (x1 - x0) * share, y: y0 + (y1 - y0) * share, across: half, down: half };
+    });
+  });
+}
+var square = (px) => Math.floor(px / SQUARE_PX);
+var Boxes = class {
+  constructor(view) {
+    this.view = view;
+  }
+  view;
+  squares = /* @__PURE__ */ new Map();
+  add(spot) {
+    for (const box of boxesOf(spot)) {
+      this.someSquare(box, (key) => {
+        const boxes = this.squares.get(key);
+        if (boxes) boxes.push(box);
+        else this.squares.set(key, [box]);
+        return false;
+      });
+    }
+  }
+  touch(spot) {
+    if (spot.angle) return boxesOf(spot).some((box) => this.touch(box));
+    return this.someSquare(
+      spot,
+      (key) => this.squares.get(key)?.some((other) => overlaps(spot, other)) ?? false
+    );
+  }
+  /** Only the squares in view count, so a huge box costs no more than the screen. */
+  someSquare({ x, y, across, down }, test) {
+    const { view } = this;
+    const left = x - across - view.x + view.across;
+    const top = y - down - view.y + view.down;
+    const lastColumn = square(Math.min(left + 2 * across, 2 * view.across));
+    const lastRow = square(Math.min(top + 2 * down, 2 * view.down));
+    for (let i = square(Math.max(0, left)); i <= lastColumn; i++) {
+      for (let j = square(Math.max(0, top)); j <= lastRow; j++) if (test(i * 4096 + j)) return true;
+    }
+    return false;
+  }
+};
+var Space = class {
+  constructor(view) {
+    this.view = view;
+    [this.taken, this.avoided] = [new Boxes(view), new Boxes(view)];
+  }
+  view;
+  /** What no name may cover, and what a name covers only if it would otherwise lie far off. */
+  taken;
+  avoided;
+  shows(x, y) {
+    return Math.abs(x - this.view.x) <= this.view.across && Math.abs(y - this.view.y) <= this.view.down;
+  }
+  /** Wholly in view, and covering nothing. */
+  isFree(spot) {
+    const inView = ({ x, y, across, down }) => this.shows(x - across, y - down) && this.shows(x + across, y + down);
+    return boxesOf(spot).every(inView) && !this.taken.touch(spot);
+  }
+  /** The best free spot round any of the `anchors`, of which the first is the best. */
+  near(anchors, { across, down }, { reach, crossing, toward: toward2, was }) {
+    let [best, least] = [void 0, Number.POSITIVE_INFINITY];
+    const consider = (anchor, choice2, extra) => {
+      const gap = GAPS[Math.floor(choice2 / SIDES.length)] ?? 0;
+      const [dx, dy] = SIDES[choice2 % SIDES.length] ?? [0, 0];
+      const turn = toward2 ? 1 - (dx * toward2[0] + dy * toward2[1]) / Math.hypot(dx, dy) : 0;
+      let cost = gap + turn * FACING_PX + extra;
+      if (gap > reach || cost >= least) return;
+      const x = anchor.x + dx * (anchor.across + across + gap);
+      const y = anchor.y + dy * (anchor.down + down + gap);
+      const spot = { x, y, across, down, choice: choice2, gap, anchor };
+      if (!this.isFree(spot)) return;
+      if (this.avoided.touch(spot)) cost += crossing;
+      if (cost < least) [best, least] = [spot, cost];
+    };
+    const [first = this.view] = anchors;
+    const astray = ({ x, y }) => ASTRAY * Math.hypot(x - first.x, y - first.y);
+    const kept = was?.anchor && anchors.find(({ key }) => key === was.anchor?.key);
+    if (kept) consider(kept, was.choice, astray(kept) - STAYING_PX);
+    for (const [ring, gap] of GAPS.entries()) {
+      for (const anchor of anchors) {
+        if (gap > reach || gap + astray(anchor) >= least) continue;
+        for (let side = 0; side < SIDES.length; side++)
+          consider(anchor, ring * SIDES.length + side, astray(anchor));
+      }
+    }
+    return best;
+  }
+  /** The one of some given spots that it `was` on, or else the first that is free. */
+  among(points, size, was) {
+    let crossing;
+    for (const choice2 of [was && !was.anchor ? was.choice : -1, ...points.keys()]) {
+      const point2 = points[choice2];
+      const spot = point2 && { ...point2, across: size.across, down: size.down, choice: choice2 };
+      if (!spot || !this.isFree(spot)) continue;
+      if (!this.avoided.touch(spot)) return spot;
+      crossing ??= spot;
+    }
+    return crossing;
+  }
+};
+
+// lab/web/pieces/names.ts
+var SHARES = [0.5, 0.35, 0.65, 0.2, 0.8, 0.05];
+var LIFTS = [0, 15, -15];
+var OFF_LINE_PX = 11;
+var BOLD_LINES = ["front", "advance", "record", "front line"];
+var SHIFTS = [[0, 0], [0, 18], [0, -18], [40, 0], [-40, 0], [0, 40], [0, -40]];
+function planePlacer(table) {
+  const [[left, top], scale] = [table.origin(), table.scale];
+  return (point2) => {
+    const [x, y] = table.geometry.project(...point2);
+    return [x * scale + left, y * scale + top];
+  };
+}
+function placeNames(table, own) {
+  const [{ sheet, hexPx, geometry }, place] = [table, planePlacer(table)];
+  const printed = sheet.labels.filter(
+    ({ text, style }) => hexPx >= (sheet.labelStyles[style]?.from_px ?? 0) && !own.some((each) => each.text === text)
   );
-  const former = boxes.filter(({ x, y }) => x === was?.x && y === was.y);
-  return [...former, ...boxes].find((box) => !taken.some((other) => overlaps(box, other)));
+  return [...own, ...printed].map(({ text, style: kind, point: point2, angle, spots = [] }, i) => {
+    const [[x, y], needed] = [place(point2), i < own.length];
+    const half = clamp(hexPx * 0.25, 4, 14);
+    const name = { key: `${kind}/${text}/${point2}`, kind, text, needed };
+    const anchor = { x, y, across: half, down: half };
+    const fallback = needed ? [anchor] : void 0;
+    if (kind === "region")
+      return { ...name, anchors: fallback, along: SHIFTS.map(([dx, dy]) => ({ x: x + dx, y: y + dy })) };
+    if (angle === void 0)
+      return { ...name, anchors: [anchor], at: geometry.cellAt(...geometry.project(...point2)) };
+    const along = [[...point2, angle], ...spots].flatMap(([u, v, turn]) => {
+      const [x2, y2] = place([u, v]);
+      return [OFF_LINE_PX, -OFF_LINE_PX].map((off) => ({
+        x: x2 + off * Math.sin(turn),
+        y: y2 - off * Math.cos(turn),
+        angle: turn
+      }));
+    });
+    return { ...name, anchors: fallback, along };
+  });
+}
+function arrowKey({ side, label, courses }) {
+  return `arrow/${side}/${label?.text}/${courses?.[0]?.[0]}`;
+}
+function arrowNames(table, shapes) {
+  const place = planePlacer(table);
+  return shapes.flatMap((shape) => {
+    const { label, side, courses = [] } = shape;
+    const named = { formations: false, units: Boolean(shape.heads?.length), everything: true };
+    if (!label?.text || label.minor && !named[scaleOf(table.hexPx)]) return [];
+    const spots = (label.spots ?? pointsAlong(rounded(courses[0] ?? []), SHARES)).map(place);
+    const name = {
+      key: arrowKey(shape),
+      kind: "arrow",
+      waits: shape.style.endsWith("waiting"),
+      text: label.text,
+      side
+    };
+    const anchors = spots.map(([x, y], i) => ({ x, y, across: 4, down: 4, key: String(i) }));
+    if (!label.tip) return [{ ...name, needed: true, anchors }];
+    const along = LIFTS.flatMap((lift) => spots.map(([x, y]) => ({ x, y: y + lift })));
+    return [{ ...name, along, anchors: anchors.slice(0, 1) }];
+  });
+}
+function frontOf(table, shapes, id) {
+  const course2 = shapes.find((shape) => shape.id === id)?.courses?.[0];
+  return course2 && pointsAlong(rounded(course2), SHARES).map(planePlacer(table));
+}
+function avoidedBy(table, shapes, view) {
+  const [onPlane, onHex] = [planePlacer(table), table.placer()];
+  const lines = shapes.filter(({ style }) => BOLD_LINES.includes(style)).flatMap(({ courses = [], paths = [] }) => [
+    ...courses.map((course2) => rounded(course2.map(onPlane))),
+    ...paths.map((path2) => rounded(path2.map(onHex)))
+  ]);
+  const half = clamp(table.hexPx * 0.25, 3, 15);
+  const forts = table.sheet.sites.filter(({ style }) => style === "fort").map(({ at }) => onHex(at));
+  return [
+    ...lines.flatMap((line) => boxesAlong(line, 3, view)),
+    ...forts.map(([x, y]) => ({ x, y, across: half, down: half }))
+  ];
+}
+function headsOf(table, shapes) {
+  const [onPlane, onHex, { sheet, hexPx }] = [planePlacer(table), table.placer(), table];
+  return shapes.flatMap(({ style, side, heads, courses = [], paths = [], short }) => {
+    if (heads) return heads.map((head) => ({ points: head.map(onPlane), side, open: true }));
+    const length = sheet.styles[style]?.find((pass) => pass.arrow && hexPx >= (pass.from_px ?? 0))?.arrow;
+    if (!length) return [];
+    const ends = paths.map((path2, i) => shortened(path2.slice(-2).map(onHex), short?.[i] ? hexPx : 0));
+    return [...courses.map((course2) => course2.slice(-2).map(onPlane)), ...ends].filter((line) => line.length > 1).map((line) => ({ points: arrowhead(line, length), side, open: false }));
+  });
 }
 
 // lab/web/directives/graphics.ts
-var MINOR_FROM_PX = 22;
-var LETTER_PX = 6.3;
-var MOST_LETTERS = 44;
 var NEAR_PX = 4;
 var TIP_WIDTH_PX = 296;
 function directiveGraphics(table, signal) {
   const [tip, container] = [el("div.tip"), table.map.getContainer()];
-  const labels = /* @__PURE__ */ new Map();
   let shapes = [];
   let [drawn, busy] = ["[]", false];
-  function placer() {
-    const [[left, top], scale] = [table.origin(), table.scale];
-    return (point2) => {
-      const [x, y] = table.geometry.project(...point2);
-      return [x * scale + left, y * scale + top];
-    };
-  }
-  function makeLabels() {
-    labels.clear();
-    for (const shape of shapes) {
-      if (!shape.label) continue;
-      const node = el("span.graphic-label", {}, shape.label.text);
-      node.style.color = table.sheet.sides[shape.side ?? ""]?.colour ?? "";
-      labels.set(shape, { node });
-    }
-    table.panes.labels.replaceChildren(...[...labels.values()].map(({ node }) => node));
-  }
-  function placeLabels() {
-    const { corner } = table;
-    if (!corner || !labels.size) return;
-    const place = placer();
-    const taken = table.counters.boxes.map(({ x, y, size }) => ({
-      x,
-      y,
-      across: size / 2,
-      down: size / 2
-    }));
-    for (const { x, y, size, halfWidth } of table.signs.ink ?? []) {
-      if (halfWidth)
-        taken.push({
-          x: x + corner.x - MARGIN_PX,
-          y: y + corner.y - MARGIN_PX,
-          across: halfWidth,
-          down: size / 3
-        });
-    }
-    for (const [{ label }, shown] of labels) {
-      if (!label) continue;
-      const across = Math.min(label.text.length, MOST_LETTERS) * LETTER_PX / 2;
-      const wanted = !label.minor || table.hexPx >= MINOR_FROM_PX;
-      const box = wanted ? freeBox(label.spots.map(place), across, taken, shown.box) : void 0;
-      shown.box = box;
-      shown.node.hidden = !box;
-      if (!box) continue;
-      taken.push(box);
-      shown.node.style.transform = `translate(${box.x.toFixed(1)}px, ${box.y.toFixed(1)}px)`;
-    }
-  }
   function draw() {
-    if (!table.corner) return;
-    table.printer.overlays(table.pen("graphics"), shapes);
-    placeLabels();
+    table.panes.graphics.hidden = !shapes.length;
+    if (table.corner) table.printer.overlays(table.pen("graphics"), shapes);
   }
   table.onRedraw = draw;
   function shapeUnder(event) {
-    const [[u, v], [left, top], place] = [table.worldUnder(event), table.origin(), placer()];
-    const pointer = { x: u * table.scale + left, y: v * table.scale + top, across: 0, down: 0 };
-    const near = (course) => distanceTo(course.map(place), [pointer.x, pointer.y]) <= NEAR_PX;
-    const named = [...labels].find(([, { box }]) => box && overlaps(box, pointer));
-    return named?.[0] ?? [...labels.keys()].find(({ courses }) => courses?.some(near));
+    const [[u, v], [left, top], place] = [table.worldUnder(event), table.origin(), planePlacer(table)];
+    const pointer = [u * table.scale + left, v * table.scale + top];
+    const near = (course2) => distanceTo(course2.map(place), pointer) <= NEAR_PX;
+    const [labelled, name] = [shapes.filter(({ label }) => label), table.counters.nameAt(...pointer)];
+    return labelled.find((shape) => arrowKey(shape) === name?.key) ?? labelled.find(({ courses }) => courses?.some(near));
   }
   function showTip(event) {
     const { target } = event;
     const onMap = target instanceof Element && container.contains(target) && !target.closest(".sl-counter");
-    const words = onMap && !event.buttons && labels.size && !busy ? shapeUnder(event)?.label?.tip : void 0;
+    const words = onMap && !event.buttons && shapes.length && !busy ? shapeUnder(event)?.label?.tip : void 0;
     keep(tip, words ?? null, () => words && [el("b", {}, words[0]), words[1] && el("p", {}, words[1])]);
     if (!words) return;
     const box = container.getBoundingClientRect();
@@ -965,23 +1009,37 @@ function directiveGraphics(table, signal) {
       if (key !== drawn || changed["sheet.sides"]) {
         [shapes, drawn] = [wanted, key];
         keep(tip, null, () => null);
-        makeLabels();
         draw();
-        return;
+        table.counters.graphics = shapes;
+        table.drawCounters();
       }
     }
-    if (changed.counters || changed.markers) placeLabels();
   }
   return { node: el("div.tips", {}, tip), update };
 }
-function distanceTo(course, [x, y]) {
-  const legs = course.map(([bx, by], i) => {
-    const [ax, ay] = course[i - 1] ?? [bx, by];
+function distanceTo(course2, [x, y]) {
+  const legs = course2.map(([bx, by], i) => {
+    const [ax, ay] = course2[i - 1] ?? [bx, by];
     const [dx, dy] = [bx - ax, by - ay];
     const share = Math.min(1, Math.max(0, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1)));
     return Math.hypot(ax + share * dx - x, ay + share * dy - y);
   });
   return Math.min(...legs);
+}
+
+// lab/web/counters.js
+function badge(sheet, name) {
+  const { label, fill, ink, path: path2 } = sheet.badges[name];
+  const node = el("i.badge", { title: label, "data-badge": name });
+  node.style.backgroundImage = svgUrl(
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-11 -11 22 22"><circle r="10" fill="${fill}" stroke="#2f2a24" stroke-width="1.5"/><path d="${path2}" fill="none" stroke="${ink}" stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/></svg>`
+  );
+  return node;
+}
+function symbolNode(symbols, key) {
+  const node = el("i.symbol");
+  node.style.backgroundImage = svgUrl(symbols[key]);
+  return node;
 }
 
 // lab/web/dialogs.js
@@ -1010,7 +1068,132 @@ function formEntry({ action, message }, send) {
   return Object.assign(node, { show });
 }
 
+// lab/web/pen.js
+var SANS = 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
+var LETTERED_FROM_PX = 14;
+var NEUTRAL = "#8b8478";
+function polyline(path2, points, smooth = false) {
+  path2.moveTo(...points[0]);
+  for (let i = 1; i < points.length; i++) {
+    const [[x, y], next] = [points[i], points[i + 1]];
+    if (smooth && next) path2.quadraticCurveTo(x, y, (x + next[0]) / 2, (y + next[1]) / 2);
+    else path2.lineTo(x, y);
+  }
+  return path2;
+}
+var SLACK_PX = 1.5;
+var probe = null;
+function covers(sheet, { x, y, style, size }, [px, py]) {
+  if (Math.abs(px - x) > size || Math.abs(py - y) > size) return false;
+  probe ??= document.createElement("canvas").getContext("2d");
+  return (sheet.styles[style] ?? []).some((pass) => {
+    const pixel = 20 / size / (pass.scale ?? 1);
+    const [shape, u, v] = [pass.shape ??= new Path2D(pass.path), (px - x) * pixel, (py - y) * pixel];
+    Object.assign(probe, { lineWidth: (pass.width ?? 0) + 2 * SLACK_PX * pixel, lineJoin: "round", lineCap: "round" });
+    return pass.fill && probe.isPointInPath(shape, u, v) || probe.isPointInStroke(shape, u, v);
+  });
+}
+var Pen = class {
+  // A world point (x, y) lies at (x * scale + left, y * scale + top) on the canvas, in CSS pixels.
+  constructor(canvas, sheet, { width, height, scale, left, top, hexPx }) {
+    Object.assign(this, { sheet, width, height, scale, left, top, hexPx, signs: [] });
+    this.ratio = window.devicePixelRatio || 1;
+    const [w, h] = [Math.round(width * this.ratio), Math.round(height * this.ratio)];
+    if (canvas.width !== w || canvas.height !== h) Object.assign(canvas, { width: w, height: h });
+    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    this.context = canvas.getContext("2d");
+    this.place(0, 0, 1);
+    this.context.clearRect(0, 0, width, height);
+  }
+  place(x, y, scale, angle = 0) {
+    const r = this.ratio;
+    this.context.setTransform(r * scale, 0, 0, r * scale, r * x, r * y);
+    if (angle) this.context.rotate(angle);
+  }
+  copy(canvas) {
+    this.context.resetTransform();
+    this.context.drawImage(canvas, 0, 0);
+  }
+  inWorld() {
+    this.place(this.left, this.top, this.scale);
+  }
+  toScreen([x, y]) {
+    return [x * this.scale + this.left, y * this.scale + this.top];
+  }
+  shows([x, y], margin = 40) {
+    return x > -margin && y > -margin && x < this.width + margin && y < this.height + margin;
+  }
+  passes(style) {
+    return (this.sheet.styles[style] ?? []).filter((pass) => this.hexPx >= (pass.from_px ?? 0) && this.hexPx < (pass.to_px ?? Infinity));
+  }
+  colour(name, side) {
+    return name === "side" ? this.sheet.sides[side]?.colour ?? NEUTRAL : name;
+  }
+  // `pixel` is the length of a pixel in the path's own units.
+  paint(path2, pass, side, pixel) {
+    const c = this.context;
+    c.globalAlpha = pass.alpha ?? 1;
+    if (pass.fill) {
+      const colour = this.colour(pass.fill, side);
+      c.fillStyle = pass.hatch ? this.hatch(colour, pass.hatch, pixel) : colour;
+      c.fill(path2, "evenodd");
+    }
+    if (pass.stroke) {
+      Object.assign(c, { lineJoin: pass.inside || pass.width < 1.5 ? "bevel" : "round", lineCap: pass.butt ? "butt" : "round", lineWidth: pass.width * pixel });
+      c.strokeStyle = this.colour(pass.stroke, side);
+      c.setLineDash((pass.dash ?? []).map((length) => length * pixel));
+      c.save();
+      if (pass.inside) c.clip(path2, "evenodd");
+      c.stroke(path2);
+      c.restore();
+    }
+    c.globalAlpha = 1;
+  }
+  hatch(colour, angle, pixel) {
+    const tile = Object.assign(document.createElement("canvas"), { width: 5, height: 5 });
+    Object.assign(tile.getContext("2d"), { fillStyle: colour }).fillRect(0, 0, 1, 5);
+    const pattern = this.context.createPattern(tile, "repeat");
+    pattern.setTransform(new DOMMatrix().scale(pixel).rotate(angle));
+    return pattern;
+  }
+  shape(path2, style, side, weight = 1) {
+    this.inWorld();
+    for (const pass of this.passes(style)) this.paint(path2, pass, side, weight / this.scale);
+  }
+  lines(paths, style, side) {
+    for (const pass of this.passes(style)) {
+      const [path2, heads] = [new Path2D(), new Path2D()];
+      for (const points of paths.map((world) => world.map((point2) => this.toScreen(point2)))) {
+        polyline(path2, points, pass.smooth);
+        if (pass.arrow && points.length > 1) polyline(heads, arrowhead(points, pass.arrow)).closePath();
+      }
+      this.place(0, 0, 1);
+      this.paint(path2, pass, side, 1);
+      if (pass.arrow) this.paint(heads, { fill: pass.stroke }, side, 1);
+    }
+  }
+  // A sign `size` pixels across, at a point of the canvas. One that is `at` a hex can be clicked.
+  sign([x, y], style, size, { side, angle, share, text, at = null } = {}) {
+    if (!this.shows([x, y])) return;
+    if (at !== null && this.passes(style).length) this.signs.push({ x, y, style, size, at });
+    this.place(x, y, size / 20, angle);
+    for (const pass of this.passes(style)) {
+      if (pass.scale) this.place(x, y, size / 20 * pass.scale, angle);
+      this.paint(pass.shape ??= new Path2D(pass.path), pass, side, 1);
+      if (!pass.dial) continue;
+      const dial = new Path2D();
+      dial.arc(0, 0, 8.2, -Math.PI / 2, Math.PI * (2 * (share ?? 0) - 0.5));
+      this.paint(dial, { stroke: pass.dial, width: 3.4, butt: true }, side, 1);
+    }
+    if (!text || size < LETTERED_FROM_PX) return;
+    const font = `700 ${text.length > 2 ? 8.5 : 11}px ${SANS}`;
+    Object.assign(this.context, { font, fillStyle: "#2f2a24", textAlign: "center", textBaseline: "middle" });
+    this.context.fillText(text, 0, 0.6);
+  }
+};
+
 // lab/web/legend.js
+var HOW_TO_READ = "Zoomed out, a formation is a named plate, and a small block marks each hex that holds units. Closer in, a counter has its strength, and its designation on its formation's tint. Point at a stack to fan it out. A pale counter is an enemy where it was last seen.";
 function swatch(sheet, style, side = Object.keys(sheet.sides)[0]) {
   const canvas = el("canvas");
   const pen = new Pen(canvas, sheet, { width: 30, height: 18, scale: 1, left: 0, top: 0, hexPx: 30 });
@@ -1025,18 +1208,18 @@ function swatch(sheet, style, side = Object.keys(sheet.sides)[0]) {
   }
   return canvas;
 }
-function legend(sheet) {
+function legend(sheet, kinds) {
   const row = (sign, label) => el("div.key", {}, el("span", {}, sign), label);
   const styled = (entries) => entries.map(([style, label]) => row(swatch(sheet, style), label));
   const sides = Object.values(sheet.sides).map(({ name, colour }, i) => {
-    const chip = el(i ? "i.chip.round" : "i.chip");
-    chip.style.setProperty("--side", colour);
-    return row(chip, name);
+    const chip2 = el(i ? "i.chip.round" : "i.chip");
+    chip2.style.setProperty("--side", colour);
+    return row(chip2, name);
   });
   return el(
     "div.legend",
     { hidden: true },
-    el("section", {}, el("h4", {}, "Ground"), styled(sheet.legend)),
+    el("section", {}, el("h4", {}, "Ground"), styled(sheet.legend), el("p", {}, sheet.scaleNote), el("p", {}, HOW_TO_READ)),
     el(
       "section",
       {},
@@ -1049,9 +1232,8 @@ function legend(sheet) {
       {},
       el("h4", {}, "Counters"),
       sides,
-      sheet.badgeNames.map((name) => row(badge(sheet, name), sheet.badges[name].label)),
-      el("p", {}, "The number is strength; a stack shows its total. A pale, dashed counter is an enemy where it was last seen."),
-      el("p", {}, sheet.scaleNote)
+      kinds,
+      sheet.badgeNames.map((name) => row(badge(sheet, name), sheet.badges[name].label))
     )
   );
 }
@@ -1128,13 +1310,13 @@ function formField(item, send) {
   };
   return node;
 }
-function formButtons({ layout }, send, table) {
-  const node = el(`div.choices.as-${layout}`);
+function formButtons({ layout: layout2 }, send, table) {
+  const node = el(`div.choices.as-${layout2}`);
   function build({ label, symbol, swatch: style, side, colour, title, spoken, strong, wrap }) {
-    const chip = symbol && el("i.chip", {}, symbolNode(table.frame.symbols, symbol));
-    chip?.style.setProperty("--side", colour);
+    const chip2 = symbol && el("i.chip", {}, symbolNode(table.frame.symbols, symbol));
+    chip2?.style.setProperty("--side", colour);
     const aside = el("b.aside-count");
-    const control = el(`button.${layout === "list" ? "row" : "button"}${strong ? ".strong" : ""}${wrap ? ".wrap" : ""}`, { type: "button", title, "aria-label": spoken }, chip, style && swatch(table.sheet, style, side), el("span", {}, label), aside);
+    const control = el(`button.${layout2 === "list" ? "row" : "button"}${strong ? ".strong" : ""}${wrap ? ".wrap" : ""}`, { type: "button", title, "aria-label": spoken }, chip2, style && swatch(table.sheet, style, side), el("span", {}, label), aside);
     control.show = (now) => {
       if (now.pressed !== void 0) setPressed(control, now.pressed);
       if (now.accent) control.style.setProperty("--accent", now.accent);
@@ -1147,30 +1329,36 @@ function formButtons({ layout }, send, table) {
     };
     return control;
   }
-  node.show = ({ buttons }) => reconcile(node, buttons, (b) => JSON.stringify([b.label, b.symbol, b.colour, b.side]), build);
+  node.show = ({ buttons }) => reconcile(node, buttons, (b) => JSON.stringify([b.label, b.symbol, b.colour, b.side, b.look]), build);
   return node;
 }
-function formFile({ label, accept, message }, send) {
+function formFile({ label, accept, message, several }, send) {
   async function upload() {
-    for (const file of input.files) await uploadFile(file, send, message);
+    const files = [...input.files];
+    for (const file of files) await uploadFile(file, send, { ...message, more: file !== files.at(-1) });
     input.value = "";
   }
-  const input = el("input", { type: "file", accept, hidden: true, "aria-label": label, onchange: upload });
+  const input = el("input", { type: "file", accept, multiple: several, hidden: true, "aria-label": label, onchange: upload });
   return el("div.choices", {}, button(label, () => input.click()), input);
 }
 function form(send, table) {
   const node = el("div.form");
-  const builders = { entry: formEntry, field: formField, buttons: formButtons, file: formFile, text: ({ text }) => el("p.help", {}, text), facts: ({ facts }) => factList(facts) };
-  const itemKey = (item) => JSON.stringify(item.type === "buttons" ? item.layout : item.type === "entry" ? [item.message, item.action] : item.type === "field" ? [item.label, item.kind, item.message, item.choices] : item);
-  function build({ folded }) {
+  const builders = { entry: formEntry, field: formField, buttons: formButtons, row, file: formFile, text: ({ text }) => el("p.help", {}, text), facts: ({ facts }) => factList(facts) };
+  const itemKey = (item) => JSON.stringify(item.type === "buttons" ? item.layout : item.type === "row" ? ["row", item.heading] : item.type === "entry" ? [item.message, item.action] : item.type === "field" ? [item.label, item.kind, item.message, item.choices] : item);
+  function row({ heading }) {
+    const cells = el("div");
+    const show = (now) => reconcile(cells, now.cells, itemKey, (item) => builders[item.type](item, send, table));
+    return Object.assign(el("div.form-row", {}, el("span", {}, heading), cells), { show });
+  }
+  function build({ folded: folded2, pinned }) {
     const [heading, body] = [el("h4"), el("div")];
-    const section = folded === null ? el("section", {}, heading, body) : el("details", { open: !folded }, el("summary", {}, heading), body);
-    section.show = ({ title, items, colour }) => {
+    const section2 = folded2 === null ? el(pinned ? "section.pinned" : "section", {}, heading, body) : el("details", { open: !folded2 }, el("summary", {}, heading), body);
+    section2.show = ({ title, items, colour }) => {
       if (heading.textContent !== title) heading.textContent = title;
       heading.style.color = colour ?? "";
       reconcile(body, items, itemKey, (item) => builders[item.type](item, send, table));
     };
-    return section;
+    return section2;
   }
   return { node, show: (sections) => reconcile(node, sections, (s) => `${s.key ?? s.title} ${s.folded === null}`, build) };
 }
@@ -1224,72 +1412,75 @@ function editorPanel(sheet, send, table, root2) {
       return select(labels.map((label, i) => [i, label]), chosen, (i) => chosen = i, { "aria-label": "Try it as" });
     });
     keep(tabs, [editor.tab, editor.faults], () => editor.tabs.map((key) => tab(key, editor)));
-    if (page.tab !== editor.tab || changed.selected && editor.tab === "units" || editor.tab === "sites" && page.cell !== editor.cell || editor.directive && page.directive !== editor.directive) page.scrollTop = 0;
-    Object.assign(page, { tab: editor.tab, cell: editor.cell, directive: editor.directive });
+    const opened = String([editor.opened, editor.imported]);
+    if (page.tab !== editor.tab || changed.selected && editor.tab === "units" || editor.tab === "sites" && page.cell !== editor.cell || editor.directive && page.directive !== editor.directive || page.form !== opened) page.scrollTop = 0;
+    Object.assign(page, { tab: editor.tab, cell: editor.cell, directive: editor.directive, form: opened });
     panel.show(frame.form);
   }
   return { node: el("div.host", {}, bar, el("div.sidebar", {}, tabs, page)), update };
 }
 
-// lab/web/engagement.js
-function grid(header, rows, lit = null) {
-  const cell = (text, r, c) => el(lit?.[0] === r && lit[1] === c ? "span.lit" : r < 0 || c === 0 ? "span.term" : "span", {}, text);
-  const cells = [header, ...rows].flatMap((row, r) => row.map((text, c) => cell(text, r - 1, c)));
-  return el("div.grid", { style: `grid-template-columns: repeat(${header.length}, auto)` }, cells);
+// lab/web/lesson/reading.ts
+function rendered(html) {
+  const node = Object.assign(el("div.prose"), { innerHTML: html });
+  for (const link of node.querySelectorAll("a"))
+    Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
+  return node;
 }
-function engagement(send) {
-  const node = el("div.veil");
-  const section = (title, facts) => facts.length > 0 && [el("h4", {}, title), factList(facts)];
-  function dialog({ title, index, rounds, round }) {
-    const close = () => send({ do: "engagement", index: null });
-    const watch = () => [close(), send({ do: "seek", stop: round.stop })];
-    const tabs = rounds.map(([i, clock], n) => button(`${n + 1} \xB7 ${clock}`, () => send({ do: "engagement", index: i }), { "aria-pressed": String(i === index) }));
-    const { header, rows, lit, likelihood } = round.table;
-    const shut = button("\xD7", close, { "aria-label": "Close" });
-    requestAnimationFrame(() => shut.focus({ preventScroll: true }));
-    return el(
-      "div.menu.fight",
-      { role: "dialog", "aria-label": title },
-      el("div.heading", {}, el("h3", {}, title), el("div.group", {}, button("Go to this moment", watch), shut)),
-      el("div.orders", {}, tabs),
-      el("p", {}, round.text),
-      el(
-        "div.columns",
-        {},
-        el("section", {}, section("How it was worked out", round.working), section("Neighbours that did not count", round.bystanders)),
-        el("section", {}, header.length > 0 && grid(header, rows, lit), el("p", {}, likelihood), section("The rules", round.glossary))
-      )
-    );
+function replyBox(words, reply, drafts, send) {
+  const box = el("textarea", { rows: 4, maxlength: reply.most, "aria-label": "Your answer" });
+  const input = box;
+  const handIn = button("Hand in", () => send({ do: "reply", step: words.id, text: input.value }));
+  const note = el("span.note", { role: "status" });
+  function typed() {
+    drafts.set(words.id, input.value);
+    const fresh = input.value.trim() !== reply.text;
+    handIn.toggleAttribute("disabled", !fresh || !input.value.trim());
+    note.textContent = !reply.text ? "" : fresh ? "This change is not handed in yet." : "Handed in.";
   }
-  return { node, update: (frame) => keep(node, frame.engagement ?? null, () => frame.engagement && dialog(frame.engagement)) };
+  input.value = drafts.get(words.id) ?? reply.text;
+  input.addEventListener("input", typed);
+  handIn.classList.add("sl-primary");
+  typed();
+  return el("div.reply", {}, input, el("div", {}, handIn, note));
+}
+function question(words, box) {
+  const [asked, answer] = [rendered(words.question), words.answer && rendered(words.answer)];
+  if (box) return el("div.question", {}, el("div.asked", {}, asked), box, answer);
+  if (!answer) return el("div.question", {}, el("div.asked", {}, asked));
+  return el("details.question", {}, el("summary", {}, asked), answer);
+}
+function reading(words, reply, drafts, send) {
+  const aside = (title, text) => text && el("p.aside", {}, el("b", {}, `${title} `), text);
+  const command = words.command ? button(`Take command: ${words.command}`, () => send({ do: "take_command" })) : null;
+  command?.classList.add("sl-primary", "sl-live");
+  const books = words.reading.map((book) => el("li", {}, book));
+  return [
+    el("h4", {}, [words.date, words.record].filter(Boolean).join(" \xB7 ")),
+    el("h3", {}, words.title),
+    words.argument && el("p.argument", {}, words.argument),
+    rendered(words.text),
+    words.question && question(words, reply && replyBox(words, reply, drafts, send)),
+    command,
+    aside("Approximate or disputed.", words.uncertain),
+    aside("In the rules.", words.rules_note),
+    aside("Sources.", words.sources.join("; ")),
+    books.length > 0 && el("div.aside", {}, el("b", {}, "Further reading"), el("ul", {}, books)),
+    el("p.note", {}, words.provenance)
+  ];
+}
+function reveal(panel) {
+  const shut = panel.querySelector("details.sl-question:not([open])");
+  if (!shut) return false;
+  shut.open = true;
+  shut.scrollIntoView({ block: "nearest" });
+  return true;
 }
 
 // lab/web/lesson.js
-function rendered(html) {
-  const node = Object.assign(el("div.prose"), { innerHTML: html });
-  for (const link of node.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
-  return node;
-}
-function reading(lesson, send) {
-  const aside = (title, text) => text && el("p.aside", {}, el("b", {}, `${title} `), text);
-  const command = lesson.command && button(`Take command: ${lesson.command}`, () => send({ do: "take_command" }));
-  command?.classList.add("sl-primary", "sl-live");
-  return [
-    el("h4", {}, `${lesson.date} \xB7 ${lesson.record}`),
-    el("h3", {}, lesson.title),
-    lesson.argument && el("p.argument", {}, lesson.argument),
-    rendered(lesson.text),
-    lesson.question && el("details.question", {}, el("summary", {}, rendered(lesson.question)), rendered(lesson.answer)),
-    command,
-    aside("Approximate or disputed.", lesson.uncertain),
-    aside("In the rules.", lesson.rules_note),
-    aside("Sources.", lesson.sources.join("; ")),
-    lesson.reading.length > 0 && el("div.aside", {}, el("b", {}, "Further reading"), el("ul", {}, lesson.reading.map((book) => el("li", {}, book)))),
-    el("p.note", {}, lesson.provenance)
-  ];
-}
 function lessonPanel(send, table, root2) {
   let shown = null;
+  const drafts = /* @__PURE__ */ new Map();
   const go = (by) => send({ do: "go", by });
   const [back, next] = [button("\u2039 Back", () => go(-1)), button("Next \u203A", () => go(1))];
   next.classList.add("sl-primary");
@@ -1309,43 +1500,550 @@ function lessonPanel(send, table, root2) {
     const options = lesson.steps.map((title, i) => [i, `${i + 1}. ${title}`]);
     keep(steps, [options, lesson.index], () => select(options, lesson.index, (i) => send({ do: "go", index: Number(i) }), { "aria-label": "Step" }));
     history.update(editor);
-    keep(body, editor ? lesson.index : lesson, () => {
-      body.scrollTop = 0;
-      return editor ? panel.node : reading(lesson, send);
+    keep(body, editor ? lesson.index : [lesson, frame.reply], () => {
+      if (body.step !== lesson.index || editor) body.scrollTop = 0;
+      body.step = lesson.index;
+      return editor ? panel.node : reading(lesson, frame.reply ?? null, drafts, send);
     });
     if (editor) panel.show(frame.form);
   }
-  return { node, update };
+  const move = (by) => by < 0 ? go(by) : reveal(body) || send({ do: "go", index: shown.lesson.index + 1 });
+  return { node, update, move };
+}
+
+// lab/web/guide/targets.ts
+var isDrawn = (node) => node.checkVisibility();
+function targets(root2, table) {
+  const all = (selector) => [...root2.querySelectorAll(selector)];
+  const called = (selector, name) => all(selector).filter((node) => (node.getAttribute("aria-label") ?? node.textContent) === name);
+  const click = () => root2.classList.contains("sl-touched") ? "Tap" : "Click";
+  function control(name, label = name) {
+    const found = called("button", name);
+    const what = found.find(isDrawn);
+    if (what) return { what, words: name === "Deselect" ? "Press \xD7 to let go." : `Press ${label}.` };
+    return found.length && name !== "More" ? control("More") : void 0;
+  }
+  function tab(name) {
+    const what = all("[data-tab]").find((node) => node.dataset.tab === name);
+    return what && { what, words: `Open the ${name} tab.` };
+  }
+  function formation(name) {
+    const line = called(".sl-twisty", `Units of ${name}`)[0]?.parentElement;
+    const [page, what] = [line?.closest(".sl-page"), line?.querySelector(".sl-row")];
+    if (!line || !page || !what || !isDrawn(page)) return tab("Forces");
+    if (isDrawn(what)) return { what, words: `${click()} ${name} under Forces.` };
+    const shut = all(".sl-members[hidden]").find((members) => members.contains(line));
+    const twisty = shut?.parentElement?.querySelector(".sl-twisty");
+    return twisty ? { what: twisty, words: `${click()} the arrow, to see who is under it.` } : void 0;
+  }
+  function counter(id, at, words) {
+    if (at !== null) return { what: table.counterOf(id) ?? at, words };
+    const chip2 = all(".sl-tray .sl-counter").find((node) => "units" in node && holds(node.units, id));
+    const summary = root2.querySelector(".sl-tray:not([open]) summary");
+    return summary ? { what: summary, words: "Open Off the map." } : chip2 && { what: chip2, words };
+  }
+  function find(aim) {
+    switch (aim.kind) {
+      case "button":
+        return control(aim.name, aim.label);
+      case "tab": {
+        const found = tab(aim.name);
+        const isOpen = found?.what?.getAttribute("aria-pressed") === "true";
+        return isOpen && all(".sl-sidebar > .sl-page").some(isDrawn) ? control("Next") : found;
+      }
+      case "formation":
+        return formation(aim.name);
+      case "hex":
+        return { what: aim.at, words: `${click()} ${aim.name || "the ringed hex"} on the map.` };
+      case "unit":
+        return counter(aim.id, aim.at, `${click()} ${aim.name}.`);
+      case "drag":
+        return counter(aim.id, aim.at, `Drag ${aim.name} to the dashed ring.`);
+    }
+  }
+  function boxOf(what) {
+    if (typeof what !== "number") return what.getBoundingClientRect();
+    const [[x, y], size] = [table.screenPoint(what), Math.min(60, Math.max(26, table.hexPx))];
+    return new DOMRect(x - size / 2, y - size / 2, size, size);
+  }
+  function inSight(what) {
+    const { x, y, width, height } = boxOf(what);
+    const [middle, map] = [[x + width / 2, y + height / 2], table.map.getContainer()];
+    const holder = typeof what === "number" || map.contains(what) ? map : what;
+    const [top, box] = [document.elementFromPoint(...middle), holder.getBoundingClientRect()];
+    const within = middle[0] > box.left && middle[0] < box.right && middle[1] > box.top && middle[1] < box.bottom;
+    if (top && root2.contains(top)) return within && holder.contains(top);
+    return within && middle[1] < root2.getBoundingClientRect().bottom;
+  }
+  return { find, control, boxOf, inSight };
+}
+function holds(units, id) {
+  return units.some((unit) => unit.id === id);
+}
+
+// lab/web/guide/guide.ts
+var [LEAST_HEX_PX, GOOD_HEX_PX] = [22, 36];
+var FOLLOW_MS = 500;
+var RING_GAP_PX = 3;
+function guide(root2, table, send, signal) {
+  const page = targets(root2, table);
+  const [count, text, action] = [el("span.guide-count"), el("p.guide-text"), el("b.guide-action")];
+  const [buttons, ring, spot] = [el("div.group"), el("div.guide-ring"), el("div.guide-spot")];
+  const showMe = button("Show me", () => bringIntoView(true));
+  const words = el("div", { role: "status" }, text, action);
+  const strip = el(
+    "section.guide",
+    { "aria-label": "Guide" },
+    count,
+    words,
+    el("div.group", {}, showMe, buttons)
+  );
+  const reopen = button("?", () => send({ do: "show_guide", on: true }), { "aria-label": "Show the guide" });
+  let shown = null;
+  let [aimed, followUntil, waiting] = ["", 0, 0];
+  function controls({ index, count: steps, reading: reading2, ended }) {
+    const pass = button(reading2 ? "Next" : "Skip", () => send({ do: "pass_guide_step", index }));
+    const again = ended ? ended.again : null;
+    const onward = again ? button(
+      "Try again",
+      () => send({
+        do: "new",
+        scenario: "",
+        humans: [again.side],
+        hotSeat: false,
+        seed: again.seed,
+        variants: {}
+      })
+    ) : button("Choose a battle", () => send({ do: "home" }));
+    pass.classList.toggle("sl-primary", Boolean(reading2));
+    onward.classList.add("sl-primary");
+    const close = button("\xD7", () => send({ do: "show_guide", on: false }), {
+      "aria-label": "Hide the guide"
+    });
+    return [index < steps ? pass : ended && onward, close];
+  }
+  function bringIntoView(asked) {
+    if (!shown) return;
+    if (asked && root2.dataset.sheet !== "half") root2.dataset.sheet = "half";
+    table.map.invalidateSize({ animate: false });
+    const what = shown.aim && page.find(shown.aim)?.what;
+    const panel = what instanceof Element && what.closest(".sl-page, .sl-inspector");
+    if (panel) {
+      const [box, within] = [what.getBoundingClientRect(), panel.getBoundingClientRect()];
+      panel.scrollTop += Math.max(0, box.bottom + 8 - within.bottom) - Math.max(0, within.top + 8 - box.top);
+    }
+    const lost = table.hexPx < LEAST_HEX_PX || !shown.cells.every(page.inSight);
+    if (shown.cells.length && lost && !root2.querySelector(".sl-held")) {
+      const tray2 = root2.querySelector(".sl-tray:not([hidden])")?.getBoundingClientRect();
+      const top = tray2 ? tray2.bottom - table.map.getContainer().getBoundingClientRect().top : 0;
+      const clear = top > 80 ? { left: 36, right: tray2?.width ?? 0, bottom: 16 } : { left: 36, top, bottom: 16 };
+      table.focus(shown.cells, { hexPx: Math.max(GOOD_HEX_PX, Math.min(table.hexPx, 58)), clear });
+    }
+    follow();
+  }
+  function put(node, what) {
+    node.hidden = what === void 0 || what === null;
+    if (what === void 0 || what === null) return;
+    const [box, frame] = [page.boxOf(what), root2.getBoundingClientRect()];
+    const [left, top] = [box.x - frame.x - root2.clientLeft, box.y - frame.y - root2.clientTop];
+    node.style.cssText = `left: ${left - RING_GAP_PX}px; top: ${top - RING_GAP_PX}px; width: ${box.width + 2 * RING_GAP_PX}px; height: ${box.height + 2 * RING_GAP_PX}px`;
+    node.classList.toggle("sl-on-hex", typeof what === "number");
+  }
+  function point2() {
+    const aim = root2.querySelector(".sl-veil:not(:empty)") ? null : shown?.aim;
+    let target = aim ? page.find(aim) : void 0;
+    const second = aim?.kind === "drag" ? aim.to : shown?.spot ?? null;
+    const secondInSight = second !== null && page.inSight(second);
+    const lost = target && (!page.inSight(target.what) || aim?.kind === "drag" && !secondInSight);
+    showMe.hidden = !lost || Boolean(root2.querySelector(".sl-held"));
+    if (!showMe.hidden) target = { what: showMe, words: "Press Show me." };
+    const watching = shown?.aim === null ? "Watch. You can pause at any time." : "";
+    keep(action, target?.words ?? watching, () => target?.words ?? watching);
+    put(ring, target?.what);
+    put(spot, aim && secondInSight ? second : null);
+  }
+  function follow() {
+    if (!shown?.aim) return;
+    followUntil = performance.now() + FOLLOW_MS;
+    const again = () => {
+      point2();
+      waiting = performance.now() < followUntil && !signal.aborted ? requestAnimationFrame(again) : 0;
+    };
+    if (!waiting) waiting = requestAnimationFrame(again);
+  }
+  function afterClick({ target }) {
+    if (shown?.aim && target.closest(".sl-tabs, .sl-twisty")) bringIntoView(false);
+    else follow();
+  }
+  root2.addEventListener("click", afterClick, { signal });
+  root2.addEventListener("scroll", follow, { signal, capture: true });
+  const moves = table.map;
+  moves.on("move moveend", follow);
+  signal.addEventListener("abort", () => moves.off("move moveend", follow));
+  for (const node of [strip, ring, spot]) node.hidden = true;
+  function update(frame, changed) {
+    const sent = frame.guide;
+    if (!sent && !changed.guide) return;
+    shown = sent?.text ? sent : null;
+    strip.hidden = !shown;
+    if (sent && !shown) root2.querySelector(".sl-zoom")?.append(reopen);
+    else reopen.remove();
+    if (shown) {
+      const now = shown;
+      keep(count, [now.index, now.count], () => now.index < now.count && `${now.index + 1}/${now.count}`);
+      keep(text, now.text, () => now.text);
+      keep(buttons, [now.index, now.reading, now.ended], () => controls(now));
+    }
+    const key = JSON.stringify([shown?.index, shown?.aim?.kind, shown?.aim?.name]);
+    if (key !== aimed) requestAnimationFrame(() => signal.aborted || bringIntoView(false));
+    aimed = key;
+    point2();
+    follow();
+  }
+  return { node: el("div.host", {}, strip, ring, spot), update };
+}
+
+// lab/web/touch/pinch.ts
+var [LEAST_ZOOM, MOST_ZOOM, ZOOM_SNAP] = [2, 20, 0.25];
+var Pinch = class {
+  map;
+  start;
+  now;
+  constructor(map, a, b) {
+    this.map = map;
+    this.start = this.now = this.measure(a, b);
+  }
+  measure(a, b) {
+    const box = this.map.getContainer().getBoundingClientRect();
+    return {
+      x: (a.clientX + b.clientX) / 2 - box.left,
+      y: (a.clientY + b.clientY) / 2 - box.top,
+      apart: Math.max(1, Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY))
+    };
+  }
+  move(a, b) {
+    this.now = this.measure(a, b);
+    const [{ start, now }, { style }] = [this, this.map.getPane("mapPane")];
+    const stretch = now.apart / start.apart;
+    style.scale = String(stretch);
+    style.translate = `${now.x - start.x * stretch}px ${now.y - start.y * stretch}px`;
+  }
+  /** The ground that was between the fingers at the start is between them still. */
+  end() {
+    const { map, start, now } = this;
+    Object.assign(map.getPane("mapPane").style, { scale: "", translate: "" });
+    const box = map.getContainer().getBoundingClientRect();
+    const held = map.project(
+      map.mouseEventToLatLng({ clientX: box.left + start.x, clientY: box.top + start.y }),
+      0
+    );
+    const by = Math.round(Math.log2(now.apart / start.apart) / ZOOM_SNAP) * ZOOM_SNAP;
+    const zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, map.getZoom() + by));
+    const [dx, dy] = [now.x - box.width / 2, now.y - box.height / 2];
+    const centre = map.unproject([held.x - dx / 2 ** zoom, held.y - dy / 2 ** zoom], 0);
+    map.setView(centre, zoom, { animate: false });
+  }
+};
+
+// lab/web/touch/touch.ts
+var FINGER_PX = 10;
+var HOLD_MS = 450;
+var DOUBLE_TAP_MS = 300;
+var apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+function pretend(target, type, { clientX, clientY }) {
+  target.dispatchEvent(new PointerEvent(type, { clientX, clientY, pointerType: "mouse", bubbles: true }));
+}
+function followFingers(root2, map, signal) {
+  const container = map.getContainer();
+  const tip = el("div.finger-tip", { role: "tooltip" });
+  const adder = button("Select more", () => setPressed(adder, !isAdding()), { hidden: true });
+  const isAdding = () => adder.getAttribute("aria-pressed") === "true";
+  const onMap = /* @__PURE__ */ new Map();
+  let first = null;
+  let timer;
+  let pinch = null;
+  let taken = null;
+  let [pointing, lastTap, repeated] = [false, null, false];
+  function take(by, at) {
+    taken = by;
+    pretend(container, "pointercancel", at);
+    map.dragging.disable();
+  }
+  function showTitle(target, { clientX, clientY }) {
+    tip.textContent = target?.closest(".sl-lab [title]")?.title ?? "";
+    const box = root2.getBoundingClientRect();
+    const [x, y] = [clientX - box.left - tip.offsetWidth / 2, clientY - box.top];
+    tip.style.left = `${Math.max(4, Math.min(x, box.width - tip.offsetWidth - 4))}px`;
+    tip.style.top = `${y > tip.offsetHeight + 40 ? y - tip.offsetHeight - 36 : y + 36}px`;
+  }
+  function pointAt(at) {
+    const [target, box] = [
+      document.elementFromPoint(at.clientX, at.clientY),
+      container.getBoundingClientRect()
+    ];
+    root2.classList.toggle("sl-finger-high", at.clientY < box.top + box.height / 2);
+    pointing = true;
+    pretend(target ?? root2, "pointermove", at);
+    showTitle(target, at);
+  }
+  function hold(event, target) {
+    if (!container.contains(target)) {
+      showTitle(target, event);
+      if (tip.textContent && !target.closest(".sl-counter")) taken = "hold";
+    } else if (!root2.classList.contains("sl-drawing")) {
+      if (!target.closest(".sl-own")) take("hold", event);
+      pointAt(event);
+    }
+  }
+  function down(event) {
+    const { target } = event;
+    if (!(target instanceof Element && root2.contains(target))) return;
+    if (event.isPrimary) {
+      onMap.clear();
+      [first, taken, tip.textContent] = [event, null, ""];
+      repeated = lastTap !== null && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS && apart(event, lastTap) < FINGER_PX;
+      timer = setTimeout(hold, HOLD_MS, event, target);
+    }
+    if (container.contains(target)) onMap.set(event.pointerId, event);
+    const [a, b] = onMap.values();
+    if (a && b && !pinch) {
+      clearTimeout(timer);
+      take("pinch", event);
+      pinch = new Pinch(map, a, b);
+    }
+    if (taken) event.stopImmediatePropagation();
+  }
+  function move(event) {
+    if (onMap.has(event.pointerId)) onMap.set(event.pointerId, event);
+    const [a, b] = onMap.values();
+    if (first && event.isPrimary && apart(event, first) > FINGER_PX) {
+      clearTimeout(timer);
+      [first, tip.textContent] = [null, ""];
+    }
+    if (pinch && a && b) pinch.move(a, b);
+    else if (taken === "hold" && a) pointAt(event);
+    if (taken) event.stopImmediatePropagation();
+  }
+  function up(event) {
+    clearTimeout(timer);
+    const wasOnMap = onMap.delete(event.pointerId);
+    pinch?.end();
+    [pinch, lastTap, first] = [null, first && !taken ? event : null, null];
+    if (taken && wasOnMap) event.stopImmediatePropagation();
+    if (taken && !onMap.size) map.dragging.enable();
+    if (pointing && taken !== "hold") {
+      pointing = false;
+      setTimeout(pretend, 0, root2, "pointermove", { clientX: -1, clientY: -1 });
+    }
+  }
+  const handlers = { pointerdown: down, pointermove: move, pointerup: up, pointercancel: up };
+  const options = { signal, capture: true };
+  for (const [type, handler] of Object.entries(handlers)) {
+    window.addEventListener(
+      type,
+      (event) => {
+        if (!event.isTrusted) return;
+        const byFinger = event.pointerType === "touch";
+        if (type === "pointerdown") root2.classList.toggle("sl-touched", byFinger);
+        if (byFinger) handler(event);
+        else if (type === "pointerdown") [taken, tip.textContent] = [null, ""];
+      },
+      options
+    );
+  }
+  function ignore(event) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  root2.addEventListener("contextmenu", (event) => (onMap.size > 0 || taken) && ignore(event), options);
+  root2.addEventListener("click", (event) => taken && event.detail > 0 && ignore(event), options);
+  root2.classList.toggle("sl-touched", matchMedia("(pointer: coarse)").matches);
+  return {
+    node: el("div.host", {}, el("div.finger-tools", {}, adder), tip),
+    /** Whether a tap on a counter adds it to the selection, as Shift does. */
+    isAdding,
+    /** Whether the touch that is ending was the second of a double tap. */
+    isRepeat: (event) => event.pointerType === "touch" && repeated,
+    update(frame) {
+      const { selected, controls } = frame;
+      adder.hidden = selected.length === 0 || Boolean(controls.watching);
+      if (adder.hidden) setPressed(adder, false);
+    }
+  };
+}
+
+// lab/web/layout/sheet.ts
+var HEIGHTS = ["half", "tall", "shut"];
+function sheetGrip(root2, signal) {
+  const node = el("button.grip", { type: "button", "aria-label": "Resize the panel" });
+  const panelPx = () => root2.querySelector(".sl-sidebar")?.getBoundingClientRect().height ?? 0;
+  let press = null;
+  let dragged = false;
+  function set(height) {
+    root2.dataset.sheet = height;
+    root2.style.removeProperty("--sheet");
+  }
+  function open() {
+    if (root2.dataset.sheet === "shut") set("half");
+  }
+  function settleNear(px) {
+    const miss = (height) => {
+      set(height);
+      return Math.abs(panelPx() - px);
+    };
+    set(HEIGHTS.reduce((best, height) => miss(height) < miss(best) ? height : best));
+  }
+  node.addEventListener("pointerdown", ({ clientY, pointerId }) => {
+    [press, dragged] = [{ y: clientY, px: panelPx() }, false];
+    node.setPointerCapture(pointerId);
+  });
+  node.addEventListener("pointermove", ({ clientY }) => {
+    if (!press || !(dragged || Math.abs(clientY - press.y) > FINGER_PX)) return;
+    dragged = true;
+    root2.style.setProperty("--sheet", `clamp(0px, ${press.px + press.y - clientY}px, var(--tall))`);
+  });
+  node.addEventListener("lostpointercapture", () => {
+    if (dragged) settleNear(panelPx());
+    press = null;
+  });
+  node.addEventListener("click", ({ detail }) => {
+    const next = HEIGHTS[HEIGHTS.indexOf(root2.dataset.sheet) + 1] ?? "half";
+    if (!dragged || detail === 0) set(next);
+  });
+  root2.addEventListener("click", ({ target }) => target.closest(".sl-tabs") && open(), {
+    signal
+  });
+  root2.dataset.sheet ??= "half";
+  return { node, open };
+}
+
+// lab/web/layout/layout.ts
+var NARROW_PX = 600;
+var SHORT_PX = 430;
+var SIDE_BY_SIDE_PX = 900;
+var SQUEEZES = ["sl-bar-tight", "sl-bar-folded", "sl-bar-wrapped"];
+function layout(root2, send, signal) {
+  const showMore = (on) => setPressed(more, root2.classList.toggle("sl-bar-open", on));
+  const more = button("More", () => showMore(!root2.classList.contains("sl-bar-open")));
+  more.classList.add("sl-bar-more");
+  const sheet = sheetGrip(root2, signal);
+  let [size, waiting] = ["", 0];
+  function arrange2() {
+    const { clientWidth: width, clientHeight: height } = root2;
+    const bar = root2.querySelector(".sl-toolbar");
+    if (!width || !bar) return;
+    const open = root2.classList.contains("sl-bar-open");
+    root2.classList.remove("sl-bar-open");
+    if (size !== `${width} ${height}`) {
+      size = `${width} ${height}`;
+      const upright = width < NARROW_PX || width < SIDE_BY_SIDE_PX && height > width;
+      const small = width < NARROW_PX || height < SHORT_PX;
+      root2.classList.toggle("sl-upright", upright);
+      root2.classList.toggle("sl-small", small);
+      root2.classList.remove(...SQUEEZES);
+      if (small) root2.classList.add(...SQUEEZES.slice(0, 2));
+    }
+    for (const squeeze of SQUEEZES) if (bar.scrollWidth > bar.clientWidth) root2.classList.add(squeeze);
+    showMore(open && root2.classList.contains("sl-bar-folded"));
+  }
+  const resizes = new ResizeObserver(() => {
+    cancelAnimationFrame(waiting);
+    waiting = requestAnimationFrame(arrange2);
+  });
+  signal.addEventListener("abort", () => {
+    resizes.disconnect();
+    cancelAnimationFrame(waiting);
+    showMore(false);
+  });
+  const chooseTab = ({ target }) => {
+    const onTab = target instanceof Element && target.closest(".sl-tabs button");
+    const inspecting = root2.matches(".sl-small:has(.sl-inspector:not([hidden]))");
+    if (onTab && inspecting) send({ do: "select", units: [] });
+  };
+  root2.addEventListener("click", chooseTab, { signal, capture: true });
+  return {
+    node: el("div.host", {}, more, sheet.node),
+    /** Before the camera is aimed: once the parts are in the page, and again once they are filled. */
+    start() {
+      size = "";
+      arrange2();
+      for (const node of [root2, ...root2.querySelectorAll(".sl-toolbar > *")]) resizes.observe(node);
+    },
+    update(frame, changed) {
+      if (changed.engagement && frame.engagement) sheet.open();
+      else if (changed.selected && frame.panel) sheet.open();
+    }
+  };
+}
+
+// lab/web/story/grid.ts
+function grid(header, rows, lit = null) {
+  const look = (row, column) => {
+    if (lit?.[0] === row && lit[1] === column) return "span.lit";
+    const crossing = lit?.[1] === column || lit?.[0] === row && rows.length > 1;
+    const looks = {
+      term: row < 0 || column === 0,
+      crossing,
+      far: lit && row >= 0 && Math.abs(lit[0] - row) > 1
+    };
+    return ["span", ...Object.entries(looks).flatMap(([name, on]) => on ? name : [])].join(".");
+  };
+  const cells = [header, ...rows].flatMap((row, r) => row.map((text, c) => el(look(r - 1, c), {}, text)));
+  return el("div.grid", { style: `grid-template-columns: repeat(${header.length}, auto)` }, cells);
 }
 
 // lab/web/tray.js
 var SIZE_PX = 27;
 var MOST_SHOWN = 30;
+var [MOST_ROWS, ROW] = [3, 6];
 function squadrons(aircraft) {
   const type = (unit) => unit.name.replace(/\s*\d+$/, "");
   return [...new Set(aircraft.map(type))].map((name) => [name, aircraft.filter((unit) => type(unit) === name)]);
 }
-function tray(table) {
+function formations(units) {
+  const found = /* @__PURE__ */ new Map();
+  for (const unit of units) {
+    const key = JSON.stringify([unit.side, unit.chain.at(-1)]);
+    (found.get(key) ?? found.set(key, []).get(key)).push(unit);
+  }
+  return [...found.values()];
+}
+function tray(table, send) {
+  const editing = table.sheet.mode === "editor";
+  let waiting = 0;
   const shelves = el("div");
-  const node = el("details.tray", { open: table.sheet.mode !== "editor" }, el("summary", {}, "Off the map"), shelves);
+  const node = el("details.tray", { open: !editing }, el("summary", {}, "Off the map"), shelves);
   function update({ counters, controls, selected, symbols }) {
     const own = counters.filter((unit) => unit.at === null && [unit.side, "umpire"].includes(controls.side) && !controls.watching);
     const flies = (unit) => unit.symbol.startsWith("aircraft");
     const unplaced = own.filter((unit) => !flies(unit));
-    const groups = [[`Left to place: ${unplaced.length}`, unplaced], ...squadrons(own.filter(flies))];
+    const groups = [[`Left to place: ${unplaced.length}`, editing ? [] : unplaced], ...squadrons(own.filter(flies))];
     function counter(unit) {
-      const chip = el("div.counter.own");
-      chip.units = [unit];
-      table.counters.dress(chip, { units: [unit] }, symbols, SIZE_PX, false);
-      return chip;
+      const chip2 = el("div.counter.own");
+      chip2.units = [unit];
+      table.counters.dress(chip2, { units: [unit] }, symbols, SIZE_PX, false);
+      return chip2;
     }
+    function rows() {
+      const all = formations(unplaced);
+      const shown = all.slice(0, MOST_ROWS).map((units) => {
+        const [{ side, chain }, ids] = [units[0], units.map((unit) => unit.id)];
+        const words = `${chain.at(-1) || table.sheet.sides[side].name} (${units.length})`;
+        const place = button(`Place ${words}`, () => send({ do: "select", units: ids, formation: chain.at(-1) }), { title: words });
+        return el("section", {}, place, el("div", {}, units.slice(0, ROW).map(counter)));
+      });
+      const more = all.length > MOST_ROWS && el("p.help", {}, `And ${all.length - MOST_ROWS} more under Units.`);
+      return el("div", {}, el("h4", {}, groups[0][0]), el("p.help", {}, "Drag one, or place a formation."), shown, more);
+    }
+    if (editing && unplaced.length > waiting) node.open = true;
+    waiting = unplaced.length;
+    if (shelves.shown === void 0 && node.closest(".sl-small")) node.open = false;
     node.hidden = own.length === 0;
-    keep(
-      shelves,
-      own,
-      () => groups.map(([title, units]) => units.length > 0 && el("section", {}, el("h4", {}, title), el("div", {}, units.slice(0, MOST_SHOWN).map(counter))))
-    );
-    for (const chip of node.querySelectorAll(".sl-counter")) chip.classList.toggle("sl-selected", selected.includes(chip.units[0].id));
+    keep(shelves, own, () => [
+      editing && waiting > 0 && rows(),
+      ...groups.map(([title, units]) => units.length > 0 && el("section", {}, el("h4", {}, title), el("div", {}, units.slice(0, MOST_SHOWN).map(counter))))
+    ]);
+    for (const chip2 of node.querySelectorAll(".sl-counter")) chip2.classList.toggle("sl-selected", selected.includes(chip2.units[0].id));
   }
   return { node, update };
 }
@@ -1374,8 +2072,9 @@ function odds({ summary, chances, advice }) {
   const rows = Object.entries(chances).map(([rounds, row]) => [rounds, ...results.map((name) => `${Math.round(100 * row[name])}%`)]);
   return el("div", {}, el("b", {}, summary), grid(["Rounds", ...results], rows), advice.join(" "));
 }
-function toolHint(tool) {
-  return tool?.hint ? `${tool.hint} ${tool.gesture ? "The right button pans. " : ""}Esc puts the tool down.` : "";
+function toolHint({ hint, gesture }, send) {
+  const mouse = el("span.for-mouse", {}, gesture && " The right button pans.", " Esc puts the tool down.");
+  return [hint, mouse, el("span.for-finger", {}, gesture && " Two fingers pan.", " ", button("Put the tool down", () => send({ do: "select", units: [] })))];
 }
 function margins(sheet, send, table) {
   const isOn = (node2) => node2.getAttribute("aria-pressed") === "true";
@@ -1388,7 +2087,7 @@ function margins(sheet, send, table) {
     node2.style.setProperty("--accent", s.colour);
     return { side, node: node2 };
   });
-  let key = legend(sheet);
+  let key = legend(sheet, table.counters.key);
   const keyButton = button("Legend", () => setPressed(keyButton, !(key.hidden = !key.hidden)));
   const grounds = [["", "Printed map"], ...sheet.tiles.map((name) => [name, `${name} (online)`])];
   const ground = select(grounds, "", (name) => send({ do: "tiles", name }), { "aria-label": "Background" });
@@ -1408,15 +2107,15 @@ function margins(sheet, send, table) {
   );
   const [hint, credits, notice] = [el("div.hint"), el("div.credits", { style: "max-width: calc(100% - 115px)" }), el("div.notice", { role: "status" })];
   const [setup, outcome] = [el("div.setup"), el("div.outcome")];
-  const reserve = tray(table);
+  const reserve = tray(table, send);
   const sky = skyLabel();
   const node = el("div.margins", {}, zoom, sky.node, reserve.node, setup, outcome, key, credits, notice, hint);
   let fade = null;
   function update(frame, changed) {
     const { controls, status } = frame;
     for (const { name, node: node2 } of switches) setPressed(node2, controls.overlays.includes(name));
-    if (changed["sheet.sides"] || changed["sheet.legend"]) {
-      key.replaceWith(key = Object.assign(legend(sheet), { hidden: key.hidden }));
+    if (changed["sheet.sides"] || changed["sheet.legend"] || changed["sheet.styles"]) {
+      key.replaceWith(key = Object.assign(legend(sheet, table.counters.key), { hidden: key.hidden }));
       for (const { side, node: node2 } of viewers.filter((viewer) => viewer.side in sheet.sides)) {
         node2.textContent = sheet.sides[side].name;
         node2.style.setProperty("--accent", sheet.sides[side].colour);
@@ -1430,7 +2129,9 @@ function margins(sheet, send, table) {
     if (changed.counters || changed.selected || changed.controls) reserve.update(frame);
     keep(hint, [frame.pointing.hint, frame.pointing.odds], () => [frame.pointing.hint, frame.pointing.odds && odds(frame.pointing.odds)]);
     const placing = status.settingUp && frame.counters.length > 0;
-    setup.textContent = toolHint(frame.tool) || (placing ? "Set-up: drag a counter to place it. To give orders, click it, or a formation under Forces." : status.advice ?? "");
+    const advice = placing ? "Set-up: drag a counter to place it. To give orders, click it, or a formation under Forces." : status.advice;
+    const words = frame.guide?.text ? null : advice;
+    keep(setup, [frame.tool?.hint, words], () => frame.tool?.hint ? toolHint(frame.tool, send) : words);
     keep(outcome, status.outcome ?? null, () => {
       if (!status.outcome) return null;
       const close = () => outcome.replaceChildren();
@@ -1456,10 +2157,22 @@ function margins(sheet, send, table) {
   return { bar, node, hint, update };
 }
 
+// lab/web/pieces/choosing.ts
+function chooseFormation({ units, formation }, selected, adding = false) {
+  const ids = units.map((unit) => unit.id);
+  if (!adding || !selected.length) return { do: "select", units: ids, formation };
+  const others = selected.filter((id) => !ids.includes(id));
+  return { do: "select", units: ids.every((id) => selected.includes(id)) ? others : [...others, ...ids] };
+}
+function isTarget({ units }, { counters, selected, controls }) {
+  const own = counters.some(({ id, side }) => side === controls.side && selected.includes(id));
+  return own && !controls.watching && units[0]?.side !== controls.side;
+}
+
 // lab/web/pointer.js
-var DRAG_PX = 5;
+var DRAG_PX2 = 5;
 var FIGHT_SIGNS = ["timer", "burst", "miss"];
-function followPointer(root2, table, hint, send, signal) {
+function followPointer(root2, table, hint, fingers, send, signal) {
   const { map, counters } = table;
   const container = map.getContainer();
   const listen = (target, type, handler) => target.addEventListener(type, handler, { signal, capture: true });
@@ -1471,7 +2184,7 @@ function followPointer(root2, table, hint, send, signal) {
   }
   function hasTool() {
     const { panel, tool, umpire } = table.frame;
-    return Boolean(tool?.hint || umpire?.tool || panel?.buttons?.some(({ on, choice }) => on && !choice));
+    return Boolean(tool?.hint || umpire?.tool || panel?.buttons?.some(({ on, choice: choice2 }) => on && !choice2));
   }
   function ordersOnOwn(at) {
     const { selected, pointing } = table.frame;
@@ -1479,6 +2192,7 @@ function followPointer(root2, table, hint, send, signal) {
     return hasTool() || objective && selected.length > 1 || pointing.shapes.some(({ style }) => style === "waypoint");
   }
   function unitOf(node, next) {
+    if (node.formation) return node.units[0];
     const ids = node.units.map((unit) => unit.id).sort();
     const index = ids.indexOf(table.frame.selected.length === 1 ? table.frame.selected[0] : null);
     return node.units.find((unit) => unit.id === (index < 0 || !next ? node.units[0].id : ids[(index + 1) % ids.length]));
@@ -1490,6 +2204,7 @@ function followPointer(root2, table, hint, send, signal) {
     if (event.button !== 0 || event.target.closest(".leaflet-control") || !(node || container.contains(event.target))) return;
     if (table.sheet.mode === "lesson" && !table.frame.controls.editing) return;
     press = { x: event.clientX, y: event.clientY, node, moved: false, cycles: wasCycling && cycling };
+    press.repeated = fingers.isRepeat(event) && !press.cycles;
     if (node?.classList.contains("sl-own")) {
       map.dragging.disable();
       counters.held = node;
@@ -1504,15 +2219,15 @@ function followPointer(root2, table, hint, send, signal) {
     const box = container.getBoundingClientRect();
     hint.style.left = `${Math.max(4, Math.min(event.clientX - box.left + 18, box.width - 296))}px`;
     hint.style.top = `${Math.min(event.clientY - box.top + 22, box.height - Math.max(56, hint.offsetHeight + 4))}px`;
-    if (press && !press.moved && Math.hypot(event.clientX - press.x, event.clientY - press.y) > DRAG_PX) {
+    if (press && !press.moved && Math.hypot(event.clientX - press.x, event.clientY - press.y) > (event.pointerType === "touch" ? FINGER_PX : DRAG_PX2)) {
       press.moved = true;
+      if (counters.held?.formation) send(chooseFormation(press.node, []));
       if (counters.held) send({ do: "grab", unit: unitOf(press.node, false).id });
     }
     if (press?.moved && counters.held) {
       const inTray = !container.contains(press.node);
       const { x, y } = inTray ? { x: event.clientX - press.x, y: event.clientY - press.y } : map.mouseEventToLayerPoint(event);
-      press.node.classList.add("sl-held");
-      press.node.style.transform = `translate(${x}px, ${y}px)`;
+      counters.drag(press.node, x, y);
       point2(table.targetUnder(event).at);
     } else if (!press) {
       const { at = null, counter } = table.frame?.selected.length ? table.targetUnder(event) : {};
@@ -1532,11 +2247,12 @@ function followPointer(root2, table, hint, send, signal) {
     const { node, moved, repeated } = press;
     const { at, counter, pin } = table.targetUnder(event);
     const held = counters.held;
-    press = counters.held = pointed = null;
+    press = counters.held = null;
+    pointed = void 0;
     map.dragging.enable();
     node?.classList.remove("sl-held");
     const inTray = node && !container.contains(node);
-    if (inTray) node.style.transform = "";
+    if (inTray) counters.putBack(node);
     if (event.type === "pointercancel") {
       if (moved && held) send({ do: "select", units: table.frame.selected });
     } else if (moved && held) {
@@ -1545,10 +2261,12 @@ function followPointer(root2, table, hint, send, signal) {
       send({ do: "select", units: [node.units[0].id] });
     } else if (!moved && !repeated) {
       const pressed = pin ? counter : node;
-      const unit = pressed && unitOf(pressed, !event.shiftKey && !hasTool());
+      const shift = event.shiftKey || Boolean(pressed && fingers.isAdding());
+      const unit = pressed && unitOf(pressed, !shift && !hasTool());
       if (FIGHT_SIGNS.includes(pin) && !table.frame.selected.length && !hasTool()) send({ do: "fight_at", at });
+      else if (pressed?.formation && !hasTool() && !isTarget(pressed, table.frame)) send(chooseFormation(pressed, table.frame.selected, shift));
       else if (!unit && at === null) send({ do: "select", units: [] });
-      else send({ do: "click", at: unit && !pin ? unit.at : at, unit: unit?.id ?? null, shift: event.shiftKey });
+      else send({ do: "click", at: unit && !pin ? unit.at : at, unit: unit?.id ?? null, shift });
     }
     if (held) table.drawCounters();
   }
@@ -1599,12 +2317,17 @@ function formationsOf(counters, depth = 0) {
     return { name, units, own, under: formationsOf(units, depth + 1) };
   });
 }
-function countOf(formations) {
-  return formations.reduce((sum, { under }) => sum + 1 + countOf(under), 0);
+function countOf(formations2) {
+  return formations2.reduce((sum, { under }) => sum + 1 + countOf(under), 0);
 }
 
 // lab/web/directives/forces.ts
 var MOST_OPEN = 16;
+function chip({ symbol, colour }, symbols) {
+  const node = el("i.chip", {}, symbolNode(symbols, symbol));
+  if (colour) node.style.setProperty("--side", colour);
+  return node;
+}
 function forces(sheet, send, table) {
   const [armies, brief, advice] = [el("div"), el("div.brief"), adviceCard(send)];
   const node = el("div.page.forces", {}, advice.node, armies, brief);
@@ -1664,9 +2387,7 @@ function forces(sheet, send, table) {
       "div.members",
       {},
       under.map((each) => branch(side, each, symbols, open)),
-      own.map(
-        (unit) => row([unit], null, el("i.chip", {}, symbolNode(symbols, unit.symbol)), el("span", {}, unit.name))
-      )
+      own.map((unit) => row([unit], null, chip(unit, symbols), el("span", {}, unit.name)))
     );
     function show(shown) {
       members.hidden = !shown;
@@ -1694,11 +2415,11 @@ function forces(sheet, send, table) {
   function army(side, counters, { controls, symbols }) {
     const { name = side, colour = "" } = sheet.sides[side] ?? {};
     const title = name + ([side, "umpire"].includes(controls.side) ? "" : ", in sight");
-    const formations = formationsOf(counters);
-    const branches = formations.map((each) => branch(side, each, symbols, countOf(formations) <= MOST_OPEN));
-    const section = el("section", {}, el("h4", {}, title), branches);
-    section.style.setProperty("--side", colour);
-    return counters.length > 0 && section;
+    const formations2 = formationsOf(counters);
+    const branches = formations2.map((each) => branch(side, each, symbols, countOf(formations2) <= MOST_OPEN));
+    const section2 = el("section", {}, el("h4", {}, title), branches);
+    section2.style.setProperty("--side", colour);
+    return counters.length > 0 && section2;
   }
   function update(frame) {
     const viewer = frame.controls.side;
@@ -1831,33 +2552,130 @@ function review(sheet, send) {
   return { node, update };
 }
 
-// lab/web/sidebar.js
+// lab/web/story/beacon.ts
+function beacon(table, cell) {
+  const [x, y] = table.placer()(cell);
+  const ring = el("div.beacon", { style: `left: ${x}px; top: ${y}px`, onanimationend: () => ring.remove() });
+  table.map.getPane("mapPane").append(ring);
+}
+
+// lab/web/story/despatches.ts
+var HEX_PX = 40;
+function despatches(table, send) {
+  const node = el("div.page.story", { hidden: true });
+  let [shown, canSeek] = [null, false];
+  function visit({ fight, stop, at }) {
+    if (fight !== null) {
+      send({ do: "engagement", index: fight });
+      return;
+    }
+    if (canSeek) send({ do: "seek", stop });
+    if (at === null) return;
+    table.focus([at], { hexPx: Math.max(HEX_PX, table.hexPx) });
+    beacon(table, at);
+  }
+  function row(line, when = "") {
+    const title = line.fight === null ? "Show on the map" : "Step through this fight";
+    const words = [when && el("b", {}, `${when}. `), line.text, line.why && el("em", {}, ` ${line.why}`)];
+    return el("button.line", { type: "button", title, onclick: () => visit(line) }, words);
+  }
+  function page({ moments, despatches: all }) {
+    const best = moments.map((line) => row(line, line.when));
+    const heading = ["", "The moment", "The two moments", "The three moments"][best.length];
+    return [
+      best.length > 0 && el("div.best", {}, el("h4", {}, `${heading} that mattered most`), best),
+      all.length === 0 && el("p.note", {}, "No despatch yet. One is written as each day or turn ends."),
+      ...all.toReversed().map(
+        ({ title, subtitle, from, lines, tally }) => el(
+          "article.despatch",
+          { "data-from": from },
+          el("header", {}, el("h3", {}, title), subtitle),
+          lines.map((line) => row(line)),
+          tally && el("p", {}, tally)
+        )
+      )
+    ];
+  }
+  function update({ story = null, timeline: timeline2 }) {
+    if (story !== shown) keep(node, story, () => story && page(story));
+    [shown, canSeek] = [story, Boolean(timeline2)];
+    for (const each of node.querySelectorAll(".sl-despatch"))
+      each.classList.toggle("sl-later", Number(each.dataset.from) > (timeline2?.at ?? Infinity));
+  }
+  return { node, update };
+}
+
+// lab/web/story/dice.ts
+function dice(faces, hitsOn) {
+  return faces.map((face) => el(hitsOn !== null && face <= hitsOn ? "i.die.hit" : "i.die", {}, face));
+}
+
+// lab/web/story/log.ts
 var LOG_LENGTH = 200;
+var MOST_SHOWN2 = 3;
 function log(table, send) {
   const list = el("div.entries");
-  const filter = checkbox("Combat only", (on) => list.classList.toggle("sl-combat-only", on));
-  const finder = el("input.finder", { type: "search", placeholder: "Unit, formation or hex", "aria-label": "Find in the log", oninput: () => send({ do: "find_in_log", text: finder.value }) });
+  const only = el("input", { type: "checkbox", onchange: () => list.classList.toggle("sl-combat-only") });
+  const finder = el("input.finder", {
+    type: "search",
+    placeholder: "Unit or place",
+    "aria-label": "Find in the log",
+    oninput: () => send({ do: "find_in_log", text: finder.value })
+  });
   const earlier = el("p.note", { hidden: true }, "For earlier entries, search or go back on the timeline.");
   let entries = /* @__PURE__ */ new Map();
-  function entry({ index, clock, text, at, combat, working, dice, hitsOn }) {
-    const thrown = dice.map((die) => el(die <= hitsOn ? "i.die.hit" : "i.die", {}, die));
-    const more = combat && el("button.more", { type: "button", onclick: () => send({ do: "engagement", index }) }, "Why?");
+  let nodes = /* @__PURE__ */ new Map();
+  const link = (label, index, step) => el("button.more", { type: "button", onclick: () => send({ do: "engagement", index, step }) }, label);
+  function row({ index, clock, text, at, combat, working, dice: faces, hitsOn }) {
+    const words = el("span", {}, text, " ", dice(faces, hitsOn), combat && link("Why?", index, null));
     const title = working.map((fact) => fact.join(": ")).join("\n");
-    const node = el("div.entry", { title }, el("div", {}, el("time", {}, clock), el("span", {}, text, " ", thrown, more)));
-    node.classList.toggle("sl-combat", combat);
-    if (at !== null) node.addEventListener("click", () => table.reveal(at));
+    const node = el(
+      combat ? "div.entry.combat" : "div.entry",
+      { title },
+      el("div", {}, el("time", {}, clock), words)
+    );
+    node.addEventListener("click", ({ target }) => {
+      if (at === null || target.closest("button")) return;
+      table.reveal(at);
+      beacon(table, at);
+    });
     return node;
   }
+  function group(all, { fight, title }) {
+    const rows = all.toReversed().map(row);
+    const older = rows.length > MOST_SHOWN2 + 1 ? rows.splice(MOST_SHOWN2) : [];
+    const summary = `${older.length} ${fight === void 0 ? "more like these" : "earlier rounds"}`;
+    const folded2 = older.length > 0 && el("details", {}, el("summary", {}, summary), older);
+    if (fight === void 0) return el("div", {}, rows, folded2);
+    const heading = el("div.rounds-title", {}, el("b", {}, title), link("Step through", fight, 0));
+    return el("div.rounds.combat", {}, heading, rows, folded2);
+  }
   function receive(items) {
-    const next = new Map(items.map((item) => item.key ? [item.key, entry(item)] : [item, entries.get(item)]));
-    for (const [key, node] of entries) if (next.get(key) !== node) node.remove();
+    const whole = items.flatMap((item) => typeof item === "string" ? entries.get(item) ?? [] : item);
+    entries = new Map(whole.map((entry) => [entry.key, entry]));
+    const groups = /* @__PURE__ */ new Map();
+    for (const entry of whole) {
+      const name = entry.fight ?? `${entry.kind} ${entry.clock}`;
+      const members = groups.get(name) ?? [];
+      groups.delete(name);
+      groups.set(name, [...members, entry]);
+    }
+    const next = /* @__PURE__ */ new Map();
+    for (const members of groups.values()) {
+      const key = members.map((entry) => entry.key).join();
+      next.set(key, nodes.get(key) ?? group(members, members.at(-1)));
+    }
+    for (const [key, node] of nodes) if (!next.has(key)) node.remove();
     let older = null;
     for (const node of next.values()) older = node.parentNode ? node : list.insertBefore(node, older);
-    earlier.hidden = next.size < LOG_LENGTH;
-    entries = next;
+    earlier.hidden = whole.length < LOG_LENGTH;
+    nodes = next;
   }
-  return { node: el("div.page", { hidden: true }, el("div.noting", {}, filter.node, finder), list, earlier), receive };
+  const tools = el("div.noting", {}, el("label.check", {}, only, "Combat only"), finder);
+  return { node: el("div.page", { hidden: true }, tools, list, earlier), receive };
 }
+
+// lab/web/sidebar.js
 function inspector(sheet, send, table) {
   const [head, orders, body] = [el("div.heading"), el("div.orders"), el("div")];
   const [links, asking] = [el("div.links"), el("div")];
@@ -1875,10 +2693,10 @@ function inspector(sheet, send, table) {
     keep(orders, [panel.ordersTitle, panel.buttons], () => [
       panel.ordersTitle && el("h4", {}, panel.ordersTitle),
       ...(panel.buttons ?? []).map(
-        ({ name, label, help, choice, on }) => button(label, () => send({ do: "press", name, choice }), { title: help, "aria-pressed": String(on) })
+        ({ name, label, help, choice: choice2, on }) => button(label, () => send({ do: "press", name, choice: choice2 }), { title: help, "aria-pressed": String(on) })
       )
     ]);
-    const ask = (question) => button(question, () => send({ do: "why", question }), { "aria-pressed": String(question === panel.question) });
+    const ask = (question2) => button(question2, () => send({ do: "why", question: question2 }), { "aria-pressed": String(question2 === panel.question) });
     keep(asking, [panel.questions, panel.question, panel.answer], () => [
       el("div.orders", {}, (panel.questions ?? []).map(ask)),
       panel.answer && el("p.answer", {}, panel.answer)
@@ -1908,35 +2726,425 @@ function score(sheet) {
   }
   return { node, update };
 }
-function sidebar(sheet, send, table) {
-  const pages = { Forces: forces(sheet, send, table), Log: log(table, send), Score: score(sheet), Review: review(sheet, send) };
+function sidebar(sheet, send, table, more = {}) {
+  const pages = { Forces: forces(sheet, send, table), Log: log(table, send), Story: despatches(table, send), Score: score(sheet), Review: review(sheet, send), ...more };
   const detail = inspector(sheet, send, table);
-  const tabs = Object.keys(pages).map((name) => button(name, () => [open(name), send({ do: "chart", on: name === "Review" })], { "data-tab": name }));
+  const tabs = Object.keys(pages).map((name) => button(name, () => open(name), { "data-tab": name }));
+  let shown = "Forces";
   function open(chosen) {
+    for (const [name, control] of [["Review", "chart"], ["Story", "story"]]) {
+      if (chosen === name || shown === name) send({ do: control, on: chosen === name });
+    }
+    shown = chosen;
     Object.entries(pages).forEach(([name, page], i) => {
       page.node.hidden = name !== chosen;
       setPressed(tabs[i], name === chosen);
     });
   }
   open("Forces");
-  let resolving = false;
+  let [resolving, over] = [false, false];
   function update(frame, changed) {
     if (changed.counters || changed.selected || changed.controls || changed.delegation || changed.directives || changed.advice) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
+    if (changed.story || changed.timeline) pages.Story.update(frame);
     if (changed.panel) detail.update(frame);
     if (changed.branches || changed.bookmarks || changed.charts || changed.umpire || changed.turningPoints) pages.Review.update(frame);
     if (changed.status) pages.Score.update(frame);
-    if (frame.status.phase && !resolving) open("Log");
-    resolving = Boolean(frame.status.phase);
+    if (frame.status.phase && !resolving && shown !== "Story" && !(shown in more)) queueMicrotask(() => open("Log"));
+    if (frame.status.outcome && !over && !more.Debrief && ["Forces", "Log"].includes(shown)) queueMicrotask(() => open("Story"));
+    [resolving, over] = [Boolean(frame.status.phase), over || Boolean(frame.status.outcome)];
   }
-  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), pages.Forces.node, pages.Log.node, pages.Score.node, pages.Review.node, detail.node), update };
+  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), Object.values(pages).map((page) => page.node), detail.node), update };
+}
+
+// lab/web/story/tags.ts
+var WAYS = 16;
+var REACHES = [0.3, 0.75, 1.2, 1.8, 2.6];
+var DISTANCE_COST = 1.5;
+function shared(a, b) {
+  const across = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
+  const down = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
+  return Math.max(0, across) * Math.max(0, down);
+}
+function roomFor([x, y], [width, height], stride, view, taken) {
+  const within = (start, size, least, room) => Math.max(least + 2, Math.min(start, least + room - size - 2));
+  const places = REACHES.flatMap(
+    (reach) => Array.from({ length: WAYS }, (_, way) => {
+      const [dx, dy] = [Math.cos(2 * Math.PI * way / WAYS), Math.sin(2 * Math.PI * way / WAYS)];
+      const rect = {
+        x: within(x + dx * (reach * stride + width / 2) - width / 2, width, view.x, view.width),
+        y: within(y + dy * (reach * stride + height / 2) - height / 2, height, view.y, view.height),
+        width,
+        height
+      };
+      const covered = taken.reduce((sum, other) => sum + shared(rect, other), 0);
+      return { rect, cost: covered + DISTANCE_COST * reach * stride };
+    })
+  );
+  return places.reduce((best, each) => each.cost < best.cost ? each : best).rect;
+}
+
+// lab/web/story/drawing.ts
+var SIDES2 = [0, 1, 2, 3, 4, 5];
+var FAR_PX = 4e3;
+var SIGN_PX = 20;
+var NEUTRAL2 = "#4a4034";
+var OBSTACLES = ".sl-counter:not(.sl-unlit), .sl-label:not(.sl-unlit), .sl-zoom, .sl-credits";
+function cellsOf({ hexes, hexsides, lines }) {
+  return [...hexes, ...hexsides.flat(), ...lines.flat()];
+}
+function svg2(tag, attributes) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  return node;
+}
+var course = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
+var path = (look, d, colour = NEUTRAL2) => svg2("path", { class: `sl-fight-${look}`, d, color: colour });
+function toward([x, y], [u, v], px) {
+  const share = px / (Math.hypot(u - x, v - y) || 1);
+  return [x + (u - x) * share, y + (v - y) * share];
+}
+function halfway(points) {
+  const [first, last] = [points[0], points.at(-1)];
+  return first && last ? [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2] : null;
+}
+function cross([x, y]) {
+  const d = `M${x - 8} ${y - 8}l16 16m0 -16l-16 16`;
+  return [path("halo", d), path("cut", d)];
+}
+var Drawing = class {
+  constructor(root2, table) {
+    this.root = root2;
+    this.table = table;
+  }
+  root;
+  table;
+  // Under the names and counters, and over them.
+  ground = svg2("svg", { class: "sl-fight-layer", style: "z-index: 590" });
+  above = svg2("svg", { class: "sl-fight-layer", style: "z-index: 622" });
+  tags = el("div.pane", { style: "z-index: 624" });
+  signs = [];
+  clear() {
+    for (const layer of [this.ground, this.above, this.tags]) layer.remove();
+  }
+  /** `causes` are those of the step to light, and `lit` the hexes that the veil leaves clear. */
+  draw(step, causes, lit) {
+    const place = this.table.placer();
+    this.table.map.getPane("mapPane").append(this.ground, this.above, this.tags);
+    const { x = 0, y = 0 } = this.table.corner ?? {};
+    const all = `M${x - FAR_PX} ${y - FAR_PX}h${3 * FAR_PX}v${3 * FAR_PX}h${-3 * FAR_PX}Z`;
+    const holes = [...new Set(lit)].map((cell) => this.hexagon(cell));
+    this.ground.replaceChildren(
+      path("veil", all + holes.join("")),
+      ...causes.toSorted((a, b) => a.hexsides.length - b.hexsides.length).flatMap((cause) => this.light(cause))
+    );
+    const arrows = step.arrows.flatMap((arrow) => this.arrow(arrow));
+    const cuts = causes.flatMap(({ blocked }) => blocked.map(place));
+    const signs = [...cuts, ...arrows.map(({ neck }) => neck)].map(([x2, y2]) => ({ x: x2, y: y2, size: SIGN_PX }));
+    const others = (this.table.signs.pins ?? []).filter((sign) => !this.signs.includes(sign));
+    [this.signs, this.table.signs.pins] = [signs, [...others, ...signs]];
+    this.table.spotlight(lit);
+    this.above.replaceChildren(...cuts.flatMap(cross), ...arrows.flatMap(({ paths }) => paths));
+    const notes = step.notes.map(([cell, text]) => ({
+      point: place(cell),
+      node: el("span.tag.loss", {}, text)
+    }));
+    this.placeTags([...causes.flatMap((cause) => this.tag(cause, step.causes.indexOf(cause) + 1)), ...notes]);
+  }
+  colour(side) {
+    return this.table.sheet.sides[side ?? ""]?.colour ?? NEUTRAL2;
+  }
+  corner(cell, k) {
+    const [[left, top], [x, y]] = [this.table.origin(), this.table.geometry.corner(cell, k)];
+    return [x * this.table.scale + left, y * this.table.scale + top];
+  }
+  hexagon(cell) {
+    return `${course(SIDES2.map((k) => this.corner(cell, k)))}Z`;
+  }
+  hexside([a, b]) {
+    const k = SIDES2.findIndex((k2) => this.table.geometry.neighbour(a, k2) === b);
+    return [this.corner(a, k), this.corner(a, k + 1)];
+  }
+  light({ hexes, hexsides, lines }) {
+    const place = this.table.placer();
+    const shapes = {
+      hex: hexes.map((cell) => this.hexagon(cell)),
+      hexside: hexsides.map((pair) => course(this.hexside(pair))),
+      line: lines.map((cells) => course(cells.map(place)))
+    };
+    return Object.entries(shapes).flatMap(
+      ([look, parts]) => parts.length ? [path(`${look}-edge`, parts.join("")), path(look, parts.join(""))] : []
+    );
+  }
+  /** It starts and stops clear of the counters at its ends. */
+  arrow({ kind, side, cells }) {
+    const [points, { hexPx }] = [cells.map(this.table.placer()), this.table];
+    const [first, second, before, last] = [points[0], points[1], points.at(-2), points.at(-1)];
+    if (!first || !second || !before || !last) return [];
+    const [gap, size] = [Math.min(0.3 * hexPx, 25), Math.min(0.26 * hexPx + 3, 15)];
+    const start = kind === "attack" || kind === "fire" ? toward(first, second, gap) : first;
+    const tip = toward(last, before, gap);
+    const neck = toward(tip, before, size);
+    const [dx, dy] = [0.6 * (tip[1] - neck[1]), 0.6 * (neck[0] - tip[0])];
+    const head = `${course([tip, [neck[0] + dx, neck[1] + dy], [neck[0] - dx, neck[1] - dy]])}Z`;
+    const [shaft, colour] = [course([start, ...points.slice(1, -1), neck]), this.colour(side)];
+    const paths = [
+      path("halo", shaft),
+      path("head", head, colour),
+      path(`shaft sl-fight-${kind}`, shaft, colour)
+    ];
+    return [{ neck, paths }];
+  }
+  tag(cause, number) {
+    const [place, [pair], [line = []]] = [this.table.placer(), cause.hexsides, cause.lines];
+    const cell = cause.blocked[0] ?? cause.hexes[0];
+    const ends = pair && this.hexside(pair);
+    const point2 = ends ? toward(...ends, 0.1 * this.table.hexPx) : cell === void 0 ? halfway(line.map(place)) : place(cell);
+    const words = [el("i.number", {}, number), el("b", {}, cause.name), el("span", {}, cause.effect)];
+    return point2 ? [{ point: point2, node: el("span.tag", { style: `--side: ${this.colour(cause.helps)}` }, words) }] : [];
+  }
+  placeTags(tags) {
+    this.tags.replaceChildren(...tags.map(({ node }) => node));
+    const origin = this.tags.getBoundingClientRect();
+    const rectOf = (node) => {
+      const { x, y, width, height } = node.getBoundingClientRect();
+      return { x: x - origin.x, y: y - origin.y, width, height };
+    };
+    const view = rectOf(this.table.map.getContainer());
+    const taken = [...this.root.querySelectorAll(`${OBSTACLES}, .sl-fight-head, .sl-fight-cut`)].map(rectOf);
+    for (const { point: point2, node } of tags) {
+      const rect = roomFor(point2, [node.offsetWidth, node.offsetHeight], this.table.hexPx, view, taken);
+      taken.push({ x: rect.x - 3, y: rect.y - 3, width: rect.width + 6, height: rect.height + 6 });
+      node.style.translate = `${Math.round(rect.x)}px ${Math.round(rect.y)}px`;
+      const edge = [
+        Math.max(rect.x, Math.min(point2[0], rect.x + rect.width)),
+        Math.max(rect.y, Math.min(point2[1], rect.y + rect.height))
+      ];
+      this.ground.append(path("leader-edge", course([point2, edge])), path("leader", course([point2, edge])));
+    }
+  }
+};
+
+// lab/web/story/panel.ts
+var HINT = "Each has the colour of the side that it helps. Choose one to see it alone, and why.";
+function folded(title, facts) {
+  const rows = facts.map(([label, text]) => [el("span.term", {}, label), el("span", {}, text)]);
+  return facts.length > 0 && el("details", {}, el("summary", {}, title), el("div.facts", {}, rows));
+}
+function thrown({ dice: faces, hitsOn, table: { header, rows, lit, likelihood } }) {
+  return [
+    el("div.throw", {}, el("span", {}, dice(faces, hitsOn)), el("p", {}, likelihood)),
+    header.length > 0 && el("div.results", {}, grid(header, rows, lit))
+  ];
+}
+function fightPanel({ sheet }, controls) {
+  const [title, body] = [el("h3"), el("div.fight-body", { "aria-live": "polite" })];
+  const [back, next] = [button("Back", () => controls.move(-1)), button("Next", () => controls.move(1))];
+  const steps = el("select", {
+    "aria-label": "Step",
+    onchange: () => controls.go(Number(steps.value))
+  });
+  const seek = button("Go to this moment", controls.seek);
+  const node = el(
+    "section.fight",
+    { hidden: true, "aria-label": "The fight", tabindex: -1 },
+    el(
+      "div.heading",
+      {},
+      title,
+      button("\xD7", controls.close, { "aria-label": "Close", title: "Close (Esc)" })
+    ),
+    el("div.fight-steps", {}, back, steps, next),
+    body
+  );
+  next.classList.add("sl-primary");
+  let rows = /* @__PURE__ */ new Map();
+  function row(cause, i) {
+    return el(
+      "button.cause",
+      {
+        type: "button",
+        style: `--side: ${sheet.sides[cause.helps ?? ""]?.colour ?? "#4a4034"}`,
+        onclick: () => controls.choose(cause),
+        onmouseenter: () => controls.point(cause),
+        onmouseleave: () => controls.point(null)
+      },
+      el("i.number", {}, i + 1),
+      el("b", {}, cause.name),
+      el("span", {}, cause.effect),
+      cause.note && el("small", {}, cause.note)
+    );
+  }
+  function contents({ text, causes, roll }) {
+    rows = new Map(causes.map((cause, i) => [cause, row(cause, i)]));
+    return [
+      el("p.fight-text", {}, text),
+      roll && thrown(roll),
+      causes.length > 0 && el("div.causes", {}, [...rows.values()], el("p.note", {}, HINT)),
+      roll && [
+        folded("How it was worked out", roll.working),
+        folded("Neighbours that did not count", roll.bystanders),
+        folded("The rules", roll.glossary)
+      ],
+      seek
+    ];
+  }
+  function show(fight) {
+    const { outline, number } = fight;
+    title.textContent = fight.title;
+    keep(
+      steps,
+      outline,
+      () => outline.map(
+        ([name, clock], i) => el("option", { value: i }, `${i + 1}/${outline.length} \xB7 ${name} \xB7 ${clock}`)
+      )
+    );
+    steps.value = String(number);
+    back.setAttribute("aria-disabled", String(number === 0));
+    next.setAttribute("aria-disabled", String(number === outline.length - 1));
+    body.replaceChildren(...el("div", {}, contents(fight.step)).children);
+    body.scrollTop = 0;
+  }
+  function mark(chosen) {
+    for (const [cause, each] of rows) setPressed(each, cause === chosen);
+  }
+  function clear() {
+    keep(steps, null, () => null);
+    for (const part of [title, body]) part.replaceChildren();
+  }
+  return { node, seek, show, mark, clear };
+}
+
+// lab/web/story/walk.ts
+var HEX_PX2 = 84;
+var CLEAR = { top: 14, bottom: 14, left: 30, right: 30 };
+var SHORT_LINE = 6;
+var MAP_MOVES = "moveend resize viewreset";
+var ALL_NEW = { counters: true, markers: true, overlays: true, activity: true };
+var fightIn = (frame) => frame.engagement ?? null;
+function field2({ at, step }) {
+  const cells = [at, ...step.units.map((unit) => unit.at), ...step.notes.map(([cell]) => cell)];
+  return [...cells, ...step.arrows.flatMap((arrow) => arrow.cells)].filter((cell) => cell !== null);
+}
+function sceneOf(frame, { counters, markers, symbols, step }) {
+  const others = ({ id }) => !step.units.some((unit) => unit.id === id);
+  return {
+    ...frame,
+    counters: [...counters.filter(others), ...step.units],
+    markers: markers.filter(others),
+    symbols,
+    overlays: [],
+    activity: [],
+    selected: step.units.map(({ id }) => id),
+    ghosts: null,
+    pointing: { shapes: [], hint: "" },
+    controls: { ...frame.controls, watching: true }
+  };
+}
+function cameraOf(table) {
+  const { x, y, width, height } = table.map.getContainer().getBoundingClientRect();
+  const middle = new MouseEvent("click", { clientX: x + width / 2, clientY: y + height / 2 });
+  const [centre, zoom] = [table.latLng(table.worldUnder(middle)), table.map.getZoom()];
+  return () => table.map.setView(centre, zoom, { animate: false });
+}
+function fightWalk(root2, table, send) {
+  const drawing = new Drawing(root2, table);
+  let fight = null;
+  let pointed = null;
+  let chosen = null;
+  let home = null;
+  let aimed = "";
+  let wanted = 0;
+  function go(step) {
+    if (!fight || step < 0 || step >= fight.outline.length) return;
+    wanted = step;
+    send({ do: "engagement", index: fight.index, step });
+  }
+  const move = (by) => go(wanted + by);
+  const panel = fightPanel(table, {
+    go,
+    move,
+    close: () => send({ do: "engagement", index: null }),
+    seek() {
+      home = null;
+      if (fight) send({ do: "seek", stop: fight.step.stop });
+    },
+    point(cause) {
+      pointed = cause;
+      draw();
+    },
+    choose(cause) {
+      [chosen, pointed] = [cause === chosen ? null : cause, null];
+      panel.mark(chosen);
+      aim();
+    }
+  });
+  function litCauses({ step }) {
+    const one = pointed ?? chosen;
+    return one ? [one] : step.causes.filter((cause) => cause.of_ground);
+  }
+  function draw() {
+    if (!fight) return;
+    const causes = litCauses(fight);
+    const lit = [...field2(fight), ...causes.flatMap(cellsOf)];
+    drawing.draw(fight.step, causes, lit);
+  }
+  function aim() {
+    if (!fight) return;
+    const ground = litCauses(fight).flatMap(
+      (cause) => chosen || cause.lines.every((line) => line.length <= SHORT_LINE) ? cellsOf(cause) : cause.hexes
+    );
+    const cells = [.../* @__PURE__ */ new Set([...field2(fight), ...ground])].sort((a, b) => a - b);
+    if (cells.length && String(cells) !== aimed) table.focus(cells, { hexPx: HEX_PX2, clear: CLEAR });
+    aimed = String(cells);
+    draw();
+  }
+  function setOpen(on) {
+    if (on) home = cameraOf(table);
+    root2.classList.toggle("sl-walking", on);
+    panel.node.hidden = !on;
+    table.map.invalidateSize({ animate: false });
+    if (on) {
+      table.map.on(MAP_MOVES, draw);
+      panel.node.focus({ preventScroll: true });
+      return;
+    }
+    end();
+    panel.clear();
+    table.spotlight(null);
+    home?.();
+    aimed = "";
+  }
+  function end() {
+    table.map.off(MAP_MOVES, draw);
+    root2.classList.remove("sl-walking");
+    drawing.clear();
+  }
+  function update(frame, changed) {
+    if (!changed.engagement) return;
+    const was = fight;
+    [fight, pointed, chosen] = [fightIn(frame), null, null];
+    if (frame.curtain) home = null;
+    if (Boolean(was) !== Boolean(fight)) setOpen(Boolean(fight));
+    if (!fight) return;
+    wanted = fight.number;
+    panel.seek.hidden = !frame.timeline;
+    panel.show(fight);
+    aim();
+  }
+  function onMap(frame, changed) {
+    const shown = fightIn(frame);
+    if (changed.engagement) return [shown ? sceneOf(frame, shown) : frame, { ...changed, ...ALL_NEW }];
+    return shown ? [sceneOf(frame, shown), {}] : [frame, changed];
+  }
+  return { node: panel.node, update, move, onMap, remove: end };
 }
 
 // lab/web/directives/preview.ts
-function previewer(send, cellsOf) {
+function previewer(send, cellsOf2) {
   let told = "";
   return (stroke) => {
-    const cells = stroke ? cellsOf(stroke) : [];
+    const cells = stroke ? cellsOf2(stroke) : [];
     if (String(cells) !== told) send({ do: "sketch", cells });
     told = String(cells);
   };
@@ -1986,8 +3194,8 @@ function followStrokes(root2, table, send, signal) {
       else stops.push(next);
     }
   }
-  const cellsOf = (hexes) => hexes.map(([hex]) => grid2.cell(hex)).filter((cell) => cell !== null);
-  const preview = previewer(send, cellsOf);
+  const cellsOf2 = (hexes) => hexes.map(([hex]) => grid2.cell(hex)).filter((cell) => cell !== null);
+  const preview = previewer(send, cellsOf2);
   function sketch(shown) {
     const pen = table.pen("sketch");
     inked = Boolean(shown);
@@ -2036,10 +3244,10 @@ function followStrokes(root2, table, send, signal) {
     if (stops && event.type === "pointerup") {
       const onBoard = (cells2) => cells2.every((cell) => cell !== null);
       const pairs = { 1: [], 2: stops, 3: stops.slice(1) }[stops[0].length].map((stop) => stop.slice(0, 2).map(grid2.cell));
-      const cells = stops[0].length === 1 ? cellsOf(stops) : [];
+      const cells = stops[0].length === 1 ? cellsOf2(stops) : [];
       send(tool().previews ? { do: "draw", cells } : { do: "stroke", cells, sides: pairs.filter(onBoard) });
       lastEnd = stops.at(-1);
-    }
+    } else if (stops) sketch(null);
     stops = panning = null;
   }
   listen(window, "pointerup", finish);
@@ -2054,6 +3262,1201 @@ function followStrokes(root2, table, send, signal) {
     remove: () => root2.classList.remove("sl-drawing")
   };
 }
+
+// lab/web/pieces/camera.ts
+function framing(points, size, insets, margin, mostScale) {
+  const { top = 0, right = 0, bottom = 0, left = 0 } = insets;
+  const [xs, ys] = [points.map(([x2]) => x2), points.map(([, y2]) => y2)];
+  const [west, east, north, south] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const [width, height] = [Math.max(40, size[0] - left - right), Math.max(40, size[1] - top - bottom)];
+  const scale = Math.min(
+    mostScale,
+    width / (east - west + 2 * margin),
+    height / (south - north + 2 * margin)
+  );
+  const x = (west + east) / 2 - (left + width / 2) / scale;
+  const y = (north + south) / 2 - (top + height / 2) / scale;
+  return [
+    [x, y],
+    [x + size[0] / scale, y + size[1] / scale]
+  ];
+}
+
+// lab/web/pieces/glide.ts
+var GLIDE_MS = 1100;
+var SHARES2 = Array.from({ length: 25 }, (_, i) => i / 24);
+var eased = (share) => share * share * (3 - 2 * share);
+var EASING = "cubic-bezier(0.333, 0, 0.667, 1)";
+function between(from, to, share) {
+  const [starts, ends] = [pointsAlong(from, SHARES2), pointsAlong(to, SHARES2)];
+  const travel = (points) => points.reduce((sum, [x, y], i) => sum + Math.hypot(x - (ends[i]?.[0] ?? x), y - (ends[i]?.[1] ?? y)), 0);
+  if (travel(starts.toReversed()) < travel(starts)) starts.reverse();
+  return ends.map(([x, y], i) => {
+    const [x0, y0] = starts[i] ?? [x, y];
+    return [x0 + (x - x0) * share, y0 + (y - y0) * share];
+  });
+}
+function sliding(before, shapes, share) {
+  return shapes.map((shape) => {
+    const [from, to] = [before.find(({ id }) => id && id === shape.id)?.courses?.[0], shape.courses?.[0]];
+    return from && to && share < 1 ? { ...shape, courses: [between(from, to, eased(share))] } : shape;
+  });
+}
+
+// lab/web/pieces/stacks.ts
+function groupBy(items, keyOf) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+function stacksOf(counters, markers, chosen, place, hexPx) {
+  const [width, close] = [counterWidth(hexPx), scaleOf(hexPx) === "everything"];
+  const rank = (unit) => (chosen.has(unit.id) ? 1e6 : 0) + unit.strength;
+  const onMap = (unit) => unit.at !== null && !unit.banner;
+  const stack = (units, dx = 0, dy = 0, across = width) => {
+    const [[x, y], [{ seen, id }]] = [place(units[0]), units];
+    return { key: `${seen ? "marker" : "unit"}/${id}`, units, x: x + dx, y: y + dy, ...counterSize(across) };
+  };
+  const byHex = groupBy(
+    counters.filter(onMap).sort((a, b) => rank(b) - rank(a)),
+    (unit) => unit.at
+  );
+  const stacks = [...byHex.values()].flatMap((here) => {
+    if (here.length === 1) return [stack(here)];
+    if (close) {
+      const columns = Math.ceil(Math.sqrt(here.length));
+      const [rows, pitch] = [Math.ceil(here.length / columns), Math.min(width + 5, hexPx * 0.84 / columns)];
+      return here.toSorted((a, b) => a.id.localeCompare(b.id)).map((unit, i) => {
+        const [dx, dy] = [i % columns - (columns - 1) / 2, Math.floor(i / columns) - (rows - 1) / 2];
+        return stack([unit], dx * pitch, dy * pitch * 1.1, Math.round(pitch - 2));
+      });
+    }
+    const manned = here.some((unit) => unit.strength);
+    const shown = here.filter((unit) => !manned || unit.strength || chosen.has(unit.id));
+    const sides = [...groupBy(shown, (unit) => unit.side)].sort(([a], [b]) => a.localeCompare(b));
+    return sides.map(([, units], i) => stack(units, (i - (sides.length - 1) / 2) * width * 0.7));
+  });
+  const pale = [...groupBy(markers.filter(onMap), (unit) => unit.at)].flatMap(([at, units]) => {
+    if (!byHex.has(at)) return [stack(units)];
+    return units[0].about ? [stack(units, -width / 3, -width / 3)] : [];
+  });
+  return [...pale, ...stacks];
+}
+
+// lab/web/pieces/formations.ts
+var ROOM_PX2 = 3e4;
+var MOST_WEIGHED = 40;
+function nameAt(unit, depth) {
+  const { chain = [], formation = "" } = unit;
+  return chain[Math.min(depth, chain.indexOf(formation))] ?? formation;
+}
+function namer(counters, boardPx2) {
+  const depths = /* @__PURE__ */ new Map();
+  for (const [side, all] of groupBy(counters, (unit) => unit.side)) {
+    const units = all.filter((unit) => unit.strength);
+    const count = (depth2) => new Set(units.map((unit) => nameAt(unit, depth2))).size;
+    let depth = units.reduce((most, unit) => Math.max(most, (unit.chain?.length ?? 1) - 1), 0);
+    while (depth > 0 && count(depth) * ROOM_PX2 > boardPx2 && count(depth - 1) > 1) depth--;
+    depths.set(side, depth);
+  }
+  return (unit) => nameAt(unit, depths.get(unit.side) ?? 0);
+}
+function centralFirst(stacks) {
+  const step = Math.ceil(stacks.length / MOST_WEIGHED);
+  const sample = stacks.filter((_, i) => i % step === 0);
+  const away = new Map(
+    stacks.map((a) => [a, sample.reduce((sum, b) => sum + Math.hypot(a.x - b.x, a.y - b.y), 0)])
+  );
+  return stacks.sort((a, b) => (away.get(a) ?? 0) - (away.get(b) ?? 0) || a.key.localeCompare(b.key));
+}
+function groupsOf(stacks, counters, nameOf) {
+  const standing = stacks.flatMap(
+    (stack) => stack.units.filter((unit) => unit.strength && !unit.seen).map((unit) => ({ stack, unit }))
+  );
+  const members = groupBy(
+    counters.flatMap((unit) => (unit.chain ?? [unit.formation]).map((name) => ({ unit, name }))),
+    ({ unit, name }) => `${unit.side}/${name}`
+  );
+  const groups = groupBy(
+    standing,
+    ({ stack, unit }) => nameOf(unit) ? `${unit.side}/${nameOf(unit)}` : stack.key
+  );
+  return [...groups].map(([key, found]) => {
+    const own = centralFirst([...new Set(found.map(({ stack }) => stack))]);
+    const { unit: first } = found.find(({ stack }) => stack === own[0]) ?? found[0];
+    const others = (members.get(key) ?? found).map(({ unit }) => unit).filter((unit) => unit !== first);
+    const formation = nameOf(first) || null;
+    const name = formation ?? first.name + (others.length ? ` +${others.length}` : "");
+    return { key, name, formation, stacks: own, units: [first, ...others] };
+  }).sort((a, b) => b.units.length - a.units.length || a.key.localeCompare(b.key));
+}
+function rears(stacks) {
+  const mean = (some, axis) => some.reduce((sum, each) => sum + each[axis], 0) / some.length;
+  const sides = [...groupBy(stacks, (stack) => stack.units[0].side)];
+  return new Map(
+    sides.map(([side, own]) => {
+      const [dx, dy] = [mean(own, "x") - mean(stacks, "x"), mean(own, "y") - mean(stacks, "y")];
+      const length = Math.hypot(dx, dy);
+      return [side, length > 1e-6 ? [dx / length, dy / length] : [0, 1]];
+    })
+  );
+}
+function awayFrom([x, y], enemies) {
+  let [dx, dy] = [0, 0];
+  for (const [u, v] of enemies) {
+    const weight = (Math.hypot(x - u, y - v) || 1) ** -3;
+    [dx, dy] = [dx + (x - u) * weight, dy + (y - v) * weight];
+  }
+  const length = Math.hypot(dx, dy);
+  return length ? [dx / length, dy / length] : void 0;
+}
+function armOf(units) {
+  const arms = [...groupBy(units, (unit) => unit.symbol.split("/")[0]).values()];
+  const strength = (arm) => arm.reduce((sum, unit) => sum + unit.strength, 0);
+  return arms.reduce((most, arm) => strength(arm) > strength(most) ? arm : most)[0];
+}
+
+// lab/web/pieces/arrange.ts
+var ANY_GAP = 200;
+var REACH = {
+  plate: 130,
+  city: 74,
+  town: 54,
+  summit: 54,
+  arrow: 25,
+  army: 54,
+  unit: 7
+};
+var USUAL_REACH = 25;
+var CHIEF_PLACES = ["city", "town", "summit", "measure"];
+var REPEAT_PX = 120;
+var [CROSSING_PX, PLACE_CROSSING_PX] = [50, 18];
+var MOST_ANCHORS = 12;
+var EDGE_PX = 2.5;
+function padded({ x, y, across, down, key }, by) {
+  return { x, y, across: across + by, down: down + by, key };
+}
+function arrange(scene, sizeOf, before) {
+  const [space, scale, placed] = [new Space(scene.view), scaleOf(scene.hexPx), /* @__PURE__ */ new Map()];
+  const named = /* @__PURE__ */ new Map();
+  const shows = ({ x, y }) => space.shows(x, y);
+  const stacks = scene.stacks.filter(shows);
+  const edge = scale === "formations" ? 1 : EDGE_PX;
+  for (const stack of scene.stacks) space.taken.add(padded(stack, edge));
+  for (const box of scene.obstacles) space.taken.add(box);
+  for (const box of scene.avoided) space.avoided.add(box);
+  const places = scene.places.filter(({ anchors, along }) => along || anchors?.some(shows));
+  for (const { anchors: [dot] = [], along } of places)
+    if (dot && !along) space.taken.add({ ...dot, across: 3, down: 3 });
+  function put(name, toward2, furthest = REACH[name.kind] ?? USUAL_REACH) {
+    const [size, was, reach] = [sizeOf(name), before.get(name.key)?.spot, name.needed ? ANY_GAP : furthest];
+    const crossing = name.side ? CROSSING_PX : PLACE_CROSSING_PX;
+    const spot = (name.along && space.among(name.along, size, was)) ?? (name.anchors && space.near(name.anchors.filter(shows), size, { reach, crossing, toward: toward2, was }));
+    if (!spot) return;
+    const mayGo = (name.kind === "river" || name.kind === "arrow") && !name.needed;
+    const others = named.get(`${name.side}/${name.text}`) ?? [];
+    if (mayGo && others.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < REPEAT_PX)) return;
+    named.set(`${name.side}/${name.text}`, [...others, spot]);
+    space.taken.add(spot);
+    placed.set(name.key, { ...name, spot });
+  }
+  const rear = rears(scene.stacks);
+  const nameOf = namer(scene.counters, scale === "formations" ? scene.boardPx2 : Infinity);
+  const groups = groupsOf(stacks, scene.counters, nameOf);
+  function putGroup(kind, group) {
+    const [{ side }] = group.units;
+    const anchors = group.stacks.slice(0, MOST_ANCHORS).map((stack) => padded(stack, edge));
+    const name = { key: `${kind}/${group.key}`, kind, text: group.name, side, group, anchors };
+    put(name, rear.get(side), group.formation ? void 0 : USUAL_REACH);
+  }
+  function putBanner({ unit, point: [x, y], front }) {
+    const enemies = scene.banners.filter((each) => each.unit.side !== unit.side).map(({ point: point2 }) => point2);
+    const name = {
+      key: `${unit.seen ? "marker" : "unit"}/${unit.id}`,
+      kind: "plate",
+      text: unit.name,
+      side: unit.side,
+      anchors: (front ?? [[x, y]]).map(([x2, y2], i) => ({ x: x2, y: y2, across: 4, down: 4, key: String(i) })),
+      // It stands behind its front, which it would otherwise hide.
+      along: front ? void 0 : [{ x, y }],
+      needed: true,
+      group: { formation: null, units: [unit] }
+    };
+    put(name, awayFrom([x, y], enemies));
+  }
+  const isChief = (name) => name.needed || CHIEF_PLACES.includes(name.kind);
+  for (const name of places) if (name.kind === "city") put(name);
+  for (const banner of scene.banners) putBanner(banner);
+  if (scale === "formations") for (const group of groups) putGroup("plate", group);
+  for (const name of places) if (isChief(name) && name.kind !== "city") put(name);
+  for (const name of scene.arrows) if (name.needed) put(name);
+  if (scale !== "formations") {
+    for (const group of groups) if (group.formation && group.units.length > 1) putGroup("army", group);
+  }
+  for (const name of scene.arrows) if (!name.needed) put(name);
+  for (const name of places) if (name.kind === "river" && !name.needed) put(name);
+  for (const stack of stacks) {
+    const [unit] = stack.units;
+    const picked = scene.chosen.size === 1 && scene.chosen.has(unit.id) && !unit.seen;
+    if (scale !== "everything" && !(picked && scale === "formations" && unit.formation)) continue;
+    const name = { key: `name/${stack.key}`, kind: "unit", text: unit.name, anchors: [padded(stack, edge)] };
+    put({ ...name, at: unit.at }, [0, 1], picked ? 38 : void 0);
+  }
+  for (const name of places) if (!isChief(name) && name.kind !== "river") put(name);
+  return placed;
+}
+
+// lab/web/pieces/faces.ts
+var SERIF = '"Iowan Old Style", "Palatino Linotype", Palatino, Georgia, "Noto Serif", "DejaVu Serif", serif';
+var SANS2 = 'Arial, "Liberation Sans", Roboto, sans-serif';
+var PIP_UNDER_PX = 15;
+var STRENGTH_FROM_PX = 21;
+var LINE_HEIGHT = 1.2;
+var MOST_LETTERS = 44;
+var WRAP_LETTERS = 15;
+var SPACING_PX = 1.5;
+function wrapped(text) {
+  const lines = [];
+  for (const word of text.split(" ")) {
+    const last = lines.at(-1);
+    if (last && last.length + word.length < WRAP_LETTERS) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}
+var Faces = class {
+  constructor(sheet) {
+    this.sheet = sheet;
+  }
+  sheet;
+  tints = /* @__PURE__ */ new Map();
+  measured = /* @__PURE__ */ new Map();
+  ruler = document.createElement("canvas").getContext("2d");
+  /** The size of lettering: of place names as a factor, and of a plate in pixels. */
+  sizes = { places: 1, plate: 11 };
+  /** A lesson on a projector has larger names, and a phone smaller. */
+  fit(hexPx, mapWidth) {
+    const places = Math.round(clamp(hexPx / 22, mapWidth < 500 ? 0.8 : 0.9, 1.2) * 10) / 10;
+    const plate = Math.round(clamp(mapWidth / 78, 10, this.sheet.mode === "lesson" ? 17 : 12));
+    if (places !== this.sizes.places || plate !== this.sizes.plate) this.measured.clear();
+    this.sizes = { places, plate };
+  }
+  /** A formation's units share a tint with its name. */
+  tintOf({ side, formation }) {
+    const [known, { tints }] = [this.tints.get(side) ?? /* @__PURE__ */ new Map(), this.sheet];
+    if (formation && !known.has(formation))
+      this.tints.set(side, known.set(formation, tints[known.size % tints.length] ?? ""));
+    return known.get(formation ?? "") ?? "";
+  }
+  lettering({ kind, text, waits }) {
+    const key = `${kind}/${waits}/${text}`;
+    const known = this.measured.get(key);
+    if (known) return known;
+    const [style, { places, plate }] = [this.sheet.labelStyles[kind], this.sizes];
+    const size = style ? style.size * places : { plate, unit: 10 }[kind] ?? plate - 1;
+    const font = style ? `${style.italic ? "italic " : ""}${style.weight} ${size}px/${LINE_HEIGHT} ${SERIF}` : `${kind === "arrow" ? "italic " : ""}${kind === "unit" || waits ? 400 : 700} ${size}px/${LINE_HEIGHT} ${SANS2}`;
+    const cut = text.length > MOST_LETTERS ? `${text.slice(0, MOST_LETTERS - 1)}\u2026` : text;
+    const lines = kind === "unit" ? wrapped(cut) : [style?.caps ? cut.toUpperCase() : cut];
+    const spacing = style?.caps || kind === "river" ? SPACING_PX : 0;
+    if (this.ruler) this.ruler.font = font;
+    const width = Math.max(
+      ...lines.map((line) => (this.ruler?.measureText(line).width ?? 0) + spacing * line.length)
+    );
+    const [wider, taller] = kind === "plate" ? [size * 1.7 + 12, 7] : kind === "army" ? [15, 6] : [4, 1];
+    const [across, down] = [
+      Math.ceil((width + wider) / 2),
+      Math.ceil((lines.length * size * LINE_HEIGHT + taller) / 2)
+    ];
+    this.measured.set(key, { font, spacing, lines, across, down });
+    return { font, spacing, lines, across, down };
+  }
+  card(node, unit, colour = unit.colour) {
+    const side = this.sheet.sides[unit.side]?.colour ?? "";
+    node.style.setProperty("--side", side);
+    node.style.setProperty("--card-colour", colour || side);
+    node.classList.toggle("sl-contingent", Boolean(colour));
+    node.classList.toggle("sl-round", this.isRound(unit.side));
+  }
+  /** The second side's counters have round corners, so that the sides differ in more than colour. */
+  isRound(side) {
+    return Object.keys(this.sheet.sides)[1] === side;
+  }
+  badges(names) {
+    return el(
+      "span.badges",
+      {},
+      names.map((name) => badge(this.sheet, name))
+    );
+  }
+  counter(node, units, symbols, width) {
+    const [[top], pip] = [units, width < PIP_UNDER_PX];
+    if (node.dataset.hex !== String(top.at)) node.dataset.hex = String(top.at);
+    const shown = units.map((u) => [
+      u.id,
+      u.name,
+      u.strength,
+      u.seen,
+      ...pip ? [] : [u.symbol, u.badges, u.formation]
+    ]);
+    keep(node, [shown, this.sheet.sides[top.side]?.colour, top.colour, top.short, width], () => {
+      this.card(node, top);
+      node.style.setProperty("--size", `${width}px`);
+      node.style.setProperty("--height", `${2 * counterSize(width).down}px`);
+      node.style.setProperty("--tint", this.tintOf(top));
+      node.classList.toggle("sl-pip", pip);
+      node.dataset.depth = String(Math.min(units.length, 3));
+      node.dataset.units = units.map((unit) => unit.id).join(" ");
+      const told = (unit) => unit.seen ? `${unit.name}, ${unit.about ?? `last seen at ${unit.seen} ${unit.date}`}` : `${unit.name} (${unit.strength})`;
+      node.title = units.map(told).join("\n");
+      if (pip) return null;
+      const symbol = symbolNode(symbols, top.symbol);
+      if (top.seen) return [symbol, el("b.designation", {}, top.seen.replace(/^(\D)\D* /, "$1"))];
+      const strength = width >= STRENGTH_FROM_PX && units.reduce((sum, unit) => sum + unit.strength, 0);
+      const badges = Object.keys(this.sheet.badges).filter(
+        (name) => units.some((u) => u.badges.includes(name))
+      );
+      return [
+        symbol,
+        strength ? el("b.strength", { "data-digits": String(strength).length }, strength) : null,
+        top.short && el("b.designation", { "data-letters": top.short.length }, top.short),
+        // More would hide a small counter's symbol.
+        this.badges(width < STRENGTH_FROM_PX ? badges.slice(0, 1) : badges)
+      ];
+    });
+  }
+  plate(node, name, units, symbols) {
+    const [{ font, lines, across, down }, arm] = [this.lettering(name), armOf(units)];
+    const strength = units.reduce((sum, unit) => sum + unit.strength, 0);
+    const has = (badge2) => 2 * units.filter((unit) => unit.badges.includes(badge2)).length >= units.length;
+    const colour = units.every((unit) => unit.colour === arm.colour) ? arm.colour : void 0;
+    const badges = Object.keys(this.sheet.badges).filter(has).slice(0, 1);
+    node.dataset.hex = String(units[0].at);
+    const size = arm.banner ? arm.about ?? "" : `${units.length} unit${units.length > 1 ? "s" : ""}, strength ${strength}`;
+    node.title = [name.text, size].filter(Boolean).join(": ");
+    keep(node, [lines, font, arm.symbol, badges, colour, this.sheet.sides[arm.side]?.colour], () => {
+      this.card(node, arm, colour ?? "");
+      node.classList.add("sl-plate");
+      node.dataset[arm.banner ? "units" : "formation"] = arm.banner ? arm.id : name.text;
+      node.style.font = font;
+      node.style.setProperty("--size", `${2 * across - 3}px`);
+      node.style.setProperty("--height", `${2 * down - 3}px`);
+      const symbol = symbolNode(symbols, arm.symbol);
+      symbol.classList.toggle("sl-sizeless", !arm.banner && units.length > 1);
+      return [symbol, el("span.name", {}, lines), this.badges(badges)];
+    });
+  }
+  label(node, name) {
+    const { font, spacing, lines } = this.lettering(name);
+    const colour = this.sheet.labelStyles[name.kind]?.colour ?? this.sheet.sides[name.side ?? ""]?.colour ?? "";
+    keep(node, [lines, font, colour], () => {
+      Object.assign(node.style, { font, letterSpacing: `${spacing}px` });
+      node.style.setProperty("--side", colour);
+      if (name.group) node.style.setProperty("--tint", this.tintOf(name.group.units[0]));
+      node.dataset.kind = name.kind;
+      node.classList.toggle("sl-round", name.kind === "army" && this.isRound(name.side));
+      return lines.join("\n");
+    });
+  }
+};
+
+// lab/web/pieces/fan.ts
+var FAN_COUNTER_PX = 34;
+var [CELL_WIDTH, CELL_HEIGHT] = [74, 80];
+var MOST_COLUMNS = 5;
+var [OPEN_MS, CLOSE_MS] = [280, 200];
+function fanOut(stack, count, view) {
+  const columns = clamp(Math.floor(2 * view.across / CELL_WIDTH), 1, Math.min(count, MOST_COLUMNS));
+  const [across, down] = [columns * CELL_WIDTH / 2, Math.ceil(count / columns) * CELL_HEIGHT / 2];
+  const lift = stack.down + down + 4;
+  const x = clamp(stack.x, view.x - view.across + across, view.x + view.across - across);
+  const y = stack.y - lift - down < view.y - view.down ? stack.y + lift : stack.y - lift;
+  const cells = Array.from({ length: count }, (_, i) => ({
+    x: x - across + (i % columns + 0.5) * CELL_WIDTH,
+    y: y - down + (Math.floor(i / columns) + 0.5) * CELL_HEIGHT,
+    across: CELL_WIDTH / 2,
+    down: CELL_HEIGHT / 2
+  }));
+  return { card: { x, y, across, down }, cells };
+}
+var Fan = class {
+  constructor(container, onChange, signal) {
+    this.onChange = onChange;
+    const listen = (type, handler) => container.addEventListener(type, handler, { signal, capture: type !== "pointerleave" });
+    const inFan = ({ target }) => target instanceof Element && target.closest(".sl-fan, .sl-fanned");
+    let pressed = { x: 0, y: 0 };
+    listen("pointerover", (event) => {
+      if (event.pointerType === "touch" || event.buttons) return;
+      const stack = this.stackUnder(event);
+      if (stack?.at !== this.clicked) this.clicked = void 0;
+      if (inFan(event)) clearTimeout(this.timer);
+      else if (stack && this.clicked === void 0) this.show(stack, OPEN_MS);
+      else this.show(null, CLOSE_MS);
+    });
+    listen("pointerleave", (event) => event.pointerType !== "touch" && this.show(null, CLOSE_MS));
+    listen("pointerdown", (event) => {
+      pressed = { x: event.clientX, y: event.clientY };
+      this.clicked = this.stackUnder(event)?.at;
+      if (inFan(event)) clearTimeout(this.timer);
+      else this.show(null, 0);
+    });
+    listen("pointerup", (event) => {
+      const tapped = event.pointerType === "touch" && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) < 8;
+      this.show(tapped ? this.stackUnder(event) : null, 0);
+    });
+    signal.addEventListener("abort", () => clearTimeout(this.timer));
+  }
+  onChange;
+  card = el("div.fan", { hidden: true });
+  /** The hex and the side of the open stack. */
+  open = null;
+  timer;
+  /** The hex that was last clicked. Its fan would lie in the way of the order that follows. */
+  clicked;
+  /** A block hides even a single unit. */
+  stackUnder({ target }) {
+    const node = target instanceof Element ? target.closest(".sl-counter:not(.sl-plate, .sl-fanned)") : null;
+    const [top, second] = node?.units ?? [];
+    return top && (second || node?.matches(".sl-pip")) ? { at: top.at, side: top.side } : null;
+  }
+  show(stack, delay) {
+    clearTimeout(this.timer);
+    if (stack?.at === this.open?.at) return;
+    this.timer = window.setTimeout(() => {
+      this.open = stack;
+      this.onChange();
+    }, delay);
+  }
+  among(stacks) {
+    const { open } = this;
+    return open ? stacks.find(({ units: [top] }) => top.at === open.at && top.side === open.side && !top.seen) : void 0;
+  }
+};
+
+// lab/web/pieces/key.ts
+function armName(symbol) {
+  const words = symbol.replace(/\/.*/, "").replaceAll("_", " ");
+  return words === "hq" ? "Headquarters" : words.charAt(0).toUpperCase() + words.slice(1);
+}
+function showKinds(node, { counters, symbols }) {
+  const contingents = [
+    ...new Map(counters.flatMap((u) => u.contingent ? [[u.contingent, u.colour]] : []))
+  ].sort();
+  const types = [...new Map(counters.map((u) => [u.type ?? armName(u.symbol), u.symbol]))].sort();
+  const row = (label, colour = "#8b8478", symbol) => {
+    const chip2 = el("i.chip", {}, symbol && symbolNode(symbols, symbol));
+    chip2.style.setProperty("--side", colour);
+    return el("div.key", {}, el("span", {}, chip2), label);
+  };
+  keep(node, [contingents, types.map(([name]) => name)], () => [
+    ...contingents.map(([name, colour]) => row(name, colour)),
+    ...types.map(([name, symbol]) => row(name, void 0, symbol))
+  ]);
+}
+
+// lab/web/pieces/panels.ts
+var PANELS = ".sl-zoom, .sl-tray, .sl-credits, .sl-setup, .sl-sky, .leaflet-control-scale, [data-covers-map]";
+var Panels = class {
+  constructor(container, onChange, signal) {
+    this.container = container;
+    this.sizes = new ResizeObserver(() => {
+      this.measure();
+      onChange();
+    });
+    signal.addEventListener("abort", () => this.sizes.disconnect());
+  }
+  container;
+  /** From the map's top left corner. */
+  boxes = [];
+  watched = /* @__PURE__ */ new WeakSet();
+  sizes;
+  measure() {
+    const map = this.container.getBoundingClientRect();
+    this.boxes = [...this.container.closest(".sl-lab")?.querySelectorAll(PANELS) ?? []].flatMap((panel) => {
+      if (!this.watched.has(panel)) this.sizes.observe(panel);
+      this.watched.add(panel);
+      const { x, y, width, height } = panel.getBoundingClientRect();
+      const [across, down] = [width / 2, height / 2];
+      return width ? [{ x: x - map.x + across, y: y - map.y + down, across, down }] : [];
+    });
+  }
+};
+
+// lab/web/pieces/strokes.ts
+var SVG2 = "http://www.w3.org/2000/svg";
+var BESIDE_PX = 7;
+function leaderOf({ spot, kind }) {
+  const { anchor } = spot;
+  if (!anchor || spot.gap === void 0 || kind !== "plate" && spot.gap <= BESIDE_PX) return void 0;
+  const x = clamp(anchor.x, spot.x - spot.across + 2, spot.x + spot.across - 2);
+  const y = clamp(anchor.y, spot.y - spot.down + 2, spot.y + spot.down - 2);
+  return [
+    [anchor.x, anchor.y],
+    [x, y]
+  ];
+}
+var Strokes = class {
+  svg = document.createElementNS(SVG2, "svg");
+  paths = /* @__PURE__ */ new Map();
+  constructor(pane) {
+    this.svg.classList.add("sl-strokes");
+    pane.append(this.svg);
+  }
+  draw(strokes) {
+    const data = /* @__PURE__ */ new Map();
+    for (const { points, look, colour } of strokes) {
+      const key = `${look} ${colour}`;
+      const line = `M${points.map((point2) => point2.map((n) => n.toFixed(1))).join("L")}${look === "head" ? "Z" : ""}`;
+      data.set(key, (data.get(key) ?? "") + line);
+      if (this.paths.has(key)) continue;
+      const path2 = this.svg.appendChild(document.createElementNS(SVG2, "path"));
+      path2.classList.add(`sl-${look}`);
+      path2.style.color = colour;
+      this.paths.set(key, path2);
+    }
+    for (const [key, path2] of this.paths) {
+      const d = data.get(key) ?? "";
+      if (path2.getAttribute("d") !== d) path2.setAttribute("d", d);
+    }
+  }
+};
+
+// lab/web/pieces/pieces.ts
+var LEADER_INK = "#4a4034";
+var transforms = /* @__PURE__ */ new WeakMap();
+function moveTo(node, x, y, angle = 0) {
+  const transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)${angle ? ` rotate(${angle.toFixed(3)}rad)` : ""}`;
+  if (transforms.get(node) === transform) return;
+  transforms.set(node, transform);
+  node.style.transform = transform;
+}
+var Pieces = class {
+  constructor(table) {
+    this.table = table;
+    const [container, again] = [table.map.getContainer(), () => table.drawCounters()];
+    this.faces = new Faces(table.sheet);
+    this.fan = new Fan(container, again, this.life.signal);
+    this.panels = new Panels(container, again, this.life.signal);
+    this.leaders = new Strokes(table.panes.labels);
+    this.heads = new Strokes(table.panes.heads);
+    table.panes.fan.append(this.fan.card);
+    container.addEventListener("pointerover", ({ target }) => this.showKin(target), {
+      signal: this.life.signal
+    });
+  }
+  table;
+  nodes = /* @__PURE__ */ new Map();
+  /** The counter that is being dragged. */
+  held = null;
+  /** The shapes that have names or arrowheads: those of the frame, and the directives. */
+  shapes = [];
+  graphics = [];
+  /** With these, all that is in other hexes fades. */
+  lit = null;
+  placed = /* @__PURE__ */ new Map();
+  /** The part of the legend that depends on the counters. */
+  key = el("div");
+  labels = /* @__PURE__ */ new Map();
+  life = new AbortController();
+  faces;
+  fan;
+  panels;
+  leaders;
+  heads;
+  /** The place names for the present camera. */
+  places = null;
+  hexPx = 0;
+  remove() {
+    this.life.abort();
+  }
+  /** The camera has moved, or the sheet has changed. */
+  reset() {
+    this.panels.measure();
+    this.places = null;
+    if (this.hexPx !== this.table.hexPx) this.placed = /* @__PURE__ */ new Map();
+    this.hexPx = this.table.hexPx;
+  }
+  /** Pointing at a formation's plate picks out its blocks. */
+  showKin(target) {
+    const plate = target instanceof Element ? target.closest(".sl-plate") : null;
+    const kin = new Set(plate?.formation ? plate.units.map(({ id }) => id) : []);
+    for (const node of this.nodes.values())
+      node.classList.toggle("sl-kin", node !== plate && node.units.some(({ id }) => kin.has(id)));
+  }
+  /** The next drawing after it is let go puts it back on its hex. */
+  drag(node, x, y) {
+    node.classList.add("sl-held");
+    moveTo(node, x, y);
+  }
+  putBack(inTray) {
+    moveTo(inTray, 0, 0);
+  }
+  /** For the tray. */
+  dress(node, { units }, symbols, width) {
+    this.faces.counter(node, units, symbols, width);
+  }
+  /** The name at a point of Leaflet's layers. */
+  nameAt(x, y) {
+    return [...this.placed.values()].find(({ spot }) => overlaps(spot, { x, y, across: 0, down: 0 }));
+  }
+  /** Takes a counter or a sign to its point among Leaflet's layers. */
+  placer() {
+    const [onPlane, onHex] = [planePlacer(this.table), this.table.placer()];
+    return ({ point: point2, at }) => point2 ? onPlane(point2) : onHex(at ?? 0);
+  }
+  draw(frame, corner) {
+    const { table, faces } = this;
+    const [{ hexPx, sheet }, size, place] = [table, table.map.getSize(), this.placer()];
+    const view = { x: corner.x + size.x / 2, y: corner.y + size.y / 2, across: size.x / 2, down: size.y / 2 };
+    const [chosen, pale] = [new Set(frame.selected), [...frame.markers, ...frame.ghosts?.counters ?? []]];
+    const stacks = stacksOf(frame.counters, pale, chosen, place, hexPx);
+    const shapes = [...this.shapes, ...this.graphics];
+    const heads = headsOf(table, shapes).map((head) => ({ ...head, box: boxRound(head.points) }));
+    const pins = (table.signs.pins ?? []).filter(({ passing }) => !passing);
+    faces.fit(hexPx, size.x);
+    if (!this.places || this.places.own !== frame.places)
+      this.places = { own: frame.places, names: placeNames(table, frame.places ?? []) };
+    const scene = {
+      view,
+      hexPx,
+      boardPx2: table.geometry.size * 0.866 * hexPx ** 2,
+      counters: frame.counters,
+      stacks,
+      banners: [...frame.counters, ...pale].filter((unit) => unit.banner).map((unit) => ({ unit, point: place(unit), front: frontOf(table, shapes, unit.id) })),
+      chosen,
+      obstacles: [
+        ...heads.map(({ box }) => box),
+        ...pins.map(({ x, y, size: size2 }) => ({ x, y, across: size2 * 0.56, down: size2 * 0.56 })),
+        ...this.panels.boxes.map((box) => ({ ...box, x: box.x + corner.x, y: box.y + corner.y }))
+      ],
+      avoided: avoidedBy(table, shapes, view),
+      places: this.places.names,
+      arrows: arrowNames(table, shapes)
+    };
+    this.placed = arrange(scene, (name) => faces.lettering(name), this.placed);
+    table.panes.counters.dataset.scale = scaleOf(hexPx);
+    this.drawCounters(frame, stacks, chosen, view);
+    this.drawLabels();
+    for (const pin of table.panes.pins.children)
+      pin.classList.toggle("sl-unlit", this.lit?.has(Number(pin.getAttribute("data-hex"))) === false);
+    showKinds(this.key, frame);
+    const colourOf = (side) => sheet.sides[side ?? ""]?.colour ?? LEADER_INK;
+    const cover = new Boxes(view);
+    for (const stack of stacks) cover.add(stack);
+    this.heads.draw(
+      heads.filter(({ box }) => !this.lit && cover.touch(box)).flatMap(
+        ({ points, side, open }) => (open ? ["barbs-halo", "barbs"] : ["head"]).map((look) => ({
+          points,
+          look,
+          colour: colourOf(side)
+        }))
+      )
+    );
+    this.leaders.draw(
+      [...this.placed.values()].flatMap((name) => {
+        const points = leaderOf(name);
+        return points ? [{ points, look: name.kind === "plate" ? "staff" : "leader", colour: colourOf(name.side) }] : [];
+      })
+    );
+  }
+  drawCounters(frame, stacks, chosen, view) {
+    const [{ controls }, yours] = [frame, new Set(frame.yours)];
+    const [symbols, unused] = [{ ...frame.symbols, ...frame.ghosts?.symbols }, new Set(this.nodes.keys())];
+    const show = (key, units, { x, y }, selected, pane = this.table.panes.counters) => {
+      const [top] = units;
+      const node = this.nodes.get(key) ?? Object.assign(pane.appendChild(el(top.seen ? "div.marker" : "div.counter")), { units });
+      this.nodes.set(key, node);
+      unused.delete(key);
+      node.units = units;
+      const commands = controls.editing || [top.side, "umpire"].includes(controls.side);
+      node.classList.toggle("sl-selected", selected && !top.seen);
+      node.classList.toggle("sl-own", Boolean(!top.seen && !controls.watching && commands));
+      node.classList.toggle(
+        "sl-yours",
+        units.some((unit) => unit.yours || yours.has(unit.id))
+      );
+      node.classList.toggle("sl-unlit", this.lit !== null && !this.lit.has(top.at));
+      if (node !== this.held) moveTo(node, x, y);
+      return node;
+    };
+    for (const stack of stacks) {
+      const [top] = stack.units;
+      const node = show(stack.key, stack.units, stack, chosen.has(top.id));
+      if (top.late) node.dataset.late = top.late;
+      else delete node.dataset.late;
+      this.faces.counter(node, stack.units, symbols, 2 * stack.across);
+    }
+    for (const name of this.placed.values()) {
+      if (name.kind !== "plate" || !name.group) continue;
+      const { units, formation } = name.group;
+      const node = show(
+        name.key,
+        units,
+        name.spot,
+        units.every((unit) => chosen.has(unit.id))
+      );
+      node.formation = formation;
+      this.faces.plate(node, name, units, symbols);
+    }
+    const [open, { card }] = [this.fan.among(stacks), this.fan];
+    card.hidden = !open;
+    if (open) {
+      const units = open.units.toSorted((a, b) => a.id.localeCompare(b.id, void 0, { numeric: true }));
+      const { card: box, cells } = fanOut(open, units.length, view);
+      keep(
+        card,
+        units.map((unit) => unit.name),
+        () => units.map((unit) => el("span", {}, unit.name))
+      );
+      card.style.width = `${2 * box.across}px`;
+      moveTo(card, box.x - box.across, box.y - box.down);
+      for (const [i, unit] of units.entries()) {
+        const [key, cell = box] = [`fan/${unit.id}`, cells[i]];
+        const fresh = !this.nodes.has(key);
+        const node = show(
+          key,
+          [unit],
+          { ...cell, y: cell.y - 16 },
+          chosen.has(unit.id),
+          this.table.panes.fan
+        );
+        node.classList.add("sl-fanned");
+        this.faces.counter(node, [unit], symbols, FAN_COUNTER_PX);
+        delete node.dataset.units;
+        node.dataset.unit = unit.id;
+        if (fresh)
+          node.animate({ translate: [`${open.x - cell.x}px ${open.y - cell.y + 16}px`, "0 0"] }, 120);
+      }
+    }
+    for (const key of unused) {
+      const node = this.nodes.get(key);
+      if (node === this.held) continue;
+      node?.remove();
+      this.nodes.delete(key);
+    }
+  }
+  drawLabels() {
+    for (const [key, node] of this.labels) {
+      if (this.placed.has(key)) continue;
+      node.remove();
+      this.labels.delete(key);
+    }
+    for (const [key, name] of this.placed) {
+      if (name.kind === "plate") continue;
+      const tag = name.kind === "arrow" ? "span.label.graphic-label" : "span.label";
+      const node = this.labels.get(key) ?? this.table.panes.labels.appendChild(el(tag));
+      this.labels.set(key, node);
+      this.faces.label(node, name);
+      node.classList.toggle(
+        "sl-unlit",
+        this.lit !== null && (name.kind === "unit" ? !this.lit.has(name.at ?? null) : Boolean(name.side))
+      );
+      moveTo(node, name.spot.x, name.spot.y, name.spot.angle);
+    }
+  }
+  /** Brings each counter to its place from where it stood `before`. Names wait until they have come. */
+  glideFrom(before) {
+    const place = this.placer();
+    for (const node of this.nodes.values()) {
+      const [unit] = node.units;
+      const was = before.find(({ id, at }) => id === unit?.id && at !== null);
+      const [[x0, y0] = [0, 0], [x, y] = [0, 0]] = unit && was ? [place(was), place(unit)] : [];
+      const way = was ? { translate: [`${x0 - x}px ${y0 - y}px`, "0 0"] } : { opacity: [0, 1] };
+      node.animate(way, { duration: GLIDE_MS, easing: EASING });
+    }
+    for (const late of this.table.panes.labels.querySelectorAll(".sl-strokes, .sl-graphic-label"))
+      late.animate({ opacity: [0, 0, 0, 1] }, GLIDE_MS);
+  }
+};
+
+// lab/web/pins.js
+var BOX_PX = 40;
+var LEAST_SHIFT_PX = 15;
+var MOST_KEPT = 2e3;
+var pictures = /* @__PURE__ */ new Map();
+function pictureOf(sheet, mark, hexPx) {
+  const size = signSize(hexPx, mark.style);
+  const key = JSON.stringify([mark.style, sheet.sides[mark.side]?.colour, mark.text, mark.share, size]);
+  if (!pictures.has(key)) {
+    if (pictures.size > MOST_KEPT) pictures.clear();
+    const canvas = el("canvas");
+    const pen = new Pen(canvas, sheet, { width: BOX_PX, height: BOX_PX, scale: 1, left: 0, top: 0, hexPx });
+    pen.sign([BOX_PX / 2, BOX_PX / 2], mark.style, size, mark);
+    pictures.set(key, `url("${canvas.toDataURL()}")`);
+  }
+  return pictures.get(key);
+}
+function drawPins(pane, sheet, marks, place, hexPx, occupied) {
+  while (pane.children.length > marks.length) pane.lastChild.remove();
+  while (pane.children.length < marks.length) pane.append(el("div.pane"));
+  const taken = new Set(occupied);
+  return marks.map((mark, i) => {
+    const pin = pane.children[i];
+    const corner = taken.has(mark.at) ? sheet.pinned[mark.style] : [0, 0];
+    taken.add(mark.at);
+    const [x, y] = place(mark).map((n, axis) => Math.round(n + corner[axis] * Math.max(LEAST_SHIFT_PX, 1.1 * counterWidth(hexPx)) - BOX_PX / 2));
+    const look = `left: ${x}px; top: ${y}px; width: ${BOX_PX}px; height: ${BOX_PX}px; background: ${pictureOf(sheet, mark, hexPx)} 0 0 / contain`;
+    if (pin.look !== look) {
+      pin.style.cssText = pin.look = look;
+      Object.assign(pin.dataset, { sign: mark.style, hex: mark.at });
+    }
+    return { x: x + BOX_PX / 2, y: y + BOX_PX / 2, style: mark.style, size: signSize(hexPx, mark.style), at: mark.at, passing: mark.passing };
+  });
+}
+
+// lab/web/printer.js
+var OUTLINES_KEPT = 60;
+var SCAN_TILES = 16;
+var NUMBERS_FROM_PX = 40;
+var Printer = class {
+  constructor(sheet, geometry, onImage) {
+    Object.assign(this, { sheet, geometry, onImage, outlines: /* @__PURE__ */ new Map() });
+    this.board = geometry.outline(() => true);
+    this.contours = sheet.lines.filter(({ style }) => style === "contour").map((line) => this.line(line));
+    this.prepare(sheet);
+  }
+  prepare({ terrain, terrainNames, lines, image, contours }) {
+    if (image !== void 0) this.image = image && Object.assign(new Image(), { onload: this.onImage, src: image });
+    if (contours) this.contours = [this.line({ style: "contour", paths: contours })];
+    if (terrain || terrainNames) {
+      this.terrain = bytes(this.sheet.terrain);
+      this.washes = this.sheet.terrainNames.map((name, code) => [name, this.geometry.outline((cell) => this.terrain[cell] === code)]);
+    }
+    if (lines || contours) this.lines = [...this.contours, ...this.sheet.lines.filter(({ style }) => style !== "contour").map((line) => this.line(line))];
+  }
+  line({ style, paths }) {
+    const path2 = new Path2D();
+    for (const flat of paths) {
+      const points = [];
+      for (let i = 0; i < flat.length; i += 2) points.push(this.geometry.project(flat[i], flat[i + 1]));
+      polyline(path2, points, style === "contour" || style.startsWith("river"));
+    }
+    return [style, path2];
+  }
+  layUnder(underlay) {
+    this.scan = this.loading = null;
+    if (!underlay) return;
+    const image = this.loading = Object.assign(new Image(), { src: underlay.image });
+    image.onload = () => {
+      if (image !== this.loading) return;
+      this.scan = this.warped(image, underlay.extent);
+      this.onImage();
+    };
+  }
+  // The scan lies on the board's plane, which the web map bends a little. Small tiles follow the bend.
+  warped(image, [west, south, east, north]) {
+    const scale = image.width / 1e3;
+    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: Math.ceil(this.geometry.height * scale) });
+    const c = canvas.getContext("2d");
+    const [w, h] = [image.width / SCAN_TILES, image.height / SCAN_TILES];
+    const at = (i, j) => this.geometry.project(west + (east - west) * i / SCAN_TILES, north - (north - south) * j / SCAN_TILES).map((n) => n * scale);
+    for (let i = 0; i < SCAN_TILES; i++) {
+      for (let j = 0; j < SCAN_TILES; j++) {
+        const [[x, y], [xi, yi], [xj, yj]] = [at(i, j), at(i + 1, j), at(i, j + 1)];
+        c.setTransform((xi - x) / w, (yi - y) / w, (xj - x) / h, (yj - y) / h, x, y);
+        c.drawImage(image, i * w, j * h, w + 2, h + 2, 0, 0, w + 2, h + 2);
+      }
+    }
+    return canvas;
+  }
+  ground(pen, overTiles, scanOpacity) {
+    const { context: c, hexPx } = pen;
+    pen.inWorld();
+    if (!overTiles) pen.paint(this.board, { fill: this.sheet.paper }, null, 1);
+    c.save();
+    c.clip(this.board);
+    if (this.image?.complete && !overTiles) c.drawImage(this.image, 0, 0, 1e3, this.geometry.height);
+    if (this.scan) {
+      c.globalAlpha = scanOpacity;
+      c.drawImage(this.scan, 0, 0, 1e3, this.geometry.height);
+      c.globalAlpha = 1;
+    }
+    for (const [name, path2] of this.washes) pen.shape(path2, name);
+    const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
+    const grid2 = new Path2D();
+    for (const cell of cells) polyline(grid2, [0, 1, 2, 3].map((k) => this.geometry.corner(cell, k)));
+    pen.shape(grid2, "grid");
+    c.restore();
+  }
+  // Lines and signs are printed over the overlays, which would dull them. `cuts` are points where a bridge is down.
+  ink(pen, cuts) {
+    const { context: c, hexPx } = pen;
+    const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
+    pen.inWorld();
+    c.save();
+    c.clip(this.board);
+    for (const [style, path2] of this.lines) pen.shape(path2, style, null, clamp(hexPx / 22, 0.7, 1.3));
+    c.restore();
+    pen.inWorld();
+    pen.paint(this.board, { stroke: "#4a4034", width: 1.4 }, null, 1 / pen.scale);
+    for (const cell of cells) {
+      const name = this.sheet.terrainNames[this.terrain[cell]];
+      pen.sign(this.onScreen(pen, cell), `${name} sign`, clamp(hexPx * 0.45, 8, 26));
+    }
+    for (const { style, point: point2, angle, from_px } of this.sheet.signs) {
+      if (hexPx < (from_px ?? 0)) continue;
+      const world = this.geometry.project(...point2);
+      if (!pen.shows(pen.toScreen(world))) continue;
+      const down = style === "bridge" && cuts.some(([x, y]) => Math.hypot(x - point2[0], y - point2[1]) < 0.3 * this.geometry.km);
+      pen.sign(pen.toScreen(world), down ? "broken bridge" : style, clamp(hexPx * 0.55, 9, 20), { angle, at: angle === void 0 ? this.geometry.cellAt(...world) : null });
+    }
+    for (const { style, at, side } of this.sheet.sites) {
+      if (!this.sheet.pinned[style]) pen.sign(this.onScreen(pen, at), style, clamp(hexPx * 0.7, 9, 40), { side, at });
+    }
+    if (hexPx >= NUMBERS_FROM_PX && this.sheet.mode !== "lesson") this.numbers(pen, cells);
+  }
+  onScreen(pen, cell) {
+    return pen.toScreen(this.geometry.centre(cell));
+  }
+  cellsShown(pen) {
+    const cells = [];
+    for (let cell = 0; cell < this.geometry.size; cell++) if (pen.shows(this.onScreen(pen, cell), pen.hexPx)) cells.push(cell);
+    return cells;
+  }
+  numbers(pen, cells) {
+    pen.place(0, 0, 1);
+    const font = `${clamp(pen.hexPx / 7, 8, 10)}px ${SANS}`;
+    Object.assign(pen.context, { font, fillStyle: "#6b5b4578", textAlign: "center", textBaseline: "top" });
+    for (const cell of cells) {
+      const [x, y] = this.onScreen(pen, cell);
+      pen.context.fillText(this.geometry.label(cell), x, y - pen.hexPx * 0.45);
+    }
+  }
+  overlays(pen, shapes) {
+    if (this.outlines.size > OUTLINES_KEPT) this.outlines.clear();
+    for (const shape of shapes) {
+      if (shape.mask !== void 0) {
+        if (!this.outlines.has(shape.mask)) this.outlines.set(shape.mask, this.trace(shape.mask));
+        pen.shape(this.outlines.get(shape.mask), shape.style, shape.side);
+      } else if (shape.courses) {
+        pen.lines(shape.courses.map((line) => line.map((xy) => this.geometry.project(...xy))), shape.style, shape.side);
+      } else if (shape.paths) {
+        const onRail = this.sheet.styles[shape.style]?.[0].on_rail;
+        const point2 = (cell) => {
+          const rail = onRail && this.sheet.railPoints[cell];
+          return rail ? this.geometry.project(...rail) : this.geometry.centre(cell);
+        };
+        const short = (i) => shape.short?.[i] ? this.geometry.hexWorld : 0;
+        pen.lines(shape.paths.map((cells, i) => shortened(cells.map(point2), short(i))), shape.style, shape.side);
+      } else {
+        pen.sign(this.onScreen(pen, shape.at), shape.style, signSize(pen.hexPx), shape);
+      }
+    }
+  }
+  trace(mask) {
+    const bits = bytes(mask);
+    return this.geometry.outline((cell) => bits[cell >> 3] >> 7 - (cell & 7) & 1);
+  }
+};
+
+// lab/web/table.js
+var MARGIN_PX = 64;
+var GLIDE_FROM_MS = 70;
+var SUPPLY_STYLES = ["supplied", "reach", "hinterland", "live", "dead"];
+var OVER_STYLES = ["front", "advance", "record"];
+var WEB_PX = 256;
+var Table = class {
+  constructor(map, sheet) {
+    Object.assign(this, { map, sheet, frame: null, signs: {} });
+    this.geometry = new Geometry(sheet);
+    this.printer = new Printer(sheet, this.geometry, () => this.redraw());
+    this.panes = { ground: 250, supply: 290, under: 300, graphics: 320, ink: 350, over: 360, sketch: 380, labels: 600, counters: 610, heads: 615, pins: 620, fan: 630 };
+    for (const [name, level] of Object.entries(this.panes)) {
+      const node = el(level > 400 ? "div.pane" : "canvas.pane", { "data-layer": name });
+      node.style.zIndex = level;
+      this.panes[name] = map.getPane("mapPane").appendChild(node);
+    }
+    this.counters = new Pieces(this);
+    this.onMove = () => {
+      const corner = map.containerPointToLayerPoint([0, 0]);
+      if (this.corner && corner.distanceTo(this.corner) > MARGIN_PX) this.redraw();
+    };
+    map.on("move", this.onMove).on("moveend resize viewreset", this.redraw, this);
+  }
+  remove() {
+    this.counters.remove();
+    this.map.off("move", this.onMove).off("moveend resize viewreset", this.redraw, this);
+    for (const node of Object.values(this.panes)) {
+      if (node instanceof HTMLCanvasElement) node.width = node.height = 0;
+      node.remove();
+    }
+    this.frame = null;
+  }
+  get scale() {
+    return this.geometry.unit * WEB_PX * 2 ** this.map.getZoom();
+  }
+  get hexPx() {
+    return this.geometry.hexWorld * this.scale;
+  }
+  latLng(world) {
+    return this.map.unproject(this.geometry.toWeb(...world).map((n) => n * WEB_PX), 0);
+  }
+  // Where the board's corner lies among Leaflet's layers. Leaflet's own conversion rounds to a pixel.
+  origin() {
+    const [x, y] = this.geometry.toWeb(0, 0).map((n) => n * WEB_PX * 2 ** this.map.getZoom());
+    const shift = this.map.getPixelOrigin();
+    return [x - shift.x, y - shift.y];
+  }
+  cellUnder(event) {
+    return this.geometry.cellAt(...this.worldUnder(event));
+  }
+  // What is drawn on top at a point of the screen: its hex, and the counter or the style of sign, if it is one.
+  // Much is drawn beside its own hex, or is larger than it.
+  targetUnder(event) {
+    const signOn = (name2) => {
+      const { x, y } = this.panes[name2].getBoundingClientRect();
+      return this.signs[name2]?.findLast((sign2) => covers(this.sheet, sign2, [event.clientX - x, event.clientY - y]));
+    };
+    const top = document.elementsFromPoint(event.clientX, event.clientY).find((node) => this.map.getContainer().contains(node) && !node.closest(".sl-held"));
+    if (!top) return { at: null };
+    const piece = top.closest(".sl-counter, .sl-marker");
+    const pin = piece?.matches(".sl-fanned") ? void 0 : signOn("pins");
+    const corner = this.panes.labels.getBoundingClientRect();
+    const name = this.counters.nameAt(event.clientX - corner.x, event.clientY - corner.y);
+    const counter = piece?.matches(".sl-counter") && (!pin || pin.at === piece.units[0].at) ? piece : null;
+    const sign = pin ?? piece?.units[0] ?? (Number.isInteger(name?.at) ? name : null) ?? signOn("ink") ?? signOn("under");
+    return { at: sign ? sign.at : this.cellUnder(event), counter, pin: pin?.style };
+  }
+  worldUnder(event) {
+    const { x, y } = this.map.project(this.map.mouseEventToLatLng(event), 0);
+    return this.geometry.fromWeb(x / WEB_PX, y / WEB_PX);
+  }
+  fit(cells, mostHexPx = 44) {
+    const corners = cells.length ? cells.map((cell) => this.geometry.centre(cell)) : [[0, 0], [1e3, this.geometry.height]];
+    const closest = Math.log2(mostHexPx / (this.geometry.hexWorld * this.geometry.unit * WEB_PX));
+    const padding = cells.length ? [26, 44] : [6, 6];
+    this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding, maxZoom: closest, animate: false });
+  }
+  focus(cells, { hexPx = 44, clear = {} } = {}) {
+    this.map.invalidateSize({ animate: false });
+    const [{ x, y }, { hexWorld }] = [this.map.getSize(), this.geometry];
+    const corners = framing(cells.map((cell) => this.geometry.centre(cell)), [x, y], clear, 1.2 * hexWorld, hexPx / hexWorld);
+    this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding: [0, 0], animate: false });
+  }
+  screenPoint(cell) {
+    const [{ x, y }, box] = [this.map.latLngToContainerPoint(this.latLng(this.geometry.centre(cell))), this.map.getContainer().getBoundingClientRect()];
+    return [box.x + x, box.y + y];
+  }
+  counterOf(id) {
+    return [...this.counters.nodes.values()].find((node) => node.matches(".sl-counter[data-units]") && node.units.some((unit) => unit.id === id));
+  }
+  spotlight(cells) {
+    this.counters.lit = cells && new Set(cells);
+    this.drawCounters();
+  }
+  reveal(cell) {
+    const where = this.latLng(this.geometry.centre(cell));
+    const [{ x, y }, size] = [this.map.latLngToContainerPoint(where), this.map.getSize()];
+    if (Math.min(x, y, size.x - x, size.y - y) < 40) this.map.panTo(where);
+  }
+  // A camera is two opposite corners on the web map.
+  frameBox(corners) {
+    this.map.fitBounds(corners.map((corner) => this.latLng(this.geometry.fromWeb(...corner))), { padding: [0, 0], animate: false });
+  }
+  corners() {
+    const { left, top, right, bottom } = this.map.getContainer().getBoundingClientRect();
+    return [[left, bottom], [right, top]].map(([clientX, clientY]) => this.geometry.toWeb(...this.worldUnder({ clientX, clientY })));
+  }
+  pen(name) {
+    const [x, y] = this.origin();
+    const [left, top] = [this.corner.x - MARGIN_PX, this.corner.y - MARGIN_PX];
+    const size = this.map.getSize();
+    this.panes[name].style.transform = `translate(${left}px, ${top}px)`;
+    const pen = new Pen(this.panes[name], this.sheet, {
+      width: size.x + 2 * MARGIN_PX,
+      height: size.y + 2 * MARGIN_PX,
+      scale: this.scale,
+      left: x - left,
+      top: y - top,
+      hexPx: this.hexPx
+    });
+    this.signs[name] = pen.signs;
+    return pen;
+  }
+  redraw() {
+    if (!this.frame) return;
+    this.corner = this.map.containerPointToLayerPoint([0, 0]);
+    this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name), this.frame.opacity);
+    this.counters.reset();
+    [this.drawn, this.stale] = [{}, false];
+    this.drawOverlays();
+    this.panes.counters.classList.add("sl-still");
+    this.drawCounters();
+    this.panes.counters.getBoundingClientRect();
+    this.panes.counters.classList.remove("sl-still");
+    this.onRedraw?.();
+  }
+  // The editor has changed some parts of the sheet.
+  reprint(parts) {
+    Object.assign(this.sheet, parts);
+    this.printer.prepare(parts);
+    this.stale = true;
+  }
+  show(frame, changed) {
+    this.frame = frame;
+    const now = performance.now();
+    this.panes.counters.classList.toggle("sl-still", now - this.shownAt < GLIDE_FROM_MS);
+    this.shownAt = now;
+    if (changed.underlay) this.printer.layUnder(frame.underlay);
+    const before = this.step;
+    this.step = frame.lesson && { index: frame.lesson.index, counters: frame.counters, activity: frame.activity };
+    const glides = before && before.index !== frame.lesson.index && !matchMedia("(prefers-reduced-motion)").matches;
+    if (glides) this.slide = { from: before.activity, began: now };
+    if (changed.tiles || changed.underlay || changed.opacity || this.stale) this.redraw();
+    else {
+      const moved = changed.overlays || changed.activity || changed.counters || changed.ghosts;
+      if (moved || changed.pointing) this.drawOverlays();
+      if (moved || changed.markers || changed.selected || changed.controls || changed.places || changed.yours) this.drawCounters();
+    }
+    if (glides) {
+      this.counters.glideFrom(before.counters);
+      this.slideOn(this.slide);
+    }
+  }
+  slideOn(slide) {
+    if (!this.frame || slide !== this.slide) return;
+    if (performance.now() - slide.began >= GLIDE_MS) this.slide = null;
+    this.drawOverlays();
+    requestAnimationFrame(() => this.slideOn(slide));
+  }
+  drawOverlays() {
+    const { overlays, activity, pointing, counters, ghosts } = this.frame;
+    const occupied = new Set(counters.filter((unit) => !unit.banner).map((unit) => unit.at));
+    const moving = this.slide ? sliding(this.slide.from, activity, (performance.now() - this.slide.began) / GLIDE_MS) : activity;
+    const arrowed = (shape) => this.sheet.styles[shape.style]?.some((pass) => pass.arrow) ? stoppingShort(shape, occupied) : shape;
+    this.counters.shapes = [...overlays, ...ghosts?.shapes ?? [], ...moving].map(arrowed);
+    const shapes = [...this.counters.shapes, ...pointing.shapes.map((shape) => ({ ...arrowed(shape), passing: true }))];
+    const cuts = shapes.filter(({ style, point: point2 }) => style === "cut" && point2).map(({ point: point2 }) => point2);
+    if (String(cuts) !== this.drawn.ink) this.printer.ink(this.pen("ink"), cuts);
+    this.drawn.ink = String(cuts);
+    const isPin = (shape) => shape.style in this.sheet.pinned;
+    const flat = shapes.filter((shape) => !isPin(shape));
+    const layerOf = ({ style }) => SUPPLY_STYLES.includes(style) ? "supply" : OVER_STYLES.includes(style) ? "over" : "under";
+    for (const layer of ["supply", "under", "over"]) {
+      const group = flat.filter((shape) => layerOf(shape) === layer);
+      const drawn = JSON.stringify(group);
+      this.panes[layer].hidden = !group.length;
+      if (drawn === this.drawn[layer]) continue;
+      this.drawn[layer] = drawn;
+      const pen = this.pen(layer);
+      if (layer === "supply") this.panes.ground.hidden = group.length > 0;
+      if (layer === "supply" && group.length) pen.copy(this.panes.ground);
+      this.printer.overlays(pen, group);
+    }
+    const pins = [...this.sheet.sites, ...shapes].filter(isPin);
+    this.signs.pins = drawPins(this.panes.pins, this.sheet, pins, this.counters.placer(), this.hexPx, occupied);
+  }
+  drawCounters() {
+    if (this.frame && this.corner) this.counters.draw(this.frame, this.corner);
+  }
+  // Takes a cell to its point among Leaflet's layers.
+  placer() {
+    const [origin, scale] = [this.origin(), this.scale];
+    return (cell) => this.geometry.centre(cell).map((n, axis) => n * scale + origin[axis]);
+  }
+};
 
 // lab/web/timeline.js
 function timeline(sheet, send) {
@@ -2183,18 +4586,22 @@ function aimCamera(table, frame) {
 }
 function buildPage(sheet, map, root2, host, send, dialogs = []) {
   const life = new AbortController();
+  const [fingers, fitting] = [followFingers(root2, map, life.signal), layout(root2, send, life.signal)];
   const table = new Table(map, sheet);
   const edges = margins(sheet, send, table);
   const teaching = sheet.mode === "lesson";
   const designing = sheet.mode === "editor";
   const slider = teaching || designing ? null : timeline(sheet, send);
-  const own = slider ? [toolbar(sheet, send, root2), slider, sidebar(sheet, send, table), engagement(send), curtain(send)] : [teaching ? lessonPanel(send, table, root2) : editorPanel(sheet, send, table, root2)];
-  const parts = [edges, followStrokes(root2, table, send, life.signal), directiveGraphics(table, life.signal), ...own, ...dialogs];
+  const seats = slider && classroom(sheet, send, table, root2, life.signal);
+  const fight = slider && fightWalk(root2, table, send);
+  const own = slider ? [toolbar(sheet, send, root2), slider, sidebar(sheet, send, table, seats.pages), seats, fight, curtain(send), guide(root2, table, send, life.signal)] : [teaching ? lessonPanel(send, table, root2) : editorPanel(sheet, send, table, root2)];
+  const parts = [edges, followStrokes(root2, table, send, life.signal), directiveGraphics(table, life.signal), ...own, fingers, fitting, ...dialogs];
   host.replaceChildren(edges.bar, ...parts.map((part) => part.node));
   root2.classList.toggle("sl-teaching", teaching);
   root2.classList.toggle("sl-map-only", Boolean(sheet.mapOnly));
   root2.classList.toggle("sl-editing", designing);
-  followPointer(root2, table, edges.hint, send, life.signal);
+  fitting.start();
+  followPointer(root2, table, edges.hint, fingers, (message) => frame.engagement || send(message), life.signal);
   const frame = blankFrame();
   function paint(changed) {
     const moves = !frame.counters || "curtain" in changed || changed.lesson && changed.lesson.index !== frame.lesson?.index;
@@ -2204,8 +4611,12 @@ function buildPage(sheet, map, root2, host, send, dialogs = []) {
     const reprinted = Object.keys(changed).filter((part) => part.startsWith("sheet."));
     if (reprinted.length && !first) table.reprint(Object.fromEntries(reprinted.map((part) => [part.slice("sheet.".length), changed[part]])));
     if (moves) aimCamera(table, frame);
-    table.show(frame, flags);
+    table.show(...fight?.onMap(frame, flags) ?? [frame, flags]);
     for (const part of parts) part.update(frame, flags);
+    if (first) {
+      fitting.start();
+      aimCamera(table, frame);
+    }
     root2.dataset.time = frame.status.time;
   }
   let clicked = null;
@@ -2222,7 +4633,7 @@ function buildPage(sheet, map, root2, host, send, dialogs = []) {
     } else if (typing || frame.menu || frame.home || frame.dialog) return;
     else if (frame.controls.editing && editingKey(event)) send({ do: editingKey(event) });
     else if (designing) return;
-    else if (step && !panning) teaching ? send({ do: "go", by: step }) : slider.move(step);
+    else if (step && !panning) (teaching ? own[0] : frame.engagement ? fight : slider).move(step);
     else if (event.key === " " && !teaching && !control) event.repeat || send({ do: frame.running ? "pause" : "play" });
     else return;
     event.preventDefault();
@@ -2241,6 +4652,27 @@ function buildPage(sheet, map, root2, host, send, dialogs = []) {
   return { paint, remove: () => life.abort() };
 }
 
+// lab/web/story/recorded.ts
+function recordedFight(data, index, step) {
+  const first = data.log[index]?.fight ?? -1;
+  const { steps = [], title = "", at = null } = data.fights[first] ?? {};
+  const number = step ?? steps.findIndex((each) => each.index === index);
+  const shown = steps[number];
+  const frame = data.frames.find(({ stop }) => stop === shown?.stop);
+  if (!shown || !frame) return null;
+  return {
+    title,
+    at,
+    index: first,
+    outline: steps.map((each) => [each.title, each.clock]),
+    number,
+    step: shown,
+    counters: frame.counters,
+    markers: frame.markers,
+    symbols: { ...frame.symbols, ...data.symbols }
+  };
+}
+
 // lab/web/player.js
 var FRAME_MS = 1e3;
 function fillRepeats(frames) {
@@ -2253,37 +4685,38 @@ function fillRepeats(frames) {
 }
 function replay(data, root2) {
   fillRepeats(data.frames);
-  const fights = new Map((data.fights ?? []).flatMap((fight) => fight[1].map((i) => [i, fight])));
+  const debrief = recordedDebrief(data.debrief);
   const map = new FlatMap(root2.querySelector(".leaflet-widgets"));
   const last = data.frames.length - 1;
   const state = { index: 0, overlays: null, selected: [], fight: null, speed: 5, timer: null, search: "" };
   let [page, sheetKey, logged, sent] = [null, null, /* @__PURE__ */ new Set(), {}];
   function gameParts(frame) {
     const members = data.frames[0].counters.filter((unit) => state.search && unit.formation.toLowerCase().includes(state.search));
-    const found = ({ text }) => text.toLowerCase().includes(state.search) || members.some((unit) => text.includes(unit.name));
-    const entries = data.log.filter((entry) => entry.stop <= frame.stop && found(entry)).slice(-200);
+    const found = ({ text, hex }) => `${text} ${hex ?? ""}`.toLowerCase().includes(state.search) || members.some((unit) => text.includes(unit.name));
+    const entries = data.log.filter((entry) => entry.stop <= frame.stop && found(entry)).slice(-LOG_LENGTH);
     const log2 = entries.map((entry) => logged.has(entry.key) ? entry.key : entry);
     logged = new Set(entries.map((entry) => entry.key));
     const units = frame.counters.filter((unit) => state.selected.includes(unit.id));
     const facts = units.map((unit) => [unit.name, `Strength ${unit.strength}`]);
-    const [title, rounds] = fights.get(state.fight) ?? [];
     return {
       log: log2,
       selected: state.selected,
       panel: units.length ? { title: units[0].formation || units[0].name, side: units[0].side, facts } : null,
       running: state.timer !== null,
       timeline: { span: [data.frames[0].stop, data.frames[last].stop], at: frame.stop },
-      engagement: rounds ? { title, index: state.fight, rounds: rounds.map((i) => [i, data.rounds[i].clock]), round: data.rounds[state.fight] } : null,
+      engagement: state.fight,
+      story: data.story,
       marks: data.marks,
       turningPoints: data.turningPoints,
       charts: data.charts,
-      bookmarks: data.bookmarks
+      bookmarks: data.bookmarks,
+      ...debrief.parts(frame)
     };
   }
   function show() {
     const frame = data.frames[state.index];
     const key = frame.lesson?.map ?? "game";
-    const sheet = { tiles: [], fastest: 60, ...data.sheets[key] };
+    const sheet = { tiles: [], fastest: 60, ...data.sheets[key], ...debrief.sheet };
     if (key !== sheetKey) {
       page?.remove();
       [page, sheetKey, sent] = [buildPage(sheet, map, root2, root2.querySelector(".sl-host"), act), key, {}];
@@ -2297,6 +4730,7 @@ function replay(data, root2) {
   }
   function run(on) {
     clearInterval(state.timer);
+    state.fight = null;
     const each = data.sheets.game && Object.keys(data.sheets.game.phases).length ? FRAME_MS : 4 * FRAME_MS;
     state.timer = on && state.index < last ? setInterval(() => act({ do: "tick" }), each / state.speed) : null;
   }
@@ -2305,6 +4739,10 @@ function replay(data, root2) {
     const index = forward ? data.frames.findIndex((frame) => frame.stop >= stop) : data.frames.findLastIndex((frame) => frame.stop <= stop);
     state.index = index < 0 ? forward ? last : 0 : index;
     run(false);
+  }
+  function openFight(index, step) {
+    run(false);
+    state.fight = recordedFight(data, index, step);
   }
   function act(message) {
     const here = data.frames[state.index];
@@ -2323,8 +4761,9 @@ function replay(data, root2) {
       select: () => state.selected = message.units,
       click: () => state.selected = message.unit ? [message.unit] : [],
       find_in_log: () => state.search = message.text.trim().toLowerCase(),
-      engagement: () => state.fight = message.index,
-      fight_at: () => state.fight = data.log.findLast((e) => e.combat && e.at === message.at && e.stop <= here.stop)?.index
+      engagement: () => openFight(message.index, message.step),
+      fight_at: () => openFight(data.log.findLast((e) => e.combat && e.at === message.at && e.stop <= here.stop)?.index),
+      debrief_choose: () => debrief.choose(message)
     };
     if (!(message.do in actions)) return;
     actions[message.do]();

@@ -3,7 +3,7 @@
 // lab/web/connection/connection.ts
 var BUSY_MS = 500;
 var STALLED_MS = 6e3;
-var REPEATABLE = ["seek", "go", "undo", "redo", "overlay", "pause"];
+var REPEATABLE = ["seek", "engagement", "go", "undo", "redo", "overlay", "pause"];
 var UNANSWERED = ["painted", "point", "sketch"];
 var Connection = class {
   transport;
@@ -111,8 +111,8 @@ function checkbox(label, onchange, attributes = {}) {
   const input = el("input", { type: "checkbox", onchange: () => onchange(input.checked), ...attributes });
   return { input, node: el("label.check", {}, input, label) };
 }
-function select(options, value, onchange, attributes = {}) {
-  const items = options.map(([key, label]) => el("option", { value: key }, label));
+function select(options2, value, onchange, attributes = {}) {
+  const items = options2.map(([key, label]) => el("option", { value: key }, label));
   const node = el("select", { onchange: () => onchange(node.value), ...attributes }, items);
   node.value = value;
   return node;
@@ -126,8 +126,8 @@ function keep(node, data, build) {
   node.shown = key;
   node.replaceChildren(...[build()].flat().filter(Boolean));
 }
-function svgUrl(svg2) {
-  return `url("data:image/svg+xml,${encodeURIComponent(svg2)}")`;
+function svgUrl(svg3) {
+  return `url("data:image/svg+xml,${encodeURIComponent(svg3)}")`;
 }
 
 // lab/web/flat/panning.ts
@@ -208,7 +208,7 @@ var FlatMap = class {
     return this;
   }
   setView(centre, zoom = this.zoom) {
-    Object.assign(this, { centre, zoom: Math.min(20, Math.max(2, zoom)), slid: [0, 0] });
+    Object.assign(this, { centre, zoom: Math.min(20, Math.max(2, zoom)), slid: [0, 0], size: null });
     this.pane.style.transform = "translate(0px, 0px)";
     for (const [handler, owner] of this.redraws) handler.call(owner);
   }
@@ -220,12 +220,12 @@ var FlatMap = class {
   getContainer = () => this.container;
   getPane = () => this.pane;
   getZoom = () => this.zoom;
-  getSize = () => point(this.container.clientWidth, this.container.clientHeight);
+  // Kept, as Leaflet keeps it: measuring makes the browser lay the page out in the middle of a frame.
+  getSize = () => this.size ??= point(this.container.clientWidth, this.container.clientHeight);
   containerPointToLayerPoint = ([x, y]) => point(x - this.slid[0], y - this.slid[1]);
   unproject = (xy) => xy;
   project = ([x, y]) => point(x, y);
-  invalidateSize = () => {
-  };
+  invalidateSize = () => this.size = null;
   zoomIn = () => this.setView(this.centre, this.zoom + 0.5);
   zoomOut = () => this.setView(this.centre, this.zoom - 0.5);
   panTo = (centre) => this.setView(centre);
@@ -247,12 +247,229 @@ var FlatMap = class {
     return [x + origin.x, y + origin.y].map((n) => n / 2 ** this.zoom);
   }
   fitBounds(corners, { padding, maxZoom = 20 }) {
+    this.invalidateSize();
     const [size, spans] = [this.getSize(), [0, 1].map((i) => corners.map((corner) => corner[i]))];
     const [low, high] = [spans.map((s) => Math.min(...s)), spans.map((s) => Math.max(...s))];
     const zooms = [size.x, size.y].map((pixels, i) => Math.log2((pixels - 2 * padding[i]) / (high[i] - low[i])));
     this.setView([0, 1].map((i) => (low[i] + high[i]) / 2), Math.min(maxZoom, ...zooms));
   }
 };
+
+// lab/web/atlas/leaflet.ts
+var leaflet = () => window.L;
+
+// lab/web/atlas/pictures.ts
+function scanPictures(map2, send) {
+  const urls = /* @__PURE__ */ new Map();
+  const laid = /* @__PURE__ */ new Map();
+  const range = { type: "range", min: 0, max: 1, step: 0.05, value: 0.55, oninput: fade };
+  const slider = el("input", range);
+  const node = el("label.atlas-fade", { hidden: "" }, "Scan", slider);
+  function fade() {
+    for (const picture of laid.values()) picture.setOpacity(slider.valueAsNumber);
+  }
+  function update({ pictures: pictures2, previews, tying }) {
+    const wanted = [...previews.map(([name]) => name), ...tying ? [tying.picture] : []];
+    const stale = [...urls.keys()].filter((name) => !wanted.includes(name));
+    for (const name of stale) {
+      laid.get(name)?.remove();
+      laid.delete(name);
+      urls.delete(name);
+    }
+    for (const [name, url] of Object.entries(pictures2)) urls.set(name, url);
+    if (stale.length || Object.keys(pictures2).length || wanted.some((name) => !urls.has(name))) {
+      send({ to: "dialog", do: "have_pictures", pictures: [...urls.keys()] });
+    }
+    for (const [name, [west, south, east, north]] of previews) {
+      const url = urls.get(name);
+      if (!url || laid.has(name)) continue;
+      const picture = leaflet().imageOverlay(
+        url,
+        [
+          [south, west],
+          [north, east]
+        ],
+        { alt: "The scan" }
+      );
+      laid.set(name, picture.addTo(map2));
+    }
+    node.hidden = !previews.length;
+    fade();
+  }
+  return { node, url: (name) => urls.get(name), update };
+}
+
+// lab/web/atlas/scan_status.ts
+function distance(km) {
+  return km < 0.9995 ? `${Math.round(km * 1e3)} m` : `${km.toFixed(km < 10 ? 1 : 0)} km`;
+}
+function fitText({ isPlaced, fault: fault2, points, errorKm }) {
+  if (!points.length) return "";
+  if (!isPlaced) return fault2 || "One more point will place it.";
+  const error = errorKm === null ? "Add another to see the error." : `Error: ${distance(errorKm)}.`;
+  return `Tied by ${points.length} points. ${error}`;
+}
+function scanStatus(scan, tie) {
+  const text = fitText(scan) || scan.fault.replace(/: west, south.*/, ".");
+  return [text && el("p.note", {}, text), button("Tie by points\u2026", tie)];
+}
+
+// lab/web/atlas/tie.ts
+var EXPLANATION = "A point's error is how far from it the other points would put it. Spread them widely.";
+function pin(map2, at, label, kind = "") {
+  const look = { className: `sl-tie-pin ${kind}`, html: `<b>${label}</b>`, iconSize: [14, 14] };
+  return leaflet().marker(at, { icon: leaflet().divIcon(look), interactive: false, keyboard: false }).addTo(map2);
+}
+function doubted({ errorsKm, suspect }, hexKm) {
+  return errorsKm.some((km) => km > hexKm / 2) ? suspect : null;
+}
+function tiePanel(map2, pictures2, send) {
+  const holder = el("div.tie-sheet", { role: "img", "aria-label": "The scan, to click on" });
+  const [hint, fit, list] = [el("p.tie-hint"), el("p.tie-fit", { role: "status" }), el("div.tie-list")];
+  const field5 = (name) => el("input", { "aria-label": name, placeholder: name });
+  const [lon, lat] = [field5("Longitude"), field5("Latitude")];
+  const typed = el("div.atlas-row.tie-typed", {}, "Or type it:", lon, lat, button("Add", addTyped));
+  const done = button(
+    "Done",
+    () => data?.tying && send({ to: "dialog", do: "tie", key: data.tying.key, on: false })
+  );
+  const foot = el("div.tie-foot", {}, fit, list, el("p.note", {}, EXPLANATION));
+  const node = el("div.tie", { hidden: "" }, el("div.tie-head", {}, hint, typed, done), holder, foot);
+  let data;
+  let sheet;
+  let pins = [];
+  const resizes = new ResizeObserver(() => sheet?.invalidateSize({ animate: false }));
+  let half = {};
+  function take(more) {
+    if (!data?.tying) return;
+    half = { ...half, ...more };
+    if (half.pixel && half.place) {
+      send({ to: "dialog", do: "add_point", key: data.tying.key, pixel: half.pixel, place: half.place });
+      half = {};
+    }
+    show();
+  }
+  function addTyped() {
+    if (!(lon.value.trim() && lat.value.trim())) return;
+    take({ place: [lon.value, lat.value] });
+    lon.value = lat.value = "";
+  }
+  function open(url, [width, height]) {
+    const options2 = { minZoom: -8, maxZoom: 3, zoomSnap: 0.25, attributionControl: false };
+    const still = { zoomAnimation: false, doubleClickZoom: false };
+    const opened = leaflet().map(holder, { crs: leaflet().CRS.Simple, ...options2, ...still });
+    const box = [
+      [-height, 0],
+      [0, width]
+    ];
+    leaflet().imageOverlay(url, box).addTo(opened);
+    resizes.observe(holder);
+    opened.fitBounds(box, { animate: false });
+    opened.on("click", ({ latlng: { lat: y, lng: x } }) => {
+      if (x >= 0 && x <= width && y <= 0 && y >= -height) take({ pixel: [x, -y] });
+    });
+    return opened;
+  }
+  function row2([, , east, north], index, scan) {
+    const km = scan.errorsKm[index];
+    const isDoubted = data && index === doubted(scan, data.hexKm);
+    const drop = () => data?.tying && send({ to: "dialog", do: "remove_point", key: data.tying.key, index });
+    return el(
+      isDoubted ? "span.tie-point.tie-doubted" : "span.tie-point",
+      { title: `${east.toFixed(4)}, ${north.toFixed(4)}` },
+      el("b", {}, index + 1),
+      km !== void 0 && distance(km) + (isDoubted ? ": check it" : ""),
+      button("\xD7", drop, { "aria-label": `Remove point ${index + 1}` })
+    );
+  }
+  function show() {
+    for (const each of pins.splice(0)) each.remove();
+    const scan = data?.sources.find(({ key }) => key === data?.tying?.key)?.scan;
+    if (!(data && scan && sheet)) return;
+    const [onSheet, doubt, next] = [sheet, doubted(scan, data.hexKm), scan.points.length + 1];
+    pins = scan.points.flatMap(([x, y, east, north], index) => {
+      const kind = index === doubt ? "sl-tie-doubted" : "";
+      return [pin(onSheet, [-y, x], index + 1, kind), pin(map2, [north, east], index + 1, kind)];
+    });
+    const { pixel, place } = half;
+    if (pixel) pins.push(pin(sheet, [-pixel[1], pixel[0]], next, "sl-tie-half"));
+    if (place) pins.push(pin(map2, [Number(place[1]), Number(place[0])], next, "sl-tie-half"));
+    const first = `Point ${next}: click a town, a bridge or a crossing of the graticule on the scan.`;
+    const second = `Now click it on the ${pixel ? "map" : "scan"}.`;
+    hint.textContent = pixel || place ? second : first;
+    typed.hidden = !pixel;
+    fit.textContent = fitText(scan);
+    keep(list, [scan, doubt], () => scan.points.map((point2, index) => row2(point2, index, scan)));
+  }
+  function remove() {
+    for (const each of pins.splice(0)) each.remove();
+    resizes.disconnect();
+    sheet?.remove();
+    [sheet, half] = [void 0, {}];
+  }
+  function update(next) {
+    data = next;
+    node.hidden = !data.tying;
+    const url = data.tying && pictures2.url(data.tying.picture);
+    if (!data.tying) remove();
+    else if (url) sheet ??= open(url, data.tying.size);
+    show();
+  }
+  map2.on("click", ({ latlng }) => take({ place: [latlng.lng, latlng.lat] }));
+  return { node, update, remove };
+}
+
+// lab/web/atlas/terrains.ts
+var NEW_TERRAIN = " new";
+var COLOURS = ["#a3b85c", "#b0623f", "#d9b44a", "#7f8fa6", "#9b6fa3", "#5f9e8f"];
+function field(caption, control) {
+  control.setAttribute("aria-label", caption);
+  return el("label.atlas-field", {}, el("span", {}, caption), control);
+}
+function options(names) {
+  return names.map((name) => [name, name.charAt(0).toUpperCase() + name.slice(1)]);
+}
+function terrainForm(patterns, terrains, add, close) {
+  const name = el("input", { maxlength: 60, placeholder: "such as orchard" });
+  const value = COLOURS[terrains.length % COLOURS.length];
+  const colour = el("input", { type: "color", value });
+  const pattern = select(options(patterns), "none", () => {
+  });
+  function submit() {
+    if (name.value.trim()) {
+      add({ name: name.value, colour: colour.value, pattern: pattern.value });
+      close();
+    } else name.focus();
+  }
+  const node = el(
+    "div.atlas-terrain",
+    {},
+    el("div.atlas-row", {}, field("New terrain", name), field("Colour", colour), field("Pattern", pattern)),
+    el("p.note", {}, "Set its effects in the editor. Houses and walls mark their hex, however small."),
+    el("div.atlas-row", {}, button("Add terrain", submit), button("Cancel", close))
+  );
+  requestAnimationFrame(() => {
+    node.scrollIntoView({ block: "nearest" });
+    name.focus();
+  });
+  return node;
+}
+function classChoices(classes, terrains, isOpen, choose) {
+  const offered = [
+    ["", "Open ground"],
+    ...options(terrains),
+    [NEW_TERRAIN, "New terrain\u2026"]
+  ];
+  const fields = classes.map(([code, label, terrain]) => {
+    const choice3 = select(offered, terrain, (chosen) => {
+      choose(code, chosen);
+      if (chosen === NEW_TERRAIN) choice3.value = terrain;
+    });
+    return field(label, choice3);
+  });
+  const summary = el("summary", {}, "What each class becomes");
+  return el("details", { open: isOpen && "" }, summary, el("div.atlas-classes", {}, fields));
+}
 
 // lab/web/atlas_layers.js
 var TEXT_ENCODINGS = {
@@ -295,8 +512,8 @@ function filterControls({ columns, column, values, span, between: between2 }, ch
 function readingControls({ key, reading: reading2 }, send) {
   const onchange = () => send({ do: "reread", key, crs: /^\d+$/.test(crs.value.trim()) ? `EPSG:${crs.value.trim()}` : crs.value, encoding: encoding.value });
   const crs = el("input", { value: reading2.crs, placeholder: "such as EPSG:32651", onchange });
-  const encoding = select([["", "Automatic"], ...Object.entries(TEXT_ENCODINGS).map(([code, name]) => [code, `${name} (${code})`])], reading2.encoding, onchange);
-  return el("div.atlas-row", {}, captioned("CRS", crs), captioned("Encoding", encoding));
+  const encoding = select([["", "Automatic"], ...Object.entries(TEXT_ENCODINGS).map(([code, name]) => [code, `${name} (${code})`])], reading2.encoding ?? "", onchange);
+  return el("div.atlas-row", {}, captioned("CRS", crs), reading2.encoding !== null && captioned("Encoding", encoding));
 }
 function legendControls({ legend: legend2, legends }, change) {
   return el("div.atlas-row", {}, captioned("Legend", select([["", "Automatic"], ...legends], legend2, (chosen) => change({ legend: chosen }))));
@@ -319,29 +536,38 @@ function layerRow(send) {
   const [head, remarks, needs, filter, rest] = [el("div.atlas-head"), el("div"), el("div.atlas-needs"), el("div.atlas-needs"), el("div.atlas-needs")];
   const more = el("div.atlas-more", { hidden: "" }, filter, rest);
   const tally = el("span.atlas-tally");
-  const node = el("div.atlas-layer", { role: "group" }, head, remarks, needs, more);
-  function update(source) {
+  const [scan, classes, asking] = [el("div.atlas-needs"), el("div.atlas-needs"), el("div.atlas-needs")];
+  const node = el("div.atlas-layer", { role: "group" }, head, remarks, scan, needs, classes, asking, more);
+  function update(source, { terrains, patterns }) {
     const { key, title, role, roles, count, fault: fault2, notes, reading: reading2, origin } = source;
     const change = (what) => send({ do: "layer", key, ...what });
+    const askTerrain = (code) => asking.replaceChildren(terrainForm(patterns, terrains, (form2) => send({ do: "terrain", key, code, ...form2 }), () => asking.replaceChildren()));
+    function chooseRole(chosen) {
+      if (chosen !== NEW_TERRAIN) return change({ role: chosen });
+      head.querySelector("select").value = role;
+      askTerrain(null);
+    }
     node.setAttribute("aria-label", title);
     node.classList.toggle("sl-unused", !role && !fault2);
     tally.textContent = count ? [...new Set(count)].map((n) => n.toLocaleString("en")).join(" of ") : "";
-    keep(head, [title, role], () => {
+    keep(head, [title, role, roles], () => {
       const twisty = el("button.twisty", { type: "button", "aria-label": "Filter and details", title: "Filter and details", "aria-expanded": String(!more.hidden), disabled: !count && (Boolean(fault2) || source.credit === null) && "" });
       twisty.onclick = () => twisty.setAttribute("aria-expanded", !(more.hidden = !more.hidden));
       return [
         twisty,
         el("span.atlas-title", { title }, title),
         tally,
-        !fault2 && select([...roles, ["", "Leave out"]], role, (chosen) => change({ role: chosen }), { "aria-label": "Role" }),
+        !fault2 && select([...roles, ...source.takesTerrain ? [[NEW_TERRAIN, "New terrain\u2026"]] : [], ["", "Leave out"]], role, chooseRole, { "aria-label": "Role" }),
         origin !== "shipped" && button("\xD7", () => send({ do: "remove", key }), { "aria-label": "Remove", title: "Remove" })
       ];
     });
     keep(remarks, [fault2, notes], () => [fault2 && el("p.warning", {}, fault2), ...notes.map((note) => el("p.note", {}, note))]);
-    const needsCorners = role === "scan" && (Boolean(source.corners) || !source.bounds);
-    const needsReading = Boolean(reading2) && (/CRS|encoding/.test(fault2) || notes.some((note) => /its encoding/.test(note)));
+    const needsCorners = role === "scan" && (Boolean(source.corners) || !(source.bounds || source.scan.points.length));
+    const needsReading = Boolean(reading2) && (/CRS|encoding/.test(fault2 || source.scan?.fault) || notes.some((note) => /its (encoding|CRS)/.test(note)));
     keep(needs, [needsReading, needsCorners, Boolean(source.legends)], () => needsReading ? readingControls(source, send) : needsCorners ? cornerControls(source, change) : source.legends ? legendControls(source, change) : []);
-    keep(filter, [source.columns, source.column], () => filterControls(source, change));
+    keep(scan, source.scan, () => source.scan && scanStatus(source.scan, () => send({ do: "tie", key, on: true })));
+    keep(classes, [source.classes, terrains], () => source.classes.length > 0 && classChoices(source.classes, terrains, classes.querySelector("details")?.open, (code, terrain) => terrain === NEW_TERRAIN ? askTerrain(code) : change({ terrain: [code, terrain] })));
+    keep(filter, [source.columns, source.column, source.detail], () => filterControls(source, change));
     keep(rest, [source.credit === null], () => [
       reading2 && !fault2 && !needsReading && readingControls(source, send),
       source.nameColumns.length ? nameControls(source, change) : null,
@@ -354,9 +580,9 @@ function layerRow(send) {
 function layerList(send) {
   const node = el("div.atlas-layers");
   let rows = /* @__PURE__ */ new Map();
-  function update(sources) {
+  function update(sources, data) {
     rows = new Map(sources.map(({ key }) => [key, rows.get(key) ?? layerRow(send)]));
-    for (const source of sources) rows.get(source.key).update(source);
+    for (const source of sources) rows.get(source.key).update(source, data);
     keep(node, [...rows.keys()], () => [...rows.values()].map((row2) => row2.node));
   }
   return { node, update };
@@ -365,6 +591,7 @@ function layerList(send) {
 // lab/web/atlas_chart.js
 var CHART_INKS = {
   water: "#8fb8d0",
+  coast: "#3f7fb0",
   rivers: "#3f7fb0",
   forest: "#8fae76",
   marsh: "#8fb8a8",
@@ -390,10 +617,10 @@ function compileSketch(outlines) {
   for (const [, dimension, name, rings] of outlines) {
     for (const ring of rings) {
       if (dimension === 0) sketch.points.push([ring[0], ring[1], name]);
-      const path = [null, sketch.lines, sketch.areas][dimension];
-      for (let i = 0; path && i < ring.length; i += 2) {
+      const path2 = [null, sketch.lines, sketch.areas][dimension];
+      for (let i = 0; path2 && i < ring.length; i += 2) {
         const [x, y] = unitSquare(ring[i], ring[i + 1]);
-        path[i ? "lineTo" : "moveTo"](x - origin[0], y - origin[1]);
+        path2[i ? "lineTo" : "moveTo"](x - origin[0], y - origin[1]);
       }
     }
   }
@@ -412,14 +639,14 @@ function paintChart(canvas, map2, { world, layers, tiled, bounds, size, regions,
   const at = (lon, lat) => unitSquare(lon, lat).map((v, i) => v * scale - (i ? corner.y : corner.x));
   const taken = [];
   function placed(sketch, part2) {
-    const path = new Path2D();
+    const path2 = new Path2D();
     const [x, y] = sketch.origin;
-    path.addPath(sketch[part2], new DOMMatrix([scale, 0, 0, scale, x * scale - corner.x, y * scale - corner.y]));
-    return path;
+    path2.addPath(sketch[part2], new DOMMatrix([scale, 0, 0, scale, x * scale - corner.x, y * scale - corner.y]));
+    return path2;
   }
-  function stroke(path, colour, lineWidth, dash = []) {
+  function stroke(path2, colour, lineWidth, dash = []) {
     Object.assign(pen, { strokeStyle: colour, lineWidth }).setLineDash(dash);
-    pen.stroke(path);
+    pen.stroke(path2);
     pen.setLineDash([]);
   }
   function label(text, x, y, font, colour, centred = false) {
@@ -434,46 +661,46 @@ function paintChart(canvas, map2, { world, layers, tiled, bounds, size, regions,
     pen.fillText(text, left, y);
   }
   function frame([west, south, east, north]) {
-    const path = new Path2D();
+    const path2 = new Path2D();
     const [[left, top], [right, bottom]] = [at(west, north), at(east, south)];
-    path.rect(left - 1, top - 1, right - left + 2, bottom - top + 2);
-    return path;
+    path2.rect(left - 1, top - 1, right - left + 2, bottom - top + 2);
+    return path2;
   }
   function graticule() {
     const view = map2.getBounds();
     const step = GRATICULE_STEPS.findLast((s) => s / 360 * scale > 75) ?? 60;
     const ticks = (low, high) => Array.from({ length: Math.max(0, Math.ceil((high - low) / step)) }, (_, i) => (Math.ceil(low / step) + i) * step);
     const text = (value, letters) => `${+Math.abs(value).toFixed(3)}\xB0${Math.abs(value) < 1e-9 ? "" : letters[+(value < 0)]}`;
-    const path = new Path2D();
+    const path2 = new Path2D();
     const names = [];
     for (const lon of ticks(Math.max(-180, view.getWest()), Math.min(180, view.getEast()))) {
       const [x] = at(lon, 0);
-      path.rect(x, -2, 0, height + 4);
+      path2.rect(x, -2, 0, height + 4);
       names.push([text(lon, "EW"), x + 3, height - 5]);
     }
     for (const lat of ticks(Math.max(-84, view.getSouth()), Math.min(84, view.getNorth()))) {
       const [, y] = at(0, lat);
-      path.rect(-2, y, width + 4, 0);
+      path2.rect(-2, y, width + 4, 0);
       names.push([text(lat, "NS"), 3, y - 3]);
     }
-    stroke(path, "#2f2a241c", 1);
+    stroke(path2, "#2f2a241c", 1);
     return names;
   }
   function hexes() {
     const [[left, top], [right, bottom]] = [at(bounds[0], bounds[3]), at(bounds[2], bounds[1])];
     const [pitch, tall] = [(right - left) / Math.max(1, size.cols - 1), (bottom - top) / Math.max(1, size.rows - 1)];
     if (tall < SMALLEST_HEX_PIXELS) return;
-    const path = new Path2D();
+    const path2 = new Path2D();
     for (let col = Math.max(0, Math.floor(-left / pitch)); col < size.cols && left + (col - 1) * pitch < width; col++) {
       for (let row2 = Math.max(-1, Math.floor(-top / tall) - 1); row2 <= size.rows && top + (row2 - 1) * tall < height; row2++) {
         const [x, y] = [left + col * pitch, top + (row2 + col % 2 / 2) * tall];
-        path.moveTo(x - pitch * 2 / 3, y);
-        for (const [dx, dy] of [[-1, -1], [1, -1], [2, 0]]) path.lineTo(x + dx * pitch / 3, y + dy * tall / 2);
+        path2.moveTo(x - pitch * 2 / 3, y);
+        for (const [dx, dy] of [[-1, -1], [1, -1], [2, 0]]) path2.lineTo(x + dx * pitch / 3, y + dy * tall / 2);
       }
     }
     pen.save();
     pen.clip(frame(bounds));
-    stroke(path, "#2f2a2430", 0.7);
+    stroke(path2, "#2f2a2430", 0.7);
     pen.restore();
   }
   if (world && !tiled) {
@@ -483,7 +710,7 @@ function paintChart(canvas, map2, { world, layers, tiled, bounds, size, regions,
     stroke(land, "#b9ad92", 0.8);
   }
   const degrees = graticule();
-  const ink = (role) => CHART_INKS[role] ?? (role ? "#6f6556" : "#b9ad92");
+  const ink = (role) => CHART_INKS[role] ?? (role[0] === "#" ? role : role ? "#6f6556" : "#b9ad92");
   for (const { sketch, role } of layers) {
     pen.fillStyle = `${ink(role)}b0`;
     pen.fill(placed(sketch, "areas"));
@@ -511,45 +738,12 @@ function paintChart(canvas, map2, { world, layers, tiled, bounds, size, regions,
   }
 }
 
-// lab/web/engagement.js
-function grid(header, rows, lit = null) {
-  const cell = (text, r, c) => el(lit?.[0] === r && lit[1] === c ? "span.lit" : r < 0 || c === 0 ? "span.term" : "span", {}, text);
-  const cells = [header, ...rows].flatMap((row2, r) => row2.map((text, c) => cell(text, r - 1, c)));
-  return el("div.grid", { style: `grid-template-columns: repeat(${header.length}, auto)` }, cells);
-}
-function engagement(send) {
-  const node = el("div.veil");
-  const section = (title, facts) => facts.length > 0 && [el("h4", {}, title), factList(facts)];
-  function dialog({ title, index, rounds, round }) {
-    const close = () => send({ do: "engagement", index: null });
-    const watch = () => [close(), send({ do: "seek", stop: round.stop })];
-    const tabs = rounds.map(([i, clock], n) => button(`${n + 1} \xB7 ${clock}`, () => send({ do: "engagement", index: i }), { "aria-pressed": String(i === index) }));
-    const { header, rows, lit, likelihood } = round.table;
-    const shut = button("\xD7", close, { "aria-label": "Close" });
-    requestAnimationFrame(() => shut.focus({ preventScroll: true }));
-    return el(
-      "div.menu.fight",
-      { role: "dialog", "aria-label": title },
-      el("div.heading", {}, el("h3", {}, title), el("div.group", {}, button("Go to this moment", watch), shut)),
-      el("div.orders", {}, tabs),
-      el("p", {}, round.text),
-      el(
-        "div.columns",
-        {},
-        el("section", {}, section("How it was worked out", round.working), section("Neighbours that did not count", round.bystanders)),
-        el("section", {}, header.length > 0 && grid(header, rows, lit), el("p", {}, likelihood), section("The rules", round.glossary))
-      )
-    );
-  }
-  return { node, update: (frame) => keep(node, frame.engagement ?? null, () => frame.engagement && dialog(frame.engagement)) };
-}
-
 // lab/web/counters.js
 function badge(sheet, name) {
-  const { label, fill, ink, path } = sheet.badges[name];
+  const { label, fill, ink, path: path2 } = sheet.badges[name];
   const node = el("i.badge", { title: label, "data-badge": name });
   node.style.backgroundImage = svgUrl(
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-11 -11 22 22"><circle r="10" fill="${fill}" stroke="#2f2a24" stroke-width="1.5"/><path d="${path}" fill="none" stroke="${ink}" stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/></svg>`
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-11 -11 22 22"><circle r="10" fill="${fill}" stroke="#2f2a24" stroke-width="1.5"/><path d="${path2}" fill="none" stroke="${ink}" stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/></svg>`
   );
   return node;
 }
@@ -562,8 +756,8 @@ function symbolNode(symbols, key) {
 // lab/web/pieces/heads.ts
 var SPREAD = 0.45;
 var SHORT_HEXES = 0.42;
-function arrowhead(line2, length) {
-  const [[x0, y0] = [0, 0], [x, y] = [0, 0]] = line2.slice(-2);
+function arrowhead(line3, length) {
+  const [[x0, y0] = [0, 0], [x, y] = [0, 0]] = line3.slice(-2);
   const barb = (turn) => {
     const angle = Math.atan2(y - y0, x - x0) + turn;
     return [x - length * Math.cos(angle), y - length * Math.sin(angle)];
@@ -571,22 +765,33 @@ function arrowhead(line2, length) {
   return [barb(SPREAD), [x, y], barb(-SPREAD)];
 }
 function stoppingShort(shape, occupied) {
-  return shape.paths ? { ...shape, short: shape.paths.map((path) => occupied.has(path.at(-1) ?? -1)) } : shape;
+  return shape.paths ? { ...shape, short: shape.paths.map((path2) => occupied.has(path2.at(-1) ?? -1)) } : shape;
 }
-function shortened(line2, hex) {
-  const [from, to] = line2.slice(-2);
-  if (!from || !to) return line2;
+function shortened(line3, hex) {
+  const [from, to] = line3.slice(-2);
+  if (!from || !to) return line3;
   const share = SHORT_HEXES * hex / (Math.hypot(to[0] - from[0], to[1] - from[1]) || 1);
-  return [...line2.slice(0, -1), [to[0] + (from[0] - to[0]) * share, to[1] + (from[1] - to[1]) * share]];
+  return [...line3.slice(0, -1), [to[0] + (from[0] - to[0]) * share, to[1] + (from[1] - to[1]) * share]];
 }
-function pointsAlong(line2, shares) {
-  const legs = line2.map(([x, y], i) => Math.hypot(x - (line2[i - 1]?.[0] ?? x), y - (line2[i - 1]?.[1] ?? y)));
+function rounded(line3) {
+  const curve = line3.slice(0, 1);
+  for (const [i, [x, y]] of [...line3.entries()].slice(1, -1)) {
+    const [[x0, y0] = [x, y], [x1, y1] = [x, y]] = [curve.at(-1), line3[i + 1]];
+    for (const t of [0.25, 0.5, 0.75, 1]) {
+      const [a, b, c] = [(1 - t) ** 2, 2 * t * (1 - t), t * t];
+      curve.push([a * x0 + b * x + c * (x + x1) / 2, a * y0 + b * y + c * (y + y1) / 2]);
+    }
+  }
+  return [...curve, ...line3.slice(1).slice(-1)];
+}
+function pointsAlong(line3, shares) {
+  const legs = line3.map(([x, y], i) => Math.hypot(x - (line3[i - 1]?.[0] ?? x), y - (line3[i - 1]?.[1] ?? y)));
   const length = legs.reduce((sum, leg) => sum + leg, 0);
   return shares.map((share) => {
     let [left, i] = [share * length, 0];
-    while (i < line2.length - 1 && left > (legs[i] ?? 0)) left -= legs[i++] ?? 0;
-    const [x, y] = line2[i] ?? [0, 0];
-    const [[x0, y0], part2] = [line2[i - 1] ?? [x, y], left / (legs[i] || 1)];
+    while (i < line3.length - 1 && left > (legs[i] ?? 0)) left -= legs[i++] ?? 0;
+    const [x, y] = line3[i] ?? [0, 0];
+    const [[x0, y0], part2] = [line3[i - 1] ?? [x, y], left / (legs[i] || 1)];
     return [x0 + (x - x0) * part2, y0 + (y - y0) * part2];
   });
 }
@@ -595,14 +800,14 @@ function pointsAlong(line2, shares) {
 var SANS = 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
 var LETTERED_FROM_PX = 14;
 var NEUTRAL = "#8b8478";
-function polyline(path, points, smooth = false) {
-  path.moveTo(...points[0]);
+function polyline(path2, points, smooth = false) {
+  path2.moveTo(...points[0]);
   for (let i = 1; i < points.length; i++) {
     const [[x, y], next] = [points[i], points[i + 1]];
-    if (smooth && next) path.quadraticCurveTo(x, y, (x + next[0]) / 2, (y + next[1]) / 2);
-    else path.lineTo(x, y);
+    if (smooth && next) path2.quadraticCurveTo(x, y, (x + next[0]) / 2, (y + next[1]) / 2);
+    else path2.lineTo(x, y);
   }
-  return path;
+  return path2;
 }
 var SLACK_PX = 1.5;
 var probe = null;
@@ -633,6 +838,10 @@ var Pen = class {
     this.context.setTransform(r * scale, 0, 0, r * scale, r * x, r * y);
     if (angle) this.context.rotate(angle);
   }
+  copy(canvas) {
+    this.context.resetTransform();
+    this.context.drawImage(canvas, 0, 0);
+  }
   inWorld() {
     this.place(this.left, this.top, this.scale);
   }
@@ -649,21 +858,21 @@ var Pen = class {
     return name === "side" ? this.sheet.sides[side]?.colour ?? NEUTRAL : name;
   }
   // `pixel` is the length of a pixel in the path's own units.
-  paint(path, pass, side, pixel) {
+  paint(path2, pass, side, pixel) {
     const c = this.context;
     c.globalAlpha = pass.alpha ?? 1;
     if (pass.fill) {
       const colour = this.colour(pass.fill, side);
       c.fillStyle = pass.hatch ? this.hatch(colour, pass.hatch, pixel) : colour;
-      c.fill(path, "evenodd");
+      c.fill(path2, "evenodd");
     }
     if (pass.stroke) {
       Object.assign(c, { lineJoin: pass.inside || pass.width < 1.5 ? "bevel" : "round", lineCap: pass.butt ? "butt" : "round", lineWidth: pass.width * pixel });
       c.strokeStyle = this.colour(pass.stroke, side);
       c.setLineDash((pass.dash ?? []).map((length) => length * pixel));
       c.save();
-      if (pass.inside) c.clip(path, "evenodd");
-      c.stroke(path);
+      if (pass.inside) c.clip(path2, "evenodd");
+      c.stroke(path2);
       c.restore();
     }
     c.globalAlpha = 1;
@@ -675,19 +884,19 @@ var Pen = class {
     pattern.setTransform(new DOMMatrix().scale(pixel).rotate(angle));
     return pattern;
   }
-  shape(path, style, side, weight = 1) {
+  shape(path2, style, side, weight = 1) {
     this.inWorld();
-    for (const pass of this.passes(style)) this.paint(path, pass, side, weight / this.scale);
+    for (const pass of this.passes(style)) this.paint(path2, pass, side, weight / this.scale);
   }
   lines(paths, style, side) {
     for (const pass of this.passes(style)) {
-      const [path, heads] = [new Path2D(), new Path2D()];
+      const [path2, heads] = [new Path2D(), new Path2D()];
       for (const points of paths.map((world) => world.map((point2) => this.toScreen(point2)))) {
-        polyline(path, points, pass.smooth);
+        polyline(path2, points, pass.smooth);
         if (pass.arrow && points.length > 1) polyline(heads, arrowhead(points, pass.arrow)).closePath();
       }
       this.place(0, 0, 1);
-      this.paint(path, pass, side, 1);
+      this.paint(path2, pass, side, 1);
       if (pass.arrow) this.paint(heads, { fill: pass.stroke }, side, 1);
     }
   }
@@ -712,6 +921,7 @@ var Pen = class {
 };
 
 // lab/web/legend.js
+var HOW_TO_READ = "Zoomed out, a formation is a named plate, and a small block marks each hex that holds units. Closer in, a counter has its strength, and its designation on its formation's tint. Point at a stack to fan it out. A pale counter is an enemy where it was last seen.";
 function swatch(sheet, style, side = Object.keys(sheet.sides)[0]) {
   const canvas = el("canvas");
   const pen = new Pen(canvas, sheet, { width: 30, height: 18, scale: 1, left: 0, top: 0, hexPx: 30 });
@@ -737,7 +947,7 @@ function legend(sheet, kinds) {
   return el(
     "div.legend",
     { hidden: true },
-    el("section", {}, el("h4", {}, "Ground"), styled(sheet.legend)),
+    el("section", {}, el("h4", {}, "Ground"), styled(sheet.legend), el("p", {}, sheet.scaleNote), el("p", {}, HOW_TO_READ)),
     el(
       "section",
       {},
@@ -751,41 +961,78 @@ function legend(sheet, kinds) {
       el("h4", {}, "Counters"),
       sides,
       kinds,
-      sheet.badgeNames.map((name) => row2(badge(sheet, name), sheet.badges[name].label)),
-      el("p", {}, "Zoomed out, a formation is a named plate, and a small block marks each hex that holds units. Closer in, a counter has its strength, and its designation on its formation's tint. Point at a stack to fan it out. A pale counter is an enemy where it was last seen."),
-      el("p", {}, sheet.scaleNote)
+      sheet.badgeNames.map((name) => row2(badge(sheet, name), sheet.badges[name].label))
     )
   );
+}
+
+// lab/web/story/grid.ts
+function grid(header, rows, lit = null) {
+  const look = (row2, column) => {
+    if (lit?.[0] === row2 && lit[1] === column) return "span.lit";
+    const crossing = lit?.[1] === column || lit?.[0] === row2 && rows.length > 1;
+    const looks = {
+      term: row2 < 0 || column === 0,
+      crossing,
+      far: lit && row2 >= 0 && Math.abs(lit[0] - row2) > 1
+    };
+    return ["span", ...Object.entries(looks).flatMap(([name, on]) => on ? name : [])].join(".");
+  };
+  const cells2 = [header, ...rows].flatMap((row2, r) => row2.map((text, c) => el(look(r - 1, c), {}, text)));
+  return el("div.grid", { style: `grid-template-columns: repeat(${header.length}, auto)` }, cells2);
 }
 
 // lab/web/tray.js
 var SIZE_PX = 27;
 var MOST_SHOWN = 30;
+var [MOST_ROWS, ROW] = [3, 6];
 function squadrons(aircraft) {
   const type = (unit) => unit.name.replace(/\s*\d+$/, "");
   return [...new Set(aircraft.map(type))].map((name) => [name, aircraft.filter((unit) => type(unit) === name)]);
 }
-function tray(table) {
+function formations(units) {
+  const found = /* @__PURE__ */ new Map();
+  for (const unit of units) {
+    const key = JSON.stringify([unit.side, unit.chain.at(-1)]);
+    (found.get(key) ?? found.set(key, []).get(key)).push(unit);
+  }
+  return [...found.values()];
+}
+function tray(table, send) {
+  const editing = table.sheet.mode === "editor";
+  let waiting = 0;
   const shelves = el("div");
-  const node = el("details.tray", { open: table.sheet.mode !== "editor" }, el("summary", {}, "Off the map"), shelves);
-  function update({ counters, controls, selected, symbols }) {
-    const own = counters.filter((unit) => unit.at === null && [unit.side, "umpire"].includes(controls.side) && !controls.watching);
+  const node = el("details.tray", { open: !editing }, el("summary", {}, "Off the map"), shelves);
+  function update({ counters, controls: controls2, selected, symbols }) {
+    const own = counters.filter((unit) => unit.at === null && [unit.side, "umpire"].includes(controls2.side) && !controls2.watching);
     const flies = (unit) => unit.symbol.startsWith("aircraft");
     const unplaced = own.filter((unit) => !flies(unit));
-    const groups = [[`Left to place: ${unplaced.length}`, unplaced], ...squadrons(own.filter(flies))];
+    const groups = [[`Left to place: ${unplaced.length}`, editing ? [] : unplaced], ...squadrons(own.filter(flies))];
     function counter(unit) {
       const chip2 = el("div.counter.own");
       chip2.units = [unit];
       table.counters.dress(chip2, { units: [unit] }, symbols, SIZE_PX, false);
       return chip2;
     }
+    function rows() {
+      const all = formations(unplaced);
+      const shown = all.slice(0, MOST_ROWS).map((units) => {
+        const [{ side, chain }, ids] = [units[0], units.map((unit) => unit.id)];
+        const words = `${chain.at(-1) || table.sheet.sides[side].name} (${units.length})`;
+        const place = button(`Place ${words}`, () => send({ do: "select", units: ids, formation: chain.at(-1) }), { title: words });
+        return el("section", {}, place, el("div", {}, units.slice(0, ROW).map(counter)));
+      });
+      const more = all.length > MOST_ROWS && el("p.help", {}, `And ${all.length - MOST_ROWS} more under Units.`);
+      return el("div", {}, el("h4", {}, groups[0][0]), el("p.help", {}, "Drag one, or place a formation."), shown, more);
+    }
+    if (editing && unplaced.length > waiting) node.open = true;
+    waiting = unplaced.length;
     if (shelves.shown === void 0 && node.closest(".sl-small")) node.open = false;
     node.hidden = own.length === 0;
-    keep(
-      shelves,
-      own,
-      () => groups.map(([title, units]) => units.length > 0 && el("section", {}, el("h4", {}, title), el("div", {}, units.slice(0, MOST_SHOWN).map(counter))))
-    );
+    keep(shelves, own, () => [
+      editing && waiting > 0 && rows(),
+      ...groups.map(([title, units]) => units.length > 0 && el("section", {}, el("h4", {}, title), el("div", {}, units.slice(0, MOST_SHOWN).map(counter))))
+    ]);
     for (const chip2 of node.querySelectorAll(".sl-counter")) chip2.classList.toggle("sl-selected", selected.includes(chip2.units[0].id));
   }
   return { node, update };
@@ -849,15 +1096,15 @@ function margins(sheet, send, table) {
     button("All", () => table.fit([]), { title: "Show the whole map" })
   );
   const [hint, credits, notice] = [el("div.hint"), el("div.credits", { style: "max-width: calc(100% - 115px)" }), el("div.notice", { role: "status" })];
-  const [setup, outcome] = [el("div.setup"), el("div.outcome")];
-  const reserve = tray(table);
+  const [setup, outcome2] = [el("div.setup"), el("div.outcome")];
+  const reserve = tray(table, send);
   const sky = skyLabel();
-  const node = el("div.margins", {}, zoom, sky.node, reserve.node, setup, outcome, key, credits, notice, hint);
+  const node = el("div.margins", {}, zoom, sky.node, reserve.node, setup, outcome2, key, credits, notice, hint);
   let fade = null;
   function update(frame, changed) {
-    const { controls, status } = frame;
-    for (const { name, node: node2 } of switches) setPressed(node2, controls.overlays.includes(name));
-    if (changed["sheet.sides"] || changed["sheet.legend"]) {
+    const { controls: controls2, status } = frame;
+    for (const { name, node: node2 } of switches) setPressed(node2, controls2.overlays.includes(name));
+    if (changed["sheet.sides"] || changed["sheet.legend"] || changed["sheet.styles"]) {
       key.replaceWith(key = Object.assign(legend(sheet, table.counters.key), { hidden: key.hidden }));
       for (const { side, node: node2 } of viewers.filter((viewer) => viewer.side in sheet.sides)) {
         node2.textContent = sheet.sides[side].name;
@@ -865,9 +1112,9 @@ function margins(sheet, send, table) {
       }
     }
     for (const { side, node: node2 } of changed.controls ? viewers : []) {
-      setPressed(node2, side === controls.side);
-      node2.hidden = controls.shared && side !== controls.side;
-      node2.title = controls.bots?.includes(side) ? "A bot plays this side" : "";
+      setPressed(node2, side === controls2.side);
+      node2.hidden = controls2.shared && side !== controls2.side;
+      node2.title = controls2.bots?.includes(side) ? "A bot plays this side" : "";
     }
     if (changed.counters || changed.selected || changed.controls) reserve.update(frame);
     keep(hint, [frame.pointing.hint, frame.pointing.odds], () => [frame.pointing.hint, frame.pointing.odds && odds(frame.pointing.odds)]);
@@ -875,12 +1122,12 @@ function margins(sheet, send, table) {
     const advice = placing ? "Set-up: drag a counter to place it. To give orders, click it, or a formation under Forces." : status.advice;
     const words = frame.guide?.text ? null : advice;
     keep(setup, [frame.tool?.hint, words], () => frame.tool?.hint ? toolHint(frame.tool, send) : words);
-    keep(outcome, status.outcome ?? null, () => {
+    keep(outcome2, status.outcome ?? null, () => {
       if (!status.outcome) return null;
-      const close = () => outcome.replaceChildren();
+      const close = () => outcome2.replaceChildren();
       const lookBack = () => close(node.closest(".sl-lab").querySelector('[data-tab="Review"]').click());
       const { title, reason, score: score2, note, lines = [`${reason}. Score: ${score2}.`] } = status.outcome;
-      return [el("h3", {}, title), ...lines.map((line2) => el("p", {}, line2)), note && el("p.note", {}, note), button("See the map", close), " ", button("Look back", lookBack)];
+      return [el("h3", {}, title), ...lines.map((line3) => el("p", {}, line3)), note && el("p.note", {}, note), button("See the map", close), " ", button("Look back", lookBack)];
     });
     if (changed.tiles) {
       ground.value = frame.tiles.name;
@@ -1103,17 +1350,17 @@ function fileControls({ mostBytes }, send, sayUploading) {
   const input = el("input", { type: "file", multiple: "", hidden: "", "aria-label": "Layer files", onchange: () => upload(input.files) });
   const refusal = el("p.warning", { role: "alert", hidden: "" });
   const fit = button("Fit area to my files", () => send({ do: "fit" }));
-  const formats = el("p.note", {}, "Or drop them here: GeoJSON, GeoPackage, Shapefile (zipped or loose), KML, KMZ, CSV, GeoTIFF, or a scanned map to trace.");
+  const formats = el("p.note", {}, "Or drop them here: OpenStreetMap extracts, GeoJSON, GeoPackage, Shapefile, KML, KMZ, GPX, CSV, GeoTIFF, SRTM tiles and other rasters, or a scanned map to trace.");
   return { nodes: [el("div.atlas-row", {}, button("Add files\u2026", () => input.click()), fit), formats, refusal, input], fit, upload };
 }
 function downloadControls(data, send) {
   const ticks = data.downloads.map(([, label]) => checkbox(label, () => {
   }, { checked: true }));
   const addresses = data.servers.map((value) => el("input", { value, spellcheck: "false" }));
-  const servers = () => addresses.map((address) => address.value.trim());
+  const servers = () => addresses.map((address2) => address2.value.trim());
   const start = button("Download this area", () => send({ do: "download", layers: data.downloads.filter((_, i) => ticks[i].input.checked).map(([role]) => role), servers: servers() }));
-  const options = el("details", {}, el("summary", {}, "Layers and servers"), el("div.atlas-values", {}, ticks.map(({ node }) => node)), captioned("Overpass server", addresses[0]), captioned("Elevation server", addresses[1]));
-  return { nodes: [el("div.atlas-row", {}, start), el("p.note", {}, "Today's ground, from OpenStreetMap and Copernicus. It needs a connection, once."), options], start, servers };
+  const options2 = el("details", {}, el("summary", {}, "Layers and servers"), el("div.atlas-values", {}, ticks.map(({ node }) => node)), captioned("Overpass server", addresses[0]), captioned("Elevation server", addresses[1]));
+  return { nodes: [el("div.atlas-row", {}, start), el("p.note", {}, "Today's ground, from OpenStreetMap and Copernicus. It needs a connection, once."), options2], start, servers };
 }
 function newScenarioControls({ rules }) {
   const name = el("input", { placeholder: "Untitled scenario", maxlength: 120 });
@@ -1131,6 +1378,9 @@ function conflictReview({ conflicts, notes, regrid }, send) {
 }
 function atlasPage(first, send) {
   const [map2, area] = [atlasMap(send), areaControls(send)];
+  const pictures2 = scanPictures(map2.node.map, send);
+  const tie = tiePanel(map2.node.map, pictures2, send);
+  map2.node.append(pictures2.node);
   const files2 = fileControls(first, send, (text) => {
     uploading = text && { text };
     showProgress();
@@ -1142,26 +1392,28 @@ function atlasPage(first, send) {
   const shippedCount = el("summary");
   const shipped = el("details", {}, shippedCount, lists.shipped.node);
   const grounds = [["own", "What this board holds"], ["layers", "The layers below"]];
-  const ground = select(grounds, "own", (choice) => send({ do: "ground", own: choice === "own" }));
+  const ground = select(grounds, "own", (choice3) => send({ do: "ground", own: choice3 === "own" }));
   const hills = checkbox("Change heights and hills too", () => {
   });
   const relief = button("Download finer relief", () => send({ do: "relief", hills: hills.input.checked, servers: download2.servers() }));
-  const section = (title, ...children) => el("section", {}, el("h4", {}, title), children);
+  const section2 = (title, ...children) => el("section", {}, el("h4", {}, title), children);
   const side = el(
     "div.atlas-side",
     {},
     first.regrid && el("section", {}, captioned("Make the new ground from", ground)),
-    section("Shipped layers", region, shipped),
-    section("Your files", files2.nodes, lists.file.node),
-    section("Download", download2.nodes, lists.download.node),
-    first.regrid && section("Or keep the grid", el("div.atlas-row", {}, relief, hills.node), el("p.note", {}, "Shading and contours from the 90 m survey. Play is the same, unless you tick the box."))
+    section2("Shipped layers", region, shipped),
+    section2("Your files", files2.nodes, lists.file.node),
+    section2("Download", download2.nodes, lists.download.node),
+    first.regrid && section2("Or keep the grid", el("div.atlas-row", {}, relief, hills.node), el("p.note", {}, "Shading and contours from the 90 m survey. Play is the same, unless you tick the box."))
   );
   const [advice, fault2, review2] = [el("div.atlas-advice"), el("p.warning", { role: "alert" }), el("div.atlas-review")];
   const [bar, doing] = [el("progress"), el("span")];
   const working = el("div.atlas-working", {}, bar, doing, button("Stop", () => send({ do: "stop" })));
-  const make = el("button.button.primary", { type: "button", onclick: () => send({ do: "make", ...scenario?.values() }) }, first.regrid ? "Re-grid" : "Make the map");
-  const foot = el("div.atlas-foot", {}, scenario?.nodes ?? el("p.note", {}, "Your edits, units and objectives keep their places on Earth. Any conflicts are listed first."), make);
-  const nodes = [el("div.atlas-where", {}, map2.node, area.node), el("div.atlas-what", {}, side, advice, fault2, working), foot, review2];
+  const rescale = checkbox("Rescale ranges and speeds to the new hexes", () => {
+  });
+  const make = el("button.button.primary", { type: "button", onclick: () => send({ do: "make", rescale: !rescale.node.hidden && rescale.input.checked, ...scenario?.values() }) }, first.regrid ? "Re-grid" : "Make the map");
+  const foot = el("div.atlas-foot", {}, scenario?.nodes ?? el("p.note", {}, "Your edits, units and objectives keep their places on Earth. Any conflicts are listed first."), rescale.node, make);
+  const nodes = [el("div.atlas-where", {}, map2.node, area.node), el("div.atlas-what", {}, side, tie.node, advice, fault2, working), foot, review2];
   let [uploading, data] = [null, first];
   function showProgress() {
     const progress = data.progress ?? uploading;
@@ -1174,8 +1426,11 @@ function atlasPage(first, send) {
   function update(next) {
     data = next;
     map2.update(data);
+    pictures2.update(data);
+    rescale.node.hidden = !data.regrid || data.hexKm === data.oldHexKm;
+    if (data.regrid) make.textContent = data.onlyScan ? "Lay the scan" : "Re-grid";
     area.update(data);
-    for (const [origin, list] of Object.entries(lists)) list.update(data.sources.filter((source) => source.origin === origin));
+    for (const [origin, list] of Object.entries(lists)) list.update(data.sources.filter((source) => source.origin === origin), data);
     region.value = data.region;
     ground.value = data.ownGround ? "own" : "layers";
     shipped.hidden = !data.region;
@@ -1186,8 +1441,9 @@ function atlasPage(first, send) {
     fault2.hidden = !data.fault;
     keep(review2, [data.conflicts, data.notes], () => data.conflicts && conflictReview(data, send));
     showProgress();
+    tie.update(data);
   }
-  return { nodes, update, remove: map2.remove, upload: files2.upload };
+  return { nodes, update, remove: () => [tie, map2].forEach((part2) => part2.remove()), upload: files2.upload };
 }
 registerDialog("atlas", ({ send }) => {
   let page = null;
@@ -1235,7 +1491,7 @@ function row({ fact, recorded, simulated, inside, source, note, bar }) {
   );
 }
 function againstRecord({ conclusions, rows, method }, cases) {
-  const headings = ["Fact", "The record", "The games", "", ""].map((name) => el("th", {}, name));
+  const headings2 = ["Fact", "The record", "The games", "", ""].map((name) => el("th", {}, name));
   return [
     cases && el("div.fact-cases", {}, cases),
     el("p.fact-conclusion", {}, conclusions.join(" ")),
@@ -1244,7 +1500,7 @@ function againstRecord({ conclusions, rows, method }, cases) {
       {},
       `${method} The record is yellow, and the spread a black bar. Point at a row for its source.`
     ),
-    el("table.fact-table", {}, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, rows.map(row)))
+    el("table.fact-table", {}, el("thead", {}, el("tr", {}, headings2)), el("tbody", {}, rows.map(row)))
   ];
 }
 
@@ -1278,7 +1534,7 @@ function studyWins(cases, sides) {
       sides.map((side, i) => studyRate(side, rates[i])),
       drawn && studyRate({ name: "Drawn", colour: "#9a9080" }, drawn),
       el(clear ? "p.st-verdict.st-clear" : "p.st-verdict", {}, verdict),
-      el("div.st-endings", {}, endings.map((line2) => el("span", {}, line2)))
+      el("div.st-endings", {}, endings.map((line3) => el("span", {}, line3)))
     )
   );
   const against = cases.length > 1 ? " Changes are from the first case, seed for seed." : "";
@@ -1336,8 +1592,84 @@ function studyHeat({ whole, box, hexes, hottest, key, credits }, image, chooser)
   return el("div.st-heat", {}, map2, el("aside", {}, chooser, hexes.length ? [scale, places] : el("p", {}, "There was no fighting."), el("p.note", {}, credits)));
 }
 
+// lab/web/study/charts.ts
+function rankingChart({ measures, conclusion, rows, method }, measure, choose) {
+  const reach = Math.max(...rows.flatMap(({ change }) => change.map(Math.abs)));
+  const between2 = (from, to) => ({
+    style: `left: ${50 + Math.min(from, to) / reach * 50}%; width: ${Math.abs(to - from) / reach * 50}%`
+  });
+  const bars = rows.map(
+    ({ label, change: [value, low, high], words, clear }) => el(
+      clear ? "div.st-effect.st-clear" : "div.st-effect",
+      { style: `--side: ${value > 0 ? "#0b6b50" : "#a8551c"}` },
+      el("span", {}, label),
+      el("div.st-track", {}, el("i.st-fill", between2(0, value)), el("i.st-whisker", between2(low, high))),
+      el("b", {}, words[0]),
+      el("span.st-faint", {}, `${words[1]} to ${words[2]}`)
+    )
+  );
+  return [
+    el("label.st-tools", {}, "Effect on", select(measures, measure ?? measures[0]?.[0] ?? "", choose)),
+    el("p.st-luck", {}, conclusion),
+    ...bars,
+    el(
+      "p.note",
+      {},
+      `The black bar is the 95% confidence interval, and a pale effect may be chance. ${method}`
+    )
+  ];
+}
+var [WIDTH, HEIGHT, LEFT, TOP] = [720, 260, 44, 12];
+function chanceChart({ conclusion, moments }, sides) {
+  const [first, last] = [moments[0]?.time ?? 0, moments.at(-1)?.time ?? 0];
+  const x = (time) => LEFT + (time - first) / (last - first || 1) * WIDTH;
+  const y = (rate) => TOP + (1 - rate) * HEIGHT;
+  const percent = (rate) => `${Math.round(rate * 100)}%`;
+  const levels = [0, 0.5, 1].flatMap((rate) => [
+    studyShape("line", { x1: LEFT, x2: LEFT + WIDTH, y1: y(rate), y2: y(rate) }),
+    studyShape("text", { x: LEFT - 8, y: y(rate) + 4, "text-anchor": "end" }, percent(rate))
+  ]);
+  const times = moments.map(
+    ({ time, label }) => studyShape("text", { x: x(time), y: y(0) + 20, "text-anchor": "middle" }, label)
+  );
+  const curves = sides.flatMap(({ name, colour }, side) => {
+    const rates = moments.map(({ time, label, rates: rates2 }) => ({ time, label, rate: rates2[side] }));
+    const points = (part2) => rates.map(({ time, rate }) => `${x(time)},${y(rate[part2])}`);
+    return [
+      studyShape("polygon", { points: [...points(1), ...points(2).reverse()].join(" "), fill: colour }),
+      studyShape("polyline", { points: points(0).join(" "), stroke: colour }),
+      ...rates.map(
+        ({ time, label, rate }) => studyShape(
+          "circle",
+          { cx: x(time), cy: y(rate[0]), r: 4, fill: colour },
+          studyShape("title", {}, `${name} from ${label}: ${percent(rate[0])}`)
+        )
+      )
+    ];
+  });
+  const frame = {
+    viewBox: `0 0 ${WIDTH + 2 * LEFT} ${HEIGHT + 3 * TOP}`,
+    role: "img",
+    "aria-label": "The chance of winning"
+  };
+  return [
+    el("p.st-luck.st-first", {}, conclusion),
+    el(
+      "div.st-values",
+      {},
+      sides.map(({ name, colour }) => el("b", { style: `color: ${colour}` }, `\u25CF ${name}`))
+    ),
+    el("div.st-chances", {}, studyShape("svg", frame, levels, times, curves)),
+    el(
+      "p.note",
+      {},
+      "The chance of winning when the game is played on from each moment. The band is its 95% confidence interval."
+    )
+  ];
+}
+
 // lab/web/study_results.js
-var STUDY_TABS = { wins: "Who wins", spread: "Score and losses", map: "Map of the fighting", games: "Games", record: "Against the record" };
+var STUDY_TABS = { ranking: "What matters most", chances: "Along the game", wins: "Who wins", spread: "Score and losses", map: "Map of the fighting", games: "Games", record: "Against the record" };
 function studyNumber(record, key, attributes, changed = () => {
 }) {
   const input = el("input.st-number", { type: "number", value: record[key], ...attributes });
@@ -1354,7 +1686,7 @@ function studyTimeLeft(seconds) {
 }
 function studyGames({ body, cases, sides, look }, opening, send) {
   const change = (values) => send({ do: "look", page: 0, ...values });
-  const filter = (name, label, options) => select(options.map(([, text], i) => [i, text]), options.findIndex(([value]) => value === look[name]), (i) => change({ [name]: options[i][0] }), { "aria-label": label });
+  const filter = (name, label, options2) => select(options2.map(([, text], i) => [i, text]), options2.findIndex(([value]) => value === look[name]), (i) => change({ [name]: options2[i][0] }), { "aria-label": label });
   const several = cases.length > 1;
   const sorter = (label, column, attributes = {}) => el(
     "th",
@@ -1412,6 +1744,8 @@ function studyPanel(send, form2, run, welcome) {
   function content(shown, opening) {
     const { body: data, sides, cases, look } = shown;
     if (!data) return el("p.st-waiting", {}, latest.running ? "The first games are being played\u2026" : "No game has finished.");
+    if (look.tab === "ranking") return rankingChart(data, look.measure, (measure) => send({ do: "look", measure }));
+    if (look.tab === "chances") return chanceChart(data, sides);
     if (look.tab === "wins") return studyWins(data, sides);
     if (look.tab === "spread") return studySpread(data, sides);
     if (look.tab === "games") return studyGames(shown, opening, send);
@@ -1429,13 +1763,13 @@ function studyPanel(send, form2, run, welcome) {
     image = shown.body?.image ?? image;
     if (look.hasMap !== Boolean(image) && look.tab === "map") send({ do: "look", hasMap: Boolean(image) });
     const state = running ? studyTimeLeft(secondsLeft) : done + failed < total && "stopped";
-    count.textContent = [`${done.toLocaleString("en")} of ${total.toLocaleString("en")} games`, failed && `${failed} failed`, state].filter(Boolean).join(" \xB7 ");
+    count.textContent = [`${done.toLocaleString("en")} of ${total.toLocaleString("en")} games`, failed && `${failed} failed`, state, shown.precision].filter(Boolean).join(" \xB7 ");
     fill.style.width = `${(done + failed) / total * 100}%`;
     [stop.hidden, resume.hidden, csv.disabled] = [!running, running || done === total, !done && !failed];
     const notes = [trouble, before, stale && "These results are of another version of the scenario. Press Run to study this one.", ...mishaps].filter(Boolean);
     keep(warnings, notes, () => notes.map((text) => el("p.warning", {}, text)));
     for (const [tab, tabNode] of tabs) setPressed(tabNode, tab === look.tab);
-    tabs.at(-1)[1].hidden = !shown.hasRecord;
+    for (const [tab, tabNode] of tabs) tabNode.hidden = shown.has[tab] === false;
     const wish = JSON.stringify([look, opening, running]);
     if (wish === asked && (pressed || running && body.querySelector("select:focus:hover"))) return;
     if (JSON.parse(asked)?.[0].tab !== look.tab) body.scrollTop = 0;
@@ -1446,6 +1780,7 @@ function studyPanel(send, form2, run, welcome) {
 }
 
 // lab/web/luck_dialog.js
+var LUCK_MOMENTS = 12;
 function luckForm({ branch, others, stops, people }, form2, plan) {
   const clock = el("b");
   const slider = el("input", { type: "range", min: 0, max: stops.length - 1, "aria-label": "Moment", oninput: changed });
@@ -1454,21 +1789,25 @@ function luckForm({ branch, others, stops, people }, form2, plan) {
     const end = others.find(([name]) => name === form2.other)?.[1] ?? Infinity;
     slider.max = stops.findLastIndex(([time]) => time <= end);
     [form2.time, clock.textContent] = stops[slider.value];
-    plan.textContent = form2.other === null ? "With fresh dice" : `2 branches, ${(2 * form2.games).toLocaleString("en")} games in all`;
+    for (const node of single) node.hidden = Boolean(form2.moments);
+    plan.textContent = form2.moments ? `From each of up to ${form2.moments} moments` : form2.other === null ? "With fresh dice" : `2 branches, ${(2 * form2.games).toLocaleString("en")} games in all`;
   }
   const group = `luck-${Math.random()}`;
-  const choice = (replay, label, help) => el("label.st-option", {}, el("input", { type: "radio", name: group, checked: form2.replay === replay, onchange: () => form2.replay = replay }), el("span", {}, el("b", {}, label), el("span.st-faint", {}, help)));
+  const choice3 = (replay, label, help) => el("label.st-option", {}, el("input", { type: "radio", name: group, checked: form2.replay === replay, onchange: () => form2.replay = replay }), el("span", {}, el("b", {}, label), el("span.st-faint", {}, help)));
   const branches = [["", "No other branch"], ...others.map(([name]) => [name, name])];
+  const against = others.length > 0 ? [el("h4", {}, `Set \u201C${branch}\u201D against`), select(branches, form2.other ?? "", (name) => changed(form2.other = name || null), { "aria-label": "Other branch" })] : [];
+  const single = [el("div.st-line", {}, el("span", {}, "Play on from"), clock), slider, ...against];
+  const asked = [["", "Was it the dice?"], [LUCK_MOMENTS, "Where was it decided?"]];
   changed();
   return [
-    el("div.st-line", {}, el("span", {}, "Play on from"), clock),
-    slider,
+    select(asked, form2.moments ?? "", (count) => changed(form2.moments = Number(count) || null), { "aria-label": "Question", class: "sl-st-question" }),
+    single.slice(0, 2),
     el("label.st-line", {}, el("span", {}, "Continuations"), studyNumber(form2, "games", { min: 1 }, changed)),
-    others.length > 0 && [el("h4", {}, `Set \u201C${branch}\u201D against`), select(branches, form2.other ?? "", (name) => changed(form2.other = name || null), { "aria-label": "Other branch" })],
+    against,
     people && [
       el("h4", {}, "Your orders"),
-      choice(true, "Give them again", "Tests your plan. The bot takes over where the record ends."),
-      choice(false, "Let the bot take over", "Tests the position, whatever you did next.")
+      choice3(true, "Give them again", "Tests your plan. The bot takes over where the record ends."),
+      choice3(false, "Let the bot take over", "Tests the position, whatever you did next.")
     ]
   ];
 }
@@ -1480,6 +1819,7 @@ registerDialog("luck", ({ send }) => {
     el("h3", {}, "Was it the dice?"),
     el("p", {}, "Choose a moment and press ", el("b", {}, "Run"), ". The game is played on from there many times, each time with fresh dice."),
     el("p", {}, "If it mostly ends as it did, the plan decided it. If it mostly ends otherwise, it was luck."),
+    el("p", {}, "Or ask ", el("b", {}, "Where was it decided?"), " to see the chance of winning along the whole game."),
     el("p.st-faint", {}, "To weigh two plans, go back on the timeline and give other orders. That makes a branch, which you can set against this one.")
   );
   let form2 = null;
@@ -1493,6 +1833,264 @@ registerDialog("luck", ({ send }) => {
   }
   return { title: "Bad luck or bad plan?", node: panel.node, update };
 });
+
+// lab/web/study/adder.ts
+function adder(label, groups, add) {
+  const items = groups.flatMap(([, options2]) => options2);
+  const lists = groups.filter(([, options2]) => options2.length).map(
+    ([title, options2]) => el(
+      "optgroup",
+      { label: title },
+      options2.map((item) => el("option", { value: items.indexOf(item) }, item[0]))
+    )
+  );
+  const prompt = el("option", { value: "" }, `+ ${label}\u2026`);
+  const node = el("select.st-adder", { "aria-label": label }, prompt, lists);
+  node.addEventListener("change", () => {
+    const chosen = items[Number(node.value)];
+    if (chosen) add(chosen[1]);
+    node.value = "";
+  });
+  return node;
+}
+
+// lab/web/study/cards.ts
+function sideOf(offer, id) {
+  return offer.sides.find((side) => side.id === id);
+}
+function paramOf(offer, { kind, key }) {
+  return kind === "rule" ? offer.topics.flatMap(([, params]) => params).find(({ now }) => key in now) : void 0;
+}
+function cardList(cards, draw) {
+  const node = el("div.st-cards");
+  function redraw() {
+    const nodes = cards.map((card, index) => {
+      const [title, colour, ...parts] = draw(card);
+      const drop = () => {
+        cards.splice(index, 1);
+        redraw();
+      };
+      const heading = el(
+        "div.st-title",
+        {},
+        el("b", {}, title),
+        button("\xD7", drop, { "aria-label": `Take away ${title}` })
+      );
+      return el("div.st-card", { style: `--side: ${colour ?? "var(--accent)"}` }, heading, parts);
+    });
+    node.replaceChildren(...nodes);
+  }
+  function add(card) {
+    cards.push(card);
+    redraw();
+    node.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }
+  redraw();
+  return { node, add };
+}
+function firstRange({ choices, now, whole, least, most }, key) {
+  if (choices) return { kind: "rule", key };
+  const value = Number(now[key]);
+  const round = (end) => whole ? Math.round(end) : Number(end.toPrecision(2));
+  const low = Math.max(least ?? 0, round(value / 2));
+  return {
+    kind: "rule",
+    key,
+    low,
+    high: Math.min(most ?? Infinity, Math.max(round(value * 1.5), whole || !value ? low + 1 : 0))
+  };
+}
+function ruleName(offer, text, key) {
+  const side = sideOf(offer, key.slice(key.indexOf(".") + 1));
+  return side ? `${text} (${side.name})` : text;
+}
+function rangeList(offer, cards, oursOnly) {
+  const offered = (param) => param && !(oursOnly && param.given);
+  const exists = (card) => card.kind === "rule" ? offered(paramOf(offer, card)) : offer.formations.some(([side, name]) => side === card.side && name === card.key);
+  cards.splice(0, cards.length, ...cards.filter(exists));
+  const list = cardList(cards, (card) => {
+    const param = paramOf(offer, card);
+    const end = (key, label) => studyNumber(card, key, { step: "any", "aria-label": label });
+    const ends = (before, after = "") => el("div.st-values", {}, before, end("low", "From"), "to", end("high", "To"), after);
+    if (!param) {
+      const range2 = card.kind === "strength" ? ends("Strength \xD7") : ends("Late by", `${offer.stepName}s`);
+      return [card.key, sideOf(offer, card.side)?.colour, range2];
+    }
+    const now = param.now[card.key];
+    const range = param.choices ? el("p", {}, param.choices.map(([, label]) => label).join(" or ")) : ends(`Now ${Number(Number(now).toPrecision(3))}. From`);
+    return [
+      ruleName(offer, param.label, card.key),
+      void 0,
+      el("p.st-faint", {}, param.description),
+      range
+    ];
+  });
+  const rules = offer.topics.map(([topic, params]) => [
+    topic,
+    params.filter(offered).flatMap(
+      (param) => Object.keys(param.now).map((key) => [
+        ruleName(offer, param.description, key),
+        firstRange(param, key)
+      ])
+    )
+  ]);
+  const forces2 = (card) => offer.sides.map(({ id, name }) => [
+    name,
+    offer.formations.filter(([side]) => side === id).map(([side, key]) => [key, { ...card, side, key }])
+  ]);
+  const add = (card) => list.add({ ...card });
+  return [
+    list.node,
+    adder("A rule", rules, add),
+    adder("A force\u2019s strength", forces2({ kind: "strength", low: 0.5, high: 1.5 }), add),
+    adder("A force\u2019s arrival", forces2({ kind: "delay", low: 0, high: offer.delay }), add)
+  ];
+}
+function measureList(offer, cards) {
+  const named = { taken: offer.places, losses: offer.formations };
+  const exists = (card) => named[card.kind].some(([side, name]) => side === card.side && name === card.name);
+  cards.splice(0, cards.length, ...cards.filter(exists));
+  const words = ({ kind, side, name }) => kind === "taken" ? `Capture of ${name} by ${sideOf(offer, side)?.name}` : `Losses of ${name} (${sideOf(offer, side)?.name})`;
+  const list = cardList(cards, (card) => [words(card), sideOf(offer, card.side)?.colour]);
+  const options2 = (kind) => named[kind].map(([side, name]) => [
+    words({ kind, side, name }),
+    { kind, side, name }
+  ]);
+  const groups = [
+    ["When a place falls", options2("taken")],
+    ["A formation\u2019s losses", options2("losses")]
+  ];
+  return [list.node, adder("Also measure", groups, list.add)];
+}
+
+// lab/web/study/questions.ts
+var QUESTIONS = [
+  ["cases", "What if\u2026"],
+  ["ranking", "What matters most?"],
+  ["balance", "Balance it for me"]
+];
+var line = (label, control) => el("label.st-line", {}, el("span", {}, label), control);
+function questions(offer, given, cases, plan, onAsk) {
+  const form2 = Object.assign(given, { ranges: [], measures: [], samples: 300, trials: 30, ...given });
+  const body = el("div.st-asked");
+  const reading2 = () => [
+    measureList(offer, form2.measures),
+    line("Stop early at \xB1 points", studyNumber(form2, "precision", { min: 1, max: 50, placeholder: "never" }))
+  ];
+  const goals = [["even", "an even game"]];
+  if (offer.hasRecord) goals.push(["record", "the record"]);
+  const parts = {
+    cases: () => [cases.nodes, reading2()],
+    ranking: () => [
+      line("Games", studyNumber(form2, "samples", { min: 1 })),
+      el("h4", {}, "What may matter"),
+      rangeList(offer, form2.ranges, false),
+      reading2()
+    ],
+    balance: () => [
+      line(
+        "Aim at",
+        select(goals, form2.goal ?? "even", (goal) => Object.assign(form2, { goal }))
+      ),
+      line("Trials", studyNumber(form2, "trials", { min: 1 })),
+      el("h4", {}, "What may change"),
+      rangeList(offer, form2.ranges, true)
+    ]
+  };
+  const plans = {
+    cases: cases.plan,
+    ranking: "Each game has its own values",
+    balance: "Ten games a trial, and a check"
+  };
+  function ask(question2) {
+    form2.question = question2;
+    body.replaceChildren(...el("div", {}, parts[question2]()).childNodes);
+    plan.replaceChildren(plans[question2]);
+    onAsk(question2);
+  }
+  const chooser = select(QUESTIONS, form2.question ?? "cases", ask, {
+    "aria-label": "Question",
+    class: "sl-st-question"
+  });
+  ask(form2.question ?? "cases");
+  return [chooser, body];
+}
+
+// lab/web/study/welcome.ts
+var WELCOMES = {
+  cases: [
+    "Is it balanced, and what decides it?",
+    "Press Run, and the bots play this scenario many times. You see who wins, by how much and where they fight, and can open any of the games.",
+    "To learn what decides it, vary a rule or a force. Each case is played with the same dice and set against the scenario as it is.",
+    "100 games give a win rate to within 10 points, and 400 to within 5."
+  ],
+  ranking: [
+    "What matters most?",
+    "List the rules and forces that may matter, each with the range that you find believable, and press Run.",
+    "Every game is played with other values, and one chart ranks them by their effect on who wins, or on any measure.",
+    "300 games give each of ten effects to within about 16 points, and 1,200 to within 8."
+  ],
+  balance: [
+    "Balance it for me",
+    "List what may change, and how far. The lab searches for the values that give an even game, or games like the record.",
+    "It drops the changes that are not needed, checks the rest on fresh seeds, and shows them before anything is changed.",
+    "Values that the original rule book gives are never offered."
+  ]
+};
+function welcomePane(send) {
+  const [intro, warnings, answered] = [el("div.st-welcome"), el("div"), el("div.st-body")];
+  const [count, fill] = [el("span.st-count", { role: "status" }), el("i")];
+  const stop = button("Stop the search", () => send({ do: "stop" }));
+  const resume = button("Resume the search", () => send({ do: "resume" }));
+  const progress = el("div.st-progress", {}, count, el("div.bar", {}, fill), stop, resume);
+  const searching = el("div.st-results", {}, progress, warnings, answered);
+  const node = el("div.st-pane", {}, intro);
+  function answer({ changes, verdict, wins }, { offer, stale }) {
+    const apply = button("Apply these changes", () => send({ do: "apply_balance" }), {
+      class: "sl-button sl-primary"
+    });
+    return [
+      changes.length > 0 && el(
+        "ul.st-changes",
+        {},
+        changes.map((change) => el("li", {}, change))
+      ),
+      el("p.st-luck", {}, verdict),
+      changes.length > 0 && !stale && el("p.st-apply", {}, apply, el("span.st-faint", {}, "Undo in the editor takes them back.")),
+      ...studyWins(wins, offer.sides)
+    ];
+  }
+  function update(data) {
+    const { search, running, secondsLeft, stale, trouble } = data;
+    const shown = search ? searching : intro;
+    if (node.firstChild !== shown) node.replaceChildren(shown);
+    if (!search) return;
+    const { stage, done, total, mishaps, answer: found } = search;
+    const state = running ? studyTimeLeft(secondsLeft) : "stopped";
+    count.textContent = found ? `${done} games` : `${stage} \xB7 ${done} of at most ${total} games \xB7 ${state}`;
+    fill.style.width = `${done / total * 100}%`;
+    [stop.hidden, resume.hidden] = [!running, running || Boolean(found)];
+    const notes = [trouble, stale && "The scenario has changed since this search.", ...mishaps].filter(
+      Boolean
+    );
+    keep(warnings, notes, () => notes.map((text) => el("p.warning", {}, text)));
+    keep(
+      answered,
+      [found, stale],
+      () => found ? answer(found, data) : el("p.st-waiting", {}, "The answer will show here.")
+    );
+  }
+  function ask(question2) {
+    const [title, text, more, note] = WELCOMES[question2];
+    intro.replaceChildren(
+      el("h3", {}, title),
+      el("p", {}, text),
+      el("p", {}, more),
+      el("p.st-faint", {}, note)
+    );
+  }
+  return { node, update, ask };
+}
 
 // lab/web/study_dialog.js
 function studyGuess({ whole, least, most }, from) {
@@ -1508,9 +2106,9 @@ function studyRuleCard(card, param, sides, changed, redraw) {
   const now = param.now[card.key];
   const whose = Object.keys(param.now).map((key) => [key, sides.find(({ id }) => key === `${param.name}.${id}`)?.name ?? "Both sides"]);
   const chooseSide = (key) => redraw(Object.assign(card, { key, values: studyFirstValues(param, key) }));
-  const tick = (value) => (on) => changed(card.values = [...card.values.filter((other) => other !== value), ...on ? [value] : []]);
+  const tick2 = (value) => (on) => changed(card.values = [...card.values.filter((other) => other !== value), ...on ? [value] : []]);
   const limits = { min: param.least, max: param.most, step: param.whole ? 1 : "any", "aria-label": "Value to try" };
-  const values = param.choices ? param.choices.filter(([value]) => value !== now).map(([value, label]) => checkbox(label, tick(value), { checked: card.values.includes(value) }).node) : [
+  const values = param.choices ? param.choices.filter(([value]) => value !== now).map(([value, label]) => checkbox(label, tick2(value), { checked: card.values.includes(value) }).node) : [
     card.values.map((_, i) => studyNumber(card.values, i, limits, changed)),
     button("+", () => redraw(card.values.push(studyGuess(param, card.values.at(-1) ?? now))), { "aria-label": "Another value" })
   ];
@@ -1533,30 +2131,20 @@ function studyForceCard(card, force, offer, changed) {
     option("delay", "Delayed by", studyNumber(card, "steps", { min: 1, "aria-label": "Delay" }), `${offer.stepName}s`)
   ];
 }
-function studyAdder(label, groups, add) {
-  const items = groups.flatMap(([, options]) => options);
-  const lists = groups.map(([title, options]) => el("optgroup", { label: title }, options.map((item) => el("option", { value: items.indexOf(item) }, item[0]))));
-  const node = el("select.st-adder", { "aria-label": label }, el("option", { value: "" }, `+ ${label}\u2026`), lists);
-  node.addEventListener("change", () => {
-    add(items[node.value][1]);
-    node.value = "";
-  });
-  return node;
-}
 function studyForm(offer, form2, plan) {
   const params = offer.topics.flatMap(([, list]) => list);
-  const paramOf = (card) => params.find(({ now }) => card.key in now);
+  const paramOf2 = (card) => params.find(({ now }) => card.key in now);
   const forceOf = (card) => offer.forces.find(({ side, formation }) => side === card.side && formation === card.formation);
-  const tried = (card) => card.key ? [...new Set(card.values)].filter((value) => paramOf(card).choices || value !== null && value !== paramOf(card).now[card.key]) : null;
+  const tried = (card) => card.key ? [...new Set(card.values)].filter((value) => paramOf2(card).choices || value !== null && value !== paramOf2(card).now[card.key]) : null;
   const cards = el("div.st-cards");
-  form2.cards = form2.cards.filter((card) => card.key ? paramOf(card) : forceOf(card));
+  form2.cards = form2.cards.filter((card) => card.key ? paramOf2(card) : forceOf(card));
   function changed() {
     const cases = form2.cards.reduce((count, card) => count * (1 + (tried(card)?.length ?? card.remove + card.strengthen + card.delay)), 1);
     plan.textContent = cases > 1 ? `${cases} cases, ${(cases * form2.games).toLocaleString("en")} games in all` : "The scenario as it is";
   }
   function redraw() {
     const nodes2 = form2.cards.map((card) => {
-      const [title, ...parts] = card.key ? studyRuleCard(card, paramOf(card), offer.sides, changed, redraw) : studyForceCard(card, forceOf(card), offer, changed);
+      const [title, ...parts] = card.key ? studyRuleCard(card, paramOf2(card), offer.sides, changed, redraw) : studyForceCard(card, forceOf(card), offer, changed);
       const drop = button("\xD7", () => redraw(form2.cards.splice(form2.cards.indexOf(card), 1)), { "aria-label": `Do not vary ${title}` });
       const colour = offer.sides.find(({ id }) => id === card.side)?.colour ?? "var(--accent)";
       return el("div.st-card", { style: `--side: ${colour}` }, el("div.st-title", {}, el("b", {}, title), drop), parts);
@@ -1572,39 +2160,252 @@ function studyForm(offer, form2, plan) {
   const addForce = ({ side, formation, units }) => add({ side, formation, unit: formation ? "" : units[0][0], remove: true, strengthen: false, factor: 1.5, delay: false, steps: offer.delay });
   const rules = offer.topics.map(([topic, list]) => [topic, list.map((param) => [param.description, param])]);
   const forces2 = offer.sides.map(({ id, name }) => [name, offer.forces.filter(({ side }) => side === id).map((force) => [force.formation || "Units in no formation", force])]);
-  const line2 = (label, control) => el("label.st-line", {}, el("span", {}, label), control);
-  const bots = offer.sides.map(({ id, name }) => line2(`Bot for ${name}`, select(offer.bots.map((bot) => [bot, bot]), form2.bots[id] ?? offer.bots[0], (bot) => form2.bots[id] = bot)));
+  const line3 = (label, control) => el("label.st-line", {}, el("span", {}, label), control);
+  const bots = offer.sides.map(({ id, name }) => line3(`Bot for ${name}`, select(offer.bots.map((bot) => [bot, bot]), form2.bots[id] ?? offer.bots[0], (bot) => form2.bots[id] = bot)));
   redraw();
   const nodes = [
-    line2("Games for each case", studyNumber(form2, "games", { min: 1 }, changed)),
-    el("h4", {}, "What if\u2026"),
+    line3("Games for each case", studyNumber(form2, "games", { min: 1 }, changed)),
     cards,
-    studyAdder("Vary a rule", rules, addRule),
-    studyAdder("Vary a force", forces2, addForce),
-    el("details", {}, el("summary", {}, "Bots and seeds"), bots, line2("First seed", studyNumber(form2, "seed", {})))
+    adder("Vary a rule", rules, addRule),
+    adder("Vary a force", forces2, addForce)
   ];
-  return { nodes, values: () => ({ ...form2, cards: form2.cards.map((card) => card.key ? { ...card, values: tried(card) } : card) }) };
+  const more = el("details", {}, el("summary", {}, "Bots and seeds"), bots, line3("First seed", studyNumber(form2, "seed", {})));
+  return { nodes, bots: more, values: () => ({ ...form2, cards: form2.cards.map((card) => card.key ? { ...card, values: tried(card) } : card) }) };
 }
 registerDialog("study", ({ send }) => {
   const column = el("div.st-form");
-  const welcome = el(
-    "div.st-welcome",
-    {},
-    el("h3", {}, "Is it balanced, and what decides it?"),
-    el("p", {}, "Press ", el("b", {}, "Run"), ", and the bots play this scenario many times. You see who wins, by how much and where they fight, and can open any of the games."),
-    el("p", {}, "To learn what decides it, vary a rule or a force. Each case is played with the same dice and set against the scenario as it is."),
-    el("p.st-faint", {}, "100 games give a win rate to within 10 points, and 400 to within 5.")
-  );
+  const welcome = welcomePane(send);
   let form2 = null;
-  const panel = studyPanel(send, column, () => form2.values(), welcome);
+  const panel = studyPanel(send, column, () => form2.values(), welcome.node);
   function update(data) {
     if (!form2) {
-      form2 = studyForm(data.offer, structuredClone(data.form) ?? { games: 100, seed: 0, cards: [], bots: {} }, panel.plan);
-      column.append(...form2.nodes);
+      const values = { games: 100, seed: 0, cards: [], bots: {}, ...structuredClone(data.form) };
+      const plan = el("span");
+      form2 = studyForm(data.offer, values, plan);
+      column.append(...questions(data.offer, values, { nodes: form2.nodes, plan }, panel.plan, welcome.ask), form2.bots);
     }
+    welcome.update(data);
     panel.update(data);
   }
   return { title: "Balance study", node: panel.node, update };
+});
+
+// lab/web/room/links.ts
+function askingButton(label, question2, act, title = "") {
+  const node = button(label, () => {
+  }, { title });
+  node.addEventListener("click", ({ detail }) => {
+    if (node.textContent === question2) {
+      if (detail < 2) act();
+      return;
+    }
+    node.textContent = question2;
+    node.focus();
+  });
+  node.addEventListener("blur", () => node.replaceChildren(label));
+  return node;
+}
+function address({ title, url }) {
+  const field5 = el("input", {
+    readonly: true,
+    value: url,
+    "aria-label": `Link: ${title}`
+  });
+  field5.addEventListener("focus", () => field5.select());
+  const copy = button("Copy", () => {
+    field5.select();
+    if (document.execCommand("copy")) copy.textContent = "Copied";
+  });
+  const open = el("a.button", { href: url, target: "_blank", rel: "noreferrer" }, "Open");
+  return el("div.link-address", {}, field5, copy, open);
+}
+function presence({ player, pages }) {
+  if (player) return `${player}, ${pages ? "here" : "away"}`;
+  return pages ? `Open on ${pages} ${pages === 1 ? "page" : "pages"}` : "";
+}
+function linkList(act) {
+  const [reach, fault2, list, large] = [
+    el("p.reach"),
+    el("div"),
+    el("div.link-list"),
+    el("div.veil.large-code")
+  ];
+  const rows = /* @__PURE__ */ new Map();
+  let shown = "";
+  large.addEventListener("click", () => large.replaceChildren());
+  function enlarge({ title, qr }) {
+    const close = button("Close", () => {
+    });
+    large.replaceChildren(
+      el("figure", {}, el("h3", {}, title), el("img", { src: qr, alt: "QR code" }), close)
+    );
+    close.focus();
+  }
+  function row2(link, { kind, teacher: teacher2 }) {
+    const [free, sure] = kind === "game" ? ["Free the seat", "Give it to the bot?"] : ["Remove", "Remove?"];
+    const code = button("QR code", () => enlarge(link), { "aria-label": `QR code: ${link.title}` });
+    return [
+      el(
+        "div.link-name",
+        {},
+        el("b", {}, link.title),
+        el("span", {}, link.link === teacher2 ? "Yours alone: it shows everything" : presence(link))
+      ),
+      address(link),
+      el(
+        "div.group",
+        {},
+        code,
+        askingButton(
+          "Revoke",
+          "Shut it out?",
+          () => act({ do: "revoke_link", link: link.link }),
+          "The link stops working, and you get a new one for the same seat"
+        ),
+        link.canFree && askingButton(free, sure, () => act({ do: "free_link", link: link.link }))
+      )
+    ];
+  }
+  function update(room) {
+    reach.textContent = room.reach;
+    reach.classList.toggle("sl-warning", !room.private);
+    keep(fault2, room.fault, () => room.fault && el("p.warning", { role: "alert" }, room.fault));
+    const nodes = room.links.map((link) => {
+      const node = rows.get(link.link) ?? el("div.link-row", { role: "group", "aria-label": link.title });
+      rows.set(link.link, node);
+      keep(node, link, () => row2(link, room));
+      return node;
+    });
+    const keys = JSON.stringify(room.links.map(({ link }) => link));
+    if (keys !== shown) list.replaceChildren(...nodes);
+    shown = keys;
+  }
+  const print = button("Cards to print", () => act({ do: "print_links" }), {
+    title: "A page with each link that you hand out, and its QR code"
+  });
+  return { node: el("div.room-links", {}, reach, fault2, list, large), print, update };
+}
+
+// lab/web/room/host_dialog.ts
+var DEADLINES = [
+  ["", "When all are ready"],
+  ...[2, 5, 10].map((n) => [60 * n, `When all are ready, or after ${n} minutes`]),
+  [3600, "When all are ready, or after an hour"],
+  [86400, "When all are ready, or after a day"]
+];
+function choice(label, options2) {
+  const items = options2.map(([value, text]) => el("option", { value }, text));
+  const input = el("select", { "aria-label": label }, items);
+  return { input, node: el("label.room-choice", {}, el("span", {}, label), input) };
+}
+function tick(label, checked, depth = 0) {
+  const input = el("input", { type: "checkbox", checked });
+  return { input, node: el("label.check", { style: `padding-left: ${14 * depth}px` }, input, label) };
+}
+function reachChoice({ networks, url }) {
+  const others = networks.map(([ip, name]) => [ip, `Anyone on the network of ${ip} (${name})`]);
+  return choice("Who can reach it", [
+    ["", url ? `Anyone who can reach ${url}` : "Only this computer"],
+    ...others
+  ]);
+}
+function newRoom(data, offer, act) {
+  const seats = (offer.seats ?? []).map((each) => ({
+    ...each,
+    ...tick(each.title, each.chosen, each.depth)
+  }));
+  const groups = [...new Set(seats.map(({ group }) => group))].map((group) => {
+    const own = seats.filter((seat) => seat.group === group).map(({ node }) => node);
+    return el("section", { role: "group", "aria-label": group }, el("h4", {}, group), own);
+  });
+  const friction = tick(
+    "Friction: each commander sees only what his troops see, and orders take time",
+    false
+  );
+  const deadline = choice("A turn resolves", DEADLINES);
+  const only = (offer.missions ?? []).map(([step, title]) => [
+    step,
+    `Only the mission: ${title}`
+  ]);
+  const mission = choice("Set", [["", "The whole lesson, with its questions and missions"], ...only]);
+  const reach = reachChoice(data);
+  const number = ({ value }) => value ? Number(value) : null;
+  const start = button(
+    "Open the room",
+    () => act({
+      do: "host",
+      seats: seats.filter(({ input }) => input.checked).map(({ seat }) => seat),
+      friction: friction.input.checked,
+      deadline: number(deadline.input),
+      mission: number(mission.input),
+      network: reach.input.value
+    })
+  );
+  start.classList.add("sl-primary");
+  const earlier = offer.rooms.map(
+    ([folder, title, when]) => button(`${title} (${when})`, () => act({ do: "show_room", folder }), { title: folder })
+  );
+  const choices = offer.kind === "game" ? [
+    el(
+      "p",
+      {},
+      "Each seat that you tick gets a link, as do the umpire and the projector. Bots play the rest."
+    ),
+    el("div.seat-choices", {}, groups),
+    friction.node,
+    offer.turns && deadline.node
+  ] : [
+    el("p", {}, "The class gets one link. Each student answers and plays alone, and you get a table."),
+    mission.node
+  ];
+  return [
+    ...choices,
+    reach.node,
+    !data.url && el(
+      "p.note",
+      {},
+      "For students' own devices, choose the network that they are on. They still need a link."
+    ),
+    start,
+    earlier.length > 0 && el("div.earlier-rooms", {}, el("h4", {}, "Earlier rooms"), earlier)
+  ];
+}
+function controls(data, act, print) {
+  const { room } = data;
+  if (!room) return null;
+  const reach = reachChoice(data);
+  reach.input.value = room.network;
+  reach.input.addEventListener("change", () => act({ do: "move_room", network: reach.input.value }));
+  const href = room.links.find(({ link }) => link === room.teacher)?.url;
+  const own = `Open the ${room.teacher}'s page`;
+  return [
+    el(
+      "div.room-actions",
+      {},
+      el("a.button.primary", { href, target: "_blank", rel: "noreferrer" }, own),
+      print,
+      room.kind === "game" && button("Open a copy of the game here", () => act({ do: "open_room_game" })),
+      button("Other rooms", () => act({ do: "show_room", folder: "" })),
+      askingButton("Close the room", "Close it for everyone?", () => act({ do: "close_room" }))
+    ),
+    el("p.note", {}, `It stays open while this lab runs, and is kept in ${room.folder}`),
+    reach.node
+  ];
+}
+registerDialog("hosting", ({ send }) => {
+  const [top, links] = [el("div.room-form"), linkList(send)];
+  function update(data) {
+    const { offer, room } = data;
+    const own = room?.links.find(({ link }) => link === room.teacher)?.url;
+    keep(
+      top,
+      [offer, room?.folder, own],
+      () => offer ? newRoom(data, offer, send) : controls(data, send, links.print)
+    );
+    links.node.hidden = !room;
+    if (room) links.update(room);
+  }
+  return { title: "Host a class", node: el("div", {}, top, links.node), update };
 });
 
 // lab/web/record/by_the_book.ts
@@ -1637,6 +2438,7 @@ function recoverer(recovered, send) {
 function home(send) {
   const node = el("div.veil");
   const card = (title, text, ...buttons) => el("div.card", {}, el("h3", {}, title), el("p", {}, text), el("div.orders", {}, buttons));
+  const pictured = (src, ...parts) => el("div.pictured", {}, src && el("img", { src, alt: "" }), card(...parts));
   const lesson = ([name, title, argument]) => card(title, argument, button("Open the lesson", () => send({ do: "lesson", name })));
   const designer = (parked) => card(
     "Design a scenario",
@@ -1644,16 +2446,19 @@ function home(send) {
     button("New scenario\u2026", () => send({ do: "dialog", name: "atlas" })),
     parked && button("Back to the editor", () => send({ do: "unpark" }))
   );
-  function battle([scenario, title, description, sides, opponents, addedRules]) {
+  function battle([scenario, title, description, sides, opponents, addedRules, picture, guided]) {
     const book = byTheBook(addedRules);
     const opponent = opponentChoice(opponents);
     const start = (side) => send({ do: "new", scenario, humans: [side], hotSeat: false, seed: "1", opponent: opponent.value, byTheBook: book.input.checked, variants: {} });
-    return card(title, description, ...sides.map(([side, name]) => button(`Play ${name}`, () => start(side))), button("Edit", () => send({ do: "design", scenario }), { "aria-label": `Edit ${title}` }), opponents.length > 1 && el("label.group", {}, "Opponent", opponent), book.node);
+    const edit = button("Edit", () => send({ do: "design", scenario }), { "aria-label": `Edit ${title}` });
+    if (guided) return pictured(picture, title, description, el("button.button.primary", { type: "button", onclick: () => start(guided), "aria-label": `Start ${title}` }, "Start"), edit);
+    return pictured(picture, title, description, ...sides.map(([side, name]) => button(`Play ${name}`, () => start(side))), edit, opponents.length > 1 && el("label.group", {}, "Opponent", opponent), book.node);
   }
   function own(saves, suffix) {
     const links = saves.filter((name) => name.endsWith(suffix)).slice(0, 3).map((name) => button(name.slice(0, -suffix.length), () => send({ do: "open", name })));
     return links.length > 0 && el("div.card", {}, el("h4", {}, "Yours"), el("div.orders", {}, links));
   }
+  const cards = (title, ...items) => el("section.cards", {}, el("h4", {}, title), items);
   function page({ lessons, battles, saves, recovered, unsaved, fault: fault2, parked }) {
     requestAnimationFrame(() => node.querySelector(".sl-card button")?.focus({ preventScroll: true }));
     return el(
@@ -1662,25 +2467,62 @@ function home(send) {
       el("div.heading", {}, el("h3.title", {}, "Scenario Lab"), button("\xD7", () => send({ do: "close_menu" }), { "aria-label": "Close" })),
       unsaved && el("p.warning", {}, "What is on show is not saved. If you open something else, it is kept here under Autosaved work."),
       fault2 && el("p.warning", { role: "alert" }, fault2),
+      cards("Learn to play", battles.filter((each) => each.at(-1)).map(battle)),
       el(
         "div.columns",
         {},
         el("section", {}, el("h4", {}, "Open a game, lesson or scenario"), el("div.opening", {}, fileOpener(saves, send))),
         recovered.length > 0 && el("section", {}, el("h4", {}, "Autosaved work"), recoverer(recovered, send))
       ),
-      el(
-        "div.columns",
-        {},
-        el("section", {}, el("h4", {}, "Lessons"), own(saves, ".lesson.json"), lessons.map(lesson), el("h4", {}, "Your own battle"), designer(parked)),
-        el("section", {}, el("h4", {}, "Battles"), own(saves, ".scenario.json"), battles.map(battle))
-      )
+      cards("Battles", own(saves, ".scenario.json"), battles.filter((each) => !each.at(-1)).map(battle)),
+      cards("Lessons", own(saves, ".lesson.json"), lessons.map(lesson)),
+      cards("Your own battle", designer(parked)),
+      el("p.note", {}, "The pictures are drawn from the battles' maps. Each map names its sources when it is opened.")
     );
   }
   return { node, update: (frame) => keep(node, frame.home, () => frame.home && page(frame.home)) };
 }
 
+// lab/web/pictures/options.ts
+var AREAS = { board: "The whole board", forces: "Round the forces", view: "What the map now shows" };
+function pictureOptions(sheet, frame) {
+  const { pictures: pictures2 = [], overlayTypes } = sheet;
+  const { overlays: on } = frame.controls;
+  const choices = Object.entries(AREAS).map(([value, label]) => el("option", { value }, label));
+  const area = el("select", {}, choices);
+  const switches = overlayTypes.map(({ name, label }) => {
+    const input = el("input", { type: "checkbox" });
+    input.checked = on.includes(name);
+    return { name, input, node: el("label.check", {}, input, label) };
+  });
+  const node = el(
+    "div.stack",
+    {},
+    el("label.field", {}, el("span", {}, "Area"), area),
+    el(
+      "div.picture-overlays",
+      { role: "group", "aria-label": "Overlays" },
+      switches.map((each) => each.node)
+    )
+  );
+  return {
+    node,
+    offerFor(suffix) {
+      node.hidden = !pictures2.includes(suffix);
+    },
+    /** The parts of the `export` message. */
+    chosen() {
+      if (node.hidden) return {};
+      const { table } = node.closest(".sl-lab");
+      const crop = { forces: "forces", view: table.corners() }[area.value] ?? null;
+      return { crop, overlays: switches.filter(({ input }) => input.checked).map(({ name }) => name) };
+    }
+  };
+}
+
 // lab/web/menu.js
-function field(label, control) {
+var HOSTING = { game: "Host this game\u2026", lesson: "Set as homework\u2026" };
+function field2(label, control) {
   return el("label.field", {}, el("span", {}, label), control);
 }
 function onEnter(action) {
@@ -1703,14 +2545,14 @@ function newGame(menu, send) {
     "section",
     {},
     el("h4", {}, "New game"),
-    field("Scenario", select(menu.scenarios, menu.scenario, (scenario) => send({ do: "menu", scenario }))),
-    field("You play", role),
-    menu.opponents.length > 1 && field("The bot is", opponent),
-    field("Seed", seed),
+    field2("Scenario", select(menu.scenarios, menu.scenario, (scenario) => send({ do: "menu", scenario }))),
+    field2("You play", role),
+    menu.opponents.length > 1 && field2("The bot is", opponent),
+    field2("Seed", seed),
     book.node,
     menu.variants.map(({ name, label, value, choices }) => {
       const set = (chosen) => variants[name] = chosen;
-      return choices.length ? field(label, select(choices.map((c) => [c, c]), value, set)) : checkbox(label, set, { checked: value }).node;
+      return choices.length ? field2(label, select(choices.map((c) => [c, c]), value, set)) : checkbox(label, set, { checked: value }).node;
     }),
     el("div.orders", {}, button("Start", start), menu.kind !== "scenario" && button("Edit the scenario", () => send({ do: "design", scenario: menu.scenario }))),
     menu.kind === "game" && [
@@ -1719,7 +2561,8 @@ function newGame(menu, send) {
     ]
   );
 }
-function files(sheet, menu, send) {
+function files(sheet, frame, send) {
+  const { menu } = frame;
   const suffix = `.${menu.kind}.json`;
   const exists = () => menu.saves.includes(name.value.trim().replace(suffix, "").replace(/[\\/:*?"<>|]/g, "-") + suffix);
   const relabel = () => save.textContent = exists() ? "Replace" : "Save";
@@ -1729,21 +2572,28 @@ function files(sheet, menu, send) {
   const hexMm = el("input", { value: 19, inputmode: "decimal", onkeydown: onEnter(() => exporting.click()) });
   const paper = select(["A4", "Letter", "A3"].map((name2) => [name2, name2]), "A4", () => {
   });
-  const printing = el("div.stack", { hidden: menu.kind !== "scenario" }, field("Hexes, mm", hexMm), field("Paper", paper));
-  const format = select(sheet.exports, sheet.exports[0][0], (suffix2) => printing.hidden = menu.kind !== "scenario" || suffix2 !== ".pdf", { "aria-label": "Format" });
+  const printing = el("div.stack", {}, field2("Hexes, mm", hexMm), field2("Paper", paper));
+  const picture = pictureOptions(sheet, frame);
+  function offer(suffix2) {
+    printing.hidden = menu.kind !== "scenario" || suffix2 !== ".pdf";
+    picture.offerFor(suffix2);
+  }
+  offer(sheet.exports[0][0]);
+  const format = select(sheet.exports, sheet.exports[0][0], offer, { "aria-label": "Format" });
   const exporting = button("Export", () => {
     exporting.textContent = "Working\u2026";
-    send({ do: "export", suffix: format.value, hexMm: hexMm.value, paper: paper.value });
+    send({ do: "export", suffix: format.value, hexMm: hexMm.value, paper: paper.value, ...picture.chosen() });
   });
   return el(
     "section",
     {},
     el("h4", {}, `Save this ${menu.kind}`),
-    field("Name", name),
+    field2("Name", name),
     save,
     el("h4", {}, { game: "Export what the present view knows", lesson: "Export for students", scenario: "Export or print" }[menu.kind]),
     el("div.noting", {}, format, exporting),
     printing,
+    picture.node,
     el("h4", {}, "Open"),
     fileOpener(menu.saves, send),
     el("p.note", {}, `Saves are kept in ${menu.folder}`)
@@ -1751,21 +2601,403 @@ function files(sheet, menu, send) {
 }
 function gameMenu(sheet, send) {
   const node = el("div.veil");
-  function update({ menu }) {
+  function update(frame) {
+    const { menu } = frame;
     keep(
       node,
       menu,
       () => menu && el(
         "div.menu",
         { role: "dialog", "aria-label": "Game" },
-        el("div.heading", {}, el("h3", {}, menu.kind[0].toUpperCase() + menu.kind.slice(1)), el("div.group", {}, button("Start page", () => send({ do: "home" })), button("\xD7", () => send({ do: "close_menu" }), { "aria-label": "Close" }))),
+        el("div.heading", {}, el("h3", {}, menu.kind[0].toUpperCase() + menu.kind.slice(1)), el("div.group", {}, HOSTING[menu.kind] && button(HOSTING[menu.kind], () => send({ do: "dialog", name: "hosting" })), button("Start page", () => send({ do: "home" })), button("\xD7", () => send({ do: "close_menu" }), { "aria-label": "Close" }))),
         menu.unsaved && menu.kind !== "scenario" && el("p.warning", {}, "This is not saved. If you open something else, Home keeps it under Autosaved work."),
         menu.fault && el("p.warning", { role: "alert" }, menu.fault),
-        el("div.columns", {}, menu.kind === "game" ? [newGame(menu, send), files(sheet, menu, send)] : [files(sheet, menu, send), newGame(menu, send)])
+        el("div.columns", {}, menu.kind === "game" ? [newGame(menu, send), files(sheet, frame, send)] : [files(sheet, frame, send), newGame(menu, send)])
       )
     );
   }
   return { node, update };
+}
+
+// lab/web/classroom/bar.ts
+var [MINUTE, HOUR, DAY] = [60, 3600, 86400];
+var URGENT_SECONDS = 15;
+function timeLeft(seconds) {
+  const whole = Math.max(0, Math.ceil(seconds));
+  if (whole >= DAY) return `${Math.floor(whole / DAY)} d ${Math.floor(whole % DAY / HOUR)} h`;
+  if (whole >= HOUR) return `${Math.floor(whole / HOUR)} h ${Math.floor(whole % HOUR / MINUTE)} min`;
+  return `${Math.floor(whole / MINUTE)}:${String(whole % MINUTE).padStart(2, "0")}`;
+}
+function seatBar(title, isUmpire, send, openMail, signal2) {
+  let turn = null;
+  let [dueKey, dueAt] = [0, 0];
+  const [who, words, count] = [el("b"), el("span.seat-words", { role: "status" }), el("span")];
+  const [left, actions] = [el("b.time-left"), el("span.group")];
+  const unread = button("", openMail, { hidden: true });
+  const ready = button("Ready", () => turn && send({ do: "orders_ready", time: turn.time, on: !turn.mine }));
+  unread.classList.add("sl-unread");
+  ready.classList.add("sl-primary");
+  const node = el("div.seat-bar", {}, who, words, el("div.group", {}, unread, actions, count, left, ready));
+  function countDown() {
+    const seconds = (dueAt - Date.now()) / 1e3;
+    left.textContent = dueKey ? `${timeLeft(seconds)} left` : "";
+    left.classList.toggle("sl-urgent", seconds < URGENT_SECONDS);
+  }
+  const ticking = setInterval(countDown, 500);
+  signal2.addEventListener("abort", () => clearInterval(ticking));
+  function update({ classroom: classroom2, desk, timeline: timeline2 }) {
+    if (!classroom2) return;
+    turn = classroom2.turn;
+    keep(who, classroom2.player, () => [title, classroom2.player && ` \xB7 ${classroom2.player}`]);
+    keep(words, classroom2.words, () => classroom2.words);
+    count.textContent = turn?.players ? `${turn.ready} of ${turn.players} ready` : "";
+    ready.hidden = typeof turn?.mine !== "boolean";
+    ready.title = turn?.mine ? "Click to go on with your orders" : "Your orders for this turn are complete";
+    keep(ready, Boolean(turn?.mine), () => turn?.mine ? "Ready \u2713" : "Ready");
+    setPressed(ready, turn?.mine);
+    if ((turn?.due?.key ?? 0) !== dueKey)
+      [dueKey, dueAt] = [turn?.due?.key ?? 0, Date.now() + 1e3 * (turn?.due?.seconds ?? 0)];
+    countDown();
+    const back = classroom2.back && timeline2 && (isUmpire || !classroom2.open);
+    keep(actions, [Boolean(back), desk?.rewindsTo], () => [
+      desk?.rewindsTo && button(`Rewind the class to ${desk.rewindsTo}`, () => send({ do: "rewind" })),
+      back && button("Back to the present", () => send({ do: "present" }))
+    ]);
+  }
+  function showUnread(letters) {
+    unread.hidden = letters === 0;
+    unread.textContent = `${letters} new message${letters > 1 ? "s" : ""}`;
+  }
+  return { node, update, showUnread };
+}
+
+// lab/web/classroom/fields.ts
+var LONGEST_MESSAGE = 500;
+function field3(label, control) {
+  control.setAttribute("aria-label", label);
+  return el("label.class-field", {}, el("span", {}, label), control);
+}
+function choice2(choices, onchange = () => {
+}) {
+  const options2 = choices.map(([value, label]) => el("option", { value }, label));
+  return el("select", { onchange }, options2);
+}
+function messageBox(label) {
+  const looks = {
+    rows: 2,
+    maxlength: LONGEST_MESSAGE,
+    required: true,
+    placeholder: label,
+    "aria-label": label
+  };
+  return el("textarea", looks);
+}
+function submitButton(label) {
+  return el("button.button", { type: "submit" }, label);
+}
+function classForm(submit, ...children) {
+  const form2 = el("form.class-form", {}, children);
+  form2.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit();
+  });
+  return form2;
+}
+
+// lab/web/classroom/debrief.ts
+function debriefPage(sheet, send, table) {
+  const [head, list] = [el("div.debrief-head"), el("div.letters.debrief-entries")];
+  const node = el("div.page.debrief", { hidden: true }, head, list);
+  let stops = [];
+  let [now, current] = [0, -1];
+  function controls2({ commanders, chosen, ownMap }) {
+    const names = commanders.map(({ name, title, player }) => [
+      name,
+      `${title} \xB7 ${player || "the bot"}`
+    ]);
+    const choose = (own) => send({ do: "debrief_choose", commander: who.value || null, ownMap: own });
+    const who = choice2([["", "Everyone"], ...names], () => choose(Boolean(ownMap)));
+    who.value = chosen ?? "";
+    const map2 = (label, own) => button(label, () => choose(own), { "aria-pressed": String(own === ownMap) });
+    const key = !chosen ? "The map shows the truth. Choose a commander to see what he knew." : !ownMap && "He could not see the shaded ground or the ringed units. Pale counters are what he believed.";
+    return [
+      field3("Follow", who),
+      chosen && ownMap !== null && el("div.class-row", {}, map2("Beside the truth", false), map2("His own map", true)),
+      key && el("p.note", {}, key),
+      sheet.rights?.includes("export") && button("Export as a replay", () => send({ do: "export_debrief" }))
+    ];
+  }
+  function entry({ stop, clock, about, kind, heading, text, at }, debrief) {
+    const commander = debrief.commanders.find(({ name }) => name === about[0]);
+    function go() {
+      send({ do: "seek", stop });
+      if (at !== null) table.reveal(at);
+    }
+    const line3 = el(
+      `button.letter.is-${kind}`,
+      { type: "button", onclick: go },
+      commander && kind !== "umpire" && !debrief.chosen && el("small", {}, commander.title),
+      el("div", {}, el("time", {}, clock), el("b", {}, heading)),
+      el("p", {}, text)
+    );
+    if (commander && kind !== "umpire")
+      line3.style.setProperty("--side", sheet.sides[commander.side]?.colour ?? "");
+    return line3;
+  }
+  function follow() {
+    const latest = stops.findLastIndex((stop) => stop <= now);
+    if (node.hidden || latest === current) return;
+    current = latest;
+    [...list.children].forEach((line4, i) => {
+      line4.classList.toggle("sl-to-come", i > latest);
+    });
+    const line3 = list.children[Math.max(0, latest)];
+    if (!(line3 instanceof HTMLElement) || list.matches(":hover")) return;
+    list.scrollTop = line3.offsetTop + line3.offsetHeight - 0.7 * list.clientHeight;
+  }
+  new MutationObserver(follow).observe(node, { attributeFilter: ["hidden"] });
+  return {
+    node,
+    update({ debrief, timeline: timeline2 }, changed) {
+      if (changed.debrief) {
+        const { commanders, chosen, ownMap, entries = [] } = debrief ?? {};
+        keep(head, [commanders, chosen, ownMap], () => debrief && controls2(debrief));
+        keep(list, [entries, chosen], () => debrief && entries.map((each) => entry(each, debrief)));
+        [stops, current] = [entries.map(({ stop }) => stop), Number.NaN];
+      }
+      now = timeline2?.at ?? 0;
+      follow();
+    }
+  };
+}
+
+// lab/web/classroom/desk.ts
+var PROJECTOR = "/";
+var DEADLINES2 = [
+  [60, "1 minute"],
+  [120, "2 minutes"],
+  [300, "5 minutes"],
+  [600, "10 minutes"],
+  [3600, "1 hour"],
+  [86400, "1 day"],
+  [172800, "2 days"]
+];
+var plain = (names) => names.map((name) => [name, name.replaceAll("_", " ")]);
+var section = (title, ...children) => el("section.desk", {}, el("h4", {}, title), children);
+function roster(sheet, { seats, looking }, send) {
+  function look(name, title, note) {
+    const onclick = () => send({ do: "look_as", side: name === looking ? "umpire" : name });
+    const looks = {
+      type: "button",
+      title: "See what this seat sees",
+      "aria-pressed": String(name === looking)
+    };
+    return el("button.row.seat", { ...looks, onclick }, el("b", {}, title), el("span", {}, note));
+  }
+  function line3({ name, seat, side, title, player, ready }) {
+    const free = () => seat && confirm(`Hand ${player}'s seat to the bot? The link stops working.`) && send({ do: "free_seat", seat });
+    const node = el(
+      "div.class-row",
+      {},
+      look(name, title, player ? player + (ready ? " \xB7 ready \u2713" : "") : "The bot"),
+      player && button("Free", free, { "aria-label": `Free ${title}` })
+    );
+    node.style.setProperty("--side", sheet.sides[side]?.colour ?? "");
+    return node;
+  }
+  return [...seats.map(line3), look(PROJECTOR, "Projector", "Only what both sides know")];
+}
+function reportForm(sheet, seats, send) {
+  const [text, place] = [messageBox("Your report"), el("p.note")];
+  const to = choice2(
+    seats.map(({ name, title }) => [name, title]),
+    () => offerSenders()
+  );
+  const from = choice2([], () => show(hex));
+  const truth = choice2(plain(["true", "false"]));
+  const enemy = choice2([["", "nothing"], ...plain(sheet.kinds)], () => show(hex));
+  const marks = field3("Mark", enemy);
+  let hex = null;
+  function offerSenders() {
+    const side = seats.find(({ name }) => name === to.value)?.side;
+    const colleagues = seats.filter((seat) => seat.side === side && seat.name !== to.value);
+    const senders = colleagues.map(({ name, title }) => [name, title]);
+    from.replaceChildren(...choice2([["", "A scout"], ["umpire", "The umpire"], ...senders]).children);
+    from.value = "";
+    show(hex);
+  }
+  function show(picked) {
+    hex = picked;
+    marks.hidden = from.value.includes("/");
+    place.hidden = marks.hidden || !enemy.value;
+    place.textContent = hex ? `It goes on his map ${hex.name}.` : "Click the hex on the map.";
+  }
+  function submit() {
+    const marked = place.hidden ? {} : { enemy: enemy.value, at: hex?.at ?? null };
+    const report = {
+      receivers: [to.value],
+      sender: from.value,
+      text: text.value,
+      false: truth.value === "false"
+    };
+    send({ do: "send_report", ...report, ...marked });
+    if (place.hidden || hex) text.value = "";
+  }
+  offerSenders();
+  const last = el("div.class-row", {}, field3("It is", truth), submitButton("Send report"));
+  return { node: classForm(submit, field3("To", to), field3("From", from), text, marks, place, last), show };
+}
+function strengthForm(unit, send) {
+  if (!unit) return el("p.note", {}, "Select one unit on the map.");
+  const input = el("input", { type: "number", min: 1, max: 1e3, required: true, value: unit.strength });
+  const strength = () => Number(input.value);
+  const row2 = el("div.class-row", {}, field3("Strength", input), submitButton("Set"));
+  return classForm(() => send({ do: "set_strength", unit: unit.id, strength: strength() }), unit.name, row2);
+}
+function deadlineField(seconds, send) {
+  const offered = new Map(DEADLINES2);
+  if (seconds && !offered.has(seconds)) offered.set(seconds, timeLeft(seconds));
+  const choices = [...offered].map(([value, label]) => [String(value), label]);
+  const select2 = choice2(
+    [["", "None"], ...choices],
+    () => send({ do: "set_deadline", seconds: Number(select2.value) || null })
+  );
+  select2.value = String(seconds ?? "");
+  return field3("Deadline", select2);
+}
+function deskPage(sheet, { events, weathers, lights }, send) {
+  const [seats, deadline, strength, reports, ending] = [
+    el("div"),
+    el("div"),
+    el("div"),
+    el("div"),
+    el("div")
+  ];
+  const setSky = () => send({ do: "set_sky", weather: weather.value, light: light.value });
+  const [weather, light] = [choice2(plain(weathers), setSky), choice2(plain(lights), setSky)];
+  const event = choice2(events.map((name) => [name, name]));
+  const trigger = button("Trigger", () => send({ do: "trigger_event", name: event.value }));
+  const node = el(
+    "div.page",
+    { hidden: true },
+    section("Look through a seat's eyes", seats, deadline),
+    section("Send a report", reports),
+    section("Change a unit's strength", strength),
+    section(
+      "Events",
+      events.length > 0 && el("div.class-row", {}, field3("Event", event), trigger),
+      field3("Weather", weather),
+      field3("Light", light)
+    ),
+    section("Rewind", el("p.note", {}, "Go back on the timeline, and press Rewind above the map.")),
+    ending
+  );
+  let report = null;
+  return {
+    node,
+    update({ desk, classroom: classroom2 }, changed) {
+      if (!desk || !classroom2 || !(changed.desk || changed.classroom)) return;
+      const { turn, open, over } = classroom2;
+      keep(seats, [desk.seats, desk.looking], () => roster(sheet, desk, send));
+      keep(deadline, [Boolean(turn), turn?.deadline], () => turn && deadlineField(turn.deadline, send));
+      keep(strength, desk.unit, () => strengthForm(desk.unit, send));
+      report ??= reportForm(sheet, desk.seats, send);
+      keep(reports, true, () => report?.node);
+      report.show(desk.hex);
+      if (changed.desk) [weather.value, light.value] = desk.sky;
+      const turnOver = () => (open || confirm("Stop play, and show every seat everything?")) && send({ do: "open_debrief", on: !open });
+      keep(
+        ending,
+        [open, over],
+        () => !over && section("Debrief", button(open ? "Close the debrief" : "Open the debrief now", turnOver))
+      );
+    }
+  };
+}
+
+// lab/web/classroom/mail.ts
+var EVERYONE = "";
+function mailPage(receivers, send, table, showUnread) {
+  const colleagues = receivers.map(([name]) => name).filter((name) => name !== "umpire");
+  const all = colleagues.length > 1 ? [[EVERYONE, "All on your side"]] : [];
+  const [to, text, list] = [choice2([...receivers, ...all]), messageBox("Your message"), el("div.letters")];
+  function write() {
+    send({ do: "write", receivers: to.value === EVERYONE ? colleagues : [to.value], text: text.value });
+    text.value = "";
+  }
+  const form2 = classForm(write, text, el("div.class-row", {}, field3("To", to), submitButton("Send")));
+  const node = el("div.page", { hidden: true }, form2, list);
+  let [letters, read] = [[], -1];
+  function count() {
+    const last = letters.at(-1)?.index ?? -1;
+    read = node.hidden ? Math.min(read, last) : last;
+    showUnread(letters.filter(({ kind, index }) => kind === "received" && index > read).length);
+  }
+  new MutationObserver(count).observe(node, { attributeFilter: ["hidden"] });
+  function letter({ index, clock, kind, heading, text: words, at, directive }) {
+    return el(
+      `div.letter.is-${kind}`,
+      {},
+      el("div", {}, el("time", {}, clock), el("b", {}, heading)),
+      el("p", {}, words),
+      directive === "open" && button("Carry it out", () => send({ do: "obey", index })),
+      directive === "obeyed" && el("i", {}, "You passed this on to your troops."),
+      at !== null && button("Show on the map", () => table.reveal(at))
+    );
+  }
+  return {
+    node,
+    update(frame, changed) {
+      if (!changed.mail) return;
+      letters = frame.mail ?? [];
+      const open = letters.filter(({ directive }) => directive === "open");
+      function obeyAll() {
+        for (const { index } of open) send({ do: "obey", index });
+      }
+      keep(list, letters, () => [
+        open.length > 1 && button(`Carry out all ${open.length} directives`, obeyAll),
+        ...letters.map(letter).reverse()
+      ]);
+      count();
+    }
+  };
+}
+
+// lab/web/classroom/classroom.ts
+var RIGHTS = ["order", "bookmark", "run_clock", "see_all", "branch", "study", "design"];
+function classroom(sheet, send, table, root2, signal2) {
+  const { title, mail, umpire, debrief, projector } = sheet.classroom ?? {};
+  const looks = [
+    ...RIGHTS.filter((right) => sheet.rights && !sheet.rights.includes(right)).map(
+      (right) => `sl-may-not-${right}`
+    ),
+    ...debrief ? [umpire ? "sl-seven-tabs" : "sl-six-tabs"] : [],
+    ...title && Object.keys(sheet.phases).length ? ["sl-class-turns"] : [],
+    ...projector ? ["sl-projector"] : []
+  ];
+  root2.classList.add(...looks);
+  signal2.addEventListener("abort", () => root2.classList.remove(...looks));
+  const tab = (name) => root2.querySelector(`[data-tab="${name}"]`);
+  const bar = title ? seatBar(title, Boolean(umpire), send, () => tab("Messages")?.click(), signal2) : null;
+  const pages = {};
+  if (mail) pages.Messages = mailPage(mail, send, table, (count) => bar?.showUnread(count));
+  if (umpire) pages.Seats = deskPage(sheet, umpire, send);
+  if (debrief) pages.Debrief = debriefPage(sheet, send, table);
+  let open = null;
+  function arrange2(now, frame) {
+    tab("Debrief")?.toggleAttribute("hidden", !frame.debrief);
+    tab("Messages")?.toggleAttribute("hidden", now);
+    const front = now ? "Debrief" : umpire ? "Seats" : projector ? "Log" : open && "Forces";
+    if (front) tab(front)?.click();
+    open = now;
+  }
+  function update(frame, changed) {
+    bar?.update(frame);
+    const now = frame.classroom?.open ?? Boolean(frame.debrief);
+    if (sheet.classroom && now !== open) arrange2(now, frame);
+    for (const page of Object.values(pages)) page.update(frame, changed);
+  }
+  return { node: bar?.node ?? "", pages, update };
 }
 
 // lab/web/curtain.js
@@ -1794,7 +3026,7 @@ function scaleOf(hexPx) {
   return hexPx < UNITS_FROM_PX ? "formations" : hexPx < EVERYTHING_FROM_PX ? "units" : "everything";
 }
 function counterWidth(hexPx) {
-  return Math.round(hexPx < UNITS_FROM_PX ? clamp(hexPx * 0.72, 4, 11) : Math.min(hexPx * 0.83, WIDEST_PX));
+  return Math.round(hexPx < UNITS_FROM_PX ? clamp(hexPx * 0.58, 4, 9) : Math.min(hexPx * 0.83, WIDEST_PX));
 }
 function counterSize(width) {
   return { across: width / 2, down: Math.round(width * COUNTER_SHAPE) / 2 };
@@ -1804,10 +3036,156 @@ function signSize(hexPx, style = "") {
   return hexPx < UNITS_FROM_PX ? 12 : clamp(hexPx * 0.5, 15, 26);
 }
 
+// lab/web/pieces/space.ts
+var SQUARE_PX = 48;
+var GAPS = [1, 7, 15, 25, 38, 54, 74, 98, 128, 164];
+var SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, -0.7], [1, 0.7], [-1, -0.7], [-1, 0.7], [0.6, -1], [0.6, 1], [-0.6, -1], [-0.6, 1]];
+var FACING_PX = 18;
+var STAYING_PX = 22;
+var ASTRAY = 0.2;
+var MOST_ALONG = 300;
+function overlaps(a, b) {
+  return Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
+}
+function boxRound(points) {
+  const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  return {
+    x: (left + right) / 2,
+    y: (top + bottom) / 2,
+    across: (right - left) / 2,
+    down: (bottom - top) / 2
+  };
+}
+function boxesOf(spot) {
+  if (!spot.angle) return [spot];
+  const [cos, sin, count] = [Math.cos(spot.angle), Math.sin(spot.angle), Math.ceil(spot.across / spot.down)];
+  const half = spot.down * (Math.abs(cos) + Math.abs(sin));
+  return Array.from({ length: count }, (_, i) => {
+    const along = ((2 * i + 1) / count - 1) * spot.across;
+    return { x: spot.x + along * cos, y: spot.y + along * sin, across: half, down: half };
+  });
+}
+function boxesAlong(line3, half, view) {
+  return line3.slice(1).flatMap(([x1, y1], i) => {
+    const [x0, y0] = line3[i] ?? [x1, y1];
+    if (!overlaps(
+      boxRound([
+        [x0, y0],
+        [x1, y1]
+      ]),
+      view
+    ))
+      return [];
+    const count = Math.min(MOST_ALONG, Math.ceil(Math.hypot(x1 - x0, y1 - y0) / (2 * half)) || 1);
+    return Array.from({ length: count }, (_, k) => {
+      const share = (k + 0.5) / count;
+      return { x: x0 + (x1 - x0) * share, y: y0 + (y1 - y0) * share, across: half, down: half };
+    });
+  });
+}
+var square = (px) => Math.floor(px / SQUARE_PX);
+var Boxes = class {
+  constructor(view) {
+    this.view = view;
+  }
+  view;
+  squares = /* @__PURE__ */ new Map();
+  add(spot) {
+    for (const box of boxesOf(spot)) {
+      this.someSquare(box, (key) => {
+        const boxes = this.squares.get(key);
+        if (boxes) boxes.push(box);
+        else this.squares.set(key, [box]);
+        return false;
+      });
+    }
+  }
+  touch(spot) {
+    if (spot.angle) return boxesOf(spot).some((box) => this.touch(box));
+    return this.someSquare(
+      spot,
+      (key) => this.squares.get(key)?.some((other) => overlaps(spot, other)) ?? false
+    );
+  }
+  /** Only the squares in view count, so a huge box costs no more than the screen. */
+  someSquare({ x, y, across, down }, test) {
+    const { view } = this;
+    const left = x - across - view.x + view.across;
+    const top = y - down - view.y + view.down;
+    const lastColumn = square(Math.min(left + 2 * across, 2 * view.across));
+    const lastRow = square(Math.min(top + 2 * down, 2 * view.down));
+    for (let i = square(Math.max(0, left)); i <= lastColumn; i++) {
+      for (let j = square(Math.max(0, top)); j <= lastRow; j++) if (test(i * 4096 + j)) return true;
+    }
+    return false;
+  }
+};
+var Space = class {
+  constructor(view) {
+    this.view = view;
+    [this.taken, this.avoided] = [new Boxes(view), new Boxes(view)];
+  }
+  view;
+  /** What no name may cover, and what a name covers only if it would otherwise lie far off. */
+  taken;
+  avoided;
+  shows(x, y) {
+    return Math.abs(x - this.view.x) <= this.view.across && Math.abs(y - this.view.y) <= this.view.down;
+  }
+  /** Wholly in view, and covering nothing. */
+  isFree(spot) {
+    const inView = ({ x, y, across, down }) => this.shows(x - across, y - down) && this.shows(x + across, y + down);
+    return boxesOf(spot).every(inView) && !this.taken.touch(spot);
+  }
+  /** The best free spot round any of the `anchors`, of which the first is the best. */
+  near(anchors, { across, down }, { reach, crossing, toward: toward2, was }) {
+    let [best, least] = [void 0, Number.POSITIVE_INFINITY];
+    const consider = (anchor, choice3, extra) => {
+      const gap = GAPS[Math.floor(choice3 / SIDES.length)] ?? 0;
+      const [dx, dy] = SIDES[choice3 % SIDES.length] ?? [0, 0];
+      const turn = toward2 ? 1 - (dx * toward2[0] + dy * toward2[1]) / Math.hypot(dx, dy) : 0;
+      let cost = gap + turn * FACING_PX + extra;
+      if (gap > reach || cost >= least) return;
+      const x = anchor.x + dx * (anchor.across + across + gap);
+      const y = anchor.y + dy * (anchor.down + down + gap);
+      const spot = { x, y, across, down, choice: choice3, gap, anchor };
+      if (!this.isFree(spot)) return;
+      if (this.avoided.touch(spot)) cost += crossing;
+      if (cost < least) [best, least] = [spot, cost];
+    };
+    const [first = this.view] = anchors;
+    const astray = ({ x, y }) => ASTRAY * Math.hypot(x - first.x, y - first.y);
+    const kept = was?.anchor && anchors.find(({ key }) => key === was.anchor?.key);
+    if (kept) consider(kept, was.choice, astray(kept) - STAYING_PX);
+    for (const [ring, gap] of GAPS.entries()) {
+      for (const anchor of anchors) {
+        if (gap > reach || gap + astray(anchor) >= least) continue;
+        for (let side = 0; side < SIDES.length; side++)
+          consider(anchor, ring * SIDES.length + side, astray(anchor));
+      }
+    }
+    return best;
+  }
+  /** The one of some given spots that it `was` on, or else the first that is free. */
+  among(points, size, was) {
+    let crossing;
+    for (const choice3 of [was && !was.anchor ? was.choice : -1, ...points.keys()]) {
+      const point2 = points[choice3];
+      const spot = point2 && { ...point2, across: size.across, down: size.down, choice: choice3 };
+      if (!spot || !this.isFree(spot)) continue;
+      if (!this.avoided.touch(spot)) return spot;
+      crossing ??= spot;
+    }
+    return crossing;
+  }
+};
+
 // lab/web/pieces/names.ts
 var SHARES = [0.5, 0.35, 0.65, 0.2, 0.8, 0.05];
 var LIFTS = [0, 15, -15];
 var OFF_LINE_PX = 11;
+var BOLD_LINES = ["front", "advance", "record", "front line"];
 var SHIFTS = [[0, 0], [0, 18], [0, -18], [40, 0], [-40, 0], [0, 40], [0, -40]];
 function planePlacer(table) {
   const [[left, top], scale] = [table.origin(), table.scale];
@@ -1826,10 +3204,11 @@ function placeNames(table, own) {
     const half = clamp(hexPx * 0.25, 4, 14);
     const name = { key: `${kind}/${text}/${point2}`, kind, text, needed };
     const anchor = { x, y, across: half, down: half };
-    const fallback = needed ? anchor : void 0;
+    const fallback = needed ? [anchor] : void 0;
     if (kind === "region")
-      return { ...name, anchor: fallback, along: SHIFTS.map(([dx, dy]) => ({ x: x + dx, y: y + dy })) };
-    if (angle === void 0) return { ...name, anchor, at: geometry.cellAt(...geometry.project(...point2)) };
+      return { ...name, anchors: fallback, along: SHIFTS.map(([dx, dy]) => ({ x: x + dx, y: y + dy })) };
+    if (angle === void 0)
+      return { ...name, anchors: [anchor], at: geometry.cellAt(...geometry.project(...point2)) };
     const along = [[...point2, angle], ...spots].flatMap(([u, v, turn]) => {
       const [x2, y2] = place([u, v]);
       return [OFF_LINE_PX, -OFF_LINE_PX].map((off) => ({
@@ -1838,7 +3217,7 @@ function placeNames(table, own) {
         angle: turn
       }));
     });
-    return { ...name, anchor: fallback, along };
+    return { ...name, anchors: fallback, along };
   });
 }
 function arrowKey({ side, label, courses }) {
@@ -1848,14 +3227,38 @@ function arrowNames(table, shapes) {
   const place = planePlacer(table);
   return shapes.flatMap((shape) => {
     const { label, side, courses = [] } = shape;
-    if (!label?.text || label.minor && scaleOf(table.hexPx) === "formations") return [];
-    const spots = (label.spots ?? pointsAlong(courses[0] ?? [], SHARES)).map(place);
-    const name = { key: arrowKey(shape), kind: "arrow", text: label.text, side };
-    const [x, y] = spots[0] ?? [0, 0];
-    if (!label.tip) return [{ ...name, needed: true, anchor: { x, y, across: 5, down: 5 } }];
-    const along = LIFTS.flatMap((lift) => spots.map(([x2, y2]) => ({ x: x2, y: y2 + lift })));
-    return [{ ...name, along, anchor: { x, y, across: 1, down: 1 } }];
+    const named = { formations: false, units: Boolean(shape.heads?.length), everything: true };
+    if (!label?.text || label.minor && !named[scaleOf(table.hexPx)]) return [];
+    const spots = (label.spots ?? pointsAlong(rounded(courses[0] ?? []), SHARES)).map(place);
+    const name = {
+      key: arrowKey(shape),
+      kind: "arrow",
+      waits: shape.style.endsWith("waiting"),
+      text: label.text,
+      side
+    };
+    const anchors = spots.map(([x, y], i) => ({ x, y, across: 4, down: 4, key: String(i) }));
+    if (!label.tip) return [{ ...name, needed: true, anchors }];
+    const along = LIFTS.flatMap((lift) => spots.map(([x, y]) => ({ x, y: y + lift })));
+    return [{ ...name, along, anchors: anchors.slice(0, 1) }];
   });
+}
+function frontOf(table, shapes, id) {
+  const course2 = shapes.find((shape) => shape.id === id)?.courses?.[0];
+  return course2 && pointsAlong(rounded(course2), SHARES).map(planePlacer(table));
+}
+function avoidedBy(table, shapes, view) {
+  const [onPlane, onHex] = [planePlacer(table), table.placer()];
+  const lines = shapes.filter(({ style }) => BOLD_LINES.includes(style)).flatMap(({ courses = [], paths = [] }) => [
+    ...courses.map((course2) => rounded(course2.map(onPlane))),
+    ...paths.map((path2) => rounded(path2.map(onHex)))
+  ]);
+  const half = clamp(table.hexPx * 0.25, 3, 15);
+  const forts = table.sheet.sites.filter(({ style }) => style === "fort").map(({ at }) => onHex(at));
+  return [
+    ...lines.flatMap((line3) => boxesAlong(line3, 3, view)),
+    ...forts.map(([x, y]) => ({ x, y, across: half, down: half }))
+  ];
 }
 function headsOf(table, shapes) {
   const [onPlane, onHex, { sheet, hexPx }] = [planePlacer(table), table.placer(), table];
@@ -1863,8 +3266,8 @@ function headsOf(table, shapes) {
     if (heads) return heads.map((head) => ({ points: head.map(onPlane), side, open: true }));
     const length = sheet.styles[style]?.find((pass) => pass.arrow && hexPx >= (pass.from_px ?? 0))?.arrow;
     if (!length) return [];
-    const ends = paths.map((path, i) => shortened(path.slice(-2).map(onHex), short?.[i] ? hexPx : 0));
-    return [...courses.map((course) => course.slice(-2).map(onPlane)), ...ends].filter((line2) => line2.length > 1).map((line2) => ({ points: arrowhead(line2, length), side, open: false }));
+    const ends = paths.map((path2, i) => shortened(path2.slice(-2).map(onHex), short?.[i] ? hexPx : 0));
+    return [...courses.map((course2) => course2.slice(-2).map(onPlane)), ...ends].filter((line3) => line3.length > 1).map((line3) => ({ points: arrowhead(line3, length), side, open: false }));
   });
 }
 
@@ -1876,13 +3279,14 @@ function directiveGraphics(table, signal2) {
   let shapes = [];
   let [drawn, busy] = ["[]", false];
   function draw() {
+    table.panes.graphics.hidden = !shapes.length;
     if (table.corner) table.printer.overlays(table.pen("graphics"), shapes);
   }
   table.onRedraw = draw;
   function shapeUnder(event) {
     const [[u, v], [left, top], place] = [table.worldUnder(event), table.origin(), planePlacer(table)];
     const pointer = [u * table.scale + left, v * table.scale + top];
-    const near = (course) => distanceTo(course.map(place), pointer) <= NEAR_PX;
+    const near = (course2) => distanceTo(course2.map(place), pointer) <= NEAR_PX;
     const [labelled, name] = [shapes.filter(({ label }) => label), table.counters.nameAt(...pointer)];
     return labelled.find((shape) => arrowKey(shape) === name?.key) ?? labelled.find(({ courses }) => courses?.some(near));
   }
@@ -1898,12 +3302,12 @@ function directiveGraphics(table, signal2) {
   }
   window.addEventListener("pointermove", showTip, { signal: signal2 });
   function update(whole, changed) {
-    const { graphics = [], sketch = [], controls, pointing, tool } = whole;
+    const { graphics = [], sketch = [], controls: controls2, pointing, tool } = whole;
     busy = Boolean(pointing.hint || tool?.hint);
     if (busy) keep(tip, null, () => null);
     if (changed.graphics || changed.sketch || changed.controls || changed["sheet.sides"]) {
-      const isOn = ({ overlay = "directives" }) => controls.overlays.includes(overlay);
-      const wanted = [...sketch, ...controls.watching ? graphics.filter(isOn) : graphics];
+      const isOn = ({ overlay = "directives" }) => controls2.overlays.includes(overlay);
+      const wanted = [...sketch, ...controls2.watching ? graphics.filter(isOn) : graphics];
       const key = JSON.stringify(wanted);
       if (key !== drawn || changed["sheet.sides"]) {
         [shapes, drawn] = [wanted, key];
@@ -1916,9 +3320,9 @@ function directiveGraphics(table, signal2) {
   }
   return { node: el("div.tips", {}, tip), update };
 }
-function distanceTo(course, [x, y]) {
-  const legs = course.map(([bx, by], i) => {
-    const [ax, ay] = course[i - 1] ?? [bx, by];
+function distanceTo(course2, [x, y]) {
+  const legs = course2.map(([bx, by], i) => {
+    const [ax, ay] = course2[i - 1] ?? [bx, by];
     const [dx, dy] = [bx - ax, by - ay];
     const share = Math.min(1, Math.max(0, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1)));
     return Math.hypot(ax + share * dx - x, ay + share * dy - y);
@@ -2034,43 +3438,49 @@ function formButtons({ layout: layout2 }, send, table) {
     };
     return control;
   }
-  node.show = ({ buttons }) => reconcile(node, buttons, (b) => JSON.stringify([b.label, b.symbol, b.colour, b.side]), build);
+  node.show = ({ buttons }) => reconcile(node, buttons, (b) => JSON.stringify([b.label, b.symbol, b.colour, b.side, b.look]), build);
   return node;
 }
-function formFile({ label, accept, message }, send) {
+function formFile({ label, accept, message, several }, send) {
   async function upload() {
-    for (const file of input.files) await uploadFile(file, send, message);
+    const files2 = [...input.files];
+    for (const file of files2) await uploadFile(file, send, { ...message, more: file !== files2.at(-1) });
     input.value = "";
   }
-  const input = el("input", { type: "file", accept, hidden: true, "aria-label": label, onchange: upload });
+  const input = el("input", { type: "file", accept, multiple: several, hidden: true, "aria-label": label, onchange: upload });
   return el("div.choices", {}, button(label, () => input.click()), input);
 }
 function form(send, table) {
   const node = el("div.form");
-  const builders = { entry: formEntry, field: formField, buttons: formButtons, file: formFile, text: ({ text }) => el("p.help", {}, text), facts: ({ facts }) => factList(facts) };
-  const itemKey = (item) => JSON.stringify(item.type === "buttons" ? item.layout : item.type === "entry" ? [item.message, item.action] : item.type === "field" ? [item.label, item.kind, item.message, item.choices] : item);
-  function build({ folded }) {
+  const builders = { entry: formEntry, field: formField, buttons: formButtons, row: row2, file: formFile, text: ({ text }) => el("p.help", {}, text), facts: ({ facts }) => factList(facts) };
+  const itemKey = (item) => JSON.stringify(item.type === "buttons" ? item.layout : item.type === "row" ? ["row", item.heading] : item.type === "entry" ? [item.message, item.action] : item.type === "field" ? [item.label, item.kind, item.message, item.choices] : item);
+  function row2({ heading }) {
+    const cells2 = el("div");
+    const show = (now) => reconcile(cells2, now.cells, itemKey, (item) => builders[item.type](item, send, table));
+    return Object.assign(el("div.form-row", {}, el("span", {}, heading), cells2), { show });
+  }
+  function build({ folded: folded2, pinned }) {
     const [heading, body] = [el("h4"), el("div")];
-    const section = folded === null ? el("section", {}, heading, body) : el("details", { open: !folded }, el("summary", {}, heading), body);
-    section.show = ({ title, items, colour }) => {
+    const section2 = folded2 === null ? el(pinned ? "section.pinned" : "section", {}, heading, body) : el("details", { open: !folded2 }, el("summary", {}, heading), body);
+    section2.show = ({ title, items, colour }) => {
       if (heading.textContent !== title) heading.textContent = title;
       heading.style.color = colour ?? "";
       reconcile(body, items, itemKey, (item) => builders[item.type](item, send, table));
     };
-    return section;
+    return section2;
   }
   return { node, show: (sections) => reconcile(node, sections, (s) => `${s.key ?? s.title} ${s.folded === null}`, build) };
 }
 
 // lab/web/editor.js
 function undoButtons(send) {
-  const controls = { undo: button("Undo", () => send({ do: "undo" })), redo: button("Redo", () => send({ do: "redo" })) };
+  const controls2 = { undo: button("Undo", () => send({ do: "undo" })), redo: button("Redo", () => send({ do: "redo" })) };
   function update(steps) {
-    for (const [way, control] of Object.entries(controls)) {
+    for (const [way, control] of Object.entries(controls2)) {
       Object.assign(control, { hidden: !steps, disabled: !steps?.[way], title: steps?.[way] ? `${control.textContent} ${steps[way]}` : "" });
     }
   }
-  return { nodes: Object.values(controls), update };
+  return { nodes: Object.values(controls2), update };
 }
 function editingKey(event) {
   const chord = (event.ctrlKey || event.metaKey) && { z: event.shiftKey ? "redo" : "undo", y: "redo", d: "copy" }[event.key.toLowerCase()];
@@ -2111,8 +3521,9 @@ function editorPanel(sheet, send, table, root2) {
       return select(labels.map((label, i) => [i, label]), chosen, (i) => chosen = i, { "aria-label": "Try it as" });
     });
     keep(tabs, [editor.tab, editor.faults], () => editor.tabs.map((key) => tab(key, editor)));
-    if (page.tab !== editor.tab || changed.selected && editor.tab === "units" || editor.tab === "sites" && page.cell !== editor.cell || editor.directive && page.directive !== editor.directive) page.scrollTop = 0;
-    Object.assign(page, { tab: editor.tab, cell: editor.cell, directive: editor.directive });
+    const opened = String([editor.opened, editor.imported]);
+    if (page.tab !== editor.tab || changed.selected && editor.tab === "units" || editor.tab === "sites" && page.cell !== editor.cell || editor.directive && page.directive !== editor.directive || page.form !== opened) page.scrollTop = 0;
+    Object.assign(page, { tab: editor.tab, cell: editor.cell, directive: editor.directive, form: opened });
     panel.show(frame.form);
   }
   return { node: el("div.host", {}, bar, el("div.sidebar", {}, tabs, page)), update };
@@ -2195,8 +3606,8 @@ function lessonPanel(send, table, root2) {
     back.disabled = lesson.index === 0;
     next.disabled = lesson.index === lesson.steps.length - 1;
     keep(leave, frame.back ?? null, () => frame.back && button(frame.back, () => send({ do: "back" })));
-    const options = lesson.steps.map((title, i) => [i, `${i + 1}. ${title}`]);
-    keep(steps, [options, lesson.index], () => select(options, lesson.index, (i) => send({ do: "go", index: Number(i) }), { "aria-label": "Step" }));
+    const options2 = lesson.steps.map((title, i) => [i, `${i + 1}. ${title}`]);
+    keep(steps, [options2, lesson.index], () => select(options2, lesson.index, (i) => send({ do: "go", index: Number(i) }), { "aria-label": "Step" }));
     history2.update(editor);
     keep(body, editor ? lesson.index : [lesson, frame.reply], () => {
       if (body.step !== lesson.index || editor) body.scrollTop = 0;
@@ -2226,11 +3637,11 @@ function targets(root2, table) {
     return what && { what, words: `Open the ${name} tab.` };
   }
   function formation(name) {
-    const line2 = called(".sl-twisty", `Units of ${name}`)[0]?.parentElement;
-    const [page, what] = [line2?.closest(".sl-page"), line2?.querySelector(".sl-row")];
-    if (!line2 || !page || !what || !isDrawn(page)) return tab("Forces");
+    const line3 = called(".sl-twisty", `Units of ${name}`)[0]?.parentElement;
+    const [page, what] = [line3?.closest(".sl-page"), line3?.querySelector(".sl-row")];
+    if (!line3 || !page || !what || !isDrawn(page)) return tab("Forces");
     if (isDrawn(what)) return { what, words: `${click()} ${name} under Forces.` };
-    const shut = all(".sl-members[hidden]").find((members) => members.contains(line2));
+    const shut = all(".sl-members[hidden]").find((members) => members.contains(line3));
     const twisty = shut?.parentElement?.querySelector(".sl-twisty");
     return twisty ? { what: twisty, words: `${click()} the arrow, to see who is under it.` } : void 0;
   }
@@ -2299,7 +3710,7 @@ function guide(root2, table, send, signal2) {
   const reopen = button("?", () => send({ do: "show_guide", on: true }), { "aria-label": "Show the guide" });
   let shown = null;
   let [aimed, followUntil, waiting] = ["", 0, 0];
-  function controls({ index, count: steps, reading: reading2, ended }) {
+  function controls2({ index, count: steps, reading: reading2, ended }) {
     const pass = button(reading2 ? "Next" : "Skip", () => send({ do: "pass_guide_step", index }));
     const again = ended ? ended.again : null;
     const onward = again ? button(
@@ -2390,7 +3801,7 @@ function guide(root2, table, send, signal2) {
       const now = shown;
       keep(count, [now.index, now.count], () => now.index < now.count && `${now.index + 1}/${now.count}`);
       keep(text, now.text, () => now.text);
-      keep(buttons, [now.index, now.reading, now.ended], () => controls(now));
+      keep(buttons, [now.index, now.reading, now.ended], () => controls2(now));
     }
     const key = JSON.stringify([shown?.index, shown?.aim?.kind, shown?.aim?.name]);
     if (key !== aimed) requestAnimationFrame(() => signal2.aborted || bringIntoView(false));
@@ -2454,8 +3865,8 @@ function pretend(target, type, { clientX, clientY }) {
 function followFingers(root2, map2, signal2) {
   const container = map2.getContainer();
   const tip = el("div.finger-tip", { role: "tooltip" });
-  const adder = button("Select more", () => setPressed(adder, !isAdding()), { hidden: true });
-  const isAdding = () => adder.getAttribute("aria-pressed") === "true";
+  const adder2 = button("Select more", () => setPressed(adder2, !isAdding()), { hidden: true });
+  const isAdding = () => adder2.getAttribute("aria-pressed") === "true";
   const onMap = /* @__PURE__ */ new Map();
   let first = null;
   let timer;
@@ -2535,7 +3946,7 @@ function followFingers(root2, map2, signal2) {
     }
   }
   const handlers = { pointerdown: down, pointermove: move, pointerup: up, pointercancel: up };
-  const options = { signal: signal2, capture: true };
+  const options2 = { signal: signal2, capture: true };
   for (const [type, handler] of Object.entries(handlers)) {
     window.addEventListener(
       type,
@@ -2546,26 +3957,26 @@ function followFingers(root2, map2, signal2) {
         if (byFinger) handler(event);
         else if (type === "pointerdown") [taken, tip.textContent] = [null, ""];
       },
-      options
+      options2
     );
   }
   function ignore(event) {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
-  root2.addEventListener("contextmenu", (event) => (onMap.size > 0 || taken) && ignore(event), options);
-  root2.addEventListener("click", (event) => taken && event.detail > 0 && ignore(event), options);
+  root2.addEventListener("contextmenu", (event) => (onMap.size > 0 || taken) && ignore(event), options2);
+  root2.addEventListener("click", (event) => taken && event.detail > 0 && ignore(event), options2);
   root2.classList.toggle("sl-touched", matchMedia("(pointer: coarse)").matches);
   return {
-    node: el("div.host", {}, el("div.finger-tools", {}, adder), tip),
+    node: el("div.host", {}, el("div.finger-tools", {}, adder2), tip),
     /** Whether a tap on a counter adds it to the selection, as Shift does. */
     isAdding,
     /** Whether the touch that is ending was the second of a double tap. */
     isRepeat: (event) => event.pointerType === "touch" && repeated,
     update(frame) {
-      const { selected, controls } = frame;
-      adder.hidden = selected.length === 0 || Boolean(controls.watching);
-      if (adder.hidden) setPressed(adder, false);
+      const { selected, controls: controls2 } = frame;
+      adder2.hidden = selected.length === 0 || Boolean(controls2.watching);
+      if (adder2.hidden) setPressed(adder2, false);
     }
   };
 }
@@ -2681,9 +4092,9 @@ function chooseFormation({ units, formation }, selected, adding = false) {
   const others = selected.filter((id) => !ids.includes(id));
   return { do: "select", units: ids.every((id) => selected.includes(id)) ? others : [...others, ...ids] };
 }
-function isTarget({ units }, { counters, selected, controls }) {
-  const own = counters.some(({ id, side }) => side === controls.side && selected.includes(id));
-  return own && !controls.watching && units[0]?.side !== controls.side;
+function isTarget({ units }, { counters, selected, controls: controls2 }) {
+  const own = counters.some(({ id, side }) => side === controls2.side && selected.includes(id));
+  return own && !controls2.watching && units[0]?.side !== controls2.side;
 }
 
 // lab/web/pointer.js
@@ -2701,7 +4112,7 @@ function followPointer(root2, table, hint, fingers, send, signal2) {
   }
   function hasTool() {
     const { panel, tool, umpire } = table.frame;
-    return Boolean(tool?.hint || umpire?.tool || panel?.buttons?.some(({ on, choice }) => on && !choice));
+    return Boolean(tool?.hint || umpire?.tool || panel?.buttons?.some(({ on, choice: choice3 }) => on && !choice3));
   }
   function ordersOnOwn(at) {
     const { selected, pointing } = table.frame;
@@ -2744,8 +4155,7 @@ function followPointer(root2, table, hint, fingers, send, signal2) {
     if (press?.moved && counters.held) {
       const inTray = !container.contains(press.node);
       const { x, y } = inTray ? { x: event.clientX - press.x, y: event.clientY - press.y } : map2.mouseEventToLayerPoint(event);
-      press.node.classList.add("sl-held");
-      press.node.style.transform = `translate(${x}px, ${y}px)`;
+      counters.drag(press.node, x, y);
       point2(table.targetUnder(event).at);
     } else if (!press) {
       const { at = null, counter } = table.frame?.selected.length ? table.targetUnder(event) : {};
@@ -2763,14 +4173,14 @@ function followPointer(root2, table, hint, fingers, send, signal2) {
   function release(event) {
     if (!press) return;
     const { node, moved, repeated } = press;
-    const { at, counter, pin } = table.targetUnder(event);
+    const { at, counter, pin: pin2 } = table.targetUnder(event);
     const held = counters.held;
     press = counters.held = null;
     pointed = void 0;
     map2.dragging.enable();
     node?.classList.remove("sl-held");
     const inTray = node && !container.contains(node);
-    if (inTray) node.style.transform = "";
+    if (inTray) counters.putBack(node);
     if (event.type === "pointercancel") {
       if (moved && held) send({ do: "select", units: table.frame.selected });
     } else if (moved && held) {
@@ -2778,13 +4188,13 @@ function followPointer(root2, table, hint, fingers, send, signal2) {
     } else if (inTray) {
       send({ do: "select", units: [node.units[0].id] });
     } else if (!moved && !repeated) {
-      const pressed = pin ? counter : node;
+      const pressed = pin2 ? counter : node;
       const shift = event.shiftKey || Boolean(pressed && fingers.isAdding());
       const unit = pressed && unitOf(pressed, !shift && !hasTool());
-      if (FIGHT_SIGNS.includes(pin) && !table.frame.selected.length && !hasTool()) send({ do: "fight_at", at });
+      if (FIGHT_SIGNS.includes(pin2) && !table.frame.selected.length && !hasTool()) send({ do: "fight_at", at });
       else if (pressed?.formation && !hasTool() && !isTarget(pressed, table.frame)) send(chooseFormation(pressed, table.frame.selected, shift));
       else if (!unit && at === null) send({ do: "select", units: [] });
-      else send({ do: "click", at: unit && !pin ? unit.at : at, unit: unit?.id ?? null, shift });
+      else send({ do: "click", at: unit && !pin2 ? unit.at : at, unit: unit?.id ?? null, shift });
     }
     if (held) table.drawCounters();
   }
@@ -2835,8 +4245,8 @@ function formationsOf(counters, depth = 0) {
     return { name, units, own, under: formationsOf(units, depth + 1) };
   });
 }
-function countOf(formations) {
-  return formations.reduce((sum, { under }) => sum + 1 + countOf(under), 0);
+function countOf(formations2) {
+  return formations2.reduce((sum, { under }) => sum + 1 + countOf(under), 0);
 }
 
 // lab/web/directives/forces.ts
@@ -2858,8 +4268,8 @@ function forces(sheet, send, table) {
       send({ do: "select", units: ids, formation });
       if (at !== null) table.reveal(at);
     }
-    const line2 = el("button.row", { type: "button", onclick: choose }, label, marks);
-    lines.set(line2, (_, byId, selected) => {
+    const line3 = el("button.row", { type: "button", onclick: choose }, label, marks);
+    lines.set(line3, (_, byId, selected) => {
       const now = ids.flatMap((id) => byId.get(id) ?? []);
       const badges = sheet.badgeNames.filter((name) => now.some((unit) => unit.badges.includes(name)));
       const strength = now.reduce((sum, unit) => sum + unit.strength, 0);
@@ -2868,12 +4278,12 @@ function forces(sheet, send, table) {
         el("b", {}, strength || "")
       ]);
       setPressed(
-        line2,
+        line3,
         ids.every((id) => selected.has(id))
       );
       at = now.find((unit) => unit.at !== null)?.at ?? null;
     });
-    return line2;
+    return line3;
   }
   function botSwitch(side, formation) {
     let handed = false;
@@ -2890,13 +4300,13 @@ function forces(sheet, send, table) {
     return toggle;
   }
   function directiveLine(side, formation, heading) {
-    const line2 = el("div.directive", { onclick: () => heading.click() });
-    lines.set(line2, ({ directives }) => {
+    const line3 = el("div.directive", { onclick: () => heading.click() });
+    lines.set(line3, ({ directives }) => {
       const directive = directives.find((each) => each.side === side && each.formation === formation);
-      keep(line2, directive ?? null, () => directive?.text);
-      line2.title = [directive?.text, directive?.reason].filter(Boolean).join("\n");
+      keep(line3, directive ?? null, () => directive?.text);
+      line3.title = [directive?.text, directive?.reason].filter(Boolean).join("\n");
     });
-    return line2;
+    return line3;
   }
   function branch(side, formation, symbols, open) {
     const { name, units, own, under } = formation;
@@ -2930,14 +4340,14 @@ function forces(sheet, send, table) {
       members
     );
   }
-  function army(side, counters, { controls, symbols }) {
+  function army(side, counters, { controls: controls2, symbols }) {
     const { name = side, colour = "" } = sheet.sides[side] ?? {};
-    const title = name + ([side, "umpire"].includes(controls.side) ? "" : ", in sight");
-    const formations = formationsOf(counters);
-    const branches = formations.map((each) => branch(side, each, symbols, countOf(formations) <= MOST_OPEN));
-    const section = el("section", {}, el("h4", {}, title), branches);
-    section.style.setProperty("--side", colour);
-    return counters.length > 0 && section;
+    const title = name + ([side, "umpire"].includes(controls2.side) ? "" : ", in sight");
+    const formations2 = formationsOf(counters);
+    const branches = formations2.map((each) => branch(side, each, symbols, countOf(formations2) <= MOST_OPEN));
+    const section2 = el("section", {}, el("h4", {}, title), branches);
+    section2.style.setProperty("--side", colour);
+    return counters.length > 0 && section2;
   }
   function update(frame) {
     const viewer = frame.controls.side;
@@ -2961,9 +4371,9 @@ function forces(sheet, send, table) {
       new Map(frame.counters.map((unit) => [unit.id, unit])),
       new Set(frame.selected)
     ];
-    for (const [line2, refresh] of lines) {
-      if (node.contains(line2)) refresh(frame, byId, selected);
-      else lines.delete(line2);
+    for (const [line3, refresh] of lines) {
+      if (node.contains(line3)) refresh(frame, byId, selected);
+      else lines.delete(line3);
     }
   }
   return { node, update };
@@ -2979,17 +4389,17 @@ function svg(tag, attributes, ...children) {
 }
 function chart2(sheet, measure, branches, send) {
   const lines = branches.flatMap((series, i) => Object.entries(series[measure]).map(([side, points]) => ({ side, points, i })));
-  const all = lines.flatMap((line2) => line2.points);
+  const all = lines.flatMap((line3) => line3.points);
   const [start, end, top] = [Math.min(...all.map((p) => p[0])), Math.max(...all.map((p) => p[0])), Math.max(1, ...all.map((p) => p[1]))];
   const place = ([time, value]) => [4 + 200 * (time - start) / (end - start || 1), 56 - 48 * value / top];
   const labels = [];
   const drawn = lines.flatMap(({ side, points, i }) => {
     const [colour, [, y]] = [sheet.sides[side].colour, place(points.at(-1))];
-    const line2 = { points: points.map(place).join(" "), fill: "none", stroke: colour, "stroke-width": 1.8, "stroke-dasharray": i ? "4 3" : "none" };
+    const line3 = { points: points.map(place).join(" "), fill: "none", stroke: colour, "stroke-width": 1.8, "stroke-dasharray": i ? "4 3" : "none" };
     const level = labels.some((other) => Math.abs(other - y) < 9) ? labels[0] + (labels[0] > 40 ? -9 : 9) : y;
     if (!i) labels.push(level);
     const label = i ? [] : [svg("text", { x: 207, y: level + 3, fill: colour, "font-size": 9 }, `${sheet.sides[side].name} ${points.at(-1)[1]}`)];
-    return [svg("polyline", line2), ...label];
+    return [svg("polyline", line3), ...label];
   });
   const axis = svg("path", { d: "M4 6V56H204", fill: "none", stroke: "#b9ad92" });
   const phases = Object.keys(sheet.phases).length;
@@ -3070,33 +4480,130 @@ function review(sheet, send) {
   return { node, update };
 }
 
-// lab/web/sidebar.js
+// lab/web/story/beacon.ts
+function beacon(table, cell) {
+  const [x, y] = table.placer()(cell);
+  const ring = el("div.beacon", { style: `left: ${x}px; top: ${y}px`, onanimationend: () => ring.remove() });
+  table.map.getPane("mapPane").append(ring);
+}
+
+// lab/web/story/despatches.ts
+var HEX_PX = 40;
+function despatches(table, send) {
+  const node = el("div.page.story", { hidden: true });
+  let [shown, canSeek] = [null, false];
+  function visit({ fight, stop, at }) {
+    if (fight !== null) {
+      send({ do: "engagement", index: fight });
+      return;
+    }
+    if (canSeek) send({ do: "seek", stop });
+    if (at === null) return;
+    table.focus([at], { hexPx: Math.max(HEX_PX, table.hexPx) });
+    beacon(table, at);
+  }
+  function row2(line3, when = "") {
+    const title = line3.fight === null ? "Show on the map" : "Step through this fight";
+    const words = [when && el("b", {}, `${when}. `), line3.text, line3.why && el("em", {}, ` ${line3.why}`)];
+    return el("button.line", { type: "button", title, onclick: () => visit(line3) }, words);
+  }
+  function page({ moments, despatches: all }) {
+    const best = moments.map((line3) => row2(line3, line3.when));
+    const heading = ["", "The moment", "The two moments", "The three moments"][best.length];
+    return [
+      best.length > 0 && el("div.best", {}, el("h4", {}, `${heading} that mattered most`), best),
+      all.length === 0 && el("p.note", {}, "No despatch yet. One is written as each day or turn ends."),
+      ...all.toReversed().map(
+        ({ title, subtitle, from, lines, tally }) => el(
+          "article.despatch",
+          { "data-from": from },
+          el("header", {}, el("h3", {}, title), subtitle),
+          lines.map((line3) => row2(line3)),
+          tally && el("p", {}, tally)
+        )
+      )
+    ];
+  }
+  function update({ story = null, timeline: timeline2 }) {
+    if (story !== shown) keep(node, story, () => story && page(story));
+    [shown, canSeek] = [story, Boolean(timeline2)];
+    for (const each of node.querySelectorAll(".sl-despatch"))
+      each.classList.toggle("sl-later", Number(each.dataset.from) > (timeline2?.at ?? Infinity));
+  }
+  return { node, update };
+}
+
+// lab/web/story/dice.ts
+function dice(faces, hitsOn) {
+  return faces.map((face) => el(hitsOn !== null && face <= hitsOn ? "i.die.hit" : "i.die", {}, face));
+}
+
+// lab/web/story/log.ts
 var LOG_LENGTH = 200;
+var MOST_SHOWN2 = 3;
 function log(table, send) {
   const list = el("div.entries");
-  const filter = checkbox("Combat only", (on) => list.classList.toggle("sl-combat-only", on));
-  const finder = el("input.finder", { type: "search", placeholder: "Unit, formation or hex", "aria-label": "Find in the log", oninput: () => send({ do: "find_in_log", text: finder.value }) });
+  const only = el("input", { type: "checkbox", onchange: () => list.classList.toggle("sl-combat-only") });
+  const finder = el("input.finder", {
+    type: "search",
+    placeholder: "Unit or place",
+    "aria-label": "Find in the log",
+    oninput: () => send({ do: "find_in_log", text: finder.value })
+  });
   const earlier = el("p.note", { hidden: true }, "For earlier entries, search or go back on the timeline.");
   let entries = /* @__PURE__ */ new Map();
-  function entry({ index, clock, text, at, combat, working, dice, hitsOn }) {
-    const thrown = dice.map((die) => el(die <= hitsOn ? "i.die.hit" : "i.die", {}, die));
-    const more = combat && el("button.more", { type: "button", onclick: () => send({ do: "engagement", index }) }, "Why?");
+  let nodes = /* @__PURE__ */ new Map();
+  const link = (label, index, step) => el("button.more", { type: "button", onclick: () => send({ do: "engagement", index, step }) }, label);
+  function row2({ index, clock, text, at, combat, working, dice: faces, hitsOn }) {
+    const words = el("span", {}, text, " ", dice(faces, hitsOn), combat && link("Why?", index, null));
     const title = working.map((fact) => fact.join(": ")).join("\n");
-    const node = el("div.entry", { title }, el("div", {}, el("time", {}, clock), el("span", {}, text, " ", thrown, more)));
-    node.classList.toggle("sl-combat", combat);
-    if (at !== null) node.addEventListener("click", () => table.reveal(at));
+    const node = el(
+      combat ? "div.entry.combat" : "div.entry",
+      { title },
+      el("div", {}, el("time", {}, clock), words)
+    );
+    node.addEventListener("click", ({ target }) => {
+      if (at === null || target.closest("button")) return;
+      table.reveal(at);
+      beacon(table, at);
+    });
     return node;
   }
+  function group(all, { fight, title }) {
+    const rows = all.toReversed().map(row2);
+    const older = rows.length > MOST_SHOWN2 + 1 ? rows.splice(MOST_SHOWN2) : [];
+    const summary = `${older.length} ${fight === void 0 ? "more like these" : "earlier rounds"}`;
+    const folded2 = older.length > 0 && el("details", {}, el("summary", {}, summary), older);
+    if (fight === void 0) return el("div", {}, rows, folded2);
+    const heading = el("div.rounds-title", {}, el("b", {}, title), link("Step through", fight, 0));
+    return el("div.rounds.combat", {}, heading, rows, folded2);
+  }
   function receive(items) {
-    const next = new Map(items.map((item) => item.key ? [item.key, entry(item)] : [item, entries.get(item)]));
-    for (const [key, node] of entries) if (next.get(key) !== node) node.remove();
+    const whole = items.flatMap((item) => typeof item === "string" ? entries.get(item) ?? [] : item);
+    entries = new Map(whole.map((entry) => [entry.key, entry]));
+    const groups = /* @__PURE__ */ new Map();
+    for (const entry of whole) {
+      const name = entry.fight ?? `${entry.kind} ${entry.clock}`;
+      const members = groups.get(name) ?? [];
+      groups.delete(name);
+      groups.set(name, [...members, entry]);
+    }
+    const next = /* @__PURE__ */ new Map();
+    for (const members of groups.values()) {
+      const key = members.map((entry) => entry.key).join();
+      next.set(key, nodes.get(key) ?? group(members, members.at(-1)));
+    }
+    for (const [key, node] of nodes) if (!next.has(key)) node.remove();
     let older = null;
     for (const node of next.values()) older = node.parentNode ? node : list.insertBefore(node, older);
-    earlier.hidden = next.size < LOG_LENGTH;
-    entries = next;
+    earlier.hidden = whole.length < LOG_LENGTH;
+    nodes = next;
   }
-  return { node: el("div.page", { hidden: true }, el("div.noting", {}, filter.node, finder), list, earlier), receive };
+  const tools = el("div.noting", {}, el("label.check", {}, only, "Combat only"), finder);
+  return { node: el("div.page", { hidden: true }, tools, list, earlier), receive };
 }
+
+// lab/web/sidebar.js
 function inspector(sheet, send, table) {
   const [head, orders, body] = [el("div.heading"), el("div.orders"), el("div")];
   const [links, asking] = [el("div.links"), el("div")];
@@ -3114,7 +4621,7 @@ function inspector(sheet, send, table) {
     keep(orders, [panel.ordersTitle, panel.buttons], () => [
       panel.ordersTitle && el("h4", {}, panel.ordersTitle),
       ...(panel.buttons ?? []).map(
-        ({ name, label, help, choice, on }) => button(label, () => send({ do: "press", name, choice }), { title: help, "aria-pressed": String(on) })
+        ({ name, label, help, choice: choice3, on }) => button(label, () => send({ do: "press", name, choice: choice3 }), { title: help, "aria-pressed": String(on) })
       )
     ]);
     const ask = (question2) => button(question2, () => send({ do: "why", question: question2 }), { "aria-pressed": String(question2 === panel.question) });
@@ -3147,37 +4654,427 @@ function score(sheet) {
   }
   return { node, update };
 }
-function sidebar(sheet, send, table) {
-  const pages = { Forces: forces(sheet, send, table), Log: log(table, send), Score: score(sheet), Review: review(sheet, send) };
+function sidebar(sheet, send, table, more = {}) {
+  const pages = { Forces: forces(sheet, send, table), Log: log(table, send), Story: despatches(table, send), Score: score(sheet), Review: review(sheet, send), ...more };
   const detail = inspector(sheet, send, table);
-  const tabs = Object.keys(pages).map((name) => button(name, () => [open(name), send({ do: "chart", on: name === "Review" })], { "data-tab": name }));
+  const tabs = Object.keys(pages).map((name) => button(name, () => open(name), { "data-tab": name }));
+  let shown = "Forces";
   function open(chosen) {
+    for (const [name, control] of [["Review", "chart"], ["Story", "story"]]) {
+      if (chosen === name || shown === name) send({ do: control, on: chosen === name });
+    }
+    shown = chosen;
     Object.entries(pages).forEach(([name, page], i) => {
       page.node.hidden = name !== chosen;
       setPressed(tabs[i], name === chosen);
     });
   }
   open("Forces");
-  let resolving = false;
+  let [resolving, over] = [false, false];
   function update(frame, changed) {
     if (changed.counters || changed.selected || changed.controls || changed.delegation || changed.directives || changed.advice) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
+    if (changed.story || changed.timeline) pages.Story.update(frame);
     if (changed.panel) detail.update(frame);
     if (changed.branches || changed.bookmarks || changed.charts || changed.umpire || changed.turningPoints) pages.Review.update(frame);
     if (changed.status) pages.Score.update(frame);
-    if (frame.status.phase && !resolving) open("Log");
-    resolving = Boolean(frame.status.phase);
+    if (frame.status.phase && !resolving && shown !== "Story" && !(shown in more)) queueMicrotask(() => open("Log"));
+    if (frame.status.outcome && !over && !more.Debrief && ["Forces", "Log"].includes(shown)) queueMicrotask(() => open("Story"));
+    [resolving, over] = [Boolean(frame.status.phase), over || Boolean(frame.status.outcome)];
   }
-  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), pages.Forces.node, pages.Log.node, pages.Score.node, pages.Review.node, detail.node), update };
+  return { node: el("div.sidebar", {}, el("div.tabs", {}, tabs), Object.values(pages).map((page) => page.node), detail.node), update };
+}
+
+// lab/web/story/tags.ts
+var WAYS = 16;
+var REACHES = [0.3, 0.75, 1.2, 1.8, 2.6];
+var DISTANCE_COST = 1.5;
+function shared(a, b) {
+  const across = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
+  const down = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
+  return Math.max(0, across) * Math.max(0, down);
+}
+function roomFor([x, y], [width, height], stride, view, taken) {
+  const within = (start, size, least, room) => Math.max(least + 2, Math.min(start, least + room - size - 2));
+  const places = REACHES.flatMap(
+    (reach) => Array.from({ length: WAYS }, (_, way) => {
+      const [dx, dy] = [Math.cos(2 * Math.PI * way / WAYS), Math.sin(2 * Math.PI * way / WAYS)];
+      const rect = {
+        x: within(x + dx * (reach * stride + width / 2) - width / 2, width, view.x, view.width),
+        y: within(y + dy * (reach * stride + height / 2) - height / 2, height, view.y, view.height),
+        width,
+        height
+      };
+      const covered = taken.reduce((sum, other) => sum + shared(rect, other), 0);
+      return { rect, cost: covered + DISTANCE_COST * reach * stride };
+    })
+  );
+  return places.reduce((best, each) => each.cost < best.cost ? each : best).rect;
+}
+
+// lab/web/story/drawing.ts
+var SIDES2 = [0, 1, 2, 3, 4, 5];
+var FAR_PX = 4e3;
+var SIGN_PX = 20;
+var NEUTRAL2 = "#4a4034";
+var OBSTACLES = ".sl-counter:not(.sl-unlit), .sl-label:not(.sl-unlit), .sl-zoom, .sl-credits";
+function cellsOf({ hexes, hexsides, lines }) {
+  return [...hexes, ...hexsides.flat(), ...lines.flat()];
+}
+function svg2(tag, attributes) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  return node;
+}
+var course = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
+var path = (look, d, colour = NEUTRAL2) => svg2("path", { class: `sl-fight-${look}`, d, color: colour });
+function toward([x, y], [u, v], px) {
+  const share = px / (Math.hypot(u - x, v - y) || 1);
+  return [x + (u - x) * share, y + (v - y) * share];
+}
+function halfway(points) {
+  const [first, last] = [points[0], points.at(-1)];
+  return first && last ? [(first[0] + last[0]) / 2, (first[1] + last[1]) / 2] : null;
+}
+function cross([x, y]) {
+  const d = `M${x - 8} ${y - 8}l16 16m0 -16l-16 16`;
+  return [path("halo", d), path("cut", d)];
+}
+var Drawing = class {
+  constructor(root2, table) {
+    this.root = root2;
+    this.table = table;
+  }
+  root;
+  table;
+  // Under the names and counters, and over them.
+  ground = svg2("svg", { class: "sl-fight-layer", style: "z-index: 590" });
+  above = svg2("svg", { class: "sl-fight-layer", style: "z-index: 622" });
+  tags = el("div.pane", { style: "z-index: 624" });
+  signs = [];
+  clear() {
+    for (const layer of [this.ground, this.above, this.tags]) layer.remove();
+  }
+  /** `causes` are those of the step to light, and `lit` the hexes that the veil leaves clear. */
+  draw(step, causes, lit) {
+    const place = this.table.placer();
+    this.table.map.getPane("mapPane").append(this.ground, this.above, this.tags);
+    const { x = 0, y = 0 } = this.table.corner ?? {};
+    const all = `M${x - FAR_PX} ${y - FAR_PX}h${3 * FAR_PX}v${3 * FAR_PX}h${-3 * FAR_PX}Z`;
+    const holes = [...new Set(lit)].map((cell) => this.hexagon(cell));
+    this.ground.replaceChildren(
+      path("veil", all + holes.join("")),
+      ...causes.toSorted((a, b) => a.hexsides.length - b.hexsides.length).flatMap((cause) => this.light(cause))
+    );
+    const arrows = step.arrows.flatMap((arrow) => this.arrow(arrow));
+    const cuts = causes.flatMap(({ blocked }) => blocked.map(place));
+    const signs = [...cuts, ...arrows.map(({ neck }) => neck)].map(([x2, y2]) => ({ x: x2, y: y2, size: SIGN_PX }));
+    const others = (this.table.signs.pins ?? []).filter((sign) => !this.signs.includes(sign));
+    [this.signs, this.table.signs.pins] = [signs, [...others, ...signs]];
+    this.table.spotlight(lit);
+    this.above.replaceChildren(...cuts.flatMap(cross), ...arrows.flatMap(({ paths }) => paths));
+    const notes = step.notes.map(([cell, text]) => ({
+      point: place(cell),
+      node: el("span.tag.loss", {}, text)
+    }));
+    this.placeTags([...causes.flatMap((cause) => this.tag(cause, step.causes.indexOf(cause) + 1)), ...notes]);
+  }
+  colour(side) {
+    return this.table.sheet.sides[side ?? ""]?.colour ?? NEUTRAL2;
+  }
+  corner(cell, k) {
+    const [[left, top], [x, y]] = [this.table.origin(), this.table.geometry.corner(cell, k)];
+    return [x * this.table.scale + left, y * this.table.scale + top];
+  }
+  hexagon(cell) {
+    return `${course(SIDES2.map((k) => this.corner(cell, k)))}Z`;
+  }
+  hexside([a, b]) {
+    const k = SIDES2.findIndex((k2) => this.table.geometry.neighbour(a, k2) === b);
+    return [this.corner(a, k), this.corner(a, k + 1)];
+  }
+  light({ hexes, hexsides, lines }) {
+    const place = this.table.placer();
+    const shapes = {
+      hex: hexes.map((cell) => this.hexagon(cell)),
+      hexside: hexsides.map((pair) => course(this.hexside(pair))),
+      line: lines.map((cells2) => course(cells2.map(place)))
+    };
+    return Object.entries(shapes).flatMap(
+      ([look, parts]) => parts.length ? [path(`${look}-edge`, parts.join("")), path(look, parts.join(""))] : []
+    );
+  }
+  /** It starts and stops clear of the counters at its ends. */
+  arrow({ kind, side, cells: cells2 }) {
+    const [points, { hexPx }] = [cells2.map(this.table.placer()), this.table];
+    const [first, second, before, last] = [points[0], points[1], points.at(-2), points.at(-1)];
+    if (!first || !second || !before || !last) return [];
+    const [gap, size] = [Math.min(0.3 * hexPx, 25), Math.min(0.26 * hexPx + 3, 15)];
+    const start = kind === "attack" || kind === "fire" ? toward(first, second, gap) : first;
+    const tip = toward(last, before, gap);
+    const neck = toward(tip, before, size);
+    const [dx, dy] = [0.6 * (tip[1] - neck[1]), 0.6 * (neck[0] - tip[0])];
+    const head = `${course([tip, [neck[0] + dx, neck[1] + dy], [neck[0] - dx, neck[1] - dy]])}Z`;
+    const [shaft, colour] = [course([start, ...points.slice(1, -1), neck]), this.colour(side)];
+    const paths = [
+      path("halo", shaft),
+      path("head", head, colour),
+      path(`shaft sl-fight-${kind}`, shaft, colour)
+    ];
+    return [{ neck, paths }];
+  }
+  tag(cause, number) {
+    const [place, [pair], [line3 = []]] = [this.table.placer(), cause.hexsides, cause.lines];
+    const cell = cause.blocked[0] ?? cause.hexes[0];
+    const ends = pair && this.hexside(pair);
+    const point2 = ends ? toward(...ends, 0.1 * this.table.hexPx) : cell === void 0 ? halfway(line3.map(place)) : place(cell);
+    const words = [el("i.number", {}, number), el("b", {}, cause.name), el("span", {}, cause.effect)];
+    return point2 ? [{ point: point2, node: el("span.tag", { style: `--side: ${this.colour(cause.helps)}` }, words) }] : [];
+  }
+  placeTags(tags) {
+    this.tags.replaceChildren(...tags.map(({ node }) => node));
+    const origin = this.tags.getBoundingClientRect();
+    const rectOf = (node) => {
+      const { x, y, width, height } = node.getBoundingClientRect();
+      return { x: x - origin.x, y: y - origin.y, width, height };
+    };
+    const view = rectOf(this.table.map.getContainer());
+    const taken = [...this.root.querySelectorAll(`${OBSTACLES}, .sl-fight-head, .sl-fight-cut`)].map(rectOf);
+    for (const { point: point2, node } of tags) {
+      const rect = roomFor(point2, [node.offsetWidth, node.offsetHeight], this.table.hexPx, view, taken);
+      taken.push({ x: rect.x - 3, y: rect.y - 3, width: rect.width + 6, height: rect.height + 6 });
+      node.style.translate = `${Math.round(rect.x)}px ${Math.round(rect.y)}px`;
+      const edge = [
+        Math.max(rect.x, Math.min(point2[0], rect.x + rect.width)),
+        Math.max(rect.y, Math.min(point2[1], rect.y + rect.height))
+      ];
+      this.ground.append(path("leader-edge", course([point2, edge])), path("leader", course([point2, edge])));
+    }
+  }
+};
+
+// lab/web/story/panel.ts
+var HINT = "Each has the colour of the side that it helps. Choose one to see it alone, and why.";
+function folded(title, facts) {
+  const rows = facts.map(([label, text]) => [el("span.term", {}, label), el("span", {}, text)]);
+  return facts.length > 0 && el("details", {}, el("summary", {}, title), el("div.facts", {}, rows));
+}
+function thrown({ dice: faces, hitsOn, table: { header, rows, lit, likelihood } }) {
+  return [
+    el("div.throw", {}, el("span", {}, dice(faces, hitsOn)), el("p", {}, likelihood)),
+    header.length > 0 && el("div.results", {}, grid(header, rows, lit))
+  ];
+}
+function fightPanel({ sheet }, controls2) {
+  const [title, body] = [el("h3"), el("div.fight-body", { "aria-live": "polite" })];
+  const [back, next] = [button("Back", () => controls2.move(-1)), button("Next", () => controls2.move(1))];
+  const steps = el("select", {
+    "aria-label": "Step",
+    onchange: () => controls2.go(Number(steps.value))
+  });
+  const seek = button("Go to this moment", controls2.seek);
+  const node = el(
+    "section.fight",
+    { hidden: true, "aria-label": "The fight", tabindex: -1 },
+    el(
+      "div.heading",
+      {},
+      title,
+      button("\xD7", controls2.close, { "aria-label": "Close", title: "Close (Esc)" })
+    ),
+    el("div.fight-steps", {}, back, steps, next),
+    body
+  );
+  next.classList.add("sl-primary");
+  let rows = /* @__PURE__ */ new Map();
+  function row2(cause, i) {
+    return el(
+      "button.cause",
+      {
+        type: "button",
+        style: `--side: ${sheet.sides[cause.helps ?? ""]?.colour ?? "#4a4034"}`,
+        onclick: () => controls2.choose(cause),
+        onmouseenter: () => controls2.point(cause),
+        onmouseleave: () => controls2.point(null)
+      },
+      el("i.number", {}, i + 1),
+      el("b", {}, cause.name),
+      el("span", {}, cause.effect),
+      cause.note && el("small", {}, cause.note)
+    );
+  }
+  function contents({ text, causes, roll }) {
+    rows = new Map(causes.map((cause, i) => [cause, row2(cause, i)]));
+    return [
+      el("p.fight-text", {}, text),
+      roll && thrown(roll),
+      causes.length > 0 && el("div.causes", {}, [...rows.values()], el("p.note", {}, HINT)),
+      roll && [
+        folded("How it was worked out", roll.working),
+        folded("Neighbours that did not count", roll.bystanders),
+        folded("The rules", roll.glossary)
+      ],
+      seek
+    ];
+  }
+  function show(fight) {
+    const { outline, number } = fight;
+    title.textContent = fight.title;
+    keep(
+      steps,
+      outline,
+      () => outline.map(
+        ([name, clock], i) => el("option", { value: i }, `${i + 1}/${outline.length} \xB7 ${name} \xB7 ${clock}`)
+      )
+    );
+    steps.value = String(number);
+    back.setAttribute("aria-disabled", String(number === 0));
+    next.setAttribute("aria-disabled", String(number === outline.length - 1));
+    body.replaceChildren(...el("div", {}, contents(fight.step)).children);
+    body.scrollTop = 0;
+  }
+  function mark(chosen) {
+    for (const [cause, each] of rows) setPressed(each, cause === chosen);
+  }
+  function clear() {
+    keep(steps, null, () => null);
+    for (const part2 of [title, body]) part2.replaceChildren();
+  }
+  return { node, seek, show, mark, clear };
+}
+
+// lab/web/story/walk.ts
+var HEX_PX2 = 84;
+var CLEAR = { top: 14, bottom: 14, left: 30, right: 30 };
+var SHORT_LINE = 6;
+var MAP_MOVES = "moveend resize viewreset";
+var ALL_NEW = { counters: true, markers: true, overlays: true, activity: true };
+var fightIn = (frame) => frame.engagement ?? null;
+function field4({ at, step }) {
+  const cells2 = [at, ...step.units.map((unit) => unit.at), ...step.notes.map(([cell]) => cell)];
+  return [...cells2, ...step.arrows.flatMap((arrow) => arrow.cells)].filter((cell) => cell !== null);
+}
+function sceneOf(frame, { counters, markers, symbols, step }) {
+  const others = ({ id }) => !step.units.some((unit) => unit.id === id);
+  return {
+    ...frame,
+    counters: [...counters.filter(others), ...step.units],
+    markers: markers.filter(others),
+    symbols,
+    overlays: [],
+    activity: [],
+    selected: step.units.map(({ id }) => id),
+    ghosts: null,
+    pointing: { shapes: [], hint: "" },
+    controls: { ...frame.controls, watching: true }
+  };
+}
+function cameraOf(table) {
+  const { x, y, width, height } = table.map.getContainer().getBoundingClientRect();
+  const middle = new MouseEvent("click", { clientX: x + width / 2, clientY: y + height / 2 });
+  const [centre, zoom] = [table.latLng(table.worldUnder(middle)), table.map.getZoom()];
+  return () => table.map.setView(centre, zoom, { animate: false });
+}
+function fightWalk(root2, table, send) {
+  const drawing = new Drawing(root2, table);
+  let fight = null;
+  let pointed = null;
+  let chosen = null;
+  let home2 = null;
+  let aimed = "";
+  let wanted = 0;
+  function go(step) {
+    if (!fight || step < 0 || step >= fight.outline.length) return;
+    wanted = step;
+    send({ do: "engagement", index: fight.index, step });
+  }
+  const move = (by) => go(wanted + by);
+  const panel = fightPanel(table, {
+    go,
+    move,
+    close: () => send({ do: "engagement", index: null }),
+    seek() {
+      home2 = null;
+      if (fight) send({ do: "seek", stop: fight.step.stop });
+    },
+    point(cause) {
+      pointed = cause;
+      draw();
+    },
+    choose(cause) {
+      [chosen, pointed] = [cause === chosen ? null : cause, null];
+      panel.mark(chosen);
+      aim();
+    }
+  });
+  function litCauses({ step }) {
+    const one = pointed ?? chosen;
+    return one ? [one] : step.causes.filter((cause) => cause.of_ground);
+  }
+  function draw() {
+    if (!fight) return;
+    const causes = litCauses(fight);
+    const lit = [...field4(fight), ...causes.flatMap(cellsOf)];
+    drawing.draw(fight.step, causes, lit);
+  }
+  function aim() {
+    if (!fight) return;
+    const ground = litCauses(fight).flatMap(
+      (cause) => chosen || cause.lines.every((line3) => line3.length <= SHORT_LINE) ? cellsOf(cause) : cause.hexes
+    );
+    const cells2 = [.../* @__PURE__ */ new Set([...field4(fight), ...ground])].sort((a, b) => a - b);
+    if (cells2.length && String(cells2) !== aimed) table.focus(cells2, { hexPx: HEX_PX2, clear: CLEAR });
+    aimed = String(cells2);
+    draw();
+  }
+  function setOpen(on) {
+    if (on) home2 = cameraOf(table);
+    root2.classList.toggle("sl-walking", on);
+    panel.node.hidden = !on;
+    table.map.invalidateSize({ animate: false });
+    if (on) {
+      table.map.on(MAP_MOVES, draw);
+      panel.node.focus({ preventScroll: true });
+      return;
+    }
+    end();
+    panel.clear();
+    table.spotlight(null);
+    home2?.();
+    aimed = "";
+  }
+  function end() {
+    table.map.off(MAP_MOVES, draw);
+    root2.classList.remove("sl-walking");
+    drawing.clear();
+  }
+  function update(frame, changed) {
+    if (!changed.engagement) return;
+    const was = fight;
+    [fight, pointed, chosen] = [fightIn(frame), null, null];
+    if (frame.curtain) home2 = null;
+    if (Boolean(was) !== Boolean(fight)) setOpen(Boolean(fight));
+    if (!fight) return;
+    wanted = fight.number;
+    panel.seek.hidden = !frame.timeline;
+    panel.show(fight);
+    aim();
+  }
+  function onMap(frame, changed) {
+    const shown = fightIn(frame);
+    if (changed.engagement) return [shown ? sceneOf(frame, shown) : frame, { ...changed, ...ALL_NEW }];
+    return shown ? [sceneOf(frame, shown), {}] : [frame, changed];
+  }
+  return { node: panel.node, update, move, onMap, remove: end };
 }
 
 // lab/web/directives/preview.ts
-function previewer(send, cellsOf) {
+function previewer(send, cellsOf2) {
   let told = "";
   return (stroke) => {
-    const cells = stroke ? cellsOf(stroke) : [];
-    if (String(cells) !== told) send({ do: "sketch", cells });
-    told = String(cells);
+    const cells2 = stroke ? cellsOf2(stroke) : [];
+    if (String(cells2) !== told) send({ do: "sketch", cells: cells2 });
+    told = String(cells2);
   };
 }
 
@@ -3192,7 +5089,7 @@ function lattice(geometry) {
     middle,
     away,
     around,
-    nearest: (options, point2) => options.reduce((a, b) => away(b, point2) < away(a, point2) ? b : a),
+    nearest: (options2, point2) => options2.reduce((a, b) => away(b, point2) < away(a, point2) ? b : a),
     axial: (cell) => [Math.floor(cell / geometry.rows), cell % geometry.rows - (Math.floor(cell / geometry.rows) >> 1)],
     cell: ([q, r]) => q >= 0 && q < geometry.cols && r + (q >> 1) >= 0 && r + (q >> 1) < geometry.rows ? q * geometry.rows + r + (q >> 1) : null
   };
@@ -3225,8 +5122,8 @@ function followStrokes(root2, table, send, signal2) {
       else stops.push(next);
     }
   }
-  const cellsOf = (hexes) => hexes.map(([hex]) => grid2.cell(hex)).filter((cell) => cell !== null);
-  const preview = previewer(send, cellsOf);
+  const cellsOf2 = (hexes) => hexes.map(([hex]) => grid2.cell(hex)).filter((cell) => cell !== null);
+  const preview = previewer(send, cellsOf2);
   function sketch(shown) {
     const pen = table.pen("sketch");
     inked = Boolean(shown);
@@ -3273,10 +5170,10 @@ function followStrokes(root2, table, send, signal2) {
   });
   function finish(event) {
     if (stops && event.type === "pointerup") {
-      const onBoard = (cells2) => cells2.every((cell) => cell !== null);
+      const onBoard = (cells3) => cells3.every((cell) => cell !== null);
       const pairs = { 1: [], 2: stops, 3: stops.slice(1) }[stops[0].length].map((stop) => stop.slice(0, 2).map(grid2.cell));
-      const cells = stops[0].length === 1 ? cellsOf(stops) : [];
-      send(tool().previews ? { do: "draw", cells } : { do: "stroke", cells, sides: pairs.filter(onBoard) });
+      const cells2 = stops[0].length === 1 ? cellsOf2(stops) : [];
+      send(tool().previews ? { do: "draw", cells: cells2 } : { do: "stroke", cells: cells2, sides: pairs.filter(onBoard) });
       lastEnd = stops.at(-1);
     } else if (stops) sketch(null);
     stops = panning = null;
@@ -3368,22 +5265,22 @@ var Geometry = class {
   }
   // The rings round the cells for which inside(cell) holds. Holes come out by even-odd filling.
   outline(inside) {
-    const path = new Path2D();
+    const path2 = new Path2D();
     const done = new Uint8Array(this.size);
     const within = (cell) => cell >= 0 && inside(cell);
     for (let start = 0; start < this.size; start++) {
       if (done[start] || !inside(start) || within(this.neighbour(start, 0))) continue;
       let [cell, k] = [start, 0];
-      path.moveTo(...this.corner(cell, 0));
+      path2.moveTo(...this.corner(cell, 0));
       do {
         if (k === 0) done[cell] = 1;
-        path.lineTo(...this.corner(cell, k + 1));
+        path2.lineTo(...this.corner(cell, k + 1));
         const next = this.neighbour(cell, (k + 1) % 6);
         [cell, k] = within(next) ? [next, (k + 5) % 6] : [cell, (k + 1) % 6];
       } while (cell !== start || k !== 0);
-      path.closePath();
+      path2.closePath();
     }
-    return path;
+    return path2;
   }
 };
 
@@ -3528,118 +5425,20 @@ function rears(stacks) {
     })
   );
 }
+function awayFrom([x, y], enemies) {
+  let [dx, dy] = [0, 0];
+  for (const [u, v] of enemies) {
+    const weight = (Math.hypot(x - u, y - v) || 1) ** -3;
+    [dx, dy] = [dx + (x - u) * weight, dy + (y - v) * weight];
+  }
+  const length = Math.hypot(dx, dy);
+  return length ? [dx / length, dy / length] : void 0;
+}
 function armOf(units) {
   const arms = [...groupBy(units, (unit) => unit.symbol.split("/")[0]).values()];
   const strength = (arm) => arm.reduce((sum, unit) => sum + unit.strength, 0);
   return arms.reduce((most, arm) => strength(arm) > strength(most) ? arm : most)[0];
 }
-
-// lab/web/pieces/space.ts
-var SQUARE_PX = 48;
-var GAPS = [1, 7, 15, 25, 38, 54, 74, 98, 128, 164];
-var SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, -0.7], [1, 0.7], [-1, -0.7], [-1, 0.7], [0.6, -1], [0.6, 1], [-0.6, -1], [-0.6, 1]];
-var FACING_PX = 14;
-var STAYING_PX = 16;
-function overlaps(a, b) {
-  return Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
-}
-function boxRound(points) {
-  const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-  return {
-    x: (left + right) / 2,
-    y: (top + bottom) / 2,
-    across: (right - left) / 2,
-    down: (bottom - top) / 2
-  };
-}
-function boxesOf(spot) {
-  if (!spot.angle) return [spot];
-  const [cos, sin, count] = [Math.cos(spot.angle), Math.sin(spot.angle), Math.ceil(spot.across / spot.down)];
-  const half = spot.down * (Math.abs(cos) + Math.abs(sin));
-  return Array.from({ length: count }, (_, i) => {
-    const along = ((2 * i + 1) / count - 1) * spot.across;
-    return { x: spot.x + along * cos, y: spot.y + along * sin, across: half, down: half };
-  });
-}
-var Space = class {
-  constructor(view) {
-    this.view = view;
-  }
-  view;
-  squares = /* @__PURE__ */ new Map();
-  shows(x, y) {
-    return Math.abs(x - this.view.x) <= this.view.across && Math.abs(y - this.view.y) <= this.view.down;
-  }
-  take(spot) {
-    for (const box of boxesOf(spot)) {
-      this.someSquare(box, (key) => {
-        const boxes = this.squares.get(key);
-        if (boxes) boxes.push(box);
-        else this.squares.set(key, [box]);
-        return false;
-      });
-    }
-  }
-  /** Wholly in view, and covering nothing. */
-  isFree(spot) {
-    return boxesOf(spot).every(
-      (box) => this.shows(box.x - box.across, box.y - box.down) && this.shows(box.x + box.across, box.y + box.down) && !this.isTaken(box)
-    );
-  }
-  isTaken(box) {
-    return this.someSquare(
-      box,
-      (key) => this.squares.get(key)?.some((other) => overlaps(box, other)) ?? false
-    );
-  }
-  /** The best free spot round `anchor`. */
-  near(anchor, size, { reach, toward, was }) {
-    let [best, least] = [void 0, Number.POSITIVE_INFINITY];
-    const consider = (choice) => {
-      const [gap = 0, [dx, dy] = [0, 0]] = [
-        GAPS[Math.floor(choice / SIDES.length)],
-        SIDES[choice % SIDES.length]
-      ];
-      const turn = toward ? 1 - (dx * toward[0] + dy * toward[1]) / Math.hypot(dx, dy) : 0;
-      const cost = gap + turn * FACING_PX - (choice === was ? STAYING_PX : 0);
-      if (gap > reach || cost >= least) return;
-      const x = anchor.x + dx * (anchor.across + size.across + gap);
-      const y = anchor.y + dy * (anchor.down + size.down + gap);
-      const spot = { x, y, across: size.across, down: size.down, choice, gap };
-      if (this.isFree(spot)) [best, least] = [spot, cost];
-    };
-    if (was !== void 0 && was >= 0) consider(was);
-    for (const [ring, gap] of GAPS.entries()) {
-      if (gap > reach || gap >= least) break;
-      for (let side = 0; side < SIDES.length; side++) consider(ring * SIDES.length + side);
-    }
-    return best;
-  }
-  /** The first free one of some given spots, or the one that it `was` on. */
-  among(points, size, was) {
-    for (const choice of [was ?? -1, ...points.keys()]) {
-      const point2 = points[choice];
-      const spot = point2 && { ...point2, across: size.across, down: size.down, choice };
-      if (spot && this.isFree(spot)) return spot;
-    }
-    return void 0;
-  }
-  /** Only the squares in view count, so a huge box costs no more than the screen. */
-  someSquare({ x, y, across, down }, test) {
-    const { view } = this;
-    const square = (n) => Math.floor(n / SQUARE_PX);
-    const [left, top] = [x - across - view.x + view.across, y - down - view.y + view.down];
-    const [lastColumn, lastRow] = [
-      square(Math.min(left + 2 * across, 2 * view.across)),
-      square(Math.min(top + 2 * down, 2 * view.down))
-    ];
-    for (let i = square(Math.max(0, left)); i <= lastColumn; i++) {
-      for (let j = square(Math.max(0, top)); j <= lastRow; j++) if (test(i * 4096 + j)) return true;
-    }
-    return false;
-  }
-};
 
 // lab/web/pieces/arrange.ts
 var ANY_GAP = 200;
@@ -3649,100 +5448,83 @@ var REACH = {
   town: 54,
   summit: 54,
   arrow: 25,
-  army: 25,
+  army: 54,
   unit: 7
 };
 var USUAL_REACH = 25;
 var CHIEF_PLACES = ["city", "town", "summit", "measure"];
-var REPEAT_PX = 130;
-var ARMY_TRIES = 8;
+var REPEAT_PX = 120;
+var [CROSSING_PX, PLACE_CROSSING_PX] = [50, 18];
+var MOST_ANCHORS = 12;
 var EDGE_PX = 2.5;
-var padded = ({ x, y, across, down }, by) => ({
-  x,
-  y,
-  across: across + by,
-  down: down + by
-});
+function padded({ x, y, across, down, key }, by) {
+  return { x, y, across: across + by, down: down + by, key };
+}
 function arrange(scene, sizeOf, before) {
   const [space, scale, placed] = [new Space(scene.view), scaleOf(scene.hexPx), /* @__PURE__ */ new Map()];
   const named = /* @__PURE__ */ new Map();
-  const stacks = scene.stacks.filter(({ x, y }) => space.shows(x, y));
+  const shows = ({ x, y }) => space.shows(x, y);
+  const stacks = scene.stacks.filter(shows);
   const edge = scale === "formations" ? 1 : EDGE_PX;
-  for (const stack of scene.stacks) space.take(padded(stack, edge));
-  for (const box of scene.obstacles) space.take(box);
-  const places = scene.places.filter(
-    ({ anchor, along }) => along || anchor && space.shows(anchor.x, anchor.y)
-  );
-  for (const { anchor, along } of places) if (anchor && !along) space.take({ ...anchor, across: 3, down: 3 });
-  function put(name, toward, reach = REACH[name.kind] ?? USUAL_REACH) {
-    const [size, was] = [sizeOf(name), before.get(name.key)?.spot];
-    const beside = was?.gap === void 0 ? void 0 : was.choice;
-    const anchor = name.anchor && space.shows(name.anchor.x, name.anchor.y) ? name.anchor : void 0;
-    const spot = (name.along && space.among(name.along, size, beside === void 0 ? was?.choice : void 0)) ?? (anchor && space.near(anchor, size, { reach: name.needed ? ANY_GAP : reach, toward, was: beside }));
-    if (!spot) return false;
-    const repeats = name.kind === "river" || name.kind === "arrow" && scale === "formations" && !name.needed;
+  for (const stack of scene.stacks) space.taken.add(padded(stack, edge));
+  for (const box of scene.obstacles) space.taken.add(box);
+  for (const box of scene.avoided) space.avoided.add(box);
+  const places = scene.places.filter(({ anchors, along }) => along || anchors?.some(shows));
+  for (const { anchors: [dot] = [], along } of places)
+    if (dot && !along) space.taken.add({ ...dot, across: 3, down: 3 });
+  function put(name, toward2, furthest = REACH[name.kind] ?? USUAL_REACH) {
+    const [size, was, reach] = [sizeOf(name), before.get(name.key)?.spot, name.needed ? ANY_GAP : furthest];
+    const crossing = name.side ? CROSSING_PX : PLACE_CROSSING_PX;
+    const spot = (name.along && space.among(name.along, size, was)) ?? (name.anchors && space.near(name.anchors.filter(shows), size, { reach, crossing, toward: toward2, was }));
+    if (!spot) return;
+    const mayGo = (name.kind === "river" || name.kind === "arrow") && !name.needed;
     const others = named.get(`${name.side}/${name.text}`) ?? [];
-    if (repeats && others.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < REPEAT_PX)) return false;
+    if (mayGo && others.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < REPEAT_PX)) return;
     named.set(`${name.side}/${name.text}`, [...others, spot]);
-    space.take(spot);
+    space.taken.add(spot);
     placed.set(name.key, { ...name, spot });
-    return true;
   }
   const rear = rears(scene.stacks);
-  const groups = groupsOf(
-    stacks,
-    scene.counters,
-    namer(scene.counters, scale === "formations" ? scene.boardPx2 : Infinity)
-  );
-  const isChief = (name) => name.needed || CHIEF_PLACES.includes(name.kind);
-  for (const name of places) if (name.kind === "city") put(name);
-  for (const [unit, [x, y]] of scene.banners) {
-    const [group, anchor] = [
-      { formation: null, units: [unit] },
-      { x, y, across: 1, down: 1 }
-    ];
-    const key = `${unit.seen ? "marker" : "unit"}/${unit.id}`;
-    put({
-      key,
+  const nameOf = namer(scene.counters, scale === "formations" ? scene.boardPx2 : Infinity);
+  const groups = groupsOf(stacks, scene.counters, nameOf);
+  function putGroup(kind, group) {
+    const [{ side }] = group.units;
+    const anchors = group.stacks.slice(0, MOST_ANCHORS).map((stack) => padded(stack, edge));
+    const name = { key: `${kind}/${group.key}`, kind, text: group.name, side, group, anchors };
+    put(name, rear.get(side), group.formation ? void 0 : USUAL_REACH);
+  }
+  function putBanner({ unit, point: [x, y], front }) {
+    const enemies = scene.banners.filter((each) => each.unit.side !== unit.side).map(({ point: point2 }) => point2);
+    const name = {
+      key: `${unit.seen ? "marker" : "unit"}/${unit.id}`,
       kind: "plate",
       text: unit.name,
       side: unit.side,
-      anchor,
-      along: [{ x, y }],
+      anchors: (front ?? [[x, y]]).map(([x2, y2], i) => ({ x: x2, y: y2, across: 4, down: 4, key: String(i) })),
+      // It stands behind its front, which it would otherwise hide.
+      along: front ? void 0 : [{ x, y }],
       needed: true,
-      group
-    });
+      group: { formation: null, units: [unit] }
+    };
+    put(name, awayFrom([x, y], enemies));
   }
-  for (const group of scale === "formations" ? groups : []) {
-    const [{ side }] = group.units;
-    const name = { key: `plate/${group.key}`, kind: "plate", text: group.name, side, group };
-    put(
-      { ...name, anchor: padded(group.stacks[0], edge) },
-      rear.get(side),
-      group.formation ? void 0 : USUAL_REACH
-    );
-  }
+  const isChief = (name) => name.needed || CHIEF_PLACES.includes(name.kind);
+  for (const name of places) if (name.kind === "city") put(name);
+  for (const banner of scene.banners) putBanner(banner);
+  if (scale === "formations") for (const group of groups) putGroup("plate", group);
   for (const name of places) if (isChief(name) && name.kind !== "city") put(name);
   for (const name of scene.arrows) if (name.needed) put(name);
-  for (const group of scale === "formations" ? [] : groups) {
-    if (!group.formation || group.units.length === 1) continue;
-    const [{ side }] = group.units;
-    const name = { key: `army/${group.key}`, kind: "army", text: group.name, side, group };
-    const within = (reach) => (stack) => put({ ...name, anchor: padded(stack, edge) }, rear.get(side), reach);
-    const tried = group.stacks.slice(0, ARMY_TRIES);
-    if (!tried.some(within(7))) tried.some(within(54));
+  if (scale !== "formations") {
+    for (const group of groups) if (group.formation && group.units.length > 1) putGroup("army", group);
   }
   for (const name of scene.arrows) if (!name.needed) put(name);
   for (const name of places) if (name.kind === "river" && !name.needed) put(name);
   for (const stack of stacks) {
     const [unit] = stack.units;
     const picked = scene.chosen.size === 1 && scene.chosen.has(unit.id) && !unit.seen;
-    if (scale === "everything" || picked && scale === "formations" && unit.formation)
-      put(
-        { key: `name/${stack.key}`, kind: "unit", text: unit.name, anchor: padded(stack, edge) },
-        [0, 1],
-        picked ? 38 : void 0
-      );
+    if (scale !== "everything" && !(picked && scale === "formations" && unit.formation)) continue;
+    const name = { key: `name/${stack.key}`, kind: "unit", text: unit.name, anchors: [padded(stack, edge)] };
+    put({ ...name, at: unit.at }, [0, 1], picked ? 38 : void 0);
   }
   for (const name of places) if (!isChief(name) && name.kind !== "river") put(name);
   return placed;
@@ -3790,21 +5572,21 @@ var Faces = class {
       this.tints.set(side, known.set(formation, tints[known.size % tints.length] ?? ""));
     return known.get(formation ?? "") ?? "";
   }
-  lettering({ kind, text }) {
-    const key = `${kind}/${text}`;
+  lettering({ kind, text, waits }) {
+    const key = `${kind}/${waits}/${text}`;
     const known = this.measured.get(key);
     if (known) return known;
     const [style, { places, plate }] = [this.sheet.labelStyles[kind], this.sizes];
     const size = style ? style.size * places : { plate, unit: 10 }[kind] ?? plate - 1;
-    const font = style ? `${style.italic ? "italic " : ""}${style.weight} ${size}px/${LINE_HEIGHT} ${SERIF}` : `${kind === "arrow" ? "italic " : ""}${kind === "unit" ? 400 : 700} ${size}px/${LINE_HEIGHT} ${SANS2}`;
+    const font = style ? `${style.italic ? "italic " : ""}${style.weight} ${size}px/${LINE_HEIGHT} ${SERIF}` : `${kind === "arrow" ? "italic " : ""}${kind === "unit" || waits ? 400 : 700} ${size}px/${LINE_HEIGHT} ${SANS2}`;
     const cut2 = text.length > MOST_LETTERS ? `${text.slice(0, MOST_LETTERS - 1)}\u2026` : text;
     const lines = kind === "unit" ? wrapped(cut2) : [style?.caps ? cut2.toUpperCase() : cut2];
     const spacing = style?.caps || kind === "river" ? SPACING_PX : 0;
     if (this.ruler) this.ruler.font = font;
     const width = Math.max(
-      ...lines.map((line2) => (this.ruler?.measureText(line2).width ?? 0) + spacing * line2.length)
+      ...lines.map((line3) => (this.ruler?.measureText(line3).width ?? 0) + spacing * line3.length)
     );
-    const [wider, taller] = kind === "plate" ? [size * 1.7 + 12, 10] : kind === "army" ? [10, 4] : [4, 1];
+    const [wider, taller] = kind === "plate" ? [size * 1.7 + 12, 7] : kind === "army" ? [15, 6] : [4, 1];
     const [across, down] = [
       Math.ceil((width + wider) / 2),
       Math.ceil((lines.length * size * LINE_HEIGHT + taller) / 2)
@@ -3817,10 +5599,13 @@ var Faces = class {
     node.style.setProperty("--side", side);
     node.style.setProperty("--card-colour", colour || side);
     node.classList.toggle("sl-contingent", Boolean(colour));
-    node.classList.toggle("sl-round", Object.keys(this.sheet.sides).indexOf(unit.side) === 1);
+    node.classList.toggle("sl-round", this.isRound(unit.side));
   }
-  badges(has) {
-    const names = Object.keys(this.sheet.badges).filter(has);
+  /** The second side's counters have round corners, so that the sides differ in more than colour. */
+  isRound(side) {
+    return Object.keys(this.sheet.sides)[1] === side;
+  }
+  badges(names) {
     return el(
       "span.badges",
       {},
@@ -3837,7 +5622,7 @@ var Faces = class {
       u.seen,
       ...pip ? [] : [u.symbol, u.badges, u.formation]
     ]);
-    keep(node, [shown, this.sheet.sides[top.side]?.colour, top.colour, width], () => {
+    keep(node, [shown, this.sheet.sides[top.side]?.colour, top.colour, top.short, width], () => {
       this.card(node, top);
       node.style.setProperty("--size", `${width}px`);
       node.style.setProperty("--height", `${2 * counterSize(width).down}px`);
@@ -3851,11 +5636,15 @@ var Faces = class {
       const symbol = symbolNode(symbols, top.symbol);
       if (top.seen) return [symbol, el("b.designation", {}, top.seen.replace(/^(\D)\D* /, "$1"))];
       const strength = width >= STRENGTH_FROM_PX && units.reduce((sum, unit) => sum + unit.strength, 0);
+      const badges = Object.keys(this.sheet.badges).filter(
+        (name) => units.some((u) => u.badges.includes(name))
+      );
       return [
         symbol,
         strength ? el("b.strength", { "data-digits": String(strength).length }, strength) : null,
         top.short && el("b.designation", { "data-letters": top.short.length }, top.short),
-        this.badges((name) => units.some((unit) => unit.badges.includes(name)))
+        // More would hide a small counter's symbol.
+        this.badges(width < STRENGTH_FROM_PX ? badges.slice(0, 1) : badges)
       ];
     });
   }
@@ -3877,7 +5666,7 @@ var Faces = class {
       node.style.setProperty("--height", `${2 * down - 3}px`);
       const symbol = symbolNode(symbols, arm.symbol);
       symbol.classList.toggle("sl-sizeless", !arm.banner && units.length > 1);
-      return [symbol, el("span.name", {}, lines), this.badges((badge2) => badges.includes(badge2))];
+      return [symbol, el("span.name", {}, lines), this.badges(badges)];
     });
   }
   label(node, name) {
@@ -3888,6 +5677,7 @@ var Faces = class {
       node.style.setProperty("--side", colour);
       if (name.group) node.style.setProperty("--tint", this.tintOf(name.group.units[0]));
       node.dataset.kind = name.kind;
+      node.classList.toggle("sl-round", name.kind === "army" && this.isRound(name.side));
       return lines.join("\n");
     });
   }
@@ -3904,13 +5694,13 @@ function fanOut(stack, count, view) {
   const lift = stack.down + down + 4;
   const x = clamp(stack.x, view.x - view.across + across, view.x + view.across - across);
   const y = stack.y - lift - down < view.y - view.down ? stack.y + lift : stack.y - lift;
-  const cells = Array.from({ length: count }, (_, i) => ({
+  const cells2 = Array.from({ length: count }, (_, i) => ({
     x: x - across + (i % columns + 0.5) * CELL_WIDTH,
     y: y - down + (Math.floor(i / columns) + 0.5) * CELL_HEIGHT,
     across: CELL_WIDTH / 2,
     down: CELL_HEIGHT / 2
   }));
-  return { card: { x, y, across, down }, cells };
+  return { card: { x, y, across, down }, cells: cells2 };
 }
 var Fan = class {
   constructor(container, onChange, signal2) {
@@ -3967,11 +5757,15 @@ var Fan = class {
 };
 
 // lab/web/pieces/key.ts
+function armName(symbol) {
+  const words = symbol.replace(/\/.*/, "").replaceAll("_", " ");
+  return words === "hq" ? "Headquarters" : words.charAt(0).toUpperCase() + words.slice(1);
+}
 function showKinds(node, { counters, symbols }) {
   const contingents = [
     ...new Map(counters.flatMap((u) => u.contingent ? [[u.contingent, u.colour]] : []))
   ].sort();
-  const types = [...new Map(counters.flatMap((u) => u.type ? [[u.type, u.symbol]] : []))].sort();
+  const types = [...new Map(counters.map((u) => [u.type ?? armName(u.symbol), u.symbol]))].sort();
   const row2 = (label, colour = "#8b8478", symbol) => {
     const chip2 = el("i.chip", {}, symbol && symbolNode(symbols, symbol));
     chip2.style.setProperty("--side", colour);
@@ -4014,8 +5808,9 @@ var Panels = class {
 // lab/web/pieces/strokes.ts
 var SVG2 = "http://www.w3.org/2000/svg";
 var BESIDE_PX = 7;
-function leaderOf({ spot, anchor, kind }) {
-  if (!anchor || spot.gap === void 0 || spot.gap <= (kind === "plate" ? 1 : BESIDE_PX)) return void 0;
+function leaderOf({ spot, kind }) {
+  const { anchor } = spot;
+  if (!anchor || spot.gap === void 0 || kind !== "plate" && spot.gap <= BESIDE_PX) return void 0;
   const x = clamp(anchor.x, spot.x - spot.across + 2, spot.x + spot.across - 2);
   const y = clamp(anchor.y, spot.y - spot.down + 2, spot.y + spot.down - 2);
   return [
@@ -4034,26 +5829,29 @@ var Strokes = class {
     const data = /* @__PURE__ */ new Map();
     for (const { points, look, colour } of strokes) {
       const key = `${look} ${colour}`;
-      const line2 = `M${points.map((point2) => point2.map((n) => n.toFixed(1))).join("L")}${look === "head" ? "Z" : ""}`;
-      data.set(key, (data.get(key) ?? "") + line2);
+      const line3 = `M${points.map((point2) => point2.map((n) => n.toFixed(1))).join("L")}${look === "head" ? "Z" : ""}`;
+      data.set(key, (data.get(key) ?? "") + line3);
       if (this.paths.has(key)) continue;
-      const path = this.svg.appendChild(document.createElementNS(SVG2, "path"));
-      path.classList.add(`sl-${look}`);
-      path.style.color = colour;
-      this.paths.set(key, path);
+      const path2 = this.svg.appendChild(document.createElementNS(SVG2, "path"));
+      path2.classList.add(`sl-${look}`);
+      path2.style.color = colour;
+      this.paths.set(key, path2);
     }
-    for (const [key, path] of this.paths) {
+    for (const [key, path2] of this.paths) {
       const d = data.get(key) ?? "";
-      if (path.getAttribute("d") !== d) path.setAttribute("d", d);
+      if (path2.getAttribute("d") !== d) path2.setAttribute("d", d);
     }
   }
 };
 
 // lab/web/pieces/pieces.ts
 var LEADER_INK = "#4a4034";
+var transforms = /* @__PURE__ */ new WeakMap();
 function moveTo(node, x, y, angle = 0) {
   const transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)${angle ? ` rotate(${angle.toFixed(3)}rad)` : ""}`;
-  if (node.style.transform !== transform) node.style.transform = transform;
+  if (transforms.get(node) === transform) return;
+  transforms.set(node, transform);
+  node.style.transform = transform;
 }
 var Pieces = class {
   constructor(table) {
@@ -4065,10 +5863,13 @@ var Pieces = class {
     this.leaders = new Strokes(table.panes.labels);
     this.heads = new Strokes(table.panes.heads);
     table.panes.fan.append(this.fan.card);
+    container.addEventListener("pointerover", ({ target }) => this.showKin(target), {
+      signal: this.life.signal
+    });
   }
   table;
   nodes = /* @__PURE__ */ new Map();
-  /** The counter that is being dragged, which the pointer places. */
+  /** The counter that is being dragged. */
   held = null;
   /** The shapes that have names or arrowheads: those of the frame, and the directives. */
   shapes = [];
@@ -4097,6 +5898,21 @@ var Pieces = class {
     this.places = null;
     if (this.hexPx !== this.table.hexPx) this.placed = /* @__PURE__ */ new Map();
     this.hexPx = this.table.hexPx;
+  }
+  /** Pointing at a formation's plate picks out its blocks. */
+  showKin(target) {
+    const plate = target instanceof Element ? target.closest(".sl-plate") : null;
+    const kin = new Set(plate?.formation ? plate.units.map(({ id }) => id) : []);
+    for (const node of this.nodes.values())
+      node.classList.toggle("sl-kin", node !== plate && node.units.some(({ id }) => kin.has(id)));
+  }
+  /** The next drawing after it is let go puts it back on its hex. */
+  drag(node, x, y) {
+    node.classList.add("sl-held");
+    moveTo(node, x, y);
+  }
+  putBack(inTray) {
+    moveTo(inTray, 0, 0);
   }
   /** For the tray. */
   dress(node, { units }, symbols, width) {
@@ -4129,13 +5945,14 @@ var Pieces = class {
       boardPx2: table.geometry.size * 0.866 * hexPx ** 2,
       counters: frame.counters,
       stacks,
-      banners: [...frame.counters, ...pale].filter((unit) => unit.banner).map((unit) => [unit, place(unit)]),
+      banners: [...frame.counters, ...pale].filter((unit) => unit.banner).map((unit) => ({ unit, point: place(unit), front: frontOf(table, shapes, unit.id) })),
       chosen,
       obstacles: [
         ...heads.map(({ box }) => box),
         ...pins.map(({ x, y, size: size2 }) => ({ x, y, across: size2 * 0.56, down: size2 * 0.56 })),
         ...this.panels.boxes.map((box) => ({ ...box, x: box.x + corner.x, y: box.y + corner.y }))
       ],
+      avoided: avoidedBy(table, shapes, view),
       places: this.places.names,
       arrows: arrowNames(table, shapes)
     };
@@ -4143,14 +5960,14 @@ var Pieces = class {
     table.panes.counters.dataset.scale = scaleOf(hexPx);
     this.drawCounters(frame, stacks, chosen, view);
     this.drawLabels();
-    for (const pin of table.panes.pins.children)
-      pin.classList.toggle("sl-unlit", this.lit?.has(Number(pin.getAttribute("data-hex"))) === false);
+    for (const pin2 of table.panes.pins.children)
+      pin2.classList.toggle("sl-unlit", this.lit?.has(Number(pin2.getAttribute("data-hex"))) === false);
     showKinds(this.key, frame);
     const colourOf = (side) => sheet.sides[side ?? ""]?.colour ?? LEADER_INK;
-    const cover = new Space(view);
-    for (const stack of stacks) cover.take(stack);
+    const cover = new Boxes(view);
+    for (const stack of stacks) cover.add(stack);
     this.heads.draw(
-      heads.filter(({ box }) => !this.lit && cover.isTaken(box)).flatMap(
+      heads.filter(({ box }) => !this.lit && cover.touch(box)).flatMap(
         ({ points, side, open }) => (open ? ["barbs-halo", "barbs"] : ["head"]).map((look) => ({
           points,
           look,
@@ -4161,12 +5978,12 @@ var Pieces = class {
     this.leaders.draw(
       [...this.placed.values()].flatMap((name) => {
         const points = leaderOf(name);
-        return points ? [{ points, look: "leader", colour: colourOf(name.side) }] : [];
+        return points ? [{ points, look: name.kind === "plate" ? "staff" : "leader", colour: colourOf(name.side) }] : [];
       })
     );
   }
   drawCounters(frame, stacks, chosen, view) {
-    const { controls } = frame;
+    const [{ controls: controls2 }, yours] = [frame, new Set(frame.yours)];
     const [symbols, unused] = [{ ...frame.symbols, ...frame.ghosts?.symbols }, new Set(this.nodes.keys())];
     const show = (key, units, { x, y }, selected, pane = this.table.panes.counters) => {
       const [top] = units;
@@ -4174,12 +5991,12 @@ var Pieces = class {
       this.nodes.set(key, node);
       unused.delete(key);
       node.units = units;
-      const commands = controls.editing || [top.side, "umpire"].includes(controls.side);
+      const commands = controls2.editing || [top.side, "umpire"].includes(controls2.side);
       node.classList.toggle("sl-selected", selected && !top.seen);
-      node.classList.toggle("sl-own", Boolean(!top.seen && !controls.watching && commands));
+      node.classList.toggle("sl-own", Boolean(!top.seen && !controls2.watching && commands));
       node.classList.toggle(
         "sl-yours",
-        units.some((unit) => unit.yours)
+        units.some((unit) => unit.yours || yours.has(unit.id))
       );
       node.classList.toggle("sl-unlit", this.lit !== null && !this.lit.has(top.at));
       if (node !== this.held) moveTo(node, x, y);
@@ -4208,7 +6025,7 @@ var Pieces = class {
     card.hidden = !open;
     if (open) {
       const units = open.units.toSorted((a, b) => a.id.localeCompare(b.id, void 0, { numeric: true }));
-      const { card: box, cells } = fanOut(open, units.length, view);
+      const { card: box, cells: cells2 } = fanOut(open, units.length, view);
       keep(
         card,
         units.map((unit) => unit.name),
@@ -4217,7 +6034,7 @@ var Pieces = class {
       card.style.width = `${2 * box.across}px`;
       moveTo(card, box.x - box.across, box.y - box.down);
       for (const [i, unit] of units.entries()) {
-        const [key, cell = box] = [`fan/${unit.id}`, cells[i]];
+        const [key, cell = box] = [`fan/${unit.id}`, cells2[i]];
         const fresh = !this.nodes.has(key);
         const node = show(
           key,
@@ -4253,7 +6070,10 @@ var Pieces = class {
       const node = this.labels.get(key) ?? this.table.panes.labels.appendChild(el(tag));
       this.labels.set(key, node);
       this.faces.label(node, name);
-      node.classList.toggle("sl-unlit", this.lit !== null && Boolean(name.side));
+      node.classList.toggle(
+        "sl-unlit",
+        this.lit !== null && (name.kind === "unit" ? !this.lit.has(name.at ?? null) : Boolean(name.side))
+      );
       moveTo(node, name.spot.x, name.spot.y, name.spot.angle);
     }
   }
@@ -4294,14 +6114,14 @@ function drawPins(pane, sheet, marks, place, hexPx, occupied) {
   while (pane.children.length < marks.length) pane.append(el("div.pane"));
   const taken = new Set(occupied);
   return marks.map((mark, i) => {
-    const pin = pane.children[i];
+    const pin2 = pane.children[i];
     const corner = taken.has(mark.at) ? sheet.pinned[mark.style] : [0, 0];
     taken.add(mark.at);
     const [x, y] = place(mark).map((n, axis) => Math.round(n + corner[axis] * Math.max(LEAST_SHIFT_PX, 1.1 * counterWidth(hexPx)) - BOX_PX / 2));
     const look = `left: ${x}px; top: ${y}px; width: ${BOX_PX}px; height: ${BOX_PX}px; background: ${pictureOf(sheet, mark, hexPx)} 0 0 / contain`;
-    if (pin.look !== look) {
-      pin.style.cssText = pin.look = look;
-      Object.assign(pin.dataset, { sign: mark.style, hex: mark.at });
+    if (pin2.look !== look) {
+      pin2.style.cssText = pin2.look = look;
+      Object.assign(pin2.dataset, { sign: mark.style, hex: mark.at });
     }
     return { x: x + BOX_PX / 2, y: y + BOX_PX / 2, style: mark.style, size: signSize(hexPx, mark.style), at: mark.at, passing: mark.passing };
   });
@@ -4315,25 +6135,26 @@ var Printer = class {
   constructor(sheet, geometry, onImage) {
     Object.assign(this, { sheet, geometry, onImage, outlines: /* @__PURE__ */ new Map() });
     this.board = geometry.outline(() => true);
-    this.contours = sheet.lines.filter(({ style }) => style === "contour").map((line2) => this.line(line2));
+    this.contours = sheet.lines.filter(({ style }) => style === "contour").map((line3) => this.line(line3));
     this.prepare(sheet);
-    if (sheet.image) this.image = Object.assign(new Image(), { onload: onImage, src: sheet.image });
   }
-  prepare({ terrain, lines }) {
-    if (terrain) {
-      this.terrain = bytes(terrain);
+  prepare({ terrain, terrainNames, lines, image, contours }) {
+    if (image !== void 0) this.image = image && Object.assign(new Image(), { onload: this.onImage, src: image });
+    if (contours) this.contours = [this.line({ style: "contour", paths: contours })];
+    if (terrain || terrainNames) {
+      this.terrain = bytes(this.sheet.terrain);
       this.washes = this.sheet.terrainNames.map((name, code) => [name, this.geometry.outline((cell) => this.terrain[cell] === code)]);
     }
-    if (lines) this.lines = [...this.contours, ...lines.filter(({ style }) => style !== "contour").map((line2) => this.line(line2))];
+    if (lines || contours) this.lines = [...this.contours, ...this.sheet.lines.filter(({ style }) => style !== "contour").map((line3) => this.line(line3))];
   }
   line({ style, paths }) {
-    const path = new Path2D();
+    const path2 = new Path2D();
     for (const flat of paths) {
       const points = [];
       for (let i = 0; i < flat.length; i += 2) points.push(this.geometry.project(flat[i], flat[i + 1]));
-      polyline(path, points, style === "contour" || style.startsWith("river"));
+      polyline(path2, points, style === "contour" || style.startsWith("river"));
     }
-    return [style, path];
+    return [style, path2];
   }
   layUnder(underlay) {
     this.scan = this.loading = null;
@@ -4373,25 +6194,25 @@ var Printer = class {
       c.drawImage(this.scan, 0, 0, 1e3, this.geometry.height);
       c.globalAlpha = 1;
     }
-    for (const [name, path] of this.washes) pen.shape(path, name);
-    const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
+    for (const [name, path2] of this.washes) pen.shape(path2, name);
+    const cells2 = hexPx >= 7 ? this.cellsShown(pen) : [];
     const grid2 = new Path2D();
-    for (const cell of cells) polyline(grid2, [0, 1, 2, 3].map((k) => this.geometry.corner(cell, k)));
+    for (const cell of cells2) polyline(grid2, [0, 1, 2, 3].map((k) => this.geometry.corner(cell, k)));
     pen.shape(grid2, "grid");
     c.restore();
   }
   // Lines and signs are printed over the overlays, which would dull them. `cuts` are points where a bridge is down.
   ink(pen, cuts) {
     const { context: c, hexPx } = pen;
-    const cells = hexPx >= 7 ? this.cellsShown(pen) : [];
+    const cells2 = hexPx >= 7 ? this.cellsShown(pen) : [];
     pen.inWorld();
     c.save();
     c.clip(this.board);
-    for (const [style, path] of this.lines) pen.shape(path, style, null, clamp(hexPx / 22, 0.7, 1.3));
+    for (const [style, path2] of this.lines) pen.shape(path2, style, null, clamp(hexPx / 22, 0.7, 1.3));
     c.restore();
     pen.inWorld();
     pen.paint(this.board, { stroke: "#4a4034", width: 1.4 }, null, 1 / pen.scale);
-    for (const cell of cells) {
+    for (const cell of cells2) {
       const name = this.sheet.terrainNames[this.terrain[cell]];
       pen.sign(this.onScreen(pen, cell), `${name} sign`, clamp(hexPx * 0.45, 8, 26));
     }
@@ -4405,21 +6226,21 @@ var Printer = class {
     for (const { style, at, side } of this.sheet.sites) {
       if (!this.sheet.pinned[style]) pen.sign(this.onScreen(pen, at), style, clamp(hexPx * 0.7, 9, 40), { side, at });
     }
-    if (hexPx >= NUMBERS_FROM_PX && this.sheet.mode !== "lesson") this.numbers(pen, cells);
+    if (hexPx >= NUMBERS_FROM_PX && this.sheet.mode !== "lesson") this.numbers(pen, cells2);
   }
   onScreen(pen, cell) {
     return pen.toScreen(this.geometry.centre(cell));
   }
   cellsShown(pen) {
-    const cells = [];
-    for (let cell = 0; cell < this.geometry.size; cell++) if (pen.shows(this.onScreen(pen, cell), pen.hexPx)) cells.push(cell);
-    return cells;
+    const cells2 = [];
+    for (let cell = 0; cell < this.geometry.size; cell++) if (pen.shows(this.onScreen(pen, cell), pen.hexPx)) cells2.push(cell);
+    return cells2;
   }
-  numbers(pen, cells) {
+  numbers(pen, cells2) {
     pen.place(0, 0, 1);
-    const font = `${clamp(pen.hexPx / 6.5, 8, 12)}px ${SANS}`;
-    Object.assign(pen.context, { font, fillStyle: "#6b5b45a8", textAlign: "center", textBaseline: "top" });
-    for (const cell of cells) {
+    const font = `${clamp(pen.hexPx / 7, 8, 10)}px ${SANS}`;
+    Object.assign(pen.context, { font, fillStyle: "#6b5b4578", textAlign: "center", textBaseline: "top" });
+    for (const cell of cells2) {
       const [x, y] = this.onScreen(pen, cell);
       pen.context.fillText(this.geometry.label(cell), x, y - pen.hexPx * 0.45);
     }
@@ -4431,7 +6252,7 @@ var Printer = class {
         if (!this.outlines.has(shape.mask)) this.outlines.set(shape.mask, this.trace(shape.mask));
         pen.shape(this.outlines.get(shape.mask), shape.style, shape.side);
       } else if (shape.courses) {
-        pen.lines(shape.courses.map((line2) => line2.map((xy) => this.geometry.project(...xy))), shape.style, shape.side);
+        pen.lines(shape.courses.map((line3) => line3.map((xy) => this.geometry.project(...xy))), shape.style, shape.side);
       } else if (shape.paths) {
         const onRail = this.sheet.styles[shape.style]?.[0].on_rail;
         const point2 = (cell) => {
@@ -4439,7 +6260,7 @@ var Printer = class {
           return rail ? this.geometry.project(...rail) : this.geometry.centre(cell);
         };
         const short = (i) => shape.short?.[i] ? this.geometry.hexWorld : 0;
-        pen.lines(shape.paths.map((cells, i) => shortened(cells.map(point2), short(i))), shape.style, shape.side);
+        pen.lines(shape.paths.map((cells2, i) => shortened(cells2.map(point2), short(i))), shape.style, shape.side);
       } else {
         pen.sign(this.onScreen(pen, shape.at), shape.style, signSize(pen.hexPx), shape);
       }
@@ -4455,13 +6276,14 @@ var Printer = class {
 var MARGIN_PX = 64;
 var GLIDE_FROM_MS = 70;
 var SUPPLY_STYLES = ["supplied", "reach", "hinterland", "live", "dead"];
+var OVER_STYLES = ["front", "advance", "record"];
 var WEB_PX = 256;
 var Table = class {
   constructor(map2, sheet) {
     Object.assign(this, { map: map2, sheet, frame: null, signs: {} });
     this.geometry = new Geometry(sheet);
     this.printer = new Printer(sheet, this.geometry, () => this.redraw());
-    this.panes = { ground: 250, supply: 290, under: 300, graphics: 320, ink: 350, sketch: 380, labels: 600, counters: 610, heads: 615, pins: 620, fan: 630 };
+    this.panes = { ground: 250, supply: 290, under: 300, graphics: 320, ink: 350, over: 360, sketch: 380, labels: 600, counters: 610, heads: 615, pins: 620, fan: 630 };
     for (const [name, level] of Object.entries(this.panes)) {
       const node = el(level > 400 ? "div.pane" : "canvas.pane", { "data-layer": name });
       node.style.zIndex = level;
@@ -4511,26 +6333,27 @@ var Table = class {
     const top = document.elementsFromPoint(event.clientX, event.clientY).find((node) => this.map.getContainer().contains(node) && !node.closest(".sl-held"));
     if (!top) return { at: null };
     const piece = top.closest(".sl-counter, .sl-marker");
-    const pin = piece?.matches(".sl-fanned") ? void 0 : signOn("pins");
+    const pin2 = piece?.matches(".sl-fanned") ? void 0 : signOn("pins");
     const corner = this.panes.labels.getBoundingClientRect();
     const name = this.counters.nameAt(event.clientX - corner.x, event.clientY - corner.y);
-    const counter = piece?.matches(".sl-counter") && (!pin || pin.at === piece.units[0].at) ? piece : null;
-    const sign = pin ?? piece?.units[0] ?? (Number.isInteger(name?.at) ? name : null) ?? signOn("ink") ?? signOn("under");
-    return { at: sign ? sign.at : this.cellUnder(event), counter, pin: pin?.style };
+    const counter = piece?.matches(".sl-counter") && (!pin2 || pin2.at === piece.units[0].at) ? piece : null;
+    const sign = pin2 ?? piece?.units[0] ?? (Number.isInteger(name?.at) ? name : null) ?? signOn("ink") ?? signOn("under");
+    return { at: sign ? sign.at : this.cellUnder(event), counter, pin: pin2?.style };
   }
   worldUnder(event) {
     const { x, y } = this.map.project(this.map.mouseEventToLatLng(event), 0);
     return this.geometry.fromWeb(x / WEB_PX, y / WEB_PX);
   }
-  fit(cells, mostHexPx = 44) {
-    const corners = cells.length ? cells.map((cell) => this.geometry.centre(cell)) : [[0, 0], [1e3, this.geometry.height]];
+  fit(cells2, mostHexPx = 44) {
+    const corners = cells2.length ? cells2.map((cell) => this.geometry.centre(cell)) : [[0, 0], [1e3, this.geometry.height]];
     const closest = Math.log2(mostHexPx / (this.geometry.hexWorld * this.geometry.unit * WEB_PX));
-    const padding = cells.length ? [26, 44] : [6, 6];
+    const padding = cells2.length ? [26, 44] : [6, 6];
     this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding, maxZoom: closest, animate: false });
   }
-  focus(cells, { hexPx = 44, clear = {} } = {}) {
+  focus(cells2, { hexPx = 44, clear = {} } = {}) {
+    this.map.invalidateSize({ animate: false });
     const [{ x, y }, { hexWorld }] = [this.map.getSize(), this.geometry];
-    const corners = framing(cells.map((cell) => this.geometry.centre(cell)), [x, y], clear, 1.2 * hexWorld, hexPx / hexWorld);
+    const corners = framing(cells2.map((cell) => this.geometry.centre(cell)), [x, y], clear, 1.2 * hexWorld, hexPx / hexWorld);
     this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding: [0, 0], animate: false });
   }
   screenPoint(cell) {
@@ -4540,8 +6363,8 @@ var Table = class {
   counterOf(id) {
     return [...this.counters.nodes.values()].find((node) => node.matches(".sl-counter[data-units]") && node.units.some((unit) => unit.id === id));
   }
-  spotlight(cells) {
-    this.counters.lit = cells && new Set(cells);
+  spotlight(cells2) {
+    this.counters.lit = cells2 && new Set(cells2);
     this.drawCounters();
   }
   reveal(cell) {
@@ -4554,8 +6377,8 @@ var Table = class {
     this.map.fitBounds(corners.map((corner) => this.latLng(this.geometry.fromWeb(...corner))), { padding: [0, 0], animate: false });
   }
   corners() {
-    const bounds = this.map.getBounds();
-    return [bounds.getSouthWest(), bounds.getNorthEast()].map((corner) => this.map.project(corner, 0)).map(({ x, y }) => [x / WEB_PX, y / WEB_PX]);
+    const { left, top, right, bottom } = this.map.getContainer().getBoundingClientRect();
+    return [[left, bottom], [right, top]].map(([clientX, clientY]) => this.geometry.toWeb(...this.worldUnder({ clientX, clientY })));
   }
   pen(name) {
     const [x, y] = this.origin();
@@ -4606,7 +6429,7 @@ var Table = class {
     else {
       const moved = changed.overlays || changed.activity || changed.counters || changed.ghosts;
       if (moved || changed.pointing) this.drawOverlays();
-      if (moved || changed.markers || changed.selected || changed.controls || changed.places) this.drawCounters();
+      if (moved || changed.markers || changed.selected || changed.controls || changed.places || changed.yours) this.drawCounters();
     }
     if (glides) {
       this.counters.glideFrom(before.counters);
@@ -4631,11 +6454,17 @@ var Table = class {
     this.drawn.ink = String(cuts);
     const isPin = (shape) => shape.style in this.sheet.pinned;
     const flat = shapes.filter((shape) => !isPin(shape));
-    const isSupply = (shape) => SUPPLY_STYLES.includes(shape.style);
-    for (const [layer, group] of [["supply", flat.filter(isSupply)], ["under", flat.filter((shape) => !isSupply(shape))]]) {
+    const layerOf = ({ style }) => SUPPLY_STYLES.includes(style) ? "supply" : OVER_STYLES.includes(style) ? "over" : "under";
+    for (const layer of ["supply", "under", "over"]) {
+      const group = flat.filter((shape) => layerOf(shape) === layer);
       const drawn = JSON.stringify(group);
-      if (drawn !== this.drawn[layer]) this.printer.overlays(this.pen(layer), group);
+      this.panes[layer].hidden = !group.length;
+      if (drawn === this.drawn[layer]) continue;
       this.drawn[layer] = drawn;
+      const pen = this.pen(layer);
+      if (layer === "supply") this.panes.ground.hidden = group.length > 0;
+      if (layer === "supply" && group.length) pen.copy(this.panes.ground);
+      this.printer.overlays(pen, group);
     }
     const pins = [...this.sheet.sites, ...shapes].filter(isPin);
     this.signs.pins = drawPins(this.panes.pins, this.sheet, pins, this.counters.placer(), this.hexPx, occupied);
@@ -4740,17 +6569,17 @@ function toolbar(sheet, send, root2) {
     Object.assign(bar.style, { width: `${Math.min(100, 100 * value / full)}%`, background: sheet.sides[side].colour });
     return el("div.meter", {}, el("span", {}, `${sheet.sides[side].name}: ${label}`, el("b", {}, `${value} / ${full}`)), el("div.bar", {}, bar));
   }
-  function update({ status, controls, running: now, back }, changed) {
+  function update({ status, controls: controls2, running: now, back }, changed) {
     keep(leave, back ?? null, () => back ? button(back, () => send({ do: "back" })) : button("Home", () => send({ do: "home" })));
     running = now;
     keep(play, running, () => running ? "Pause" : "Play");
     setPressed(play, running);
     for (const control of [play, ...steps]) control.disabled = Boolean(status.outcome);
     if (changed.controls) {
-      speed.value = controls.speed;
-      for (const control of [play, ...steps, speed, node.querySelector(".sl-alerts")]) control?.toggleAttribute("hidden", controls.shared);
-      handOver.hidden = !controls.shared;
-      for (const { name, input } of alerts) input.checked = controls.alerts.includes(name);
+      speed.value = controls2.speed;
+      for (const control of [play, ...steps, speed, node.querySelector(".sl-alerts")]) control?.toggleAttribute("hidden", controls2.shared);
+      handOver.hidden = !controls2.shared;
+      for (const { name, input } of alerts) input.checked = controls2.alerts.includes(name);
     }
     const phase = phased && !status.outcome ? ` \xB7 ${sheet.phases[status.phase] ?? "Orders"}` : "";
     [clock.textContent, limit.textContent, date.textContent] = [status.clock, ` of ${status.limit}${phase}`, status.date];
@@ -4784,14 +6613,16 @@ function buildPage(sheet, map2, root2, host, send, dialogs = []) {
   const teaching = sheet.mode === "lesson";
   const designing = sheet.mode === "editor";
   const slider = teaching || designing ? null : timeline(sheet, send);
-  const own = slider ? [toolbar(sheet, send, root2), slider, sidebar(sheet, send, table), engagement(send), curtain(send), guide(root2, table, send, life.signal)] : [teaching ? lessonPanel(send, table, root2) : editorPanel(sheet, send, table, root2)];
+  const seats = slider && classroom(sheet, send, table, root2, life.signal);
+  const fight = slider && fightWalk(root2, table, send);
+  const own = slider ? [toolbar(sheet, send, root2), slider, sidebar(sheet, send, table, seats.pages), seats, fight, curtain(send), guide(root2, table, send, life.signal)] : [teaching ? lessonPanel(send, table, root2) : editorPanel(sheet, send, table, root2)];
   const parts = [edges, followStrokes(root2, table, send, life.signal), directiveGraphics(table, life.signal), ...own, fingers, fitting, ...dialogs];
   host.replaceChildren(edges.bar, ...parts.map((part2) => part2.node));
   root2.classList.toggle("sl-teaching", teaching);
   root2.classList.toggle("sl-map-only", Boolean(sheet.mapOnly));
   root2.classList.toggle("sl-editing", designing);
   fitting.start();
-  followPointer(root2, table, edges.hint, fingers, send, life.signal);
+  followPointer(root2, table, edges.hint, fingers, (message) => frame.engagement || send(message), life.signal);
   const frame = blankFrame();
   function paint(changed) {
     const moves = !frame.counters || "curtain" in changed || changed.lesson && changed.lesson.index !== frame.lesson?.index;
@@ -4801,7 +6632,7 @@ function buildPage(sheet, map2, root2, host, send, dialogs = []) {
     const reprinted = Object.keys(changed).filter((part2) => part2.startsWith("sheet."));
     if (reprinted.length && !first) table.reprint(Object.fromEntries(reprinted.map((part2) => [part2.slice("sheet.".length), changed[part2]])));
     if (moves) aimCamera(table, frame);
-    table.show(frame, flags);
+    table.show(...fight?.onMap(frame, flags) ?? [frame, flags]);
     for (const part2 of parts) part2.update(frame, flags);
     if (first) {
       fitting.start();
@@ -4823,7 +6654,7 @@ function buildPage(sheet, map2, root2, host, send, dialogs = []) {
     } else if (typing || frame.menu || frame.home || frame.dialog) return;
     else if (frame.controls.editing && editingKey(event)) send({ do: editingKey(event) });
     else if (designing) return;
-    else if (step && !panning) (teaching ? own[0] : slider).move(step);
+    else if (step && !panning) (teaching ? own[0] : frame.engagement ? fight : slider).move(step);
     else if (event.key === " " && !teaching && !control) event.repeat || send({ do: frame.running ? "pause" : "play" });
     else return;
     event.preventDefault();
@@ -4857,7 +6688,7 @@ function watchDoubleClicks(root2, signal2) {
   root2.addEventListener("click", remember, { signal: signal2, capture: true });
   return () => click !== null && click.eventPhase !== Event.NONE && click.detail > 1;
 }
-function liveDisplay(map2, root2, controls, signal2) {
+function liveDisplay(map2, root2, controls2, signal2) {
   let page;
   const resizes = new ResizeObserver(() => {
     if (map2.getContainer().clientHeight) map2.invalidateSize({ animate: false });
@@ -4871,7 +6702,7 @@ function liveDisplay(map2, root2, controls, signal2) {
     open(sheet, send) {
       page?.remove();
       const menus = [gameMenu(sheet, send), home(send), dialogHost(sheet, send, root2)];
-      page = buildPage(sheet, map2, root2, controls, send, menus);
+      page = buildPage(sheet, map2, root2, controls2, send, menus);
     },
     paint(frame) {
       page?.paint(frame);
@@ -5038,6 +6869,115 @@ var Line = class {
   }
 };
 
+// lab/web/room/results.ts
+function outcome({ over, met, clock, lost, strength }) {
+  const verdict = met ? "Goal met" : over ? "Goal missed" : "Not finished";
+  return [
+    el(met ? "b.met" : "b", {}, verdict),
+    el("span", {}, `lost ${lost} of ${strength}${over ? "" : ` by ${clock}`}`)
+  ];
+}
+function headings({ questions: questions2, missions }, send) {
+  return [
+    el("th", { scope: "col" }, "Student"),
+    ...missions.map(
+      ({ step, title }) => el(
+        "th",
+        { scope: "col" },
+        el("div", {}, title),
+        button("All routes", () => send({ do: "routes", step }))
+      )
+    ),
+    ...questions2.map(({ title, text }) => el("th.written", { scope: "col", title }, text))
+  ];
+}
+function cells({ link, name, answers, results }, { missions }, send) {
+  const games = missions.map(({ step }, i) => {
+    const result = results[i];
+    const open = button("Open", () => send({ do: "student_game", link, step }), {
+      "aria-label": `Open ${name}'s game`
+    });
+    return el("td", {}, result ? el("div.result", {}, outcome(result), open) : "Not begun");
+  });
+  const written = answers.map(
+    ([last, first]) => el(
+      "td.written",
+      {},
+      el("div", {}, last, first && el("p.note", {}, `Before seeing the answer: ${first}`))
+    )
+  );
+  return [el("th", { scope: "row" }, name), ...games, ...written];
+}
+function resultsTable(send) {
+  const [head, body, empty] = [el("tr"), el("tbody"), el("p.note")];
+  const rows = /* @__PURE__ */ new Map();
+  function update(results) {
+    keep(head, results.missions, () => headings(results, send));
+    const students = results.students.toSorted((a, b) => a.name.localeCompare(b.name));
+    const nodes = students.map((student) => {
+      const node = rows.get(student.link) ?? el("tr");
+      rows.set(student.link, node);
+      keep(node, student, () => cells(student, results, send));
+      return node;
+    });
+    keep(
+      body,
+      students.map(({ link }) => link),
+      () => nodes
+    );
+    empty.textContent = students.length ? "" : "Nobody has begun. Hand out the class's link, under Links.";
+  }
+  return { node: el("div.class-results", {}, el("table", {}, el("thead", {}, head), body), empty), update };
+}
+
+// lab/web/room/teacher.ts
+function teacherPanel(send) {
+  const links = linkList((message) => send({ ...message, to: "dialog" }));
+  const results = resultsTable((message) => {
+    close();
+    send(message);
+  });
+  const [node, opener, title] = [el("div.veil.teacher"), el("span"), el("h3")];
+  const csv = button("Download CSV", () => send({ do: "homework_csv" }));
+  const tabs = [button("Results", () => showLinks(false)), button("Links", () => showLinks(true))];
+  const switcher = el("div.joined", {}, tabs);
+  const shut = button("\xD7", close, { "aria-label": "Close" });
+  const heading = el("div.heading", {}, title, el("div.group", {}, switcher, csv, links.print, shut));
+  const panel = el("div.menu", { role: "dialog", "aria-label": "Class" }, heading, links.node, results.node);
+  window.addEventListener(
+    "keydown",
+    (event) => {
+      if (!panel.isConnected) return;
+      event.stopImmediatePropagation();
+      if (event.key === "Escape") close();
+    },
+    { capture: true }
+  );
+  function close() {
+    node.replaceChildren();
+  }
+  function open() {
+    node.replaceChildren(panel);
+    shut.focus();
+  }
+  function showLinks(on) {
+    links.node.hidden = links.print.hidden = !on;
+    results.node.hidden = csv.hidden = on;
+    for (const [i, tab] of tabs.entries()) setPressed(tab, on === (i === 1));
+  }
+  function update(room) {
+    title.textContent = room.title;
+    links.update(room);
+    if (room.results) results.update(room.results);
+    if (opener.childElementCount) return;
+    opener.append(button(room.results ? "Class\u2026" : "Links\u2026", open));
+    switcher.hidden = !room.results;
+    showLinks(!room.results?.students.length);
+    if (room.results) open();
+  }
+  return { node, opener, update };
+}
+
 // lab/web/hosts/room.ts
 var COMPLAINT_MS = 8e3;
 function part(selector) {
@@ -5053,24 +6993,31 @@ var remembered = `scenario-lab homework ${linkSecret}`;
 var root = part(".sl-lab");
 var map = new FlatMap(part(".leaflet-widgets"));
 var { signal } = new AbortController();
-var door = entrance((name) => line.greet(name));
+var door = entrance((name) => line2.greet(name));
 var warning = el("p.room-warning", { role: "alert" });
-var line = new Line(connect, linkSecret, { hear, cut });
+var line2 = new Line(connect, linkSecret, { hear, cut });
+var teacher = teacherPanel(line2.send);
 var lab = liveDisplay(map, root, part(".sl-host"), signal);
 var display = {
   ...lab,
+  open(sheet, send) {
+    lab.open(sheet, send);
+    root.classList.toggle("sl-guest", !sheet.rights?.includes("files"));
+    part(".sl-toolbar > :last-child").prepend(teacher.opener);
+  },
   paint(frame) {
+    if ("back" in frame) root.classList.toggle("sl-no-way-back", !frame.back);
     door.hide();
     return lab.paint(frame);
   }
 };
-var connection = new Connection(line, display, signal);
+var connection = new Connection(line2, display, signal);
 var fault = "";
 function earlierWork() {
   const [name, secret] = JSON.parse(localStorage.getItem(remembered) ?? "[]");
   return secret ? { name, goOn: () => location.replace(`#${secret}`) } : null;
 }
-function hear({ ask, seated, secret, complaint, ...news }) {
+function hear({ ask, seated, secret, complaint, overview, ...news }) {
   if (ask) door.ask(ask, ask.kind === "homework" ? earlierWork() : null);
   if (secret) history.replaceState(null, "", `#${secret}`);
   if (seated) {
@@ -5078,8 +7025,9 @@ function hear({ ask, seated, secret, complaint, ...news }) {
       localStorage.setItem(remembered, JSON.stringify([seated.player, secret]));
     document.title = `${seated.seat} \xB7 ${seated.title}`;
     door.say("Laying out the map\u2026");
-    line.send({ do: "ready" });
+    line2.send({ do: "ready" });
   }
+  if (overview) teacher.update(overview);
   fault = news.fault ?? fault;
   if (complaint || "fault" in news) warning.textContent = complaint ?? fault;
   if (complaint) setTimeout(() => warning.replaceChildren(fault), COMPLAINT_MS);
@@ -5092,8 +7040,8 @@ function cut(reason, final) {
   door.say(final ? reason : `${reason || "The connection is lost."} Trying again\u2026`);
 }
 followArrows(map);
-root.append(warning, door.node);
+root.append(teacher.node, warning, door.node);
 door.say("Connecting\u2026");
 window.addEventListener("hashchange", () => location.reload());
 connection.start();
-line.open();
+line2.open();

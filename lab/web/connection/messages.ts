@@ -1,40 +1,39 @@
 // Made by `npm run build`. Do not edit.
 
 export type Message =
-  | Ready
-  | Painted
-  | ShowTiles
-  | ShowOverlay
-  | LookAs
-  | Select
-  | Point
-  | Click
-  | Grab
-  | Drop
-  | Play
-  | PlayToCombat
-  | Pause
-  | Step
-  | StepPhase
-  | SetSpeed
-  | SetAlert
-  | HandOver
-  | SitDown
-  | PressOrder
-  | Delegate
-  | AskWhy
-  | FindInLog
-  | ChooseUmpireTool
-  | Seek
-  | ShowBranch
-  | RenameBranch
-  | Compare
-  | AddBookmark
-  | GoToBookmark
-  | DropBookmark
-  | ShowCharts
-  | ShowEngagement
-  | ShowFightAt
+  | OpenAtlas
+  | HaveSketches
+  | HavePictures
+  | SetArea
+  | SetHexSize
+  | FitArea
+  | ChooseRegion
+  | ChooseGround
+  | ChangeLayer
+  | AddTerrain
+  | TieScan
+  | AddPoint
+  | RemovePoint
+  | RemoveLayer
+  | CopyLayer
+  | RereadLayer
+  | DownloadLayers
+  | DownloadRelief
+  | MakeMap
+  | UseMap
+  | SayReady
+  | WriteLetter
+  | ObeyLetter
+  | SetStrength
+  | TriggerEvent
+  | SetSky
+  | SendReport
+  | Rewind
+  | FreeSeat
+  | SetDeadline
+  | OpenDebrief
+  | ChooseCommander
+  | ExportDebrief
   | ChooseDirective
   | SetDirectiveOption
   | PickConditionHex
@@ -42,22 +41,6 @@ export type Message =
   | CancelDirective
   | Rejoin
   | Advise
-  | OpenMenu
-  | OpenHome
-  | CloseMenu
-  | Save
-  | OpenFile
-  | Recover
-  | Upload
-  | Export
-  | NewGame
-  | OpenLesson
-  | TakeCommand
-  | Back
-  | OpenEditor
-  | BackToEditor
-  | MakeLesson
-  | StopWork
   | UndoOrRedo
   | ShowTab
   | ChooseTool
@@ -71,6 +54,8 @@ export type Message =
   | DropScan
   | SetUnits
   | LiftUnits
+  | SetImportTime
+  | CloseImport
   | SetFormation
   | PlanFor
   | PickDirective
@@ -91,11 +76,41 @@ export type Message =
   | PickEvent
   | SetEvent
   | DropEvent
-  | AddFact
-  | PickFact
-  | SetFact
-  | DropFact
+  | SetWeather
+  | Play
+  | PlayToCombat
+  | Pause
+  | Step
+  | StepPhase
+  | SetSpeed
+  | SetAlert
+  | HandOver
+  | SitDown
+  | PressOrder
+  | Delegate
+  | AskWhy
+  | FindInLog
+  | ChooseUmpireTool
+  | Seek
+  | GoToPresent
+  | ShowBranch
+  | RenameBranch
+  | Compare
+  | AddBookmark
+  | GoToBookmark
+  | DropBookmark
+  | ShowCharts
+  | ShowEngagement
+  | ShowFightAt
+  | PassGuideStep
+  | ShowGuide
+  | AddGuideStep
+  | PickGuideStep
+  | SetGuideStep
+  | MoveGuideStep
+  | DropGuideStep
   | GoToStep
+  | Reply
   | EditLesson
   | Write
   | KeepView
@@ -105,191 +120,317 @@ export type Message =
   | ChooseSide
   | ChooseDrawn
   | SetDrawn
-  | OpenAtlas
-  | HaveSketches
-  | SetArea
-  | SetHexSize
-  | FitArea
-  | ChooseRegion
-  | ChooseGround
-  | ChangeLayer
-  | RemoveLayer
-  | CopyLayer
-  | RereadLayer
-  | DownloadLayers
-  | DownloadRelief
-  | MakeMap
-  | UseMap
+  | AddCommand
+  | DropCommand
+  | SetCommand
+  | OpenMenu
+  | OpenHome
+  | CloseMenu
+  | Save
+  | OpenFile
+  | Recover
+  | Upload
+  | Export
+  | NewGame
+  | OpenLesson
+  | TakeCommand
+  | Back
+  | OpenEditor
+  | BackToEditor
+  | MakeLesson
+  | StopWork
+  | AddOwn
+  | OpenOwn
+  | SetOwn
+  | DropOwn
+  | SetMember
+  | PlaceSource
+  | Ready
+  | Painted
+  | ShowTiles
+  | ShowOverlay
+  | LookAs
+  | Select
+  | Point
+  | Click
+  | Grab
+  | Drop
+  | AddFact
+  | PickFact
+  | SetFact
+  | DropFact
+  | OpenHosting
+  | StartHosting
+  | ShowRoom
+  | MoveRoom
+  | CloseRoom
+  | OpenRoomGame
+  | RevokeLink
+  | FreeLink
+  | PrintLinks
+  | DownloadHomework
+  | OpenStudentGame
+  | ShowRoutes
+  | ShowStory
   | OpenStudy
   | RunStudy
   | ResumeStudy
+  | ApplyBalance
   | DownloadResults
   | OpenStudyGame
   | ShowResults;
 
-/**
- * The page has opened, and holds nothing yet.
- */
-export interface Ready {
-  do: "ready";
-}
-export interface Painted {
-  do: "painted";
-  serial: number;
-}
-export interface ShowTiles {
-  do: "tiles";
-  name: string;
-}
-export interface ShowOverlay {
-  do: "overlay";
-  name: string;
-  on: boolean;
-}
-export interface LookAs {
-  do: "look_as";
-  side: string;
+export interface OpenAtlas {
+  do: "dialog";
+  name: "atlas";
+  regrid?: boolean;
 }
 /**
- * With a `formation`, the units were chosen as that formation.
+ * The outlines that the page holds, and need not be sent again.
  */
-export interface Select {
-  do: "select";
+export interface HaveSketches {
+  to: "dialog";
+  do: "have";
   /**
    * @maxItems 10000
    */
-  units: string[];
-  at?: number | null;
-  formation?: string | null;
+  sketches: string[];
 }
-export interface Point {
-  do: "point";
-  at: number | null;
+export interface HavePictures {
+  to: "dialog";
+  do: "have_pictures";
+  /**
+   * @maxItems 10000
+   */
+  pictures: string[];
 }
-/**
- * It selects. Only from a seat that may give orders, or edit, can it do more.
- */
-export interface Click {
-  do: "click";
-  at: number;
-  unit: string | null;
-  shift: boolean;
+export interface SetArea {
+  to: "dialog";
+  do: "area";
+  /**
+   * @minItems 4
+   * @maxItems 4
+   */
+  bounds: [unknown, unknown, unknown, unknown];
+  look?: boolean;
 }
-export interface Grab {
-  do: "grab";
-  unit: string;
+export interface SetHexSize {
+  to: "dialog";
+  do: "hex";
+  km: string | number;
 }
-export interface Drop {
-  do: "drop";
-  at: number | null;
+export interface FitArea {
+  to: "dialog";
+  do: "fit";
 }
-export interface Play {
-  do: "play";
-}
-export interface PlayToCombat {
-  do: "next_combat";
-}
-export interface Pause {
-  do: "pause";
-}
-export interface Step {
-  do: "step";
-}
-export interface StepPhase {
-  do: "phase";
-}
-export interface SetSpeed {
-  do: "speed";
-  speed: number;
-}
-/**
- * Whether the clock pauses at events of one kind.
- */
-export interface SetAlert {
-  do: "alert";
+export interface ChooseRegion {
+  to: "dialog";
+  do: "region";
   name: string;
+}
+export interface ChooseGround {
+  to: "dialog";
+  do: "ground";
+  own: boolean;
+}
+/**
+ * It carries the one thing that has changed.
+ */
+export interface ChangeLayer {
+  to: "dialog";
+  key: number;
+  do: "layer";
+  role?: string | null;
+  column?: string | null;
+  legend?: string | null;
+  nameColumn?: string | null;
+  dropped?: string[] | null;
+  between?: [unknown, unknown] | null;
+  credit?: string | null;
+  terrain?: [unknown, unknown] | null;
+  corners?:
+    | [unknown, unknown, unknown, unknown]
+    | [
+        string | number,
+        string | number,
+        string | number,
+        string | number,
+        string | number,
+        string | number,
+        string | number,
+        string | number
+      ]
+    | null;
+}
+/**
+ * A terrain of the designer's own, for a layer or for one `code` of land cover.
+ */
+export interface AddTerrain {
+  to: "dialog";
+  key: number;
+  do: "terrain";
+  name: string;
+  colour: string;
+  pattern: string;
+  code?: number | null;
+}
+export interface TieScan {
+  to: "dialog";
+  key: number;
+  do: "tie";
   on: boolean;
 }
 /**
- * Of two players at one screen, one has ended his orders.
+ * `place` is longitude and latitude.
  */
-export interface HandOver {
-  do: "hand_over";
+export interface AddPoint {
+  to: "dialog";
+  key: number;
+  do: "add_point";
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  pixel: [unknown, unknown];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  place: [unknown, unknown];
+}
+export interface RemovePoint {
+  to: "dialog";
+  key: number;
+  do: "remove_point";
+  index: number;
+}
+export interface RemoveLayer {
+  to: "dialog";
+  key: number;
+  do: "remove";
+}
+export interface CopyLayer {
+  to: "dialog";
+  key: number;
+  do: "twin";
+}
+export interface RereadLayer {
+  to: "dialog";
+  key: number;
+  do: "reread";
+  crs: string;
+  encoding: string;
+}
+export interface DownloadLayers {
+  to: "dialog";
+  do: "download";
+  /**
+   * @maxItems 10000
+   */
+  layers: string[];
+  servers?: [unknown, unknown] | null;
+}
+export interface DownloadRelief {
+  to: "dialog";
+  do: "relief";
+  hills?: boolean;
+  servers?: [unknown, unknown] | null;
 }
 /**
- * The next of two players at one screen asks for his map.
+ * A scenario that is gridded again keeps its name, rules and edges.
  */
-export interface SitDown {
-  do: "sit_down";
+export interface MakeMap {
+  to: "dialog";
+  do: "make";
+  rescale?: boolean;
+  name?: string;
+  rules?: string;
+  /**
+   * @maxItems 2
+   */
+  edges?: [] | [string] | [string, string];
 }
-export interface PressOrder {
-  do: "press";
-  name: string;
-  choice?: string | null;
+export interface UseMap {
+  to: "dialog";
+  do: "apply";
 }
-export interface Delegate {
-  do: "delegate";
-  side: string;
-  formation: string;
+/**
+ * `time` is the turn's, so that a click which comes too late does not end the next one.
+ */
+export interface SayReady {
+  do: "orders_ready";
+  time: number;
   on: boolean;
 }
-export interface AskWhy {
-  do: "why";
-  question: string;
-}
-export interface FindInLog {
-  do: "find_in_log";
+export interface WriteLetter {
+  do: "write";
+  /**
+   * @maxItems 200
+   */
+  receivers: string[];
   text: string;
 }
-export interface ChooseUmpireTool {
-  do: "umpire";
-  tool: ("move" | "remove" | "cut" | "add") | null;
-  side: string;
-  kind: string;
+export interface ObeyLetter {
+  do: "obey";
+  index: number;
 }
-export interface Seek {
-  do: "seek";
-  stop: number;
+export interface SetStrength {
+  do: "set_strength";
+  unit: string;
+  strength: number;
 }
-export interface ShowBranch {
-  do: "branch";
+export interface TriggerEvent {
+  do: "trigger_event";
   name: string;
 }
-export interface RenameBranch {
-  do: "rename";
-  name: string;
+export interface SetSky {
+  do: "set_sky";
+  weather: string;
+  light: string;
 }
 /**
- * Set another branch beside this one, or a side's knowledge beside the truth, which needs SEE_ALL too.
+ * With no `sender` it is a scout's. It can mark a kind of `enemy` `at` a hex.
  */
-export interface Compare {
-  do: "compare";
-  branch: string | null;
-  knower: string | null;
+export interface SendReport {
+  do: "send_report";
+  /**
+   * @maxItems 200
+   */
+  receivers: string[];
+  text: string;
+  false: boolean;
+  sender?: string;
+  at?: number | null;
+  enemy?: string;
 }
-export interface AddBookmark {
-  do: "bookmark";
-  note: string;
+/**
+ * The class plays on from the moment that the umpire looks at.
+ */
+export interface Rewind {
+  do: "rewind";
 }
-export interface GoToBookmark {
-  do: "go_to_bookmark";
-  index: number;
+export interface FreeSeat {
+  do: "free_seat";
+  seat: string;
 }
-export interface DropBookmark {
-  do: "drop_bookmark";
-  index: number;
+export interface SetDeadline {
+  do: "set_deadline";
+  seconds: number | null;
 }
-export interface ShowCharts {
-  do: "chart";
+export interface OpenDebrief {
+  do: "open_debrief";
   on: boolean;
 }
-export interface ShowEngagement {
-  do: "engagement";
-  index: number | null;
+/**
+ * Whose knowledge to show: beside the truth, or on his `own_map`. It is refused while that is secret.
+ */
+export interface ChooseCommander {
+  do: "debrief_choose";
+  commander: string | null;
+  ownMap?: boolean;
 }
-export interface ShowFightAt {
-  do: "fight_at";
-  at: number;
+export interface ExportDebrief {
+  do: "export_debrief";
 }
 /**
  * Take up the tool that draws one kind of directive for the selection, or put it down.
@@ -337,99 +478,12 @@ export interface Advise {
   do: "advise";
   step: "ask" | "accept" | "ignore";
 }
-export interface OpenMenu {
-  do: "menu";
-  scenario: string;
-}
-export interface OpenHome {
-  do: "home";
-}
-/**
- * Close the menu, the start page or a dialog.
- */
-export interface CloseMenu {
-  do: "close_menu";
-}
-export interface Save {
-  do: "save";
-  name: string;
-  replace: boolean;
-}
-export interface OpenFile {
-  do: "open";
-  name: string;
-}
-export interface Recover {
-  do: "recover";
-  name: string;
-}
-/**
- * One piece of a file, whose bytes travel beside the message. With `more`, other files follow.
- */
-export interface Upload {
-  do: "upload";
-  name: string;
-  size?: number;
-  first: boolean;
-  last: boolean;
-  to?: "dialog" | null;
-  as?: ("scan" | "units") | null;
-  more?: boolean;
-}
-export interface Export {
-  do: "export";
-  suffix: string;
-  hexMm?: string;
-  paper?: string;
-}
-export interface NewGame {
-  do: "new";
-  scenario: string;
-  /**
-   * @maxItems 100
-   */
-  humans: string[];
-  hotSeat: boolean;
-  seed: string;
-  opponent?: string;
-  byTheBook?: boolean;
-  variants: {
-    [k: string]: unknown;
-  };
-}
-export interface OpenLesson {
-  do: "lesson";
-  name: string;
-}
-export interface TakeCommand {
-  do: "take_command";
-}
-export interface Back {
-  do: "back";
-}
-export interface OpenEditor {
-  do: "design";
-  scenario: string;
-}
-export interface BackToEditor {
-  do: "unpark";
-}
-export interface MakeLesson {
-  do: "make_lesson";
-}
-/**
- * Stop what the open dialog does in the background. Opening it took a right already.
- */
-export interface StopWork {
-  to: "dialog";
-  do: "stop";
-}
 export interface UndoOrRedo {
   do: "undo" | "redo";
 }
 export interface ShowTab {
   do: "tab";
-  name: "story" | "map" | "units" | "plan" | "events" | "sites" | "rules" | "check";
+  name: "story" | "map" | "units" | "plan" | "events" | "sites" | "rules" | "guide" | "check";
 }
 export interface ChooseTool {
   do: "tool";
@@ -457,7 +511,9 @@ export interface SetToolOption {
     | "corners"
     | "opacity"
     | "replace"
-    | "error";
+    | "error"
+    | "metres"
+    | "contingent";
 }
 /**
  * A drag through hexes, or along the hexsides between pairs of them.
@@ -527,6 +583,20 @@ export interface LiftUnits {
   do: "lift";
 }
 /**
+ * Import the last file again, with its positions at another time.
+ */
+export interface SetImportTime {
+  value: string;
+  kind?:
+    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
+  entry?: number | string | null;
+  draft?: boolean;
+  do: "import_time";
+}
+export interface CloseImport {
+  do: "close_import";
+}
+/**
  * Of the selected formation, its name or its parent. Or, the name for a new one of the selected units.
  */
 export interface SetFormation {
@@ -581,7 +651,7 @@ export interface SetSite {
   draft?: boolean;
   do: "set_site";
   index: number;
-  name: "name" | "side" | "bars" | "note";
+  name: "name" | "side" | "bars" | "note" | "value" | "deadline" | "formation" | "contingent";
 }
 export interface DropSite {
   do: "drop_site";
@@ -667,34 +737,170 @@ export interface DropEvent {
   do: "drop_event";
   index: number;
 }
-export interface AddFact {
-  value: ("position" | "taken" | "held" | "losses" | "winner" | "survives" | "stands") | null;
-  kind?:
-    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
-  entry?: number | string | null;
-  draft?: boolean;
-  do: "add_fact";
-}
-export interface PickFact {
-  value: number | null;
-  kind?:
-    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
-  entry?: number | string | null;
-  draft?: boolean;
-  do: "pick_fact";
-}
-export interface SetFact {
+/**
+ * What a weather or a light does in this scenario, as a percentage.
+ */
+export interface SetWeather {
   value: unknown;
   kind?:
     ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
   entry?: number | string | null;
   draft?: boolean;
-  do: "set_fact";
+  do: "set_weather";
+  weather: string;
+  name: "sight" | "movement" | "fire";
+}
+export interface Play {
+  do: "play";
+}
+export interface PlayToCombat {
+  do: "next_combat";
+}
+export interface Pause {
+  do: "pause";
+}
+export interface Step {
+  do: "step";
+}
+export interface StepPhase {
+  do: "phase";
+}
+export interface SetSpeed {
+  do: "speed";
+  speed: number;
+}
+/**
+ * Whether the clock pauses at events of one kind.
+ */
+export interface SetAlert {
+  do: "alert";
+  name: string;
+  on: boolean;
+}
+/**
+ * Of two players at one screen, one has ended his orders.
+ */
+export interface HandOver {
+  do: "hand_over";
+}
+/**
+ * The next of two players at one screen asks for his map.
+ */
+export interface SitDown {
+  do: "sit_down";
+}
+export interface PressOrder {
+  do: "press";
+  name: string;
+  choice?: string | null;
+}
+export interface Delegate {
+  do: "delegate";
+  side: string;
+  formation: string;
+  on: boolean;
+}
+export interface AskWhy {
+  do: "why";
+  question: string;
+}
+export interface FindInLog {
+  do: "find_in_log";
+  text: string;
+}
+export interface ChooseUmpireTool {
+  do: "umpire";
+  tool: ("move" | "remove" | "cut" | "add") | null;
+  side: string;
+  kind: string;
+}
+export interface Seek {
+  do: "seek";
+  stop: number;
+}
+export interface GoToPresent {
+  do: "present";
+}
+export interface ShowBranch {
+  do: "branch";
+  name: string;
+}
+export interface RenameBranch {
+  do: "rename";
+  name: string;
+}
+/**
+ * Set another branch beside this one, or a side's knowledge beside the truth, which needs SEE_ALL too.
+ */
+export interface Compare {
+  do: "compare";
+  branch: string | null;
+  knower: string | null;
+}
+export interface AddBookmark {
+  do: "bookmark";
+  note: string;
+}
+export interface GoToBookmark {
+  do: "go_to_bookmark";
+  index: number;
+}
+export interface DropBookmark {
+  do: "drop_bookmark";
+  index: number;
+}
+export interface ShowCharts {
+  do: "chart";
+  on: boolean;
+}
+/**
+ * Without a `step`, it opens at that round.
+ */
+export interface ShowEngagement {
+  do: "engagement";
+  index: number | null;
+  step?: number | null;
+}
+export interface ShowFightAt {
+  do: "fight_at";
+  at: number;
+}
+/**
+ * Next, or Skip. It names its step, so that a press which comes late does not skip another.
+ */
+export interface PassGuideStep {
+  do: "pass_guide_step";
+  index: number;
+}
+export interface ShowGuide {
+  do: "show_guide";
+  on: boolean;
+}
+export interface AddGuideStep {
+  do: "add_guide_step";
+  kind: "read" | "order" | "directive" | "play";
+}
+export interface PickGuideStep {
+  do: "pick_guide_step";
+  index: number | null;
+}
+export interface SetGuideStep {
+  value: unknown;
+  kind?:
+    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
+  entry?: number | string | null;
+  draft?: boolean;
+  do: "set_guide_step";
   index: number;
   name: string;
 }
-export interface DropFact {
-  do: "drop_fact";
+export interface MoveGuideStep {
+  do: "move_guide_step";
+  index: number;
+  by: -1 | 1;
+}
+export interface DropGuideStep {
+  do: "drop_guide_step";
   index: number;
 }
 /**
@@ -704,6 +910,14 @@ export interface GoToStep {
   do: "go";
   index?: number | null;
   by?: number;
+}
+/**
+ * A student's own answer to a step's question. Only a lesson that is set as homework keeps it.
+ */
+export interface Reply {
+  do: "reply";
+  step: string;
+  text: string;
 }
 export interface EditLesson {
   do: "edit";
@@ -759,129 +973,343 @@ export interface SetDrawn {
   entry?: number | string | null;
   draft?: boolean;
   do: "set_drawn";
-  name: "name" | "side" | "kind" | "size" | "units" | "drawn";
+  name: "name" | "side" | "kind" | "size" | "units" | "drawn" | "label";
 }
-export interface OpenAtlas {
-  do: "dialog";
-  name: "atlas";
-  regrid?: boolean;
+export interface AddCommand {
+  do: "add_command";
+}
+export interface DropCommand {
+  do: "drop_command";
 }
 /**
- * The outlines that the page holds, and need not be sent again.
+ * A field of a step's Take command. The field "holds" is about one `trait`.
  */
-export interface HaveSketches {
-  to: "dialog";
-  do: "have";
-  /**
-   * @maxItems 10000
-   */
-  sketches: string[];
+export interface SetCommand {
+  value: unknown;
+  kind?:
+    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
+  entry?: number | string | null;
+  draft?: boolean;
+  do: "set_command";
+  step: string;
+  name:
+    | "formation"
+    | "briefing"
+    | "goal"
+    | "radius"
+    | "share"
+    | "at_least"
+    | "start"
+    | "length"
+    | "until"
+    | "record_text"
+    | "resumes_plan"
+    | "holds";
+  trait?: string;
 }
-export interface SetArea {
-  to: "dialog";
-  do: "area";
-  /**
-   * @minItems 4
-   * @maxItems 4
-   */
-  bounds: [unknown, unknown, unknown, unknown];
-  look?: boolean;
+export interface OpenMenu {
+  do: "menu";
+  scenario: string;
 }
-export interface SetHexSize {
-  to: "dialog";
-  do: "hex";
-  km: string | number;
+export interface OpenHome {
+  do: "home";
 }
-export interface FitArea {
-  to: "dialog";
-  do: "fit";
+/**
+ * Close the menu, the start page or a dialog.
+ */
+export interface CloseMenu {
+  do: "close_menu";
 }
-export interface ChooseRegion {
-  to: "dialog";
-  do: "region";
+export interface Save {
+  do: "save";
+  name: string;
+  replace: boolean;
+}
+export interface OpenFile {
+  do: "open";
   name: string;
 }
-export interface ChooseGround {
-  to: "dialog";
-  do: "ground";
-  own: boolean;
+export interface Recover {
+  do: "recover";
+  name: string;
 }
 /**
- * It carries the one thing that has changed.
+ * One piece of a file, whose bytes travel beside the message. With `more`, other files follow.
  */
-export interface ChangeLayer {
-  to: "dialog";
-  key: number;
-  do: "layer";
-  role?: string | null;
-  column?: string | null;
-  legend?: string | null;
-  nameColumn?: string | null;
-  dropped?: string[] | null;
-  between?: [unknown, unknown] | null;
-  credit?: string | null;
-  corners?:
-    | [unknown, unknown, unknown, unknown]
-    | [
-        string | number,
-        string | number,
-        string | number,
-        string | number,
-        string | number,
-        string | number,
-        string | number,
-        string | number
-      ]
-    | null;
+export interface Upload {
+  do: "upload";
+  name: string;
+  size?: number;
+  first: boolean;
+  last: boolean;
+  to?: "dialog" | null;
+  as?: ("scan" | "units" | "heights") | null;
+  more?: boolean;
 }
-export interface RemoveLayer {
-  to: "dialog";
-  key: number;
-  do: "remove";
+export interface Export {
+  do: "export";
+  suffix: string;
+  hexMm?: string;
+  paper?: string;
+  crop?: "forces" | [unknown, unknown] | null;
+  overlays?: string[] | null;
 }
-export interface CopyLayer {
-  to: "dialog";
-  key: number;
-  do: "twin";
+export interface NewGame {
+  do: "new";
+  scenario: string;
+  /**
+   * @maxItems 100
+   */
+  humans: string[];
+  hotSeat: boolean;
+  seed: string;
+  opponent?: string;
+  byTheBook?: boolean;
+  variants: {
+    [k: string]: unknown;
+  };
 }
-export interface RereadLayer {
-  to: "dialog";
-  key: number;
-  do: "reread";
-  crs: string;
-  encoding: string;
+export interface OpenLesson {
+  do: "lesson";
+  name: string;
 }
-export interface DownloadLayers {
+export interface TakeCommand {
+  do: "take_command";
+}
+export interface Back {
+  do: "back";
+}
+export interface OpenEditor {
+  do: "design";
+  scenario: string;
+}
+export interface BackToEditor {
+  do: "unpark";
+}
+export interface MakeLesson {
+  do: "make_lesson";
+}
+/**
+ * Stop what the open dialog does in the background. Opening it took a right already.
+ */
+export interface StopWork {
   to: "dialog";
-  do: "download";
+  do: "stop";
+}
+export interface AddOwn {
+  do: "add_own";
+  sort: "unit type" | "terrain" | "contingent";
+  side?: string;
+}
+/**
+ * Show its form or, with no `index`, close that.
+ */
+export interface OpenOwn {
+  do: "open_own";
+  sort: "unit type" | "terrain" | "contingent";
+  index: number | null;
+}
+/**
+ * With a `terrain`, `name` is a part of how that treats a unit type.
+ */
+export interface SetOwn {
+  value: unknown;
+  kind?:
+    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
+  entry?: number | string | null;
+  draft?: boolean;
+  do: "set_own";
+  sort: "unit type" | "terrain" | "contingent";
+  index: number;
+  name: string;
+  terrain?: string;
+}
+export interface DropOwn {
+  do: "drop_own";
+  sort: "unit type" | "terrain" | "contingent";
+  index: number;
+}
+/**
+ * Put a formation in a contingent, or take it out.
+ */
+export interface SetMember {
+  value: boolean;
+  kind?:
+    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
+  entry?: number | string | null;
+  draft?: boolean;
+  do: "set_member";
+  index: number;
+  formation: string;
+}
+/**
+ * Take up the tool that places a contingent's sources of supply.
+ */
+export interface PlaceSource {
+  do: "place_source";
+  index: number;
+}
+/**
+ * The page has opened, and holds nothing yet.
+ */
+export interface Ready {
+  do: "ready";
+}
+export interface Painted {
+  do: "painted";
+  serial: number;
+}
+export interface ShowTiles {
+  do: "tiles";
+  name: string;
+}
+export interface ShowOverlay {
+  do: "overlay";
+  name: string;
+  on: boolean;
+}
+export interface LookAs {
+  do: "look_as";
+  side: string;
+}
+/**
+ * With a `formation`, the units were chosen as that formation.
+ */
+export interface Select {
+  do: "select";
   /**
    * @maxItems 10000
    */
-  layers: string[];
-  servers?: [unknown, unknown] | null;
+  units: string[];
+  at?: number | null;
+  formation?: string | null;
 }
-export interface DownloadRelief {
-  to: "dialog";
-  do: "relief";
-  hills?: boolean;
-  servers?: [unknown, unknown] | null;
+export interface Point {
+  do: "point";
+  at: number | null;
 }
 /**
- * A scenario that is gridded again keeps its name, rules and edges.
+ * It selects. Only from a seat that may give orders, or edit, can it do more.
  */
-export interface MakeMap {
-  to: "dialog";
-  do: "make";
-  name?: string;
-  rules?: string;
-  /**
-   * @maxItems 2
-   */
-  edges?: [] | [string] | [string, string];
+export interface Click {
+  do: "click";
+  at: number;
+  unit: string | null;
+  shift: boolean;
 }
-export interface UseMap {
+export interface Grab {
+  do: "grab";
+  unit: string;
+}
+export interface Drop {
+  do: "drop";
+  at: number | null;
+}
+export interface AddFact {
+  value: ("position" | "taken" | "held" | "losses" | "winner" | "survives" | "stands") | null;
+  kind?:
+    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
+  entry?: number | string | null;
+  draft?: boolean;
+  do: "add_fact";
+}
+export interface PickFact {
+  value: number | null;
+  kind?:
+    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
+  entry?: number | string | null;
+  draft?: boolean;
+  do: "pick_fact";
+}
+export interface SetFact {
+  value: unknown;
+  kind?:
+    ("text" | "long" | "colour" | "number" | "numbers" | "words" | "columns" | "choice" | "switch" | "slider") | null;
+  entry?: number | string | null;
+  draft?: boolean;
+  do: "set_fact";
+  index: number;
+  name: string;
+}
+export interface DropFact {
+  do: "drop_fact";
+  index: number;
+}
+export interface OpenHosting {
+  do: "dialog";
+  name: "hosting";
+}
+/**
+ * `deadline` is in seconds. `mission` is a step of the lesson, and `network` an address on offer.
+ */
+export interface StartHosting {
   to: "dialog";
-  do: "apply";
+  do: "host";
+  /**
+   * @maxItems 1000
+   */
+  seats?: string[];
+  friction?: boolean;
+  deadline?: number | null;
+  mission?: number | null;
+  network?: string;
+}
+/**
+ * An earlier room is opened again. With no `folder`, the dialog offers a new one.
+ */
+export interface ShowRoom {
+  to: "dialog";
+  do: "show_room";
+  folder: string;
+}
+/**
+ * To a network or, with none, back to this computer alone.
+ */
+export interface MoveRoom {
+  to: "dialog";
+  do: "move_room";
+  network: string;
+}
+export interface CloseRoom {
+  to: "dialog";
+  do: "close_room";
+}
+export interface OpenRoomGame {
+  to: "dialog";
+  do: "open_room_game";
+}
+export interface RevokeLink {
+  to: "dialog";
+  do: "revoke_link";
+  link: string;
+}
+export interface FreeLink {
+  to: "dialog";
+  do: "free_link";
+  link: string;
+}
+export interface PrintLinks {
+  to: "dialog";
+  do: "print_links";
+}
+export interface DownloadHomework {
+  do: "homework_csv";
+}
+export interface OpenStudentGame {
+  do: "student_game";
+  link: string;
+  step: number;
+}
+export interface ShowRoutes {
+  do: "routes";
+  step: number;
+}
+/**
+ * Despatches are written only while a page reads them.
+ */
+export interface ShowStory {
+  do: "story";
+  on: boolean;
 }
 export interface OpenStudy {
   do: "dialog";
@@ -892,6 +1320,9 @@ export interface RunStudy {
   do: "run";
   form: StudyForm | LuckForm;
 }
+/**
+ * `games` and `cards` are for "What if…", `samples` for the ranking, and `trials` for the search.
+ */
 export interface StudyForm {
   games: number | null;
   seed: number | null;
@@ -902,6 +1333,19 @@ export interface StudyForm {
   bots: {
     [k: string]: string;
   };
+  question?: "cases" | "ranking" | "balance";
+  /**
+   * @maxItems 100
+   */
+  ranges?: RangeCard[];
+  /**
+   * @maxItems 100
+   */
+  measures?: MeasureCard[];
+  precision?: number | null;
+  samples?: number | null;
+  trials?: number | null;
+  goal?: "even" | "record";
 }
 export interface RuleCard {
   key: string;
@@ -920,15 +1364,38 @@ export interface ForceCard {
   delay: boolean;
   steps: number | null;
 }
+/**
+ * For a parameter, `key` names it, and one with choices has no ends. Otherwise it is a formation.
+ */
+export interface RangeCard {
+  kind: "rule" | "strength" | "delay";
+  key: string;
+  side?: string;
+  low?: number | null;
+  high?: number | null;
+}
+/**
+ * When a side takes a place, or what a formation loses.
+ */
+export interface MeasureCard {
+  kind: "taken" | "losses";
+  side: string;
+  name: string;
+}
 export interface LuckForm {
   games: number | null;
   time: number;
   other: string | null;
   replay: boolean;
+  moments?: number | null;
 }
 export interface ResumeStudy {
   to: "dialog";
   do: "resume";
+}
+export interface ApplyBalance {
+  to: "dialog";
+  do: "apply_balance";
 }
 export interface DownloadResults {
   to: "dialog";
@@ -945,7 +1412,8 @@ export interface OpenStudyGame {
 export interface ShowResults {
   to: "dialog";
   do: "look";
-  tab?: "wins" | "spread" | "map" | "games" | "record";
+  tab?: "wins" | "spread" | "map" | "games" | "record" | "ranking" | "chances";
+  measure?: string | null;
   case?: number | null;
   winner?: string | null;
   sort?: number | null;
