@@ -113,6 +113,8 @@ export function guide(root: HTMLElement, table: Table, send: Send, signal: Abort
     const watching = shown?.aim === null ? "Watch. You can pause at any time." : "";
     keep(action, target?.words ?? watching, () => target?.words ?? watching);
     put(ring, target?.what);
+    const [box, map] = [ring.getBoundingClientRect(), table.map.getContainer().getBoundingClientRect()];
+    root.classList.toggle("sl-ring-low", box.top > map.top + map.height / 2 && box.top < map.bottom);
     put(spot, aim && secondInSight ? second : null);
   }
 
