@@ -110,7 +110,7 @@ class Faces:
             half = np.array([spot.across, spot.down]) - 2
             end = np.clip(name.anchor[:2], spot[:2] - half, spot[:2] + half)
             ink = {"stroke": "side" if name.side else INK, "width": 0.9}
-            self._page.paint(Path([name.anchor[:2], end]), ink, name.side)
+            self._page.paint(Path(np.array([name.anchor[:2], end])), ink, name.side)
 
     def label(self, name: Name, spot: Box, symbols: dict[str, str]) -> None:
         page, (text, size, font), x = self._page, _lettering(name), spot.x

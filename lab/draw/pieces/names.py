@@ -89,7 +89,7 @@ def arrow_names(shapes: Sequence[dict[str, Any]], project: Project, hex_px: floa
         if "spots" in label:
             spots = project(np.array(label["spots"]))
             along = [Box(x, y + lift) for lift, (x, y) in product(_LIFTS, spots)]
-            names.append(Name("arrow", label["text"], Box(*spots[0], 1, 1), along, side))
+            names.append(Name("arrow", label["text"], Box(*spots[0]).padded(1), along, side))
         else:
             # A lesson's arrow is a thin line, which its name would hide.
             middle = shapely.LineString(project(shape["courses"][0])).interpolate(0.5, normalized=True)

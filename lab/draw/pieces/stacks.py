@@ -11,7 +11,8 @@ from lab.draw.pieces.space import Box
 from lab.draw.styles import EVERYTHING_PX, UNITS_PX
 
 Unit: TypeAlias = dict[str, Any]
-_Item, _Key = TypeVar("_Item"), TypeVar("_Key", bound=Hashable)
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key", bound=Hashable)
 _WIDEST_PX, _SHAPE = 46, 1.1
 
 
