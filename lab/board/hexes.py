@@ -5,7 +5,7 @@ Users name a hex as `(col, row)` or by its number. The engine uses a *cell*, its
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -78,7 +78,7 @@ class Grid:
             if isinstance(where, str) and where.isdecimal() and len(where) == 2 * self._digits:
                 col, row = int(where[: self._digits]), int(where[self._digits :])
             else:
-                col, row = (operator.index(part) for part in where)  # type: ignore[arg-type]
+                col, row = map(operator.index, where)  # type: ignore[arg-type]
         except (TypeError, ValueError):
             raise BadInputError(
                 f"{where!r} is not a hex. Give (col, row), or a hex number such as {self.label(0)!r}."
@@ -134,12 +134,15 @@ class Grid:
         return [tuple(n for n in row if n >= 0) for row in self.neighbour_table.tolist()]
 
     def distance(self, a: int, b: int) -> int:
-        # A game calls this a million times, so it looks up and compares, and calls nothing.
-        q, r = self._axial_lists
-        dq, dr = q[a] - q[b], r[a] - r[b]
-        if dq < 0:
-            dq, dr = -dq, -dr
-        return dq + dr if dr >= 0 else dq if dq > -dr else -dr
+        # A game calls this a million times, so it only looks up.
+        codes, lengths = self._plain_ruler
+        return lengths[codes[a] - codes[b]]
+
+    def distance_to(self, goal: int, per_hex: float) -> Callable[[int], float]:
+        """From a cell, `per_hex` times its distance to one: the guess of a search."""
+        codes, lengths = self._plain_ruler
+        end = codes[goal]
+        return lambda cell: per_hex * lengths[codes[cell] - end]
 
     def distances(self, cell: int, cells: ArrayLike) -> Cells:
         """From one cell to each of many."""
@@ -147,18 +150,23 @@ class Grid:
 
     def distance_table(self, these: ArrayLike, those: ArrayLike) -> Cells:
         """With a row for each of `these`, and a column for each of `those`."""
-        a, b = (self._cube.take(np.asarray(cells, dtype=np.intp), axis=1) for cells in (these, those))
-        return np.asarray(abs(a[:, :, None] - b[:, None, :]).max(axis=0))
+        codes, lengths = self._ruler
+        return lengths.take(codes[np.asarray(these, np.intp)][:, None] - codes[np.asarray(those, np.intp)])
 
     @cached_property
-    def _cube(self) -> Cells:
-        q, r = self.axial(np.arange(self.size))
-        return np.stack([q, r, q + r])
+    def _ruler(self) -> tuple[Cells, Cells]:
+        """A code for each cell, and the distance that each difference of two codes stands for."""
+        col, row = divmod(np.arange(self.size), self.rows)
+        # In columns and half rows. Differences below zero count from the table's end.
+        across = abs(np.arange(-self.cols, self.cols))[:, None]
+        down = abs(np.arange(-2 * self.rows, 2 * self.rows))
+        lengths = across + np.maximum(down - across, 0) // 2
+        return col * len(down) + 2 * row + col % 2, np.roll(lengths.ravel(), -4 * self.size - 2 * self.rows)
 
     @cached_property
-    def _axial_lists(self) -> tuple[list[int], list[int]]:
-        q, r = self.axial(np.arange(self.size))
-        return q.tolist(), r.tolist()
+    def _plain_ruler(self) -> "tuple[list[int], memoryview[int]]":
+        codes, lengths = self._ruler
+        return codes.tolist(), lengths.data
 
     def both_ways(self, pairs: Iterable[tuple[int, int]]) -> tuple[Cells, Cells]:
         """The index, into an array by cell and direction, of the steps both ways between neighbours."""
@@ -230,6 +238,12 @@ class Grid:
         return np.column_stack(
             [self.x0 + q * COLUMN_PITCH * self.hex_km, self.y0 - (r + q / 2) * self.hex_km]
         )
+
+    @cached_property
+    def points(self) -> NDArray[np.complex128]:
+        """Each cell's centre as a complex number, in hexes east and north of hex (0, 0)."""
+        col, row = divmod(np.arange(self.size), self.rows)
+        return np.asarray(col * COLUMN_PITCH + 1j * (-row - col % 2 / 2))
 
     def corners(self, cells: ArrayLike) -> Floats:
         """Six corners for each cell, on the plane."""

@@ -5,10 +5,12 @@ are the same in all of them, and the route is chosen here.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from heapq import heapify, heappop, heappush
-from typing import TypeAlias
+from itertools import repeat
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +20,8 @@ from lab.board.hexes import Cells, Floats, Grid
 
 # From a cell, the cost of the step to each neighbour that can be entered.
 Steps: TypeAlias = Callable[[int], Mapping[int, float]]
+# By cell, and infinite where a search did not come.
+_Costs: TypeAlias = "Mapping[int, float] | memoryview[Any]"
 
 _ROUNDING = 1e-7
 _NUDGE = 1 - 1e-12
@@ -129,8 +133,8 @@ def best_route(
         return []
     if steps(start).get(goal, math.inf) < 2 * least - _ROUNDING:
         return [goal]
-    cost_to = _search_nearby(grid, start, goal, steps, least) or _search_board(everywhere(), start, goal)
-    if cost_to(goal) == math.inf:
+    costs = _search_nearby(grid, start, goal, steps, least) or _search_board(everywhere(), start, goal)
+    if costs[goal] == math.inf:
         return None
     (q, r), (goal_q, goal_r) = grid.axial(start), grid.axial(goal)
 
@@ -140,39 +144,48 @@ def best_route(
 
     route = [goal]
     while route[-1] != start:
-        cell, cost = route[-1], cost_to(route[-1])
+        cell, cost = route[-1], costs[route[-1]]
         before = [
             near
             for near in grid.neighbours[cell]
-            if (so_far := cost_to(near)) < cost
-            and so_far + steps(near).get(cell, math.inf) <= cost + _ROUNDING
+            if (so_far := costs[near]) < cost and so_far + steps(near).get(cell, math.inf) <= cost + _ROUNDING
         ]
         route.append(min(before, key=off_line) if before[1:] else before[0])
     return route[-2::-1]
 
 
-def _search_nearby(
-    grid: Grid, start: int, goal: int, steps: Steps, least: float
-) -> Callable[[int], float] | None:
+def route_through(
+    grid: Grid, start: int, stops: Iterable[int], steps: Steps, least: float, board: StepCosts
+) -> tuple[int, ...] | None:
+    """As `best_route`, through each of some hexes in turn."""
+    route = [start]
+    for stop in stops:
+        leg = best_route(grid, route[-1], stop, steps, least, lambda: board)
+        if leg is None:
+            return None
+        route += leg
+    return tuple(route[1:])
+
+
+def _search_nearby(grid: Grid, start: int, goal: int, steps: Steps, least: float) -> dict[int, float] | None:
     """The cost to each hex that could be on a cheapest route. None if the search grows too wide."""
-    distance = grid.distance
-    if distance(start, goal) > _NEAR_HEXES:
+    if grid.distance(start, goal) > _NEAR_HEXES:
         return None
-    search = Search({start: 0.0}, steps, lambda cell: least * distance(cell, goal))
+    search = Search({start: 0.0}, steps, grid.distance_to(goal, least))
     for cell, cost in search:
         if cell == goal:
             # The equally cheap routes are still in the queue.
             search.limit = cost + _ROUNDING
         elif len(search.costs) > _MOST_TRIED:
             return None
-    return lambda cell: search.costs.get(cell, math.inf)
+    return defaultdict(repeat(math.inf).__next__, search.costs)
 
 
-def _search_board(costs: StepCosts, start: int, goal: int) -> Callable[[int], float]:
+def _search_board(costs: StepCosts, start: int, goal: int) -> _Costs:
     # Most routes cost about their length, and a bounded search is several times quicker.
     hexes = costs.grid.distance(start, goal)
     for limit in (1.2 * hexes + 2, 3.0 * hexes + 12, math.inf):
         reach = costs.away_from([start], limit)
         if reach[goal] < math.inf:
             break
-    return reach.item
+    return reach.data

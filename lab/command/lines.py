@@ -12,19 +12,25 @@ from lab.board.hexes import COLUMN_PITCH, Grid
 
 
 def point(grid: Grid, cell: int) -> complex:
-    col, row = divmod(cell, grid.rows)
-    return complex(col * COLUMN_PITCH, -row - col % 2 / 2)
+    return grid.points.item(cell)
 
 
 def cell_at(grid: Grid, where: complex) -> int:
     """The nearest hex, even to a point off the board."""
-    col = min(max(round(round(where.real / COLUMN_PITCH, 6)), 0), grid.cols - 1)
-    row = min(max(round(round(-where.imag - col % 2 / 2, 6)), 0), grid.rows - 1)
-    return col * grid.rows + row
+    col = _nearest_whole(where.real / COLUMN_PITCH, grid.cols)
+    return col * grid.rows + _nearest_whole(-where.imag - col % 2 / 2, grid.rows)
+
+
+def _nearest_whole(place: float, count: int) -> int:
+    whole = round(place)
+    # Rounding to decimals is slow, and matters only half way between two.
+    if abs(place - whole) > 0.49:
+        whole = round(round(place, 6))
+    return 0 if whole < 0 else whole if whole < count else count - 1
 
 
 def centre(grid: Grid, cells: Iterable[int]) -> complex:
-    points = [point(grid, cell) for cell in cells]
+    points: list[complex] = list(map(grid.points.item, cells))
     return sum(points) / len(points)
 
 

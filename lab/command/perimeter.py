@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lab.base.memo import Memo
 from lab.board.hexes import Floats, Grid, Mask
 from lab.command.lines import Course, cell_at, centre, point
 
@@ -57,9 +58,10 @@ class Perimeter:
         self._points = self.centre + turns[:, None] * self._radii
         self._cells = np.array([[cell_at(grid, where) for where in ray] for ray in self._points.tolist()])
         self._ground = np.array([[ground(cell) for cell in ray] for ray in self._cells.tolist()])
-        found = np.array([[point(grid, cell) for cell in ray] for ray in self._cells.tolist()])
+        found = grid.points[self._cells]
         self._off_board = (abs(found - self._points) - 1).clip(0).round(6)
         self._steps = abs(self._points[0][:, None] - self._points[1]).round(6)
+        self._spans: Memo[tuple[int, float], tuple[float, list[int]]] = Memo(lambda key: self._span(*key))
 
     def polar(self, where: complex) -> tuple[float, float]:
         """How far out a point is, and its bearing in sectors."""
@@ -75,9 +77,13 @@ class Perimeter:
 
     def is_covered(self, enemy: int, posts: Sequence[int]) -> bool:
         """Whether some post stands between an enemy and the prize."""
-        radius, sectors = self._span(enemy, _FOOTPRINT)
-        spans = (self._span(post, 1) for post in posts)
-        return any(out <= radius + 1 and not set(sectors).isdisjoint(held) for out, held in spans)
+        radius, sectors = self._spans[enemy, _FOOTPRINT]
+        crossed = set(sectors)
+        for post in posts:
+            out, held = self._spans[post, 1]
+            if out <= radius + 1 and not crossed.isdisjoint(held):
+                return True
+        return False
 
     def frontage(
         self,
@@ -96,11 +102,11 @@ class Perimeter:
         """
         pressure, active = np.zeros(SECTORS), np.zeros(SECTORS, dtype=bool)
         for cell, strength in sorted(enemies.items()):
-            sectors = self._span(cell, _FELT)[1]
+            sectors = self._spans[cell, _FELT][1]
             pressure[sectors] += strength / len(sectors)
         active |= pressure > 0
         for cell in watched:
-            active[self._span(cell, 1)[1]] = True
+            active[self._spans[cell, 1][1]] = True
         first, count = _arc(active)
         order = (first + np.arange(max(count, 2))) % SECTORS
         costs = self._costs(enemies, strong, posts, supplied)[order] + (self._radii - furthest).clip(0)
@@ -121,19 +127,19 @@ class Perimeter:
         radii, grid = self._radii, self._grid
         limits = {weight: np.full(SECTORS, np.inf) for weight in (_BEYOND_STRONG, _BEYOND_WEAK)}
         for cell in enemies:
-            radius, sectors = self._span(cell, _FOOTPRINT)
+            radius, sectors = self._spans[cell, _FOOTPRINT]
             limit = limits[_BEYOND_STRONG if cell in strong else _BEYOND_WEAK]
             limit[sectors] = np.minimum(limit[sectors], radius - 1)
         costs = sum(weight * (radii - limit[:, None]).clip(0) for weight, limit in limits.items())
         nearest = limits[_BEYOND_STRONG].min()
         costs = costs + _IN_SALIENT * (radii - nearest - _SALIENT).clip(0)
-        own = np.array([point(grid, cell) for cell in posts or self._prizes])
+        own = grid.points[list(posts or self._prizes)]
         away = (abs(self._points[:, :, None] - own).min(axis=2) - 0.7).clip(0)
         late = (radii + away.clip(0, 8) - limits[_BEYOND_STRONG][:, None]).clip(0) * (away > 1)
         costs += _MOVING * away.clip(0, 5) + _LATE * late + _UNSUPPLIED * ~supplied[self._cells]
         costs += 2 * self._off_board - _GROUND * self._ground.clip(1, 2)
         for cell in self._prizes:
-            radius, sectors = self._span(cell, 1)
+            radius, sectors = self._spans[cell, 1]
             costs[sectors] += _BEYOND_STRONG / 2 * (radius - radii).clip(0)
         # Close round the prize there is no room for guns, and one lost hex loses it.
         costs += 1.5 * (4 - radii).clip(0)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lab.board.hexes import Floats
-from lab.board.routes import Search, StepCosts, best_route
+from lab.board.routes import Search, StepCosts, route_through
 from lab.engine.state import Event, Report
 from lab.scenario.setting import UMPIRE, Setting
 
@@ -57,14 +57,8 @@ class Battlefield:
     def cheapest(self, costs: Floats, start: int, stops: Sequence[int]) -> tuple[int, ...] | None:
         """The cheapest way from `start`, itself left out, through each stop. None if there is none."""
         # A route is traced back down its costs, so no step may be free.
-        board, route = StepCosts(self.grid, np.maximum(costs, _LEAST_STEP)), [start]
-        least = float(board.table.min())
-        for stop in stops:
-            leg = best_route(self.grid, route[-1], stop, board.steps, least, lambda: board)
-            if leg is None:
-                return None
-            route += leg
-        return tuple(route[1:])
+        board = StepCosts(self.grid, np.maximum(costs, _LEAST_STEP))
+        return route_through(self.grid, start, stops, board.steps, float(board.table.min()), board)
 
     def onward(self, cell: int) -> Iterable[int]:
         """The neighbours that can be reached over land."""

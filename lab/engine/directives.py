@@ -1,8 +1,9 @@
 """Directives in play: giving one, which of them a unit follows, and how far each has got."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 from lab.base.errors import BadInputError, IllegalOrderError, unknown
@@ -18,6 +19,7 @@ from lab.scenario.setting import UMPIRE
 
 # In hexes: how near a formation must come to have passed a waypoint, and a unit to be in its place.
 _PASSED, _IN_PLACE = 3, 2
+_rank = attrgetter("rank")
 
 
 def followers(
@@ -26,27 +28,29 @@ def followers(
     """By id, the units under each directive in force: their detachment's, or else the last to begin."""
     whole: dict[tuple[str, str], Directive] = {}
     single: dict[tuple[str, str], Directive] = {}
-    active = sorted((each for each in directives if each.began is not None), key=lambda each: each.rank)
+    active = sorted([each for each in directives if each.began is not None], key=_rank)
     for directive in active:
-        single.update(((directive.side, unit_id), directive) for unit_id in directive.units)
+        for unit_id in directive.units:
+            single[directive.side, unit_id] = directive
         if not directive.units:
             whole[directive.side, directive.formation] = directive
     found: dict[str, list[Any]] = {directive.id: [] for directive in active}
-
-    @cache
-    def covering(side: str, names: tuple[str, ...]) -> Directive | None:
-        given = filter(None, (whole.get((side, name)) for name in names))
-        return max(given, key=lambda each: each.rank, default=None)
-
     for unit in units if active else ():
-        if latest := single.get((unit.side, unit.id)) or covering(unit.side, chain.of(unit)):
+        if (latest := single.get((unit.side, unit.id))) is None:
+            for name in chain.of(unit):
+                given = whole.get((unit.side, name))
+                if given and (latest is None or given.rank > latest.rank):
+                    latest = given
+        if latest:
             found[latest.id].append(unit)
     return found
 
 
 def middle(grid: Grid, cells: Sequence[int]) -> int:
     """Which of some hexes is nearest to their centre."""
-    places = [complex(*grid.centres[cell]) for cell in cells]
+    if len(cells) == 1:
+        return cells[0]
+    places = [complex(x, y) for x, y in grid.centres.take(cells, axis=0).tolist()]
     centre = sum(places) / len(places)
     return min((round(abs(place - centre), 6), cell) for place, cell in zip(places, cells, strict=True))[1]
 
@@ -62,6 +66,7 @@ class Directives:
             for _, unit in sorted(known.units.items())
             if unit.side == side and (unit.at is not None or unit.kind in rules.off_map_kinds)
         ]
+        self._living = {unit.id for unit in self._units}
         self.reports: list[Report] = []
 
     def obey(self, order: Order) -> Order:
@@ -113,15 +118,26 @@ class Directives:
         free = [unit for unit in self._units if unit.id not in self._known.held_units]
         return followers(self._setting.chain, free, self._own().values())
 
+    @cached_property
+    def _formations(self) -> dict[str, list[Piece]]:
+        """The units in play of each, at any level."""
+        formations: dict[str, list[Piece]] = {}
+        for unit in self._units:
+            for name in self._setting.chain.of(unit):
+                formations.setdefault(name, []).append(unit)
+        return formations
+
     def _members(self, directive: Directive) -> list[Piece]:
-        members = self._setting.chain.members(self._units, self._side, directive.formation)
+        members = self._formations.get(directive.formation, ())
         chosen = set(directive.units)
         return [unit for unit in members if not chosen or unit.id in chosen]
 
     def _give(self, formation: Any, kind: Any, options: Mapping[str, Any]) -> Directive:
         setting, side, own = self._setting, self._side, self._own()
         directive = make_directive(self._grid, setting.time_of, side, formation, kind, options)
-        names = setting.chain.names([*self._units, *self._rules.reinforcements(self._known, side)], side)
+        names = sorted(
+            {*self._formations, *setting.chain.names(self._rules.reinforcements(self._known, side), side)}
+        )
         if not isinstance(formation, str):
             raise unknown("formation", formation, names)
         if formation not in names:
@@ -189,14 +205,14 @@ class Directives:
 
     def _replace_covered(self, directive: Directive, members: Sequence[Piece], *, waiting_too: bool) -> None:
         """A bot's detachments, such as a garrison, outlast the directives to their formation."""
-        ids, living = {unit.id for unit in members}, {unit.id for unit in self._units}
+        ids, chain = {unit.id for unit in members}, self._setting.chain
         for other in self._own().values():
             if other.id == directive.id or (other.began is None and not waiting_too):
                 continue
-            below = directive.formation in self._setting.chain.upward(self._side, other.formation)
             if directive.units:
-                replaced = bool(other.units) and ids.issuperset(living.intersection(other.units))
+                replaced = bool(other.units) and ids.issuperset(self._living.intersection(other.units))
             else:
+                below = directive.formation in chain.upward(self._side, other.formation)
                 replaced = below and not (other.units and directive.purpose)
             if replaced:
                 del self._table[other.id]
@@ -217,20 +233,24 @@ class Directives:
 
     def _progress(self, directive: Directive, units: Sequence[Any]) -> Directive:
         grid, kinds = self._grid, self._rules.front_line_kinds
+        # Once it has arrived, there is nothing more to note.
+        if directive.done and directive.left == 0 and directive.origin:
+            return directive
         if not (units := [unit for unit in units if unit.at is not None]):
             return directive
         units = [unit for unit in units if unit.id not in directive.detached] or units
         # Fast troops that ride ahead say little of where a formation is.
         body = [u for u in units if u.kind in kinds[:1]] or [u for u in units if u.kind in kinds] or units
-        here = middle(grid, [unit.at for unit in body])
-        origin = directive.origin or grid.hex(here)
+        cells = [unit.at for unit in body]
+        origin = directive.origin or grid.hex(middle(grid, cells))
         stops, passed = [grid.cell(where) for where in (origin, *directive.hexes)], directive.passed
         if directive.line:
-            line = {cell for a, b in pairwise([stops[1], *stops[1:]]) for cell in grid.line(a, b)}
-            away = sorted(grid.distance_table([unit.at for unit in body], list(line)).min(axis=1).tolist())
+            line = [cell for a, b in pairwise([stops[1], *stops[1:]]) for cell in grid.line(a, b)]
+            away = sorted(grid.distance_table(cells, line).min(axis=1).tolist())
             left = away[2 * (len(away) - 1) // 3]
             done = left <= _IN_PLACE
         else:
+            here = middle(grid, cells)
             while passed < len(directive.via) and _has_passed(grid, here, stops[passed], stops[passed + 1]):
                 passed += 1
             left = sum(grid.distance(a, b) for a, b in pairwise([here, *stops[passed + 1 :]]))
@@ -238,6 +258,8 @@ class Directives:
             done = passed == len(directive.via) and left <= _PASSED and taken
         if directive.left is None or left < directive.left:
             directive = directive._replace(left=left, gained_at=self._known.time)
+        if (origin, passed) == (directive.origin, directive.passed) and (directive.done or not done):
+            return directive
         return directive._replace(origin=origin, passed=passed, done=directive.done or done)
 
 

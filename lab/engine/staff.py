@@ -70,6 +70,6 @@ class Staff:
             self._supply[side] = self.view.rules.supply(self.view.known, side)
         return bool(self._supply[side][cell])
 
-    def distances(self, these: Sequence[int], those: Sequence[int]) -> Cells:
+    def distances(self, these: Sequence[int] | Cells, those: Sequence[int] | Cells) -> Cells:
         """In hexes, with a row for each of `these`."""
         return self.grid.distance_table(these, those)

@@ -1,12 +1,13 @@
 """What a bot can ask under the real-time rules. This module is public, and the shipped bot uses no other."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any, TypeVar
 
 from lab.base.errors import BadInputError
 from lab.board.hexes import Cells, Floats, Mask, link
+from lab.board.routes import route_through
 from lab.engine.staff import Staff
 from lab.engine.view import View
 from lab.rules.realtime.simulation.fog import visible
@@ -19,7 +20,7 @@ from lab.rules.realtime.simulation.supply import SupplyLines
 from lab.rules.realtime.simulation.table import CombatTable
 from lab.rules.realtime.simulation.victory import objectives_held
 
-__all__ = ["FIGHTERS", "CombatTable", "RealTimeStaff", "Unit"]
+__all__ = ["FIGHTERS", "Cells", "CombatTable", "Mask", "RealTimeStaff", "Unit"]
 
 T = TypeVar("T")
 
@@ -73,15 +74,15 @@ class RealTimeStaff(Staff):
 
     def quality(self, unit: Unit) -> float:
         """What a point of a unit's type is worth, beside one of its kind."""
-        return self._ground.own.quality(unit)
+        return self._ground.own.quality(unit) if unit.unit_type else 1
 
     def attack_factor(self, unit: Unit, cell: int) -> float:
         """What a unit's type makes of its attack or its fire into a hex."""
-        return self._ground.own.effect(unit, self._ground.terrain[cell]).attack
+        return self._ground.own.effect(unit, self._ground.terrain[cell]).attack if unit.unit_type else 1
 
     def defence_factor(self, unit: Unit, cell: int) -> float:
         """What a unit's type makes of its defence on a hex."""
-        return self._ground.own.effect(unit, self._ground.terrain[cell]).defence
+        return self._ground.own.effect(unit, self._ground.terrain[cell]).defence if unit.unit_type else 1
 
     def sees(self, cell: int) -> bool:
         return bool(self._positions.once(visible, self.side)[cell])
@@ -135,13 +136,20 @@ class RealTimeStaff(Staff):
         """Whether there is a way over land between two hexes."""
         return self._ground.regions[a] == self._ground.regions[b]
 
+    def within_reach(self, unit: Unit, cells: Iterable[int]) -> list[int]:
+        """Those of some hexes that are joined to a unit's, and not closed to its type."""
+        regions, barred = self._ground.regions, self._ground.terrain_costs[unit.unit_type].barred
+        region = regions[unit.at]
+        return [cell for cell in cells if regions[cell] == region and cell not in barred]
+
     def costs_toward(self, cells: Sequence[int]) -> Floats:
         """The cost from each hex to the nearest of some, on an empty board."""
         return self._ground.step_costs.toward(cells)
 
     def route(self, start: int, stops: Sequence[int]) -> tuple[int, ...] | None:
         """The quickest way through some hexes on an empty board, without its start."""
-        return self._ground.cheapest(self._ground.costs, start, stops)
+        ground, least = self._ground, self._ground.terrain_costs[""].least
+        return route_through(self.grid, start, stops, self.steps.__getitem__, least, ground.step_costs)
 
     def in_supply(self, side: str, cell: int) -> bool:
         """For a side or any of its contingents, as in the methods below."""

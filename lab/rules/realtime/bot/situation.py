@@ -1,5 +1,6 @@
 """What a side makes of its view: both armies by hex, what each is after, and the ways there."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -11,6 +12,8 @@ from lab.rules.realtime.staff import FIGHTERS, RealTimeStaff, Unit
 
 # The share of their range that wagons cover as the crow flies.
 _WINDING = 0.9
+# In hexes, a little less than the distance between two columns.
+_LEAST_PITCH = 0.86
 
 
 class Forces:
@@ -38,7 +41,7 @@ class WayTo:
 
     def __init__(self, staff: RealTimeStaff, ends: Sequence[int]) -> None:
         self._ways, self._costs = staff.steps, staff.costs_toward(ends)
-        self._next: dict[int, int] = {}
+        self._next = Memo(self._step)
 
     def left(self, cell: int) -> float:
         """How many clear hexes remain from a hex."""
@@ -47,26 +50,31 @@ class WayTo:
     def path(self, cell: int) -> list[int]:
         """From a hex, which comes first, to the end."""
         path = [cell]
-        while 0 < self.left(cell) < np.inf:
-            if cell not in self._next:
-                ways = self._ways[cell].items()
-                self._next[cell] = min((round(cost + self.left(n), 6), n) for n, cost in ways)[1]
-            path.append(cell := self._next[cell])
+        while (following := self._next[path[-1]]) is not None:
+            path.append(following)
         return path
+
+    def _step(self, cell: int) -> int | None:
+        if not 0 < self.left(cell) < np.inf:
+            return None
+        return min((round(cost + self.left(n), 6), n) for n, cost in self._ways[cell].items())[1]
 
 
 def _sources_in_range(staff: RealTimeStaff, side: str) -> Memo[int, list[int]]:
     """For each hex, the places near enough that might supply it."""
-    places, grid = np.array(staff.possible_sources(side), dtype=np.intp), staff.grid
-    x, y = grid.centres[places].T / grid.hex_km
+    places, grid = sorted(staff.possible_sources(side)), staff.grid
+    x, y = grid.centres.T / grid.hex_km
+    xs, ys, shared = x[places], y[places], np.array(places, dtype=object)
     reach = staff.wagon_range(side) * _WINDING
+    # Cells are numbered by columns, so those in range are among one run of the places.
+    run = (reach / _LEAST_PITCH + 2) * grid.rows
 
     def near(cell: int) -> list[int]:
-        east, north = grid.centres[cell] / grid.hex_km
-        cells: list[int] = places[np.hypot(x - east, y - north) <= reach].tolist()
+        some = slice(bisect_left(places, cell - run), bisect_left(places, cell + run))
+        cells: list[int] = shared[some][np.hypot(xs[some] - x[cell], ys[some] - y[cell]) <= reach].tolist()
         return cells
 
-    return Memo(near, 300_000, len)
+    return Memo(near, 1_000_000, len)
 
 
 class Situation(RealTimeStaff):
@@ -94,7 +102,7 @@ class Situation(RealTimeStaff):
         self.foes = Forces(self, [(at, strength) for _, at, strength in seen + lately])
         self.foe_infantry = Forces(self, [(at, n) for kind, at, n in seen + lately if kind == "infantry"])
         self.friends = Forces(self, [(u.at, self.worth(u)) for u in self.fighters])
-        self.contact = {n for _, at, _ in seen for n in self.grid.neighbours[at]}
+        self.contact = set[int]().union(*[self.grid.neighbours[unit.at] for unit in enemies])
         self.goals, self.defended = self._prizes(side), self._prizes(self.enemy)
         self.goals = [cell for cell in self.goals if not self.own or self.can_take(self.own, cell)]
 
@@ -118,7 +126,7 @@ class Situation(RealTimeStaff):
         return self.objectives[side] + (self.exits[side] if by_exit else [])
 
     def worth(self, unit: Unit) -> float:
-        fresh = self.params.tired_combat if self.is_tired(unit) else 1
+        fresh = self.params.tired_combat if unit.fatigue and self.is_tired(unit) else 1
         return (
             unit.strength * self.quality(unit) * fresh * (1 if unit.supplied else self.params.out_of_supply)
         )

@@ -204,8 +204,15 @@ class Ground(Battlefield):
 
     def shelter(self, side: str, cell: int) -> float:
         """How many times harder a side's unit is to attack on a hex than in the open."""
-        fort = self.params.fort_defence if self.fort_cover[side].item(cell) else 1
-        return fort / self.cover.get(self.terrain[cell], 1)
+        return self._shelters[side][cell]
+
+    @cached_property
+    def _shelters(self) -> "dict[str, memoryview[float]]":
+        cover = np.array([self.cover.get(name, 1.0) for name in self.board.terrain_names])[self.board.terrain]
+        return {
+            side: (np.where(forts, float(self.params.fort_defence), 1) / cover).data
+            for side, forts in self.fort_cover.items()
+        }
 
     def remember(self, slot: Hashable, inputs: object, compute: Callable[[], T]) -> T:
         """The last result for a slot, unless its inputs have changed."""

@@ -188,7 +188,7 @@ def _feel_forward(field: Field, group: Group, unit: Unit, aim: int, contact: set
         }
 
     best = distance(unit.at, aim) - 0.6 + (unit.at in contact and unit.at != end), unit.at
-    search = Search({unit.at: 0.0}, steps, lambda cell: _EAGERNESS * distance(cell, aim))
+    search = Search({unit.at: 0.0}, steps, field.grid.distance_to(aim, _EAGERNESS))
     for cell, spent in islice(search, _HEXES_TRIED):
         away = distance(cell, aim)
         merit = (

@@ -1,7 +1,7 @@
 """Where each unit is bound, and the orders that send it there."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from lab.rulekit import Floats, Order, Search, View, conditions
 from lab.rules.realtime.bot.situation import Forces, Situation
-from lab.rules.realtime.staff import Unit
+from lab.rules.realtime.staff import Cells, Unit
 
 _MEMORY = 60
 # How many hexes a unit goes to join an attack.
@@ -29,6 +29,7 @@ class Field(Situation):
         super().__init__(view, _MEMORY)
         self.orders: list[Order] = []
         self.duties: dict[str, str] = {}
+        self.guns = [unit for unit in self.own if unit.kind == "artillery"]
         # Where each unit will stand, and how many infantry and cavalry units each hex will hold.
         self.bound = {
             u.id: u.route[-1] if u.route and u.route[-1] not in self.hostile else u.at for u in self.own
@@ -51,7 +52,6 @@ class Field(Situation):
         )
         # What one battery takes off a defence, in this weather.
         self.battery = self.params.bombard_per_battery * conditions(self.known).fire
-        self._known_gaps: dict[str | None, Floats] = {}
         self._approaches: dict[int, dict[int, int]] = {}
 
     def free(self, units: Iterable[Unit]) -> list[Unit]:
@@ -59,12 +59,19 @@ class Field(Situation):
 
     def has_room(self, unit: Unit, cell: int) -> bool:
         others = self.load[cell] - (self.bound[unit.id] == cell)
-        return others < self.params.stack_fighters and not self.is_barred(unit, cell)
+        return others < self.params.stack_fighters and not (unit.unit_type and self.is_barred(unit, cell))
 
     def is_open(self, unit: Unit, cell: int) -> bool:
         """Whether a unit can go and stand on a hex without meeting the enemy."""
-        clear = cell not in self.hostile and cell not in self.contact
-        return clear and self.joined(unit.at, cell) and not self.is_barred(unit, cell)
+        return bool(self.open_among(unit, {cell}))
+
+    def open_among(self, unit: Unit, cells: Set[int]) -> list[int]:
+        """Those of some hexes that are open to a unit, in order."""
+        return sorted(self.within_reach(unit, cells - self._near_enemy))
+
+    @cached_property
+    def _near_enemy(self) -> set[int]:
+        return self.contact.union(self.hostile)
 
     def approaches(self, start: int) -> dict[int, int]:
         """The steps to each hex near one, by ways that end where they meet the enemy."""
@@ -84,53 +91,60 @@ class Field(Situation):
             self._approaches[start] = steps
         return self._approaches[start]
 
-    def _gaps(self, formation: str | None) -> Floats:
-        """How near to each of the enemy's hexes, in order, the infantry of a formation or of the side is."""
-        if formation not in self._known_gaps:
-            foot = [unit for unit in self.fighters if unit.kind == "infantry"] or self.fighters
-            cells = [u.at for u in foot if u.formation == formation] or [u.at for u in foot]
-            foes = sorted(self.foes.cells)
-            gaps = self.distances(cells, foes).min(axis=0) if cells else np.zeros(len(foes))
-            self._known_gaps[formation] = gaps.astype(float)
-        return self._known_gaps[formation]
+    @cached_property
+    def _foe_cells(self) -> Cells:
+        return np.array(sorted(self.foes.cells), np.intp)
 
-    def peril(self, unit: Unit, cells: list[int]) -> list[float]:
+    @cached_property
+    def _gaps(self) -> dict[str | None, Cells]:
+        """How near the infantry of each formation, and of the side, is to the enemy: a row for each hex."""
+        foot = [unit for unit in self.fighters if unit.kind == "infantry"] or self.fighters
+        if not foot:
+            return {None: np.zeros((len(self._foe_cells), 1), np.intp)}
+        foot = sorted(foot, key=lambda unit: unit.formation)
+        firsts = {unit.formation: i for i, unit in reversed(list(enumerate(foot)))}
+        away = self.distances(self._foe_cells, [unit.at for unit in foot])
+        gaps = np.minimum.reduceat(away, sorted(firsts.values()), axis=1)
+        by_name = {name: gaps[:, i : i + 1] for i, name in enumerate(sorted(firsts))}
+        return {None: gaps.min(axis=1, keepdims=True), **by_name}
+
+    def peril(self, unit: Unit, cells: Cells) -> Floats:
         """How unsafe each of some hexes is for guns or a leader."""
         if not self.foes.cells:
-            return [0.0] * len(cells)
-        away = self.distances(cells, sorted(self.foes.cells))
-        nearest = away.min(axis=1)
-        unshielded = ((away <= self._gaps(None)) & (away <= _SHIELD_HEXES)).any(axis=1)
+            return np.zeros(len(cells))
+        away, gaps = self.distances(self._foe_cells, cells), self._gaps
+        nearest = away.min(axis=0)
+        unshielded = (away <= np.minimum(gaps[None], _SHIELD_HEXES)).any(axis=0)
         # Another formation's infantry may march off at any moment.
-        ahead = ((away <= nearest[:, None] + 1) & (away <= self._gaps(unit.formation))).any(axis=1)
-        risks: list[float] = (
-            _PERIL[np.minimum(nearest, 5)] + _UNSHIELDED * (1 * unshielded + ahead)
-        ).tolist()
-        return risks
+        ahead = (away <= np.minimum(gaps.get(unit.formation, gaps[None]), nearest + 1)).any(axis=0)
+        return _PERIL.take(nearest, mode="clip") + _UNSHIELDED * unshielded + _UNSHIELDED * ahead
+
+    def _around(self, cells: Iterable[int], hexes: int) -> set[int]:
+        return set[int]().union(*[self.within[cell, hexes] for cell in cells])
 
     @cached_property
     def _tolls(self) -> dict[int, float]:
         tolls: dict[int, float] = {}
         for hexes, toll in _TOLLS:
-            tolls.update((near, toll) for cell in self.foes.cells for near in self.within[cell, hexes])
+            tolls |= dict.fromkeys(self._around(self.foes.cells, hexes), toll)
         return tolls
 
     @cached_property
     def _own_ground(self) -> set[int]:
-        return {near for u in self.fighters if u.kind == "infantry" for near in self.within[u.at, 4]}
+        return self._around({unit.at for unit in self.fighters if unit.kind == "infantry"}, 4)
 
     def safe_stage(self, unit: Unit, goal: int, hexes: int) -> int:
         """So many hexes along the way to a goal that best keeps clear of the enemy, and near friends."""
-        away, ways, tolls = self.distance(unit.at, goal), self.steps, self._tolls
+        away = self.distance(unit.at, goal)
         if away <= 2 or not self.foes.any_near(unit.at, hexes + 3):
             return goal
-        astray = 0 if unit.kind == "cavalry" else _ASTRAY
+        ways, tolls, hostile, riding = self.steps, self._tolls, self.hostile, unit.kind == "cavalry"
 
         def steps(cell: int) -> dict[int, float]:
-            toll = tolls.get(cell, 0) + astray * (cell not in self._own_ground)
-            return {n: cost + toll for n, cost in ways[cell].items() if n not in self.hostile}
+            toll = tolls.get(cell, 0) + (0 if riding or cell in self._own_ground else _ASTRAY)
+            return {n: cost + toll for n, cost in ways[cell].items() if n not in hostile}
 
-        search = Search({unit.at: 0.0}, steps, lambda cell: _HASTE * self.distance(cell, goal))
+        search = Search({unit.at: 0.0}, steps, self.grid.distance_to(goal, _HASTE))
         for cell, _ in islice(search, _HEXES_TRIED):
             if cell == goal or self.distance(cell, goal) <= away - 2 * hexes:
                 clear = [step for step in search.way_to(cell)[:hexes] if step not in self.contact]

@@ -1,6 +1,8 @@
 """Guns keep behind their infantry, in range of the enemy who matters most."""
 
-from lab.command.lines import cell_at, point
+import numpy as np
+
+from lab.command.lines import cell_at
 from lab.rules.realtime.bot.formation.field import Field
 from lab.rules.realtime.bot.formation.group import Group
 from lab.rules.realtime.staff import Unit
@@ -43,7 +45,7 @@ def _crest(field: Field, group: Group, gun: Unit) -> int | None:
     """Troops on a reverse slope see nothing, so their guns stand before them until the enemy is close."""
     if field.in_view is None or group.kind != "hold":
         return None
-    taken = {field.bound[u.id] for u in field.own if u.kind == "artillery" and u is not gun}
+    taken = _taken(field, gun)
     posts = [field.bound[unit.id] for unit in group.troops]
     dead = [post for post in posts if field.exposure(post, group.facing) < _DEAD]
     options = [
@@ -57,28 +59,26 @@ def _crest(field: Field, group: Group, gun: Unit) -> int | None:
 
 
 def _position(field: Field, group: Group, gun: Unit, target: int | None) -> int:
-    grid, reach, distance = field.grid, field.range_of(gun), field.distance
+    grid = field.grid
     wanted = group.rear if target is None else group.middle - 1.5 * group.facing
     near, here = field.nearest_land(cell_at(grid, wanted), gun.at), field.bound[gun.id]
     if not group.troops and near not in field.hostile:
         return near
-    taken = {field.bound[u.id] for u in field.own if u.kind == "artillery" and u is not gun}
     around = field.within[near, 3] | field.within[gun.at, 2] | {here}
-    cells = sorted(cell for cell in around - taken if field.is_open(gun, cell))
+    cells = np.array(field.open_among(gun, around - _taken(field, gun)))
+    if not len(cells):
+        return gun.at
+    away, to_target = field.distances([gun.at, gun.at if target is None else target], cells)
+    costs = field.peril(gun, cells) + abs(grid.points[cells] - wanted) * (1 if target is None else 0.4)
+    if target is not None:
+        costs += _OUT_OF_RANGE * np.maximum(to_target - (field.range_of(gun) - 1), 0)
+    costs += 0.2 * away
     # A march is not broken off for a slightly better hex, and a battery at rest stays so, unless awaited.
-    moving = 0 if group.is_on_the_march and target is None else _MOVING
-    options = [
-        (
-            round(
-                peril
-                + abs(point(grid, cell) - wanted) * (1 if target is None else 0.4)
-                + (0 if target is None else _OUT_OF_RANGE * max(0, distance(cell, target) - reach + 1))
-                + 0.2 * distance(cell, gun.at)
-                - moving * (cell == here),
-                6,
-            ),
-            cell,
-        )
-        for cell, peril in zip(cells, field.peril(gun, cells), strict=True)
-    ]
-    return min(options)[1] if options else gun.at
+    if not group.is_on_the_march or target is not None:
+        costs -= _MOVING * (cells == here)
+    return int(cells[costs.round(6).argmin()])
+
+
+def _taken(field: Field, gun: Unit) -> set[int]:
+    """Where the other guns will stand."""
+    return {field.bound[other.id] for other in field.guns if other is not gun}

@@ -88,34 +88,40 @@ def best_post(field: Field, unit: Unit, near: int, *, wary: bool = False, facing
     prize = near in field.defended or near in field.objectives[field.side]
     if prize and near not in field.hostile and field.has_room(unit, near):
         return near
+    distance, load = field.distance, field.load.get
+    hiding = facing and field.in_view is not None
     for radius in (1, 3, 5):
+        around = field.within[near, radius]
+        cells = field.open_among(unit, around)
+        if wary:
+            cells = [cell for cell in cells if not field.foe_infantry.any_near(cell, 2)]
+        else:
+            cells += around.intersection(_one_step(field, unit)).difference(cells)
         options = [
             (
                 round(
-                    field.distance(cell, near) * 0.3
-                    + field.distance(cell, unit.at) * 0.05 * radius
-                    + (field.load[cell] - (cell == here)) * 0.5
+                    distance(cell, near) * 0.3
+                    + distance(cell, unit.at) * 0.05 * radius
+                    + (load(cell, 0) - (cell == here)) * 0.5
                     - field.cover(cell) * field.defence_factor(unit, cell)
-                    - (_HIDDEN * (1 - field.exposure(cell, facing)) if facing else 0)
+                    - (_HIDDEN * (1 - field.exposure(cell, facing)) if hiding else 0)
                     - 0.2 * (cell == here),
                     6,
                 ),
                 cell,
             )
-            for cell in field.within[near, radius]
-            if (field.is_open(unit, cell) or (not wary and _is_one_step(field, unit, cell)))
-            and field.has_room(unit, cell)
-            and not (wary and field.foe_infantry.any_near(cell, 2))
+            for cell in cells
+            if field.has_room(unit, cell)
         ]
         if options:
             return min(options)[1]
     return unit.at
 
 
-def _is_one_step(field: Field, unit: Unit, cell: int) -> bool:
+def _one_step(field: Field, unit: Unit) -> list[int]:
     """A defender can step back into a hex of his line that the enemy stands next to."""
-    free = cell not in field.hostile and unit.at not in field.contact
-    return cell == unit.at or (free and cell in field.steps[unit.at])
+    steps = () if unit.at in field.contact else field.steps[unit.at]
+    return [unit.at, *(cell for cell in steps if cell not in field.hostile)]
 
 
 def _support(field: Field, group: Group, unit: Unit, first: list[Unit]) -> None:

@@ -6,7 +6,7 @@ from lab.command.lines import cell_at, point
 from lab.rulekit import Floats
 from lab.rules.realtime.bot.formation.field import Field
 from lab.rules.realtime.bot.formation.group import Group
-from lab.rules.realtime.staff import Unit
+from lab.rules.realtime.staff import Cells, Mask, Unit
 
 # What covering all that needs him is worth to a leader, in the measure of `Field.peril`.
 _COVERING = 12
@@ -22,15 +22,21 @@ def lead(field: Field, groups: list[Group]) -> None:
     if not field.fighters or not led:
         return
     # A unit on the march is met a little way ahead.
-    cells = [u.route[:2][-1] if u.route and u.id not in field.assaulting else u.at for u in field.fighters]
+    cells = np.array(
+        [u.route[:2][-1] if u.route and u.id not in field.assaulting else u.at for u in field.fighters]
+    )
     needs = np.array([_need(field, unit) for unit in field.fighters])
-    chains = [field.setting.chain.of(unit) for unit in field.fighters]
+    # By formation, the places of its troops among `field.fighters`.
+    formations: dict[str, list[int]] = {}
+    for i, unit in enumerate(field.fighters):
+        for name in field.setting.chain.of(unit):
+            formations.setdefault(name, []).append(i)
     leaders = [unit for unit in field.own if unit.kind == "hq"]
     armies = np.array([field.command_group(unit) for unit in field.fighters])
-    obeyed = {leader.id: armies == field.command_group(leader) for leader in leaders}
+    obeyed = {name: armies == name for name in set(map(field.command_group, leaders))}
     radii = np.array([[max(field.command_radius(leader), 2)] for leader in leaders])
     reach = field.distances([field.bound[leader.id] for leader in leaders], cells) < radii
-    reach &= np.array(list(obeyed.values()))
+    reach &= np.array([obeyed[field.command_group(leader)] for leader in leaders])
     covers = dict(zip((leader.id for leader in leaders), reach, strict=True))
     covered = reach.sum(axis=0)
     for leader, group in led:
@@ -41,11 +47,11 @@ def lead(field: Field, groups: list[Group]) -> None:
             rear = field.nearest_land(cell_at(field.grid, group.rear), leader.at)
             field.send(leader, field.safe_stage(leader, rear, 8), "going ahead to rally them")
             continue
-        obeys, radius = obeyed[leader.id], field.command_radius(leader)
+        obeys, radius = obeyed[field.command_group(leader)], field.command_radius(leader)
         if not obeys.any():
             field.send(leader, field.nearest_land(cell_at(field.grid, group.rear), leader.at), "on his own")
             continue
-        his = np.array(_his_troops(field, leader, group, chains)) & obeys
+        his = _his_troops(field, leader, group, formations) & obeys
         his = his if his.any() else obeys
         covered -= covers[leader.id]
         weights = (
@@ -59,7 +65,7 @@ def lead(field: Field, groups: list[Group]) -> None:
         worth_it = (
             his if _is_sent_alone(group) else obeys & (ride <= ride[obeys].min() + np.where(his, _RIDE, 0))
         )
-        places = sorted({cell for cell, near in zip(cells, worth_it, strict=True) if near})
+        places = sorted(set(cells[worth_it].tolist()))
         gains = (field.distances(places, cells) <= max(radius - 2, radius // 2)) @ weights
         gains /= 1 + field.distances([leader.at], places)[0] / 20
         post = _post(field, leader, group, places[int(gains.round(6).argmax())], cells, weights)
@@ -71,32 +77,32 @@ def _is_sent_alone(group: Group) -> bool:
     return len(group.units) == 1 and group.is_moving
 
 
-def _his_troops(field: Field, leader: Unit, group: Group, chains: list[tuple[str, ...]]) -> list[bool]:
+def _his_troops(field: Field, leader: Unit, group: Group, formations: dict[str, list[int]]) -> Mask:
     """Those of his own formation or, once it has none, of the next above. A detachment comes first."""
     if group.directive.units and group.troops:
-        return [unit in group.troops for unit in field.fighters]
+        ids = {unit.id for unit in group.troops}
+        return np.array([unit.id in ids for unit in field.fighters])
     if _is_sent_alone(group):
-        away = [field.distance(field.bound[unit.id], group.stops[-1]) for unit in field.fighters]
-        return [hexes == min(away) for hexes in away]
-    for name in field.setting.chain.of(leader):
-        if any(his := [name in chain for chain in chains]):
-            return his
-    return [True] * len(chains)
+        away = field.distances(group.stops[-1:], [field.bound[unit.id] for unit in field.fighters])[0]
+        return np.asarray(away == away.min())
+    his = np.zeros(len(field.fighters), bool)
+    his[next((formations[n] for n in field.setting.chain.of(leader) if n in formations), slice(None))] = True
+    return his
 
 
-def _post(field: Field, leader: Unit, group: Group, near: int, troops: list[int], weights: Floats) -> int:
+def _post(field: Field, leader: Unit, group: Group, near: int, troops: Cells, weights: Floats) -> int:
     grid, here, radius = field.grid, field.bound[leader.id], field.command_radius(leader)
     back = point(grid, near) - min(3, radius / 2) * group.facing
     around = field.within[cell_at(grid, back), 3] | field.within[leader.at, 1] | {here}
-    cells = sorted(cell for cell in around if field.is_open(leader, cell))
-    if not cells:
+    cells = np.array(field.open_among(leader, around))
+    if not len(cells):
         return leader.at
     gains = (field.distances(cells, troops) < max(radius, 2)) @ weights
     # One who is sent alone is meant to leave his infantry.
     covering = _COVERING * (2 if _is_sent_alone(group) else 1)
-    costs = np.array(field.peril(leader, cells)) - covering * gains / max(gains.max(), 1e-9)
-    costs += [0.5 * abs(point(grid, cell) - back) - (cell == here) for cell in cells]
-    return cells[int(costs.round(6).argmin())]
+    costs = field.peril(leader, cells) - covering * gains / max(gains.max(), 1e-9)
+    costs += 0.5 * abs(grid.points[cells] - back) - (cells == here)
+    return int(cells[costs.round(6).argmin()])
 
 
 def _need(field: Field, unit: Unit) -> float:

@@ -1,5 +1,7 @@
 """Taking what the side must take: by the plan while that works, and otherwise where the enemy is weakest."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from lab.command.lines import along, heading, point
@@ -209,11 +211,11 @@ def easiest_way(hq: Headquarters, body: Body, goal: int) -> list[int]:
         return []
     ways = hq.steps
 
-    def steps(cell: int) -> dict[int, float]:
+    def steps(cell: int) -> Mapping[int, float]:
         toll = tolls.get(cell, 0) + _UNSUPPLIED * (not hq.likely_supplied(hq.side, cell))
-        return {near: cost + toll for near, cost in ways[cell].items()}
+        return {near: cost + toll for near, cost in ways[cell].items()} if toll else ways[cell]
 
-    search = Search({body.at: 0.0}, steps, lambda cell: _HASTE * hq.distance(cell, goal))
+    search = Search({body.at: 0.0}, steps, hq.grid.distance_to(goal, _HASTE))
     if not any(cell == goal for cell, _ in search):
         return []
     way = search.way_to(goal)
