@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lab.base.errors import BadInputError, IllegalOrderError, unknown, whole_number
+from lab.base.garbage import seldom_collected
 from lab.engine.bot_players import BotPlayers
 from lab.engine.bots import BotChoice, chosen_bots, default_bot, name_of
 from lab.engine.commanders.commanders import Commanders
@@ -333,6 +334,7 @@ class Game:
         start = (self.time, self.phase)
         self._go_on(lambda: (self.time, self.phase) != start)
 
+    @seldom_collected()
     def _go_on(self, arrived: Callable[[], bool]) -> None:
         history, start = self.history, self.history.position
         try:

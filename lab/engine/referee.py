@@ -9,7 +9,7 @@ from lab.base.errors import IllegalOrderError, unknown
 from lab.engine.dice import Dice
 from lab.engine.directives import Directives
 from lab.engine.events import Events
-from lab.engine.orders import Order
+from lab.engine.orders import Order, Preview
 from lab.engine.ruleset import RuleSet
 from lab.engine.state import Event, Report, State
 from lab.engine.view import View
@@ -195,7 +195,10 @@ class Referee:
                 side = side_of(order.unit)
                 view = views[side] = views.get(side) or self.view(state, opening, side)
                 order = view.check(order)
-                preview = view.rules.preview(view.known, order)
+                if ordinary:
+                    preview = Preview(view.rules.ordered(view.known, order), "")
+                else:
+                    preview = view.rules.preview(view.known, order)
             except IllegalOrderError as refusal:
                 rulings.refused[order.unit] = refusal
                 continue

@@ -93,13 +93,17 @@ class Rules(ABC, Generic[S]):
     def preview(self, known: S, order: Order) -> Preview:
         """What a checked order would do, or an `IllegalOrderError` that says why not."""
 
+    def ordered(self, known: S, order: Order) -> Any:
+        """The `unit` of an order's preview, or its refusal. Rules whose words are costly can skip them."""
+        return self.preview(known, order).unit
+
     def obey(self, state: S, order: Order, preview: Preview) -> list[Report]:
         """Carry an accepted order into the true state: its unit, or its token, gets the new record.
 
         Rules that override this have each order of a batch judged on a fresh view, which is slower.
         """
-        holders = (table for table in state.tables().values() if order.unit in table)
-        (state.units if order.unit in state.units else next(holders))[order.unit] = preview.unit
+        tables = [state.units] if order.unit in state.units else state.tables().values()
+        next(table for table in tables if order.unit in table)[order.unit] = preview.unit
         return []
 
     def put(self, state: S, unit: Any, cell: int) -> None:

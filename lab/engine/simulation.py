@@ -6,6 +6,7 @@ from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 from lab.base.errors import BadInputError, IllegalOrderError, unknown, whole_number
+from lab.base.garbage import seldom_collected
 from lab.engine.dice import Dice
 from lab.engine.guesses import guess_enemies
 from lab.engine.orders import Order, orders_in, sides_directed
@@ -77,6 +78,7 @@ class Simulation:
 
         return self._referee.give(state, self._opening, orders, side_of, view.side).refused
 
+    @seldom_collected()
     def step(self, steps: int = 1, bots: Mapping[str, Bot] | None = None) -> None:
         """Go on by whole seconds or turns, up to the end. `bots` gives a side a function that orders it."""
         steps, state, referee = whole_number(steps, "The number of steps"), self._state, self._referee

@@ -78,6 +78,14 @@ def preview(ground: Ground, known: RealTimeState, order: Order) -> Preview:
     return _HANDLERS[order.kind](destinations, destinations.state.units[order.unit], order.args)
 
 
+def ordered(ground: Ground, known: RealTimeState, order: Order) -> Any:
+    """The unit under an order. A march needs no forecast for that."""
+    if order.kind != "move":
+        return preview(ground, known, order).unit
+    destinations = Destinations.of(ground, known, order.unit)
+    return _set_out(destinations, known.units[order.unit], order.args)[0]
+
+
 def _place(destinations: Destinations, unit: Unit, args: Args) -> Preview:
     ground = destinations.ground
     cell, zone = ground.grid.cell(args["at"]), ground.zone(unit)
@@ -109,8 +117,9 @@ def stacking_rule(ground: Ground) -> str:
     return f"a hex holds {params.stack_fighters} infantry or cavalry and {params.stack_artillery} artillery"
 
 
-def _move(destinations: Destinations, unit: Unit, args: Args) -> Preview:
-    ground, known = destinations.ground, destinations.state
+def _set_out(destinations: Destinations, unit: Unit, args: Args) -> tuple[Unit, int, int]:
+    """The unit on its way, the hex that was wanted, and the one that it makes for."""
+    ground = destinations.ground
     *via, wanted = (ground.grid.cell(stop) for stop in (*args.get("via", ()), args["to"]))
     for stop in (*via, wanted):
         if ground.water[stop]:
@@ -125,8 +134,13 @@ def _move(destinations: Destinations, unit: Unit, args: Args) -> Preview:
         end, crowded = _with_room(destinations, unit, wanted, roomy), []
     route = find_route(destinations, unit, [*via, end], crowded)
     progress = unit.progress if route and route[:1] == unit.route[:1] else 0.0
-    unit = unit.changed(**{**halted(unit), "route": route, "progress": progress})
-    steps, arrival = forecast(destinations, unit)
+    return unit.changed(**{**halted(unit), "route": route, "progress": progress}), wanted, end
+
+
+def _move(destinations: Destinations, unit: Unit, args: Args) -> Preview:
+    ground, known = destinations.ground, destinations.state
+    unit, wanted, end = _set_out(destinations, unit, args)
+    route, (steps, arrival) = unit.route, forecast(destinations, unit)
     last = route[steps - 1] if steps else unit.at
     where = ground.board.describe(last)
     if steps == len(route):

@@ -130,6 +130,9 @@ class RealTimeRules(Rules[RealTimeState]):
     def preview(self, known: RealTimeState, order: Order) -> Preview:
         return orders.preview(self.ground, known, order)
 
+    def ordered(self, known: RealTimeState, order: Order) -> Unit:
+        return orders.ordered(self.ground, known, order)
+
     def put(self, state: RealTimeState, unit: Unit, cell: int) -> None:
         if reason := orders.why_not_there(Positions(self.ground, state), unit, cell):
             raise IllegalOrderError(
