@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -32,6 +33,7 @@ FRONT = OverlayType(
 _AWAY_FROM = {"north": -1j, "south": 1j, "west": 1, "east": -1}
 # Facings are rounded to this many, so that a graphic stays the same from frame to frame.
 _FACINGS = 24
+_MOST_WORDED = 2000
 
 
 def waits_for(rules: RuleSet[Any], directive: Directive) -> str:
@@ -64,6 +66,31 @@ def in_words(rules: RuleSet[Any], directive: Directive, members: Sequence[Any]) 
     return f"{words[:-1]}, {wait}." if wait else words
 
 
+class _Words(NamedTuple):
+    brief: str
+    wait: str
+    whole: str
+    reason: str
+
+
+_worded: WeakKeyDictionary[RuleSet[Any], dict[Directive, _Words]] = WeakKeyDictionary()
+
+
+def _words(rules: RuleSet[Any], directive: Directive) -> _Words:
+    """Naming places is slow, and every frame asks again. `whole` does not name a detachment's units."""
+    known = _worded.setdefault(rules, {})
+    if directive not in known:
+        if len(known) > _MOST_WORDED:
+            known.clear()
+        known[directive] = _Words(
+            brief(rules, directive),
+            waits_for(rules, directive),
+            in_words(rules, directive, ()),
+            reason_text(rules.setting, directive),
+        )
+    return known[directive]
+
+
 def briefs(view: View) -> list[dict[str, str]]:
     """For the tree of forces: a formation's directive in force, or its next, or how many its parts have."""
     upward = view.rules.setting.chain.upward
@@ -71,7 +98,8 @@ def briefs(view: View) -> list[dict[str, str]]:
     words = {key: (f"{count} directive{'s' * (count > 1)} to its parts", "") for key, count in within.items()}
     for each in sorted(view.directives, key=lambda d: (d.began is not None, -(d.start or 0), -d.rank)):
         if not each.units:
-            words[each.side, each.formation] = brief(view.rules, each), reason_text(view.rules.setting, each)
+            told = _words(view.rules, each)
+            words[each.side, each.formation] = told.brief, told.reason
     return [
         {"side": side, "formation": formation, "text": text, "reason": reason}
         for (side, formation), (text, reason) in sorted(words.items())
@@ -101,7 +129,13 @@ class DirectivePainter:
         for unit in units:
             for name in rules.setting.chain.of(unit):
                 self._formations.setdefault((unit.side, name), []).append(unit)
-        self._enemies = {side: [u.at for u in placed if u.side != side] for side in rules.setting.sides}
+        enemies = {side: [u.at for u in placed if u.side != side] for side in rules.setting.sides}
+        # For each side, how many they are and their middle.
+        self._enemies = {
+            side: (len(cells), complex(*self._grid.centres[cells].mean(axis=0)) / self._km)
+            for side, cells in enemies.items()
+            if cells
+        }
 
     @classmethod
     def of(cls, view: View, directives: Iterable[Directive] | None = None) -> "DirectivePainter":
@@ -135,7 +169,7 @@ class DirectivePainter:
         away = _AWAY_FROM[self._rules.setting.sides[directive.side].edge]
         start = points[0] - 6 * away if origin is None else self._point(origin)
         lines, spots, heads = _graphic(directive.kind, start, points, facing, size, self._km)
-        wait = waits_for(self._rules, directive)
+        _, wait, whole, reason = _words(self._rules, directive)
         shapes: list[dict[str, Any]] = [
             {"style": style + " waiting" * bool(wait), "side": directive.side, "courses": courses}
             for style, courses in lines.items()
@@ -143,6 +177,7 @@ class DirectivePainter:
         name = directive.formation or "Units"
         if directive.units:
             name = members[0].name if len(members) == 1 else f"Part of {name}"
+            whole = in_words(self._rules, directive, members)
         shapes[0] |= {
             "key": f"{directive.kind} key",
             "heads": heads,
@@ -150,10 +185,7 @@ class DirectivePainter:
                 "text": " · ".join(filter(None, [name, wait])),
                 "spots": spots,
                 "minor": bool(directive.units),
-                "tip": [
-                    in_words(self._rules, directive, members),
-                    reason_text(self._rules.setting, directive),
-                ],
+                "tip": [whole, reason],
             },
         }
         glow = [{"style": "marked", "side": None, "courses": courses} for courses in lines.values()]
@@ -183,14 +215,15 @@ class DirectivePainter:
         return middle(self._grid, cells) if cells else None
 
     def _point(self, cell: int) -> complex:
-        return complex(*self._grid.centres[cell]) / self._km
+        return complex(*self._grid.centres[cell].tolist()) / self._km
 
     def _facing(self, side: str, place: complex) -> complex:
         """Toward the mass of the enemy and away from home, so that one raider does not turn a line round."""
         facing = complex(_AWAY_FROM[self._rules.setting.sides[side].edge])
-        if enemies := self._enemies[side]:
-            toward = complex(*self._grid.centres[enemies].mean(axis=0)) / self._km - place
-            facing += min(1.5, len(enemies) / 2) * toward / (abs(toward) or 1)
+        if side in self._enemies:
+            count, centre = self._enemies[side]
+            toward = centre - place
+            facing += min(1.5, count / 2) * toward / (abs(toward) or 1)
         step = 2 * np.pi / _FACINGS
         return complex(np.exp(1j * step * round(float(np.angle(facing)) / step)))
 

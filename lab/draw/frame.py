@@ -126,16 +126,19 @@ def activity(view: View) -> list[dict[str, Any]]:
 
 def looks(setting: Setting, unit: Any) -> dict[str, Any]:
     """What is printed on the counter of a scenario's unit, or of a game's piece."""
-    own = {"type": getattr(unit, "unit_type", ""), "contingent": getattr(unit, "contingent", "")}
-    return {
+    printed = {
         "symbol": f"{setting.symbol_of(unit)}/{unit.size}",
         "short": designation(unit.name),
         "formation": unit.formation,
         # From the top down. A side's rules know no chain of command but its own.
         "chain": setting.chain.of(unit)[::-1],
-        **{name: value for name, value in own.items() if value},
-        **({"colour": setting.colour_of(unit)} if own["contingent"] else {}),
     }
+    # The records of a user's own rule set may have neither.
+    if unit_type := getattr(unit, "unit_type", ""):
+        printed["type"] = unit_type
+    if contingent := getattr(unit, "contingent", ""):
+        printed |= {"contingent": contingent, "colour": setting.colour_of(unit)}
+    return printed
 
 
 def counters(view: View) -> list[dict[str, Any]]:

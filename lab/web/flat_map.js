@@ -33,7 +33,7 @@ export class FlatMap {
   }
 
   setView(centre, zoom = this.zoom) {
-    Object.assign(this, { centre, zoom: Math.min(20, Math.max(2, zoom)), slid: [0, 0] });
+    Object.assign(this, { centre, zoom: Math.min(20, Math.max(2, zoom)), slid: [0, 0], size: null });
     this.pane.style.transform = "translate(0px, 0px)";
     for (const [handler, owner] of this.redraws) handler.call(owner);
   }
@@ -47,11 +47,12 @@ export class FlatMap {
   getContainer = () => this.container;
   getPane = () => this.pane;
   getZoom = () => this.zoom;
-  getSize = () => point(this.container.clientWidth, this.container.clientHeight);
+  // Kept, as Leaflet keeps it: measuring makes the browser lay the page out in the middle of a frame.
+  getSize = () => (this.size ??= point(this.container.clientWidth, this.container.clientHeight));
   containerPointToLayerPoint = ([x, y]) => point(x - this.slid[0], y - this.slid[1]);
   unproject = (xy) => xy;
   project = ([x, y]) => point(x, y);
-  invalidateSize = () => {};
+  invalidateSize = () => (this.size = null);
   zoomIn = () => this.setView(this.centre, this.zoom + 0.5);
   zoomOut = () => this.setView(this.centre, this.zoom - 0.5);
   panTo = (centre) => this.setView(centre);
@@ -78,6 +79,7 @@ export class FlatMap {
   }
 
   fitBounds(corners, { padding, maxZoom = 20 }) {
+    this.invalidateSize();
     const [size, spans] = [this.getSize(), [0, 1].map((i) => corners.map((corner) => corner[i]))];
     const [low, high] = [spans.map((s) => Math.min(...s)), spans.map((s) => Math.max(...s))];
     const zooms = [size.x, size.y].map((pixels, i) => Math.log2((pixels - 2 * padding[i]) / (high[i] - low[i])));

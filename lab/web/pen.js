@@ -49,6 +49,11 @@ export class Pen {
     if (angle) this.context.rotate(angle);
   }
 
+  copy(canvas) {
+    this.context.resetTransform();
+    this.context.drawImage(canvas, 0, 0);
+  }
+
   inWorld() {
     this.place(this.left, this.top, this.scale);
   }

@@ -70,8 +70,7 @@ export function followPointer(root, table, hint, fingers, send, signal) {
     if (press?.moved && counters.held) {
       const inTray = !container.contains(press.node);
       const { x, y } = inTray ? { x: event.clientX - press.x, y: event.clientY - press.y } : map.mouseEventToLayerPoint(event);
-      press.node.classList.add("sl-held");
-      press.node.style.transform = `translate(${x}px, ${y}px)`;
+      counters.drag(press.node, x, y);
       point(table.targetUnder(event).at);
     } else if (!press) {
       const { at = null, counter } = table.frame?.selected.length ? table.targetUnder(event) : {};
@@ -100,7 +99,7 @@ export function followPointer(root, table, hint, fingers, send, signal) {
     map.dragging.enable();
     node?.classList.remove("sl-held");
     const inTray = node && !container.contains(node);
-    if (inTray) node.style.transform = "";
+    if (inTray) counters.putBack(node);
     if (event.type === "pointercancel") {
       if (moved && held) send({ do: "select", units: table.frame.selected });
     } else if (moved && held) {

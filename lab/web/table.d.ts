@@ -27,7 +27,7 @@ export interface Table {
   sheet: MapSheet;
   /** Where the map's corner lay among the layers when it was last drawn. */
   corner?: { x: number; y: number };
-  panes: Record<"labels" | "counters" | "heads" | "pins" | "fan", HTMLElement>;
+  panes: Record<"graphics" | "labels" | "counters" | "heads" | "pins" | "fan", HTMLElement>;
   /** Among the layers. A `passing` one only follows the pointer. */
   signs: { pins?: { x: number; y: number; size: number; passing?: boolean }[] };
   /** `project` takes a point of the board's plane to the world. */

@@ -102,6 +102,7 @@ export class Table {
   }
 
   focus(cells, { hexPx = 44, clear = {} } = {}) {
+    this.map.invalidateSize({ animate: false });
     const [{ x, y }, { hexWorld }] = [this.map.getSize(), this.geometry];
     const corners = framing(cells.map((cell) => this.geometry.centre(cell)), [x, y], clear, 1.2 * hexWorld, hexPx / hexWorld);
     this.map.fitBounds(corners.map((world) => this.latLng(world)), { padding: [0, 0], animate: false });
@@ -133,8 +134,8 @@ export class Table {
   }
 
   corners() {
-    const bounds = this.map.getBounds();
-    return [bounds.getSouthWest(), bounds.getNorthEast()].map((corner) => this.map.project(corner, 0)).map(({ x, y }) => [x / WEB_PX, y / WEB_PX]);
+    const { left, top, right, bottom } = this.map.getContainer().getBoundingClientRect();
+    return [[left, bottom], [right, top]].map(([clientX, clientY]) => this.geometry.toWeb(...this.worldUnder({ clientX, clientY })));
   }
 
   pen(name) {
@@ -180,8 +181,10 @@ export class Table {
     this.frame = frame;
     // Gliding hides the gaps between slow frames. Between quick ones it only costs time.
     const now = performance.now();
-    this.panes.counters.classList.toggle("sl-still", now - this.shownAt < GLIDE_FROM_MS);
-    this.shownAt = now;
+    const quick = now - this.shownAt < GLIDE_FROM_MS;
+    const hurried = quick && frame.status.time > this.shownTime && !changed.controls && !changed.selected && !changed.curtain;
+    this.panes.counters.classList.toggle("sl-still", quick);
+    [this.shownAt, this.shownTime] = [now, frame.status.time];
     if (changed.underlay) this.printer.layUnder(frame.underlay);
     const before = this.step;
     this.step = frame.lesson && { index: frame.lesson.index, counters: frame.counters, activity: frame.activity };
@@ -191,7 +194,7 @@ export class Table {
     else {
       const moved = changed.overlays || changed.activity || changed.counters || changed.ghosts;
       if (moved || changed.pointing) this.drawOverlays();
-      if (moved || changed.markers || changed.selected || changed.controls || changed.places) this.drawCounters();
+      if (moved || changed.markers || changed.selected || changed.controls || changed.places || changed.yours) this.drawCounters(hurried);
     }
     if (glides) {
       this.counters.glideFrom(before.counters);
@@ -226,15 +229,20 @@ export class Table {
       const drawn = JSON.stringify(group);
       // An empty canvas would still be blended into every frame.
       this.panes[layer].hidden = !group.length;
-      if (drawn !== this.drawn[layer]) this.printer.overlays(this.pen(layer), group);
+      if (drawn === this.drawn[layer]) continue;
       this.drawn[layer] = drawn;
+      const pen = this.pen(layer);
+      // For the same reason, supply is painted on a copy of the ground, which then stands in for it.
+      if (layer === "supply") this.panes.ground.hidden = group.length > 0;
+      if (layer === "supply" && group.length) pen.copy(this.panes.ground);
+      this.printer.overlays(pen, group);
     }
     const pins = [...this.sheet.sites, ...shapes].filter(isPin);
     this.signs.pins = drawPins(this.panes.pins, this.sheet, pins, this.counters.placer(), this.hexPx, occupied);
   }
 
-  drawCounters() {
-    if (this.frame && this.corner) this.counters.draw(this.frame, this.corner);
+  drawCounters(hurried = false) {
+    if (this.frame && this.corner) this.counters.draw(this.frame, this.corner, hurried);
   }
 
   // Takes a cell to its point among Leaflet's layers.

@@ -139,7 +139,7 @@ def test_a_designers_own_terrain_type_and_contingent_are_on_the_map_and_in_the_l
     lab = open_file(api.export_game(api.Game(scenario), tmp_path / "own.html", "blue"))
     expect(lab.counter("a")).to_have_css("background-color", "rgb(16, 16, 16)")
     assert "%3EJg%3C" in lab.counter("a").locator(".sl-symbol").get_attribute("style")
-    red, green, *_ = lab('canvas[data-layer="ground"]').evaluate(
+    red, green, *_ = lab("canvas.sl-pane:visible").first.evaluate(
         """(canvas, [x, y]) => {
           const box = canvas.getBoundingClientRect();
           return [...canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data];

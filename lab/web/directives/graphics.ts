@@ -25,6 +25,7 @@ export function directiveGraphics(table: Table, signal: AbortSignal): Part {
   let [drawn, busy] = ["[]", false];
 
   function draw(): void {
+    table.panes.graphics.hidden = !shapes.length;
     if (table.corner) table.printer.overlays(table.pen("graphics"), shapes);
   }
   table.onRedraw = draw;

@@ -20,7 +20,7 @@ export interface Name {
   needed?: boolean;
   /** That of a directive which has not begun. */
   waits?: boolean;
-  /** The hex of a place. */
+  /** The hex of a place or a unit. */
   at?: number | null;
   group?: Pick<Group, "formation" | "units">;
 }
@@ -153,7 +153,7 @@ export function arrange(
     const picked = scene.chosen.size === 1 && scene.chosen.has(unit.id) && !unit.seen;
     if (scale !== "everything" && !(picked && scale === "formations" && unit.formation)) continue;
     const name = { key: `name/${stack.key}`, kind: "unit", text: unit.name, anchors: [padded(stack, edge)] };
-    put(name, [0, 1], picked ? 38 : undefined);
+    put({ ...name, at: unit.at }, [0, 1], picked ? 38 : undefined);
   }
   for (const name of places) if (!isChief(name) && name.kind !== "river") put(name);
   return placed;

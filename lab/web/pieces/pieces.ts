@@ -22,18 +22,28 @@ export interface PiecesFrame {
   controls: { side: string; watching?: boolean; editing?: boolean };
   ghosts: { counters: Unit[]; symbols: Symbols } | null;
   places?: Place[];
+  /** In a class, the ids of a commander's own troops. */
+  yours?: string[];
 }
 
 const LEADER_INK = "#4a4034";
+const NAMES_LAG_MS = 200;
+
+const paleOf = (frame: PiecesFrame) => [...frame.markers, ...(frame.ghosts?.counters ?? [])];
+
+// Reading a style back from the browser is slow.
+const transforms = new WeakMap<HTMLElement, string>();
 
 function moveTo(node: HTMLElement, x: number, y: number, angle = 0): void {
   const transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)${angle ? ` rotate(${angle.toFixed(3)}rad)` : ""}`;
-  if (node.style.transform !== transform) node.style.transform = transform;
+  if (transforms.get(node) === transform) return;
+  transforms.set(node, transform);
+  node.style.transform = transform;
 }
 
 export class Pieces {
   readonly nodes = new Map<string, CounterNode>();
-  /** The counter that is being dragged, which the pointer places. */
+  /** The counter that is being dragged. */
   held: HTMLElement | null = null;
   /** The shapes that have names or arrowheads: those of the frame, and the directives. */
   shapes: Shape[] = [];
@@ -53,6 +63,8 @@ export class Pieces {
   /** The place names for the present camera. */
   private places: { own?: Place[]; names: Name[] } | null = null;
   private hexPx = 0;
+  private namedAt = 0;
+  private catchingUp?: number;
 
   constructor(private readonly table: Table) {
     const [container, again] = [table.map.getContainer(), () => table.drawCounters()];
@@ -69,6 +81,7 @@ export class Pieces {
 
   remove(): void {
     this.life.abort();
+    clearTimeout(this.catchingUp);
   }
 
   /** The camera has moved, or the sheet has changed. */
@@ -87,6 +100,16 @@ export class Pieces {
       node.classList.toggle("sl-kin", node !== plate && node.units.some(({ id }) => kin.has(id)));
   }
 
+  /** The next drawing after it is let go puts it back on its hex. */
+  drag(node: HTMLElement, x: number, y: number): void {
+    node.classList.add("sl-held");
+    moveTo(node, x, y);
+  }
+
+  putBack(inTray: HTMLElement): void {
+    moveTo(inTray, 0, 0);
+  }
+
   /** For the tray. */
   dress(node: HTMLElement, { units }: Pick<Stack, "units">, symbols: Symbols, width: number): void {
     this.faces.counter(node, units, symbols, width);
@@ -103,16 +126,32 @@ export class Pieces {
     return ({ point, at }) => (point ? onPlane(point) : onHex(at ?? 0));
   }
 
-  draw(frame: PiecesFrame, corner: { x: number; y: number }): void {
-    const { table, faces } = this;
-    const [{ hexPx, sheet }, size, place] = [table, table.map.getSize(), this.placer()];
+  /** `hurried` says that the clock is running so fast that names need not follow every frame. */
+  draw(frame: PiecesFrame, corner: { x: number; y: number }, hurried = false): void {
+    const { table } = this;
+    const [{ hexPx }, size] = [table, table.map.getSize()];
     const view = { x: corner.x + size.x / 2, y: corner.y + size.y / 2, across: size.x / 2, down: size.y / 2 };
-    const [chosen, pale] = [new Set(frame.selected), [...frame.markers, ...(frame.ghosts?.counters ?? [])]];
-    const stacks = stacksOf(frame.counters, pale, chosen, place, hexPx);
+    const chosen = new Set(frame.selected);
+    const stacks = stacksOf(frame.counters, paleOf(frame), chosen, this.placer(), hexPx);
+    clearTimeout(this.catchingUp);
+    if (hurried && performance.now() - this.namedAt < NAMES_LAG_MS)
+      this.catchingUp = window.setTimeout(() => table.drawCounters(), NAMES_LAG_MS);
+    else this.drawNames(frame, stacks, chosen, view);
+    table.panes.counters.dataset.scale = scaleOf(hexPx);
+    this.drawCounters(frame, stacks, chosen, view);
+    for (const pin of table.panes.pins.children)
+      pin.classList.toggle("sl-unlit", this.lit?.has(Number(pin.getAttribute("data-hex"))) === false);
+  }
+
+  private drawNames(frame: PiecesFrame, stacks: Stack[], chosen: Set<string>, view: Box): void {
+    const { table, faces } = this;
+    const [{ hexPx, sheet }, place] = [table, this.placer()];
+    const corner = { x: view.x - view.across, y: view.y - view.down };
+    this.namedAt = performance.now();
     const shapes = [...this.shapes, ...this.graphics];
     const heads = headsOf(table, shapes).map((head) => ({ ...head, box: boxRound(head.points) }));
     const pins = (table.signs.pins ?? []).filter(({ passing }) => !passing);
-    faces.fit(hexPx, size.x);
+    faces.fit(hexPx, 2 * view.across);
     if (!this.places || this.places.own !== frame.places)
       this.places = { own: frame.places, names: placeNames(table, frame.places ?? []) };
 
@@ -122,7 +161,7 @@ export class Pieces {
       boardPx2: table.geometry.size * 0.866 * hexPx ** 2,
       counters: frame.counters,
       stacks,
-      banners: [...frame.counters, ...pale]
+      banners: [...frame.counters, ...paleOf(frame)]
         .filter((unit) => unit.banner)
         .map((unit) => ({ unit, point: place(unit), front: frontOf(table, shapes, unit.id) })),
       chosen,
@@ -136,11 +175,7 @@ export class Pieces {
       arrows: arrowNames(table, shapes),
     };
     this.placed = arrange(scene, (name) => faces.lettering(name), this.placed);
-    table.panes.counters.dataset.scale = scaleOf(hexPx);
-    this.drawCounters(frame, stacks, chosen, view);
     this.drawLabels();
-    for (const pin of table.panes.pins.children)
-      pin.classList.toggle("sl-unlit", this.lit?.has(Number(pin.getAttribute("data-hex"))) === false);
     showKinds(this.key, frame);
 
     const colourOf = (side?: string | null) => sheet.sides[side ?? ""]?.colour ?? LEADER_INK;
@@ -168,7 +203,7 @@ export class Pieces {
   }
 
   private drawCounters(frame: PiecesFrame, stacks: Stack[], chosen: Set<string>, view: Box): void {
-    const { controls } = frame;
+    const [{ controls }, yours] = [frame, new Set(frame.yours)];
     const [symbols, unused] = [{ ...frame.symbols, ...frame.ghosts?.symbols }, new Set(this.nodes.keys())];
     const show = (
       key: string,
@@ -189,7 +224,7 @@ export class Pieces {
       node.classList.toggle("sl-own", Boolean(!top.seen && !controls.watching && commands));
       node.classList.toggle(
         "sl-yours",
-        units.some((unit) => unit.yours),
+        units.some((unit) => unit.yours || yours.has(unit.id)),
       );
       node.classList.toggle("sl-unlit", this.lit !== null && !this.lit.has(top.at));
       if (node !== this.held) moveTo(node, x, y);
@@ -267,7 +302,10 @@ export class Pieces {
       const node = this.labels.get(key) ?? this.table.panes.labels.appendChild(el(tag));
       this.labels.set(key, node);
       this.faces.label(node, name);
-      node.classList.toggle("sl-unlit", this.lit !== null && Boolean(name.side));
+      node.classList.toggle(
+        "sl-unlit",
+        this.lit !== null && (name.kind === "unit" ? !this.lit.has(name.at ?? null) : Boolean(name.side)),
+      );
       moveTo(node, name.spot.x, name.spot.y, name.spot.angle);
     }
   }

@@ -93,6 +93,8 @@ export function boxesAlong(line: Point[], half: number, view: Box): Box[] {
   });
 }
 
+const square = (px: number) => Math.floor(px / SQUARE_PX);
+
 /** Boxes, filed by the squares of the view that they touch. */
 export class Boxes {
   private readonly squares = new Map<number, Box[]>();
@@ -111,20 +113,20 @@ export class Boxes {
   }
 
   touch(spot: Box & { angle?: number }): boolean {
-    return boxesOf(spot).some((box) =>
-      this.someSquare(box, (key) => this.squares.get(key)?.some((other) => overlaps(box, other)) ?? false),
+    if (spot.angle) return boxesOf(spot).some((box) => this.touch(box));
+    return this.someSquare(
+      spot,
+      (key) => this.squares.get(key)?.some((other) => overlaps(spot, other)) ?? false,
     );
   }
 
   /** Only the squares in view count, so a huge box costs no more than the screen. */
   private someSquare({ x, y, across, down }: Box, test: (key: number) => boolean): boolean {
     const { view } = this;
-    const square = (n: number) => Math.floor(n / SQUARE_PX);
-    const [left, top] = [x - across - view.x + view.across, y - down - view.y + view.down];
-    const [lastColumn, lastRow] = [
-      square(Math.min(left + 2 * across, 2 * view.across)),
-      square(Math.min(top + 2 * down, 2 * view.down)),
-    ];
+    const left = x - across - view.x + view.across;
+    const top = y - down - view.y + view.down;
+    const lastColumn = square(Math.min(left + 2 * across, 2 * view.across));
+    const lastRow = square(Math.min(top + 2 * down, 2 * view.down));
     for (let i = square(Math.max(0, left)); i <= lastColumn; i++) {
       for (let j = square(Math.max(0, top)); j <= lastRow; j++) if (test(i * 4096 + j)) return true;
     }
