@@ -1,12 +1,17 @@
 """One seat's reading of the debrief: whose part it follows, and on which map."""
 
+import asyncio
+import copy
 from bisect import bisect_right
+from dataclasses import replace
 
 from lab.base.errors import BadInputError, collected_warnings, unknown
 from lab.draw import debrief
 from lab.draw.directives import FRONT
 from lab.draw.record import RECORD
 from lab.draw.timeline import stop_of
+from lab.engine.game import Game
+from lab.engine.moments import Moments
 from lab.export import replay
 from lab.scenario.setting import UMPIRE
 from lab.seats.files import saves
@@ -28,6 +33,7 @@ class Debrief:
         self._viewer, self._chronicle = viewer, debrief.Chronicle()
         self._beside: str | None = None
         self._overlays_in_play = viewer.overlays
+        self._exporting = False
 
     @property
     def is_open(self) -> bool:
@@ -64,12 +70,32 @@ class Debrief:
         self._viewer.look_as(commander if commander and own_map else UMPIRE)
         self._beside = commander
 
-    def export(self, page: Page) -> None:
+    def export(self, page: Page, loop: asyncio.AbstractEventLoop | None) -> None:
+        """It takes seconds. Given the `loop` that serves a class, it leaves that free meanwhile."""
         self._require_open()
-        name = f"{saves.stem(self._viewer.game)} debrief.html"
-        with collected_warnings() as notes:
-            page.download(name, replay.of_game(self._viewer.game, None))
-        self._viewer.say("\n".join([f"Exported {name}.", *notes]))
+        game, say = self._viewer.game, self._viewer.say
+        name = f"{saves.stem(game)} debrief.html"
+
+        def hand_over(content: bytes, notes: list[str]) -> None:
+            page.download(name, content)
+            say("\n".join([f"Exported {name}.", *notes]))
+
+        def finished(work: asyncio.Future[tuple[bytes, list[str]]]) -> None:
+            self._exporting = False
+            try:
+                hand_over(*work.result())
+            except Exception as error:
+                # Nobody awaits the work, so it would fail in silence.
+                say(f"The export failed. {error}", refusal=True)
+            page.refresh()
+
+        if loop is None:
+            hand_over(*_replay_of(game))
+            return
+        if not self._exporting:
+            self._exporting = True
+            loop.run_in_executor(None, _replay_of, _snapshot(game)).add_done_callback(finished)
+        say("Making the replay. The class can read on meanwhile.")
 
     def parts(self) -> Data:
         if not self.is_open:
@@ -91,3 +117,21 @@ class Debrief:
         if not own_map and any(each["name"] == chosen for each in commanders):
             parts["ghosts"] = debrief.beside(game.view(), game.view(chosen))
         return parts
+
+
+def _replay_of(game: Game) -> tuple[bytes, list[str]]:
+    with collected_warnings() as notes:
+        content = replay.of_game(game, None)
+    return content, notes
+
+
+def _snapshot(game: Game) -> Game:
+    """For another thread. It shares only recorded moments, which never change."""
+    history = copy.copy(game.history)
+    history.branches = {
+        name: replace(branch, moments=Moments(branch.moments, len(branch.moments)))
+        for name, branch in history.branches.items()
+    }
+    history.state, history.bookmarks = history.state.copy(), list(history.bookmarks)
+    history.events = {viewer: list(events) for viewer, events in history.events.items()}
+    return Game(game.scenario, game.seed, game.bots, history=history)

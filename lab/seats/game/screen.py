@@ -149,7 +149,7 @@ class GameScreen(Screen):
             case ChooseCommander(commander=commander, own_map=own_map):
                 self.debrief.choose(commander, own_map=own_map)
             case ExportDebrief():
-                self.debrief.export(self._page)
+                self.debrief.export(self._page, self.clock.loop)
             case m.ChooseUmpireTool():
                 self._choose_umpire_tool(message)
             case directives.Advise(step=step):

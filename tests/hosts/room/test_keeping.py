@@ -2,14 +2,16 @@
 
 import json
 import os
+import threading
 
 import pytest
 
 import lab
+from lab.export import replay
 from lab.formats.game_journal import Journal, read_journal
 from lab.hosts.room.page_socket import GOING_AWAY
 from lab.hosts.room.wire import Texts, Wire
-from tests.rooms import Client, apply_frame, hosted
+from tests.rooms import WAIT_SECONDS, Client, apply_frame, hosted
 from tests.seats.pages import RULES, battle, cell, record
 
 
@@ -108,6 +110,19 @@ def test_a_room_plays_a_copy_and_closes_cleanly():
     room.close()
     with pytest.raises(lab.BadInputError, match="closed"):
         room.revoke("blue")
+
+
+def test_the_class_plays_on_while_the_debrief_is_exported_as_it_stood(room, monkeypatch):
+    umpire, red = Client(room.links["umpire"]), Client(room.links["red"], "Di")
+    red.order("lurker", cell((4, 6)))
+    umpire.send("step")
+    expected, of_game, played_on = replay.of_game(room.game, None), replay.of_game, threading.Event()
+    monkeypatch.setattr(replay, "of_game", lambda *given: played_on.wait(WAIT_SECONDS) and of_game(*given))
+    umpire.send("export_debrief")
+    assert (umpire.send("step")["status"]["time"], umpire.files) == (2, {})
+    played_on.set()
+    umpire.until(lambda: umpire.files)
+    assert list(umpire.files.values()) == [expected]
 
 
 def test_a_room_that_cannot_open_says_why_and_spoils_nothing(room, tmp_path):
