@@ -27,7 +27,7 @@ class Change:
 
 
 def remove(who: str, *, side: str | None = None) -> Change:
-    """Leave out a formation or a unit. `side` tells apart two that have the same name."""
+    """Leave out a formation, a contingent or a unit. `side` tells apart two that have the same name."""
 
     def edit(scenario: Scenario) -> None:
         scenario.remove_units(unit.id for unit in _members(scenario, who, side))
@@ -58,7 +58,9 @@ def scale_strength(scenario: Scenario, factor: float, who: str, side: str | None
     rules, changed = find_rules(scenario.rules)(scenario.setting()), False
     for unit in _members(scenario, who, side):
         alone = unit.model_copy(update={"arrives": None, "withdraws": None})
-        before = unit.strength or rules.start([alone]).units[unit.id].strength
+        if not unit.strength and unit.id not in (pieces := rules.start([alone]).units):
+            raise BadInputError(f"{unit.name} has no hex. Place it on the board.")
+        before = unit.strength or pieces[unit.id].strength
         after, faults = min(max(1, int(before * factor + 0.5)), 1000), len(rules.problems([alone]))
         while after > before and len(rules.problems([_with_strength(alone, after)])) > faults:
             after -= 1
@@ -95,15 +97,15 @@ def _members(scenario: Scenario, who: str, side: str | None) -> list[UnitSpec]:
     side = None if side is None else side_id(scenario.sides, side)
     units = [unit for unit in scenario.units.values() if side in (None, unit.side)]
     ways: tuple[Callable[[UnitSpec], Container[str]], ...] = (
-        lambda unit: [unit.formation],
-        lambda unit: [unit.id],
-        lambda unit: [unit.name],
         scenario.chain.of,
+        lambda unit: [unit.id],
+        lambda unit: [unit.contingent],
+        lambda unit: [unit.name],
     )
     for names_of in ways:
         if who and (members := [unit for unit in units if who in names_of(unit)]):
             if len({unit.side for unit in members}) > 1:
                 raise BadInputError(f"Both sides have something called {who!r}. Say which, with side=.")
             return members
-    names = dict.fromkeys([*(unit.formation for unit in units), *(unit.id for unit in units)])
-    raise unknown("formation or unit", who, filter(None, names))
+    names = [name for names_of in ways[:-1] for unit in units for name in names_of(unit)]
+    raise unknown("formation or unit", who, dict.fromkeys(filter(None, names)))

@@ -11,6 +11,7 @@ from lab.base.errors import BadInputError, unknown
 from lab.board.hexes import HexLike
 from lab.engine.game import Game
 from lab.scenario.record import Held, Losses
+from lab.scenario.scenario import Scenario
 from lab.study.readings import holders, share_lost
 from lab.study.sides import side_id
 
@@ -34,12 +35,12 @@ def time_taken(place: str | HexLike, side: str) -> Measure:
 
 
 def losses_of(formation: str, *, side: str | None = None) -> Measure:
-    """The share of its strength that a formation loses, from 0 to 1."""
+    """The share of its strength that a formation or a contingent loses, from 0 to 1."""
 
     def measure(game: Game) -> float | None:
         scenario = game.scenario
         sides = scenario.sides if side is None else [side_id(scenario.sides, side)]
-        names = {each: scenario.chain.names(scenario.units.values(), each) for each in sides}
+        names = {each: troops_of(scenario, each) for each in sides}
         owners = [each for each in sides if formation in names[each]]
         if len(owners) > 1:
             raise BadInputError(f"Both sides have a formation called {formation!r}. Say which, with side=.")
@@ -48,6 +49,12 @@ def losses_of(formation: str, *, side: str | None = None) -> Measure:
         return share_lost(game, Losses(side=owners[0], share=0, uncertainty=0, formation=formation, kinds=()))
 
     return measure
+
+
+def troops_of(scenario: Scenario, side: str) -> list[str]:
+    """The names of a side's formations, at every level, and then of its contingents."""
+    allies = (unit.contingent for unit in scenario.units.values() if unit.side == side)
+    return list(dict.fromkeys(filter(None, [*scenario.chain.names(scenario.units.values(), side), *allies])))
 
 
 def checked_measures(given: Any) -> dict[str, Measure]:

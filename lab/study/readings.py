@@ -166,5 +166,5 @@ class _Course:
             for unit in units.values()
             if unit.side == fact.side
             and (not fact.kinds or unit.kind in fact.kinds)
-            and (not fact.formation or fact.formation in chain.of(unit))
+            and (not fact.formation or fact.formation in (*chain.of(unit), getattr(unit, "contingent", "")))
         )

@@ -14,7 +14,7 @@ from lab.study import changes
 from lab.study.balancing import Balance
 from lab.study.cases import AS_IT_IS, COLUMNS, Case, make_cases
 from lab.study.design import Design
-from lab.study.measures import Measure, losses_of, time_taken
+from lab.study.measures import Measure, losses_of, time_taken, troops_of
 from lab.study.ranges import delay_range, strength_range
 from lab.study.sides import side_id
 from lab.study.study import Study, plan_study
@@ -29,8 +29,10 @@ def offer(scenario: Scenario) -> dict[str, Any]:
             topic = "Variants" if info.name in rules.variants else rules.topics.get(info.rule, "Other rules")
             topics.setdefault(topic, []).append(param)
     forces: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    chain = scenario.chain
     for unit in scenario.units.values():
-        forces.setdefault((unit.side, unit.formation), []).append((unit.id, unit.name))
+        for name in dict.fromkeys([*reversed(chain.of(unit)), *filter(None, [unit.contingent])]):
+            forces.setdefault((unit.side, name), []).append((unit.id, unit.name))
     length = rules(scenario.setting()).length - scenario.start_time
     return {
         "name": scenario.name,
@@ -39,12 +41,7 @@ def offer(scenario: Scenario) -> dict[str, Any]:
         "forces": [
             {"side": side, "formation": name, "units": units} for (side, name), units in forces.items()
         ],
-        "formations": [
-            (side, name)
-            for side in scenario.sides
-            for name in scenario.chain.names(scenario.units.values(), side)
-            if name
-        ],
+        "formations": [(side, name) for side in scenario.sides for name in troops_of(scenario, side)],
         "places": [
             (site.side, site.name) for site in scenario.sites if site.kind == "objective" and site.name
         ],
