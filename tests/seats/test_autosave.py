@@ -124,3 +124,15 @@ def test_another_lab_spares_the_file_of_one_that_is_open(tmp_path):
     os.utime(mine, (0, 0))
     assert not work_in_second()
     second.close()
+
+
+def test_a_lab_left_open_saves_its_last_edit_as_python_exits(tmp_path):
+    script = """
+import lab
+shown = lab.show(lab.Scenario(lab.Board.blank(5, 5)))
+for name in ("First", "Last"):
+    shown.handle({"do": "set_story", "name": "name", "kind": "text", "value": name})
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, timeout=90)
+    assert run.stderr == b""
+    assert [found.title for found in Autosave(tmp_path / "autosave").recovered()] == ["Last"]

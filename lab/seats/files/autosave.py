@@ -1,6 +1,7 @@
 """Copies of the work on show, kept as it changes, so that a dead kernel loses only the last seconds."""
 
 import asyncio
+import atexit
 import copy
 import os
 import re
@@ -72,6 +73,8 @@ class Autosave:
             return
         kind = kind_name(subject)
         owner, slot = subject if owner is None else owner, self._slots.get(kind)
+        if not self._slots:
+            atexit.register(self.close)
         if slot is None or slot.owner is not owner:
             self._write_changed()
             if slot:
@@ -82,20 +85,16 @@ class Autosave:
         self._write_when_due()
 
     def flush(self) -> None:
-        """Write what has changed, and wait until it is written."""
-        self._write_changed()
-        self._wait()
-        for slot in self._slots.values():
-            # A lab on another machine cannot tell that this one is open.
-            slot.changed = not self.fault and not slot.path.exists()
-        self._write_changed()
-        self._wait()
-
-    def _wait(self) -> None:
+        """Write what has changed, on this thread: the other takes no work once Python is exiting."""
         if self._writing:
             self._writing.result()
+        for slot in self._slots.values():
+            # A lab on another machine cannot tell that this one is open, and may have pruned its file.
+            if slot.changed or not (self.fault or slot.path.exists()):
+                self._write(slot.path, *self._taken(slot))
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         self.flush()
         if self._timer:
             self._timer.cancel()
@@ -130,8 +129,11 @@ class Autosave:
     def _write_changed(self) -> None:
         for slot in self._slots.values():
             if slot.changed:
-                slot.changed, self._due = False, time.monotonic() + self._seconds_apart
-                self._writing = self._thread.submit(self._write, slot.path, *_snapshot(slot))
+                self._writing = self._thread.submit(self._write, slot.path, *self._taken(slot))
+
+    def _taken(self, slot: _Slot) -> tuple[str, Callable[[Path], object]]:
+        slot.changed, self._due = False, time.monotonic() + self._seconds_apart
+        return _snapshot(slot)
 
     def _write(self, path: Path, title: str, save: Callable[[Path], object]) -> None:
         try:
