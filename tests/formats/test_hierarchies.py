@@ -259,3 +259,74 @@ def test_a_formation_is_the_same_with_a_hard_space_or_padded_with_nulls(tmp_path
     (tmp_path / "a.csv").write_text(rows, "utf-8")
     units = lab.read_units(lab.Scenario(lab.Board.blank(4, 4)), tmp_path / "a.csv").units.values()
     assert [(unit.name, unit.formation) for unit in units] == [("A", "I Corps"), ("B", "I Corps")]
+
+
+def names_and_chains(scenario):
+    return [(u.side, u.kind, u.name, *scenario.chain.of(u)) for u in scenario.units.values()]
+
+
+BLUE_CORPS = [
+    ("blue", "infantry", "1st Division", "I Corps"),
+    ("blue", "cavalry", "Cavalry Division", "I Corps"),
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Waterloo, 1815\n\nBlue\n  I Corps\n    1st Division\n    Cavalry Division",
+        "Unit\nBlue\n\tI Corps\n\t\t1st Division\n\t\tCavalry Division",
+        "Side,Name,Type\nBlue,I Corps,Corps\nBlue,1st Division,Div\nBlue,Cavalry Division,Div",
+        "Side,Name,Type,Str\nBlue,I Corps,Inf Corps,\nBlue,1st Division,Inf,4\nBlue,Cavalry Division,Cav,2",
+        "Side,Name,Type,Higher HQ\nBlue,1st Division,Line,I Corps\nBlue,Cavalry Division,Hussar,I Corps",
+        *(
+            f"id,parent,side,name,type\n1,{top},Blue,I Corps,\n2,{one},Blue,1st Division,Inf\n"
+            f"3,{one},Blue,Cavalry Division,Cav"
+            for top, one in [("0", "1"), ("-1", "1"), ("1", "1"), ("", "1.0")]
+        ),
+    ],
+)
+def test_bare_outlines_sizes_for_kinds_and_a_databases_parents_give_the_same_corps(read, text):
+    assert names_and_chains(read(text)[0]) == BLUE_CORPS
+
+
+def test_a_parent_that_is_no_rows_id_is_refused(read):
+    with pytest.raises(lab.LabError, match="row 3: Its parent, 7, is the id of no row"):
+        read("id,parent,side,name,type\n1,,Blue,I Corps,\n2,7,Blue,Quiot,Inf")
+
+
+def test_a_corps_that_holds_nothing_is_pointed_out(read):
+    scenario, notes = read("Side,Name,Type\nBlue,I Corps,HQ\nBlue,1st Div,Inf")
+    assert len(scenario.units) == 2
+    assert "read as single units: 'I Corps' (row 2)" in notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Type\nFrench Army,\nQuiot,Inf\nAllied Army,\nPicton,Inf\nPrussian Army,\nHiller,Inf",
+        "Name,Type\nFRENCH,\nQuiot,Inf\nPRUSSIANS,\nHiller,Inf\nALLIES,\nPicton,Inf",
+        "Army,Name,Type\nFrench,Quiot,Inf\nAllies,Picton,Inf\nPrussians,Hiller,Inf",
+    ],
+)
+def test_an_armys_name_says_whose_it_is(read, text):
+    scenario = lab.Scenario(lab.Board.blank(9, 9), sides={"french": "south", "allies": "north"})
+    scenario.add_contingent("Prussians", side="allies")
+    whose = {u.name: (u.side, u.contingent) for u in read(text, scenario)[0].units.values()}
+    assert whose == {"Quiot": ("french", ""), "Picton": ("allies", ""), "Hiller": ("allies", "Prussians")}
+
+
+def test_men_for_strength_and_a_soldiers_clock_are_explained(read):
+    scenario = lab.Scenario(lab.Board.blank(9, 9))
+    scenario.calendar = {"start": "1815-06-18 08:00", "minutes_per_step": 1}
+    assert "write 09:30" in read("side,kind,arrives\nBlue,Inf,0930", scenario)[1]
+    with pytest.raises(lab.LabError, match="points, not men"):
+        read("side,kind,strength\nBlue,Inf,4183")
+
+
+def test_a_formation_may_have_the_chains_mark_in_its_name(tmp_path):
+    scenario = lab.Scenario(lab.Board.blank(9, 9))
+    scenario.add_unit("a", side="blue", kind="infantry", at=(1, 1), formation="Guard > Old")
+    scenario.add_formation("Guard > Old", side="blue", parent="Left > centre >")
+    back = lab.read_units(scenario, lab.write_units(scenario, tmp_path / "units.csv"), replace=True)
+    assert back.chain.of(back.units["a"]) == ("Guard > Old", "Left > centre >")

@@ -190,3 +190,31 @@ def test_a_lesson_has_an_event_and_a_layer_for_each_step_in_order(tmp_path):
     assert sorted(placed) == sorted(each.name for each in third) != []
     [layer] = [each for each in body["layerStack"] if each["name"].startswith(dates[2])]
     assert (layer["visibleFromT"], layer["visibleUntilT"]) == ("1939-07-03T07:59:59Z", "1939-07-03T12:00:00Z")
+
+
+def test_a_unit_that_comes_back_keeps_its_type_its_contingent_and_its_leader(tmp_path):
+    scenario = lab.Scenario(lab.Board.blank(9, 9))
+    scenario.add_unit_type("Landwehr", base="infantry", quality=0.7)
+    scenario.add_contingent("Prussians", side="blue")
+    own = {"kind": "Landwehr", "contingent": "Prussians", "leader": "Hiller"}
+    scenario.add_unit("a", side="blue", at=(1, 7), **own)
+    scenario.add_unit("b", side="red", kind="infantry", at=(1, 1))
+    path = lab.export_game(lab.Game(scenario), tmp_path / "game.orbat.json")
+    assert own.items() <= lab.read_units(scenario, path, replace=True).units["a"].arguments().items()
+
+
+def test_a_side_is_known_by_a_longer_name_whatever_its_camp(tmp_path):
+    sides = [
+        {"name": "Russian forces", "standardIdentity": "3", "subUnits": [unit("Siberians")]},
+        {"name": "Japanese Army", "standardIdentity": "6", "subUnits": [unit("Guards")]},
+    ]
+    (tmp_path / "a.json").write_text(json.dumps({"type": "ORBAT-mapper", "sides": sides}))
+    with pytest.warns(lab.LabWarning):
+        read = lab.read_units(
+            lab.Scenario(lab.Board.blank(9, 9), sides={"japan": "south", "russia": "north"}),
+            tmp_path / "a.json",
+        )
+    assert {each.name: each.side for each in read.units.values()} == {
+        "Siberians": "russia",
+        "Guards": "japan",
+    }

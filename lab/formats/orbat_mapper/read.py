@@ -209,6 +209,11 @@ class _Reader:
         allies = {key(name): ally for name, ally in scenario.contingents.items()}
         ours = {node: names.guess(node.name) for node in sides if node.name and names.knows(node.name)}
         joined = {node: allies[key(node.name)].side for node in sides if key(node.name) in allies}
+        for node in (node for node in sides if node not in ours and node not in joined):
+            # As "Russian forces" tells of Russia.
+            if (side := names.guess(names.named_in(node.name))) and side not in ours.values():
+                ours[node] = side
+                self._take_name(side, node)
         camps = {node: _CAMPS.get(_identity(node), "") for node in sides}
         # Friends take the first side, and neutrals only one that is left over.
         for node in sorted(sides, key=lambda node: (_identity(node) == NEUTRAL, not camps[node])):

@@ -23,6 +23,7 @@ _OTHER_NAMES = {
     "parent": (
         *("parent id", "parent name", "parent unit", "parent formation", "higher formation", "superior"),
         *("part of", "reports to", "under", "belongs to", "subordinate to", "attached to"),
+        *("higher hq", "parent hq", "higher unit", "higher command"),
     ),
     "chain": ("chain of command", "path"),
     "level": ("outline", "depth", "indent", "lvl", "outline level", "no", "nr", "number"),
@@ -85,7 +86,7 @@ class Sheet:
         self._levels = _levels(table.header)
         # An "Army" column may only say whose.
         for i in [i for i, size in self._levels.items() if size == "army" and "side" not in self.columns]:
-            if all(sides.knows(cell) or _DITTO.fullmatch(cell) for cell in self._cells(i) if cell):
+            if all(sides.owns(cell) or _DITTO.fullmatch(cell) for cell in self._cells(i) if cell):
                 self.columns["side"] = i
                 del self._levels[i]
         if (
@@ -94,7 +95,7 @@ class Sheet:
             and self._indents("formation")
         ):
             self.columns["name"] = self.columns.pop("formation")
-        self.side = title if "side" not in self.columns and sides.knows(title) else ""
+        self.side = title if "side" not in self.columns and sides.owns(title) else ""
         self._steps = self._name_steps()
         # A column of numbers under another name may only count the rows.
         self.has_depths = not {"level", "depth", "indent", "lvl"}.isdisjoint(table.header)

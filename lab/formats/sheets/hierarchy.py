@@ -7,13 +7,13 @@ heading. Columns such as Corps and Division, and the formation column, name furt
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from lab.formats.sheets.columns import Row, Sheet, some
 from lab.formats.sheets.encodings import Report
 from lab.formats.sheets.military_words import arm_in, size_called, size_in, size_marked
 from lab.formats.sheets.side_names import SideReader, key
-from lab.formats.sheets.unit_rows import CHAIN_MARK, NOTHING, POSITIONS, unguarded
+from lab.formats.sheets.unit_rows import NOTHING, POSITIONS, chain_in, unguarded
 from lab.scenario.formations import MAX_DEPTH
 from lab.scenario.scenario import SIZES
 
@@ -24,6 +24,9 @@ _TOTAL = re.compile(r"(?i)(grand |sub-? ?)?totals?\b|итого|всего|summe
 # What a formation's row says of all that is under it.
 _INHERITED = ("side", "contingent", "arrives", "withdraws")
 _STEP = 4
+_CORPS = SIZES.index("corps")
+# What a database gives as the parent of a row at the top.
+_NO_PARENT = ("0", "-1", "root")
 
 
 @dataclass(eq=False)
@@ -32,6 +35,8 @@ class _Node:
     # It names a formation or a side, and is no unit.
     is_heading: bool = False
     is_side: bool = False
+    # Its kind was given only as a size, such as "Div".
+    is_sized: bool = False
     # How many headings follow each other from here.
     height: int = 0
     parent: "_Node | None" = None
@@ -58,6 +63,15 @@ class _Node:
         size = size_marked(self.row.cells.get("size", "")) or size_in(self.name) * self.is_heading
         return len(SIZES) if self.is_side else SIZES.index(size) if size else None
 
+    @property
+    def has_details(self) -> bool:
+        return self.is_placed or "strength" in self.row.cells
+
+    def outranks(self, other: "_Node") -> bool:
+        """Whether it is a corps or more, and the other is less, by what their cells or names say."""
+        own, theirs = (_size_of(each) for each in (self, other))
+        return bool(own and theirs) and _CORPS <= SIZES.index(own) > SIZES.index(theirs)
+
 
 def _given(row: Row, column: str) -> str:
     text = row.cells.get(column, "")
@@ -82,6 +96,8 @@ class Hierarchy:
         self._nest(nodes)
         self._follow_parents(nodes)
         self._make_chains(nodes)
+        if not self._is_export:
+            self._note_lone_corps(nodes)
         units = [node.row for node in self._with_leaders(nodes)]
         for text, names in self._notes.items():
             self._report(text.format(some(names)))
@@ -163,25 +179,47 @@ class Hierarchy:
 
     def _find_headings(self, nodes: list[_Node]) -> None:
         has_kinds = "kind" in self._sheet.columns
-        has_details = any(node.is_placed or "strength" in node.row.cells for node in nodes)
-        for node in nodes:
+        has_details = any(node.has_details for node in nodes)
+        is_owner = self._sides.knows if "side" in self._sheet.columns else self._sides.owns
+        for node, below in zip_longest(nodes, nodes[1:]):
             cells, kind = node.row.cells, _given(node.row, "kind")
             if size_called(kind) and not arm_in(kind):
                 cells.setdefault("size", cells.pop("kind"))
+                node.is_sized = True
             elif key(kind) in ("formation", "group", "heading"):
                 del cells["kind"]
-            elif kind or not (has_kinds or has_details):
+            elif self._heads(node, below):
+                self._note("These have no strength or position, and were read as formations: {}.", node)
+                cells.setdefault("size", size_in(cells.pop("kind")))
+            elif kind or not (has_kinds or has_details or is_owner(node.name)):
                 continue
             if "name" not in cells and (column := next((c for c in ("formation", "side") if c in cells), "")):
                 cells["name"] = cells.pop(column) if column == "formation" else cells[column]
-            is_bare = not node.is_placed and ("strength" not in cells or (has_kinds and _size_of(node)))
+            is_bare = not node.is_placed and (
+                "strength" not in cells or (has_kinds and ("size" in cells or _size_of(node)))
+            )
             node.is_heading = bool(node.name and is_bare)
-            node.is_side = node.is_heading and self._sides.knows(node.name)
+            node.is_side = node.is_heading and is_owner(node.name)
             if node.is_side:
                 cells["side"] = node.name
         height = 0
         for node in reversed(nodes):
             height = node.height = node.is_heading * (1 + height)
+
+    def _heads(self, node: _Node, below: _Node | None) -> bool:
+        """As a bare "Cav Corps" does the divisions that follow it with their strengths."""
+        if self._is_export or not below or node.is_hq or not size_in(_given(node.row, "kind")):
+            return False
+        return below.has_details and not node.has_details and node.outranks(below)
+
+    def _note_lone_corps(self, nodes: list[_Node]) -> None:
+        if {"formation", "parent", "chain"}.isdisjoint(self._sheet.columns):
+            for node, below in pairwise(nodes):
+                if not (node.has_members or node.is_heading or node.levels) and node.outranks(below):
+                    self._note(
+                        "These were read as single units: {}. To make one a formation, indent its units.",
+                        node,
+                    )
 
     def _nest(self, nodes: list[_Node]) -> None:
         by_parents = any("parent" in node.row.cells for node in nodes)
@@ -220,12 +258,18 @@ class Hierarchy:
         for node in nodes:
             if wanted := _given(node.row, column):
                 names = (latest.get((side, key(wanted) or wanted)) for side in (self._side_key(node), ""))
-                found = (ids.get(wanted) if column == "parent" else None) or next(filter(None, names), None)
+                # A column of numbers with a blank in it is saved by pandas as 1.0.
+                keys = (wanted, wanted.removesuffix(".0")) if column == "parent" else ()
+                found = next(filter(None, [*map(ids.get, keys), *names]), None)
                 sides = {self._side_key(node), self._side_key(found or node)} - {""}
                 if found and found is not node and len(sides) < 2:
                     node.parent, found.has_members = found, True
                     found.is_named = column == "formation"
                     del node.row.cells[column]
+                elif keys and (found is node or keys[1].lower() in _NO_PARENT) and ids:
+                    del node.row.cells[column]
+                elif keys and not found and keys[1].isdecimal() and ids:
+                    node.row.faults.append(f"Its parent, {wanted:.20}, is the id of no row.")
             remember(node)
 
     def _side_key(self, node: _Node) -> str:
@@ -249,6 +293,10 @@ class Hierarchy:
                 names += [*each.levels, *self._named_by(each)]
                 names += [each.name] * (each.has_members and not each.is_side)
             node.row.chain = tuple(dict.fromkeys(names))
+            if "side" not in node.row.cells and names and (side := self._sides.named_in(names[0])):
+                node.row.cells["side"] = side
+                told = self._notes.setdefault("Sides were told from names: {}.", [])
+                told += {f"{names[0]!r:.40} as {side}"}.difference(told[-1:])
         if "parent" in self._sheet.columns and "formation" in self._sheet.columns:
             self._join_chains(nodes)
         for node in nodes:
@@ -259,7 +307,7 @@ class Hierarchy:
         """The formations in a row's own cells."""
         row = node.row
         formation = unguarded(row.cells.get("formation", "")) if self._is_export else _given(row, "formation")
-        chain = _given(row, "chain").split(CHAIN_MARK) if self._is_export else _path(_given(row, "chain"))
+        chain = chain_in(_given(row, "chain")) if self._is_export else _path(_given(row, "chain"))
         if self._is_export and any(chain) and formation not in ("", *chain):
             self._note(
                 "These have a formation that is not in their chain, so the chain was not read: {}.", node
@@ -305,21 +353,26 @@ class Hierarchy:
                     self._note("These formations have no HQ, so their leaders were not kept: {}.", node)
 
     def _is_leaf(self, node: _Node) -> bool:
-        """With no column of kinds, a name that is set under another is all that a unit needs."""
+        """With no column of kinds, a name that is set under another is all that a unit needs.
+
+        A kind such as "Div" will do too, but a bare corps is more likely a formation yet to be filled.
+        """
+        if node.is_sized:
+            return node.has_details or bool(arm_in(node.name)) or (node.rank or 0) < _CORPS
         return "kind" not in self._sheet.columns and bool(node.parent or node.levels)
 
     def _with_kind(self, node: _Node) -> _Node:
-        if "kind" not in self._sheet.columns:
+        if node.is_sized or "kind" not in self._sheet.columns:
             arms = map(arm_in, [node.name, *reversed(node.row.chain)])
             node.row.cells["kind"] = next(filter(None, arms), "infantry")
-            self._notes[
-                "It has no 'kind' column. Kinds were told from names, and the rest are infantry."
-            ] = []
+            cause = "Some kinds are only sizes" if node.is_sized else "It has no 'kind' column"
+            self._notes[f"{cause}. Kinds were told from names, and the rest are infantry."] = []
         return node
 
 
 def _size_of(node: _Node) -> str:
-    return node.row.cells.get("size") or size_in(node.name)
+    cells = node.row.cells
+    return size_marked(cells.get("size", "")) or size_in(cells.get("kind", "")) or size_in(node.name)
 
 
 def _name_by_level(node: _Node, size: str) -> None:

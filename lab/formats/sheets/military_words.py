@@ -13,8 +13,9 @@ _ARMS = {
     "armoured_car": "armouredcar armoredcar armouredcars armoredcars",
     "tank": "tank tanks tk armour armor armoured armored armd panzer pz танки",
     "cavalry": "cavalry cav cavy cavalerie kavallerie kav caballeria horse hussars dragoons lancers "
-    "cuirassiers uhlans cossacks кавалерия конница кав",
-    "infantry": "infantry inf infy infanterie infanteria foot rifle rifles grenadiers fusiliers пехота пех",
+    "cuirassiers uhlans cossacks hussar dragoon lancer cuirassier cheval кавалерия конница кав",
+    "infantry": "infantry inf infy infanterie infanteria foot rifle rifles grenadiers fusiliers line ligne "
+    "jager jaeger landwehr militia tirailleurs voltigeurs highlanders marines пехота пех",
 }
 _SIZES = {
     "company": "company coy co cie kompanie squadron sqn battery bty рота",

@@ -6,6 +6,7 @@ import stat
 import warnings
 from collections.abc import Mapping
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from lab.engine.registry import find_rules
 from lab.formats.orbat_mapper.read import read_orbat, times_in
 from lab.formats.sheets.chains import Chain, add_formations, named_apart
 from lab.formats.sheets.columns import HEADERS, Row, Sheet, some
-from lab.formats.sheets.csv_tables import TextTable, parse_table
+from lab.formats.sheets.csv_tables import TextTable, parse_table, table_of
 from lab.formats.sheets.encodings import decode
 from lab.formats.sheets.hierarchy import Hierarchy
 from lab.formats.sheets.side_names import SideReader
@@ -28,7 +29,7 @@ from lab.scenario.scenario import Scenario
 KEY_SHEET = "Key"
 MAX_BYTES = 10_000_000
 _ZIP = b"PK\3\4"
-_MOST_FAULTS, _MOST_SHOWN = 200, 3
+_MOST_FAULTS, _MOST_SHOWN, _MOST_TITLE_LINES = 200, 3, 10
 # Blank ones too: a spreadsheet saves every cell that was ever formatted.
 _MOST_LINES, _MOST_CELLS = 100_000, 1_000_000
 
@@ -58,10 +59,12 @@ def read_units(
     text = None if content.startswith(_ZIP) else decode(content, source.name, encoding)
     if text is not None and _is_json(source, text):
         rows, exported = read_orbat(text, source.name, changed, when, notes.append), False
+        _keep_labels(scenario, changed, rows)
     elif when:
         raise BadInputError(f"{source.name} is a table, which has no timeline to choose a time from.")
     else:
-        rows, exported = _rows(source.name, _tables(source, text, notes), scenario, notes)
+        owners = SideReader(scenario.sides, allies=scenario.contingents)
+        rows, exported = _rows(source.name, _tables(source, text, owners, notes), scenario, owners, notes)
     sides = SideReader(changed.sides, [row.cells.get("side", "") for row in rows], exported=exported)
     _add(changed, source.name, rows, RowReader(changed, sides, notes.append), notes)
     # A file with no chain of command leaves the scenario's.
@@ -78,6 +81,17 @@ def timeline_of(path: str | os.PathLike[str]) -> list[tuple[str, str]]:
     content = _content(source)
     text = "" if content.startswith(_ZIP) else decode(content, source.name, None, lambda _: None)
     return times_in(text, source.name) if _is_json(source, text) else []
+
+
+def _keep_labels(before: Scenario, changed: Scenario, rows: list[Row]) -> None:
+    """ORBAT Mapper has no place for these, so a unit that comes back under its id keeps them."""
+    sides = SideReader(changed.sides)
+    for cells in (row.cells for row in rows):
+        if (unit := before.units.get(cells.get("id", ""))) and unit.side == sides.guess(cells["side"]):
+            if unit.unit_type and cells["kind"] in (unit.kind, *before.unit_types):
+                cells["kind"] = unit.unit_type
+            for column in (column for column in ("contingent", "leader") if getattr(unit, column)):
+                cells.setdefault(column, getattr(unit, column))
 
 
 def _is_json(source: Path, text: str) -> bool:
@@ -102,7 +116,7 @@ def _content(source: Path) -> bytes:
     return content
 
 
-def _tables(source: Path, text: str | None, notes: list[str]) -> dict[str, TextTable]:
+def _tables(source: Path, text: str | None, sides: SideReader, notes: list[str]) -> dict[str, TextTable]:
     """By sheet. A workbook has no `text`."""
     if text is None:
         # openpyxl is slow to import.
@@ -110,12 +124,12 @@ def _tables(source: Path, text: str | None, notes: list[str]) -> dict[str, TextT
 
         sheets = read_sheets(source, HEADERS)
     else:
-        sheets = {"": _csv(text, source.name)}
+        sheets = {"": _csv(text, source.name) or _outline(text, sides)}
     tables = {title: table for title, table in sheets.items() if table is not None}
     if not tables:
         raise BadInputError(
-            f"{source.name} has no row of column names. It needs 'side' and 'kind', and a position as 'hex', "
-            "as 'lon' and 'lat', or as 'place'. Export the order of battle to get a template."
+            f"{source.name} has no row of column names. It needs 'side' and 'kind', and may have 'hex', "
+            "'lon' and 'lat', or 'place'. Export the order of battle to get a template."
         )
     notes += [
         f"The sheet {title!r} was not read, since it is hidden or has no 'kind' column."
@@ -131,13 +145,22 @@ def _csv(text: str, name: str) -> TextTable | None:
     return next(filter(None, (parse_table(text, name, wanted) for wanted in HEADERS)), None)
 
 
+def _outline(text: str, sides: SideReader) -> TextTable | None:
+    """Names alone, a line each, indented under their side or its army. What comes before is a title."""
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    for first, ((_, line), (_, below)) in enumerate(pairwise(lines[:_MOST_TITLE_LINES])):
+        if sides.named_in(line) and below[0].isspace() and not line[0].isspace():
+            return table_of({0: ["name"]} | {number: [line] for number, line in lines[first:]})
+    return None
+
+
 def _rows(
-    name: str, tables: Mapping[str, TextTable], scenario: Scenario, notes: list[str]
+    name: str, tables: Mapping[str, TextTable], scenario: Scenario, sides: SideReader, notes: list[str]
 ) -> tuple[list[Row], bool]:
     """The units' rows, and whether the lab exported them."""
     if (count := sum(len(table.rows) for table in tables.values())) > MAX_UNITS + MAX_FORMATIONS:
         raise _too_many(name, count)
-    traits, sides = find_rules(scenario.rules).traits_type.model_fields, SideReader(scenario.sides)
+    traits = find_rules(scenario.rules).traits_type.model_fields
     is_export = all(COLUMNS.keys() <= set(table.header) for table in tables.values())
     units: list[Row] = []
     for title, table in tables.items():
@@ -205,7 +228,7 @@ def _add(scenario: Scenario, name: str, rows: list[Row], reader: RowReader, note
 
 def _repeated(scenario: Scenario, read: list[tuple[str, dict[str, Any]]]) -> list[str]:
     """The rows with no id that are like a unit in side, kind and name or, having none, in hex."""
-    had = {(u.side, u.kind, mark) for u in scenario.units.values() for mark in (u.name, u.at)}
+    had = {(u.side, u.unit_type or u.kind, mark) for u in scenario.units.values() for mark in (u.name, u.at)}
     return [
         where
         for where, row in read

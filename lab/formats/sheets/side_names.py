@@ -1,5 +1,6 @@
 """What the side column of an order of battle says, and which side that means."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Mapping
 
@@ -19,6 +20,11 @@ def side_labels(sides: Mapping[str, Side]) -> dict[str, str]:
     return names if distinct else {side: side for side in sides}
 
 
+def _is_form_of(word: str, name: str) -> bool:
+    """As "allied" is of "allies", and "japanese" of "japan"."""
+    return word.startswith(name[:-1]) if len(name) > 4 else word == name != ""
+
+
 class SideReader:
     """A side goes by its name, or by its id, which older exports hold.
 
@@ -26,8 +32,14 @@ class SideReader:
     """
 
     def __init__(
-        self, sides: Mapping[str, Side], words: Collection[str] = (), *, exported: bool = False
+        self,
+        sides: Mapping[str, Side],
+        words: Collection[str] = (),
+        *,
+        exported: bool = False,
+        allies: Collection[str] = (),
     ) -> None:
+        self._allies = {key(name): name for name in allies if key(name)}
         self.labels, self._exported = side_labels(sides), exported
         readings = {(bool(self._by_id(word)), bool(self._by_name(word))) for word in set(words)}
         self._has_ids, self._has_names = (True, False) in readings, (False, True) in readings
@@ -45,6 +57,20 @@ class SideReader:
 
     def knows(self, word: str) -> bool:
         return bool(self._by_name(word) or self._by_id(word))
+
+    def owns(self, word: str) -> bool:
+        """Whether it is a side or a contingent, either of which says whose a unit is."""
+        return self.knows(word) or key(word) in self._allies
+
+    def named_in(self, title: str) -> str:
+        """The one side or contingent that a title such as "Russian Army" tells of, if any."""
+        words = [key(word) for word in re.findall(r"\w+", title[:300])] + [key(title)]
+        found = [
+            name
+            for name in (*self.labels.values(), *self._allies.values())
+            if any(_is_form_of(word, key(name)) for word in words)
+        ]
+        return found[0] if len(found) == 1 else ""
 
     def guess(self, word: str) -> str:
         """The side that a word most likely means, or else the word."""

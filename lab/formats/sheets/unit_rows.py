@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -42,7 +42,6 @@ OPTIONAL_COLUMNS = {
     "contingent": "The ally that it belongs to.",
     "chain": "All its formations from the top, as 2nd Army > X Corps.",
 }
-CHAIN_MARK = " > "
 POSITIONS = ("hex", "lon", "lat", "place")
 OFF_MAP = "off map"
 # What a cell reads as if it holds a formula that was never worked out, or an error.
@@ -51,6 +50,7 @@ NO_VALUE = "\0"
 FORMULA = re.compile(r"'*\s*[=+\-@]")
 NOTHING = {"-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none"}
 _WORDS = ("id", "name", "formation", "leader", "note", "contingent")
+_MOST_STRENGTH = 1000
 _DAY_ZERO = date(1899, 12, 30)
 _SMALLEST_DAY_NUMBER, _BATTLE_DAYS = 1000, 100
 
@@ -59,6 +59,15 @@ def trait_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def chain_text(names: Iterable[str]) -> str:
+    """From the top down. A mark within a name is doubled."""
+    return " > ".join(name.replace(">", ">>") for name in names)
+
+
+def chain_in(text: str) -> list[str]:
+    return [name.replace(">>", ">") for name in text.split(" > ")]
 
 
 def unguarded(text: str) -> str:
@@ -154,6 +163,8 @@ class RowReader:
             values["kind"] = self._cards[kind].get("kind", kind)
             if values.setdefault("card", kind) != kind:
                 return [f"Its kind names the card {kind!r}, and its card is {values['card']!r}. Keep one."]
+        elif kind in self.scenario.unit_types:
+            return []
         elif kind and (own := self._cards.get(values.get("card", ""), {}).get("kind", kind)) != kind:
             return [f"The card {values['card']!r} is for {own}, and its kind is {kind}. Change one."]
         return []
@@ -234,6 +245,7 @@ class RowReader:
         if steps is not None:
             if calendar and text.isdecimal():
                 self._note_if_day_number(steps, calendar.start.date())
+                self._note_if_clock(text)
             return steps or None
         hint = f"{column} is {text!r:.40}. Give a whole number of {self._step_name}s"
         if not calendar:
@@ -257,6 +269,17 @@ class RowReader:
             self._report(
                 f"{number} was read as {self._step_name}s. If it is the date {start + timedelta(days)}, "
                 "which a spreadsheet may save so, write it in that form."
+            )
+
+    @cached_property
+    def _length(self) -> int:
+        return find_rules(self.scenario.rules)(self.scenario.setting()).length
+
+    def _note_if_clock(self, text: str) -> None:
+        """Soldiers write 16:30 as 1630."""
+        if re.fullmatch(r"([01]\d|2[0-3])[0-5]\d", text) and (text[0] == "0" or int(text) > self._length):
+            self._report(
+                f"{text} was read as {self._step_name}s. For the time of day, write {text[:2]}:{text[2:]}."
             )
 
     def _trait(self, name: str, text: str) -> Any:
@@ -325,4 +348,9 @@ def _whole(text: str) -> int | None:
 def _strength(text: str) -> int:
     if not (number := _whole(text)):
         raise BadInputError(f"strength is {text!r:.40}. Give a whole number, of 1 or more, in digits alone.")
+    if number > _MOST_STRENGTH:
+        raise BadInputError(
+            f"strength is {number:,}, and at most {_MOST_STRENGTH}. It counts the game's points, not men: "
+            "divide the column, or rename it to give each unit the strength of its kind."
+        )
     return number

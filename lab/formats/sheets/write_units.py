@@ -13,7 +13,7 @@ from lab.base.paths import as_path, write_bytes
 from lab.engine.registry import find_rules
 from lab.formats.sheets.read_units import KEY_SHEET
 from lab.formats.sheets.side_names import side_labels
-from lab.formats.sheets.unit_rows import CHAIN_MARK, COLUMNS, FORMULA, OFF_MAP, OPTIONAL_COLUMNS, trait_text
+from lab.formats.sheets.unit_rows import COLUMNS, FORMULA, OFF_MAP, OPTIONAL_COLUMNS, chain_text, trait_text
 from lab.scenario.scenario import SIZES, Scenario
 
 _NUMBERS = ("strength", "arrives", "withdraws")
@@ -50,7 +50,7 @@ def _rows(scenario: Scenario) -> list[list[Any]]:
         values = unit.model_dump() | {name: trait_text(value) for name, value in unit.traits.items()}
         values["hex"] = OFF_MAP if unit.at is None else grid.label(grid.cell(unit.at))
         values["side"], values["kind"] = sides[unit.side], unit.unit_type or unit.kind
-        values["chain"] = CHAIN_MARK.join(reversed(above)) if len(above := chain.of(unit)) > 1 else ""
+        values["chain"] = chain_text(reversed(above)) if len(above := chain.of(unit)) > 1 else ""
         rows.append([_legible(values.get(column) or "") for column in columns])
     return rows
 
