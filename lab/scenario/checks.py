@@ -1,5 +1,6 @@
 """What is wrong with a scenario, or looks like a slip."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from lab.board.hexes import Hex
@@ -41,6 +42,11 @@ def own_warnings(setting: Setting, units: Sequence[UnitSpec], length: int) -> It
     manned, grid = {unit.contingent for unit in units}, setting.board.grid
     for name in (name for name in setting.contingents if name not in manned):
         yield Problem(f"The contingent {name} has no units.")
+    goals = Counter((site.side, site.at) for site in setting.sites if site.kind == "objective")
+    for cell in (grid.cell(at) for (_, at), count in goals.items() if count > 1):
+        place = setting.board.describe(cell)
+        text = f"One side has several objectives at {place}. Keep one, and give it a value."
+        yield Problem(text, grid.label(cell))
     for site in setting.sites:
         if not site.formation and not site.deadline:
             continue

@@ -6,6 +6,7 @@ from pyproj import Geod
 from shapely import LineString, box, get_parts
 
 import lab
+from lab.board.raising import raised
 from lab.geo.regrid import bounds_of, regrid, rescaled
 from tests.geo.banks import regions
 from tests.geo.test_board_edits import between_columns
@@ -216,3 +217,27 @@ def test_layers_that_the_old_board_had_not_are_listed():
     assert [c.text.partition(",")[0] for c in conflicts] == [
         "The new ground has railways that the old had not"
     ]
+
+
+def test_ground_raised_by_hand_outlasts_layers_with_no_heights_and_other_heights_are_pointed_out():
+    bounds = (4.3, 50.62, 4.45, 50.7)
+    level = lab.Board.from_layers(bounds, hex_km=0.5)
+    scenario = lab.Scenario(raised(level, [(col, 9) for col in range(level.cols)], 25))
+    finer, notes = regrid(scenario, lab.Board.from_layers(bounds, hex_km=0.4))
+    assert at(finer.board, *level.lon_lat((10, 9))) in finer.board.grid.hex_set(finer.board.elevation > 15)
+    assert (finer.board.elevation.min(), notes) == (0, [])
+    [note] = regrid(scenario, raised(level, [(0, 0)], 1))[1]
+    assert "heights differ by up to 25 m" in note.text
+
+
+def test_sites_that_meet_keep_the_greater_objective_and_each_contingents_source():
+    scenario = lab.Scenario(lab.Board.blank(9, 9))
+    scenario.add_contingent("Prussians", side="blue")
+    scenario.add_supply((1, 1), side="blue")
+    scenario.add_supply((1, 1), side="blue", contingent="Prussians")
+    scenario.add_objective((4, 4), attacker="blue", name="Farm", deadline=50)
+    scenario.add_objective((4, 4), attacker="blue", name="Inn", value=3)
+    assert any("several objectives" in problem.text for problem in scenario.problems())
+    moved, [note] = regrid(scenario, scenario.board)
+    assert [(site.contingent, site.value) for site in moved.sites] == [("", 1), ("Prussians", 1), ("", 3)]
+    assert note.text.startswith("The objective Farm") and note.text.endswith("without its terms.")

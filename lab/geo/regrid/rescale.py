@@ -69,12 +69,7 @@ def rescaled(board: Board, bounds: Bounds, hex_km: float) -> Board:
     }
     fresh = Board(grid, np.zeros(grid.size, np.uint8), np.zeros(grid.size, np.float32), coverage=coverage)
     if board.relief is not None:
-        west, south, east, north = board.grid.extent
-        rows, cols = board.relief.shape
-        spots = [(north - y) / (north - south) * rows - 0.5, (x - west) / (east - west) * cols - 0.5]
-        fresh = with_heights(
-            fresh, sampler, ndimage.map_coordinates(board.relief, spots, order=1, mode="nearest")
-        )
+        fresh = with_heights(fresh, sampler, _relief_at(board, x, y))
     surveyed_bridges = any(f.role == "bridge" and not f.drawn for f in board.features)
     fresh = with_network(fresh, area, courses, items.get("bridge", []), roads_bridge=not surveyed_bridges)
     fresh = with_causeways(fresh, area)
@@ -88,6 +83,25 @@ def rescaled(board: Board, bounds: Bounds, hex_km: float) -> Board:
         chosen_thresholds=board.chosen_thresholds,
         layers=board.layers,
     )
+
+
+def _relief_at(board: Board, x: Floats, y: Floats) -> Any:
+    assert board.relief is not None
+    west, south, east, north = board.grid.extent
+    rows, cols = board.relief.shape
+    spots = [(north - y) / (north - south) * rows - 0.5, (x - west) / (east - west) * cols - 0.5]
+    return ndimage.map_coordinates(board.relief, spots, order=1, mode="nearest")
+
+
+def with_relief_of(old: Board, new: Board) -> Board:
+    """A board that has no heights, with those that were raised by hand on another. Its terrain stays."""
+    if old.relief is None or "rise" in old.coverage:
+        return new
+    if old.grid == new.grid:
+        return replace(new, elevation=old.elevation, relief=old.relief)
+    sampler = Sampler(GridArea(bounds_of(new), new.hex_km, new.grid))
+    pixels = _relief_at(old, *np.moveaxis(between(new.grid, old.grid, sampler.pixel_centres()), -1, 0))
+    return replace(with_heights(new, sampler, pixels), coverage=new.coverage)
 
 
 def with_elevation(board: Board, source: Any) -> Board:

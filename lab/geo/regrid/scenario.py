@@ -15,7 +15,7 @@ from lab.geo.readers.scans import rewarped
 from lab.geo.regrid.bridges import Hexsides
 from lab.geo.regrid.edits import CarriedEdits
 from lab.geo.regrid.ranges import rescale_ranges
-from lab.geo.regrid.rescale import between
+from lab.geo.regrid.rescale import between, with_relief_of
 from lab.geo.regrid.rescale import bounds_of as bounds_of
 from lab.geo.regrid.rescale import rescaled as rescaled
 from lab.scenario.directives import Directive
@@ -26,7 +26,9 @@ from lab.scenario.scenario import Scenario
 from lab.scenario.setting import MAX_RADIUS, Estimate, Site, UnitSpec
 
 _MOST_NAMED = 3
-_NOTABLE_SHARE = 0.02
+_NOTABLE_SHARE, _NOTABLE_METRES = 0.02, 5
+# Hexes that are larger than this, as a factor, smooth the relief of themselves.
+_SAME_RELIEF = 1.5
 _LAYER_NAMES = {
     "river": "rivers",
     "road": "roads",
@@ -51,6 +53,8 @@ def regrid(scenario: Scenario, new_board: Board, *, rescale: bool = False) -> tu
         raise BadInputError("The new board is all water. Choose an area with some land.")
     conflicts: list[Problem] = []
     new_board = _with_terrains_of(scenario.board, new_board)
+    if new_board.relief is None and not new_board.elevation.any():
+        new_board = with_relief_of(scenario.board, new_board)
     edited = new_board.painted or new_board.erased or any(feature.drawn for feature in new_board.features)
     # The scenario's own board, back from a GIS, has the edits already, and perhaps later ones.
     if not (edited and new_board.grid == scenario.board.grid):
@@ -58,6 +62,7 @@ def regrid(scenario: Scenario, new_board: Board, *, rescale: bool = False) -> tu
         new_board, conflicts = carried.board, carried.conflicts
     move = _Move(scenario, new_board)
     changes = _additions(scenario.board, new_board) + _terrain_changes(scenario.board, new_board)
+    changes += _relief_changes(scenario.board, new_board)
     if rescale and scenario.board.hex_km != new_board.hex_km:
         changes += rescale_ranges(move.scenario, scenario.board.hex_km / new_board.hex_km)
     return move.scenario, conflicts + move.conflicts + changes
@@ -97,6 +102,26 @@ def _terrain_changes(old: Board, new: Board) -> list[Problem]:
             text = f"{name.capitalize()} goes from {was:.0%} of the ground to {now:.0%}. See the thresholds."
             changes.append(Problem(text, blocks=False))
     return changes
+
+
+def _relief_changes(old: Board, new: Board) -> list[Problem]:
+    """Ground that was raised by hand is no layer, so other heights take its place."""
+    under = new.grid.cells_at(*between(old.grid, new.grid, old.grid.centres).T)
+    if new.hex_km > old.hex_km * _SAME_RELIEF or not (under >= 0).any():
+        return []
+    # Each old height is looked for in the new hex and round it, since the two grids do not line up.
+    ring = np.column_stack([np.arange(new.grid.size), new.grid.neighbour_table])[under[under >= 0]]
+    heights, was = np.where(ring >= 0, new.elevation[ring], np.nan), old.elevation[under >= 0]
+    gaps = np.maximum(was - np.nanmax(heights, axis=1), np.nanmin(heights, axis=1) - was)
+    if gaps.max() < max(_NOTABLE_METRES, np.ptp(was) / 5):
+        return []
+    where = new.grid.label(int(ring[gaps.argmax(), 0]))
+    text = f"The heights differ by up to {gaps.max():.0f} m, as at {where}. Any that you raised are not kept."
+    return [Problem(text, where, blocks=False)]
+
+
+def _terms(site: Site) -> tuple[int, int | None, str]:
+    return site.value, site.deadline, site.formation
 
 
 class _Move:
@@ -171,10 +196,13 @@ class _Move:
                     self.grid.disc(cell, int(np.ceil(self.old.hex_km / self.grid.hex_km))).tolist()
                 )
                 cell = min(sorted(track), key=lambda c: self.grid.distance(c, cell), default=cell)
-            key = (site.kind, site.side, cell, toward)
-            if key in kept:
-                self._conflict(f"{called} falls in the same hex as another, and they become one.", cell)
-            kept.setdefault(key, site.model_copy(update={"at": self.grid.hex(cell), "toward": toward}))
+            key = (site.kind, site.side, cell, toward, site.contingent)
+            if other := kept.get(key):
+                lesser, site = (other, site) if site.value > other.value else (site, other)
+                lost = ", without its terms" * (_terms(lesser) not in (_terms(site), (1, None, "")))
+                called = f"The {lesser.kind} {lesser.name}".strip()
+                self._conflict(f"{called} falls in the same hex as another, and they become one{lost}.", cell)
+            kept[key] = site.model_copy(update={"at": self.grid.hex(cell), "toward": toward})
         return list(kept.values())
 
     @cached_property

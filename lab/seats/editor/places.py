@@ -225,8 +225,10 @@ def _place(draft: Draft, cell: int) -> None:
     at, side, toolbox.cell = board.grid.hex(cell), None if toolbox.kind == "cut" else toolbox.side, cell
     if toolbox.kind == "cut" and not any(cell in pair for pair in board.rail_links):
         raise BadInputError(f"There is no railway at {board.describe(cell)}.")
-    if not any((site.kind, site.at, site.side) == (toolbox.kind, at, side) for site in scenario.sites):
+    ally = draft.ally if toolbox.kind == "supply" else ""
+    if not any(
+        (s.kind, s.at, s.side, s.contingent) == (toolbox.kind, at, side, ally) for s in scenario.sites
+    ):
         place = board.describe(cell).rpartition(" (")[0]
-        ally = draft.ally if toolbox.kind == "supply" else ""
         with draft.undo.step(f"the {_label(toolbox.kind).lower()}"):
             scenario.add_site(toolbox.kind, at, side=side, name=place[:200], contingent=ally)
