@@ -1,7 +1,7 @@
 """Directives and fronts as shapes for a painter, and directives in a few words."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -36,11 +36,11 @@ _FACINGS = 24
 _MOST_WORDED = 2000
 
 
-def waits_for(rules: RuleSet[Any], directive: Directive) -> str:
-    """Such as "from 7:00", or nothing for a directive that has begun."""
+def waits_for(rules: RuleSet[Any], directive: Directive, start: str = "") -> str:
+    """Such as "from 7:00", or nothing for a directive that has begun. `start` words its time otherwise."""
     when, parts = directive.when, []
     if directive.start:
-        parts.append(f"from {start_text(rules, directive.start).lower()}")
+        parts.append(f"from {start or start_text(rules, directive.start).lower()}")
     if when and when.taken:
         parts.append(f"on the taking {goal_name(rules.setting, when.taken, 'of')}")
     if when and when.enemy_near:
@@ -116,9 +116,19 @@ def front_shapes(view: View) -> list[Lines]:
 
 
 class DirectivePainter:
-    """`units` are those known, of both sides. A graphic starts from its own, and faces the others."""
+    """`units` are those known, of both sides. A graphic starts from its own, and faces the others.
 
-    def __init__(self, rules: RuleSet[Any], units: Iterable[Any], directives: Iterable[Directive]) -> None:
+    `dated` words a starting time, where the game's clock will not do.
+    """
+
+    def __init__(
+        self,
+        rules: RuleSet[Any],
+        units: Iterable[Any],
+        directives: Iterable[Directive],
+        dated: Callable[[int], str] | None = None,
+    ) -> None:
+        self._dated = dated
         self._rules, self._grid = rules, rules.setting.board.grid
         self._directives = list(directives)
         self._formations: dict[tuple[str, str], list[Any]] = {}
@@ -170,6 +180,8 @@ class DirectivePainter:
         start = points[0] - 6 * away if origin is None else self._point(origin)
         lines, spots, heads = _graphic(directive.kind, start, points, facing, size, self._km)
         _, wait, whole, reason = _words(self._rules, directive)
+        if self._dated and directive.start:
+            wait = waits_for(self._rules, directive, self._dated(directive.start))
         shapes: list[dict[str, Any]] = [
             {"style": style + " waiting" * bool(wait), "side": directive.side, "courses": courses}
             for style, courses in lines.items()
@@ -185,6 +197,7 @@ class DirectivePainter:
                 "text": " · ".join(filter(None, [name, wait])),
                 "spots": spots,
                 "minor": bool(directive.units),
+                "formation": directive.formation,
                 "tip": [whole, reason],
             },
         }

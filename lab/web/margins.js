@@ -63,7 +63,7 @@ export function margins(sheet, send, table) {
   const [setup, outcome] = [el("div.setup"), el("div.outcome")];
   const reserve = tray(table, send);
   const sky = skyLabel();
-  const node = el("div.margins", {}, zoom, sky.node, reserve.node, setup, outcome, key, credits, notice, hint);
+  const node = el("div.margins", {}, zoom, sky.node, reserve.node, setup, outcome, key, table.scaleBar?.node, credits, notice, hint);
   let fade = null;
 
   function update(frame, changed) {

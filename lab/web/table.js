@@ -1,5 +1,6 @@
 // The map table: lays the printed map, the overlays and the counters on Leaflet.
 import { el } from "./dom.js";
+import { scaleBar } from "./flat/scale_bar.ts";
 import { Geometry } from "./geometry.js";
 import { Pen, covers } from "./pen.js";
 import { framing } from "./pieces/camera.ts";
@@ -29,6 +30,7 @@ export class Table {
       node.style.zIndex = level;
       this.panes[name] = map.getPane("mapPane").appendChild(node);
     }
+    this.scaleBar = map.getContainer().matches(".sl-flat") ? scaleBar() : null;
     this.counters = new Pieces(this);
     this.onMove = () => {
       const corner = map.containerPointToLayerPoint([0, 0]);
@@ -159,6 +161,7 @@ export class Table {
     if (!this.frame) return;
     this.corner = this.map.containerPointToLayerPoint([0, 0]);
     this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name), this.frame.opacity);
+    this.scaleBar?.show(this.hexPx / this.geometry.km);
     this.counters.reset();
     [this.drawn, this.stale] = [{}, false];
     this.drawOverlays();
@@ -192,9 +195,9 @@ export class Table {
     if (glides) this.slide = { from: before.activity, began: now };
     if (changed.tiles || changed.underlay || changed.opacity || this.stale) this.redraw();
     else {
-      const moved = changed.overlays || changed.activity || changed.counters || changed.ghosts;
+      const moved = changed.overlays || changed.activity || changed.counters || changed.markers || changed.ghosts;
       if (moved || changed.pointing) this.drawOverlays();
-      if (moved || changed.markers || changed.selected || changed.controls || changed.places || changed.yours) this.drawCounters(hurried);
+      if (moved || changed.selected || changed.controls || changed.places || changed.yours) this.drawCounters(hurried);
     }
     if (glides) {
       this.counters.glideFrom(before.counters);
@@ -210,8 +213,8 @@ export class Table {
   }
 
   drawOverlays() {
-    const { overlays, activity, pointing, counters, ghosts } = this.frame;
-    const occupied = new Set(counters.filter((unit) => !unit.banner).map((unit) => unit.at));
+    const { overlays, activity, pointing, counters, markers, ghosts } = this.frame;
+    const occupied = new Set([...counters, ...markers].filter((unit) => !unit.banner).map((unit) => unit.at));
     const moving = this.slide ? sliding(this.slide.from, activity, (performance.now() - this.slide.began) / GLIDE_MS) : activity;
     const arrowed = (shape) => (this.sheet.styles[shape.style]?.some((pass) => pass.arrow) ? stoppingShort(shape, occupied) : shape);
     this.counters.shapes = [...overlays, ...(ghosts?.shapes ?? []), ...moving].map(arrowed);

@@ -42,7 +42,7 @@ def open_file(chromium):
 @pytest.fixture
 def game():
     """Two brigades share the town's hex, and a third stands next to them."""
-    scenario = api.Scenario(api.Board.blank(60, 50).with_label((30, 25), "Mukden", "city"))
+    scenario = api.Scenario(api.Board.blank(60, 50, 2).with_label((30, 25), "Mukden", "city"))
     for number, at, strength in (("7th", (30, 25), 3), ("8th", (30, 25), 4), ("9th", (30, 26), 5)):
         name = f"{number} Brigade"
         scenario.add_unit(
@@ -95,6 +95,9 @@ def test_zooming_in_goes_from_formations_to_units_to_everything(game, join, open
         assert (sorted(shown_labels(lab)), covered_labels(lab)) == (["Left Army", "MUKDEN"], [])
 
         zoom_to(lab, 80)
+        # At 80 px to a hex of 2 km.
+        expect(lab(".sl-scale-bar")).to_have_text("2 km")
+        expect(lab(".sl-scale-bar")).to_have_css("width", "80px")
         expect(lab.counter("7th")).to_have_attribute("data-units", "7th")
         expect(lab.counter("7th").locator(".sl-strength")).to_have_text("3")
         assert {"MUKDEN", "9th Brigade"} <= set(shown_labels(lab))

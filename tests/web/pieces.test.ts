@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { awayFrom, namer } from "../../lab/web/pieces/formations.ts";
+import { awayFrom, mergedInto, namer } from "../../lab/web/pieces/formations.ts";
 import { boxesAlong, Space } from "../../lab/web/pieces/space.ts";
 import { stacksOf, type Unit } from "../../lab/web/pieces/stacks.ts";
 
@@ -57,4 +57,5 @@ test("corps are named where there is room, and their armies where there is not",
   const units = ["I", "II", "III", "IV"].map((corps, i) => unit(corps, i, i < 2 ? "Left" : "Right", corps));
   expect(units.map(namer(units, 120_000))).toEqual(["I", "II", "III", "IV"]);
   expect(units.map(namer(units, 119_000))).toEqual(["Left", "Left", "Right", "Right"]);
+  expect([...mergedInto(units.slice(1, 3), namer(units, 119_000))]).toEqual(["blue/II", "blue/III"]);
 });

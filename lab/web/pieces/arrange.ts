@@ -1,9 +1,9 @@
 // Where each name goes. Counters, signs and arrowheads stay where they are, and the names take what is left,
 // the most important first.
 import type { Point } from "../table.js";
-import { awayFrom, type Group, groupsOf, namer, rears } from "./formations.ts";
+import { awayFrom, type Group, groupsOf, mergedInto, namer, rears } from "./formations.ts";
 import { scaleOf } from "./scales.ts";
-import { type Anchor, type Box, type Size, Space, type Spot } from "./space.ts";
+import { type Anchor, type Box, overlaps, type Size, Space, type Spot } from "./space.ts";
 import type { Stack, Unit } from "./stacks.ts";
 
 /** A name that wants a place. Its `kind` is a style of place name, "army", "unit", "arrow" or "plate". */
@@ -18,7 +18,8 @@ export interface Name {
   along?: { x: number; y: number; angle?: number }[];
   /** A lesson's own, which goes as far as it must. */
   needed?: boolean;
-  /** That of a directive which has not begun. */
+  /** Whose directive it names, and whether that has yet to begin. */
+  formation?: string;
   waits?: boolean;
   /** The hex of a place or a unit. */
   at?: number | null;
@@ -66,7 +67,7 @@ const REACH: Record<string, number> = {
 const USUAL_REACH = 25;
 const CHIEF_PLACES = ["city", "town", "summit", "measure"];
 // A river or a formation is not named twice within this distance.
-const REPEAT_PX = 120;
+const REPEAT_PX = 90;
 // A place's name misleads if it strays, so it crosses a line sooner than a formation's or an arrow's.
 const [CROSSING_PX, PLACE_CROSSING_PX] = [50, 18];
 const MOST_ANCHORS = 12;
@@ -105,7 +106,7 @@ export function arrange(
     if (!spot) return;
     const mayGo = (name.kind === "river" || name.kind === "arrow") && !name.needed;
     const others = named.get(`${name.side}/${name.text}`) ?? [];
-    if (mayGo && others.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < REPEAT_PX)) return;
+    if (mayGo && others.some((other) => overlaps(padded(other, REPEAT_PX), spot))) return;
     named.set(`${name.side}/${name.text}`, [...others, spot]);
     space.taken.add(spot);
     placed.set(name.key, { ...name, spot });
@@ -146,12 +147,15 @@ export function arrange(
   for (const name of scene.arrows) if (name.needed) put(name);
   if (scale !== "formations")
     for (const group of groups) if (group.formation && group.units.length > 1) putGroup("army", group);
-  for (const name of scene.arrows) if (!name.needed) put(name);
+  const merged = scale === "formations" ? mergedInto(scene.counters, nameOf) : new Set();
+  for (const name of scene.arrows)
+    if (!name.needed && !merged.has(`${name.side}/${name.formation}`)) put(name);
   for (const name of places) if (name.kind === "river" && !name.needed) put(name);
   for (const stack of stacks) {
     const [unit] = stack.units;
     const picked = scene.chosen.size === 1 && scene.chosen.has(unit.id) && !unit.seen;
-    if (scale !== "everything" && !(picked && scale === "formations" && unit.formation)) continue;
+    const close = scale === "everything" && (unit.strength || unit.seen);
+    if (!close && !(picked && scale === "formations" && unit.formation)) continue;
     const name = { key: `name/${stack.key}`, kind: "unit", text: unit.name, anchors: [padded(stack, edge)] };
     put({ ...name, at: unit.at }, [0, 1], picked ? 38 : undefined);
   }

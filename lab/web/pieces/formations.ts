@@ -37,6 +37,16 @@ export function namer(counters: Unit[], boardPx2: number): (unit: Unit) => strin
   return (unit) => nameAt(unit, depths.get(unit.side) ?? 0);
 }
 
+/** The formations, as side/name, that are parts of those which `nameOf` names. */
+export function mergedInto(counters: Unit[], nameOf: (unit: Unit) => string): Set<string> {
+  return new Set(
+    counters.flatMap((unit) => {
+      const { chain = [], side } = unit;
+      return chain.slice(chain.indexOf(nameOf(unit)) + 1).map((name) => `${side}/${name}`);
+    }),
+  );
+}
+
 function centralFirst(stacks: Group["stacks"]): Group["stacks"] {
   const step = Math.ceil(stacks.length / MOST_WEIGHED);
   const sample = stacks.filter((_, i) => i % step === 0);

@@ -12,7 +12,7 @@ export interface Shape {
   /** Those of a directive's graphic, as barb, tip and barb on the board's plane. */
   heads?: Point[][];
   /** A `minor` one is a detachment's. The `tip` is a directive in words, and its reason. */
-  label?: { text: string; spots?: Point[]; minor?: boolean; tip?: [string, string] };
+  label?: { text: string; spots?: Point[]; minor?: boolean; formation?: string; tip?: [string, string] };
   /** The overlay that it belongs to, if that is not the directives. */
   overlay?: string;
 }
@@ -28,6 +28,15 @@ export function arrowhead(line: Point[], length: number): Point[] {
     return [x - length * Math.cos(angle), y - length * Math.sin(angle)];
   };
   return [barb(SPREAD), [x, y], barb(-SPREAD)];
+}
+
+/** The part of an arrowhead that is within `length` of its tip. */
+export function tipOf(head: Point[], length: number): Point[] {
+  const [x, y] = head[1] ?? [0, 0];
+  return head.map(([u, v]) => {
+    const share = Math.min(1, length / (Math.hypot(u - x, v - y) || 1));
+    return [x + (u - x) * share, y + (v - y) * share];
+  });
 }
 
 export function stoppingShort(shape: Shape, occupied: Set<number | null>): Shape {

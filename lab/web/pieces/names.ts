@@ -83,6 +83,7 @@ export function arrowNames(table: Table, shapes: Shape[]): Name[] {
       kind: "arrow",
       waits: shape.style.endsWith("waiting"),
       text: label.text,
+      formation: label.formation,
       side,
     };
     const anchors = spots.map(([x, y], i) => ({ x, y, across: 4, down: 4, key: String(i) }));

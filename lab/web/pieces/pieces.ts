@@ -5,7 +5,7 @@ import { arrange, type Name, type Placed } from "./arrange.ts";
 import { type CounterNode, Faces, type Symbols } from "./faces.ts";
 import { FAN_COUNTER_PX, Fan, fanOut } from "./fan.ts";
 import { EASING, GLIDE_MS } from "./glide.ts";
-import type { Shape } from "./heads.ts";
+import { type Shape, tipOf } from "./heads.ts";
 import { showKinds } from "./key.ts";
 import { arrowNames, avoidedBy, frontOf, headsOf, type Place, placeNames, planePlacer } from "./names.ts";
 import { Panels } from "./panels.ts";
@@ -27,6 +27,8 @@ export interface PiecesFrame {
 }
 
 const LEADER_INK = "#4a4034";
+// So much of a large arrowhead is drawn over a counter that it runs under.
+const TIP_PX = 11;
 const NAMES_LAG_MS = 200;
 
 const paleOf = (frame: PiecesFrame) => [...frame.markers, ...(frame.ghosts?.counters ?? [])];
@@ -149,7 +151,7 @@ export class Pieces {
     const corner = { x: view.x - view.across, y: view.y - view.down };
     this.namedAt = performance.now();
     const shapes = [...this.shapes, ...this.graphics];
-    const heads = headsOf(table, shapes).map((head) => ({ ...head, box: boxRound(head.points) }));
+    const heads = headsOf(table, shapes);
     const pins = (table.signs.pins ?? []).filter(({ passing }) => !passing);
     faces.fit(hexPx, 2 * view.across);
     if (!this.places || this.places.own !== frame.places)
@@ -166,7 +168,7 @@ export class Pieces {
         .map((unit) => ({ unit, point: place(unit), front: frontOf(table, shapes, unit.id) })),
       chosen,
       obstacles: [
-        ...heads.map(({ box }) => box),
+        ...heads.map(({ points }) => boxRound(points)),
         ...pins.map(({ x, y, size }) => ({ x, y, across: size * 0.56, down: size * 0.56 })),
         ...this.panels.boxes.map((box) => ({ ...box, x: box.x + corner.x, y: box.y + corner.y })),
       ],
@@ -183,7 +185,8 @@ export class Pieces {
     for (const stack of stacks) cover.add(stack);
     this.heads.draw(
       heads
-        .filter(({ box }) => !this.lit && cover.touch(box))
+        .map((head) => (head.open ? { ...head, points: tipOf(head.points, TIP_PX) } : head))
+        .filter(({ points }) => !this.lit && cover.touch(boxRound(points)))
         .flatMap(({ points, side, open }) =>
           (open ? ["barbs-halo", "barbs"] : ["head"]).map((look) => ({
             points,
