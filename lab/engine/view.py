@@ -329,6 +329,8 @@ class View:
         return copied
 
     def _unit_rows(self) -> list[dict[str, Any]]:
+        setting = self.rules.setting
+        own = ["unit_type"] * bool(setting.unit_types) + ["contingent"] * bool(setting.contingents)
         return [
             {
                 "id": unit.id,
@@ -339,6 +341,7 @@ class View:
                 "leader": unit.leader,
                 "hex": None if unit.at is None else self.board.grid.hex(unit.at),
                 "strength": unit.strength,
+                **{name: getattr(unit, name, "") for name in own},
                 **self.rules.columns(unit),
             }
             for unit in self.pieces
