@@ -106,6 +106,54 @@ def test_a_room_that_opens_again_keeps_who_is_ready_and_leaves_a_minute_of_a_mis
     asyncio.run(play())
 
 
+def test_the_clock_goes_on_when_the_umpire_is_soon_back(monkeypatch):
+    async def play():
+        room, umpire, chief, *_ = classroom("realtime")
+        room.start()
+        umpire.send("play")
+        chief.seat.close()
+        assert room.clock.running
+        umpire.seat.close()
+        Page(room, "blue")
+        assert not room.clock.running
+        umpire = Page(room, "umpire")
+        assert room.clock.running
+        # His new connection may come before the old one is found to be dead.
+        again = Page(room, "umpire")
+        umpire.seat.close()
+        assert room.clock.running
+        again.send("pause")
+        again.seat.close()
+        umpire = Page(room, "umpire")
+        assert not room.clock.running
+        monkeypatch.setattr("lab.seats.classroom.class_game._RETURN_SECONDS", 0)
+        umpire.send("play")
+        umpire.seat.close()
+        Page(room, "umpire")
+        assert not room.clock.running
+        room.close()
+
+    asyncio.run(play())
+
+
+def test_the_umpire_is_told_that_a_bot_reads_no_report():
+    _, umpire, *_ = classroom()
+    for receiver, warned in ((LEFT, False), (RIGHT, True)):
+        frame = umpire.send("send_report", receivers=[receiver], text="Dust.", false=True)
+        assert ("The bot has that seat" in frame["notice"]["text"]) == warned
+
+
+def test_the_projector_says_why_its_map_is_empty_and_does_not_call_the_day_quiet():
+    room, umpire, *_ = classroom(friction=True)
+    umpire.send("step")
+    frame = Page(room, "projector").send("story", on=True)
+    assert "only what both sides know" in frame["classroom"]["words"]
+    assert "only what both sides know" not in umpire.look()["classroom"]["words"]
+    assert [line["text"] for line in frame["story"]["despatches"][0]["lines"]] == [
+        "No news that both sides have."
+    ]
+
+
 def test_a_failing_bot_pauses_the_turns_and_only_the_umpire_reads_why():
     room, umpire, chief, left, red = classroom()
     room.game.bots["blue"] = lambda view: 1 / 0

@@ -1,6 +1,7 @@
 """What a class's seats share: who plays, the turns, and whether the debrief is open."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
@@ -15,6 +16,8 @@ from lab.seats.game.viewer import Viewer
 
 MAX_NAME = 40
 _FASTEST_COURIER = 1000
+# An umpire who is away for longer finds the clock stopped, since the class may have moved on.
+_RETURN_SECONDS = 60
 
 
 class ClassGame:
@@ -49,6 +52,8 @@ class ClassGame:
         self.clock = clock_of(game)
         self.clock.is_hosted = True
         self._debriefing = False
+        self._umpires: list[Viewer] = []
+        self._plays_on_until = 0.0
         commanders = [name for name, place in self.places.items() if place.commander]
         self.turns = (
             Turns(game, commanders, self.players, deadline, self._changed) if game.rules.phases else None
@@ -69,6 +74,22 @@ class ClassGame:
         self.clock.loop = None
         if self.turns:
             self.turns.close()
+
+    def umpire_came(self, viewer: Viewer) -> None:
+        self._umpires.append(viewer)
+        self._play_on()
+
+    def umpire_left(self, viewer: Viewer, *, ran_clock: bool) -> None:
+        """The clock stops with the page that started it. It goes on at his other page, or his next."""
+        self._umpires = [each for each in self._umpires if each is not viewer]
+        if ran_clock:
+            self._plays_on_until = time.monotonic() + _RETURN_SECONDS
+            self._play_on()
+
+    def _play_on(self) -> None:
+        if self._umpires and self.clock.loop and time.monotonic() < self._plays_on_until:
+            self._plays_on_until = 0
+            self.clock.play(self._umpires[-1])
 
     def take(self, seat: str, name: str) -> None:
         if seat not in self.places:

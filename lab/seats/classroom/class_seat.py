@@ -22,6 +22,7 @@ from lab.seats.messages.game import AddBookmark, DropBookmark, Pause, Play, Play
 from lab.seats.seat import Seat
 
 _MOST_BOOKMARKS, _LONGEST_NOTE = 30, 200
+_ONLY_PUBLIC = "The map shows only what both sides know. The armies appear in the debrief."
 
 
 class ClassSeat(Seat):
@@ -39,12 +40,16 @@ class ClassSeat(Seat):
         room.on_rewind.append(self._start_again)
         if place.kind == "projector":
             room.projectors.append(self._follow)
+        if self._desk:
+            room.umpire_came(self._viewer)
 
     def close(self) -> None:
         room = self._room
         room.on_rewind = [each for each in room.on_rewind if each != self._start_again]
         room.projectors = [each for each in room.projectors if each != self._follow]
+        ran_clock = room.clock.is_run_by(self._viewer)
         super().close()
+        room.umpire_left(self._viewer, ran_clock=ran_clock)
 
     def _start_again(self) -> None:
         self._keep_up()
@@ -144,9 +149,10 @@ class ClassSeat(Seat):
             parts["desk"] = self._desk.frame()
         if turns:
             parts["running"] = turns.stage == "playing" and not room.debriefing
+        is_public = self.place.side is None and not (self._desk or room.debriefing)
         parts["classroom"] = {
             "player": room.players.get(self.place.name, ""),
-            "words": self._words(),
+            "words": f"{self._words()} {_ONLY_PUBLIC * is_public}".strip(),
             "open": room.debriefing,
             "over": room.game.outcome is not None,
             "back": viewer.cursor.looking_back,

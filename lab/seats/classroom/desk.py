@@ -62,7 +62,9 @@ class Desk:
             at=None if message.at is None else game.scenario.board.grid.hex(message.at),
             enemy=message.enemy,
         )
-        return f"Your {'false' if message.false else 'true'} report is sent."
+        unread = not any(game.commanders.players[name] for name in message.receivers)
+        note = " The bot has that seat, and takes no notice of reports." * unread
+        return f"Your {'false' if message.false else 'true'} report is sent.{note}"
 
     def announce(self) -> None:
         """A message to the umpire would be lost among all the others in his log."""

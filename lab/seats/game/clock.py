@@ -26,6 +26,7 @@ class Clock:
         self._task: asyncio.Task[None] | None = None
         # Who pressed Play. His alerts stop the clock, and only he hears why, since the reason may be secret.
         self._starter: Viewer | None = None
+        self._to_combat = False
         self._shared_parts = SharedParts(game)
         # In a class nobody is alone, even while the others' pages are closed.
         self.is_hosted = False
@@ -36,6 +37,10 @@ class Clock:
     @property
     def running(self) -> bool:
         return self._task is not None
+
+    def is_run_by(self, viewer: Viewer) -> bool:
+        """Whether he pressed Play, as against playing on only to the next combat."""
+        return viewer is self._starter and not self._to_combat
 
     def join(self, viewer: Viewer, page: Page) -> None:
         if not self._pages:
@@ -82,7 +87,7 @@ class Clock:
         self.pause()
         if not self._game.outcome:
             self._task = asyncio.get_running_loop().create_task(self._run(starter, to_combat))
-            self._starter = starter
+            self._starter, self._to_combat = starter, to_combat
 
     def pause(self) -> None:
         if self._task:
