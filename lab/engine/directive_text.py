@@ -10,7 +10,7 @@ from lab.base.words import capital, listed
 from lab.board.board import Board
 from lab.board.hexes import Hex
 from lab.engine.places import places_of
-from lab.scenario.directives import Directive
+from lab.scenario.directives import Condition, Directive
 from lab.scenario.setting import Setting
 
 _VERBS = {
@@ -47,6 +47,15 @@ def short_text(setting: Setting, directive: Directive) -> str:
     if " of " in first + last:
         return f"{verb}{' to a line' * (lead == 'to')} from {first} to {last}"
     return f"{verb} {f'{lead} ' * bool(lead)}{first}–{last}"
+
+
+def condition_text(setting: Setting, when: Condition) -> str:
+    """What a directive waits for, such as "after 25% losses"."""
+    if when.taken:
+        return f"on the taking {goal_name(setting, when.taken, 'of')}"
+    if when.enemy_near:
+        return f"if the enemy {goal_name(setting, when.enemy_near, 'nears')}"
+    return f"after {when.losses:.0%} losses" if when.losses else f"after {when.event}"
 
 
 def reason_text(setting: Setting, directive: Directive) -> str:

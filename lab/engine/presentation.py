@@ -89,6 +89,10 @@ class Presentation(Generic[S]):
         """An event for the log. The lab then puts a place's name for its hex, and for any "hex 0412"."""
         return event.text
 
+    def veiled(self, event: Event, unseen: Mapping[str, str]) -> Event:
+        """A combat, for a commander under friction who cannot see the enemies `unseen`: their names by id."""
+        return event
+
     def round_of(self, event: Event) -> Round:
         """Who fought in a combat, and what came of it. Without them, the lab looks at who stood there."""
         data = event.data
@@ -131,6 +135,10 @@ class DesignAids:
     def warnings(self, units: Sequence[UnitSpec]) -> list[Problem]:
         """What a designer may not have meant, such as units out of supply. Asked of faulty units too."""
         return []
+
+    def usual_figures(self, side: str, kind: str) -> Mapping[str, int]:
+        """The `range`, `sight` and `zoc` of a kind, for the form of a type that is based on it."""
+        return {}
 
     def reference(self) -> list[tuple[str, Table]]:
         """The tables that players of a printed game need, with their titles."""

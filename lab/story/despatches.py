@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any
 
 from lab.base.words import day_text
+from lab.engine.commanders.knowledge import PublicView
 from lab.engine.game import Game
 from lab.engine.moments import Moment, Moments
 from lab.engine.ruleset import RuleSet
@@ -30,7 +31,16 @@ _FEW_STEPS, _PERIODS = 48, 20
 _ROUND_STEPS = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 3600)
 _DAY, _HOUR = 1440, 60
 # The order in which a despatch is read. The rules' own news comes after the fighting.
-_ORDER = {"event": 0, "weather": 0, "fight": 1, "sighting": 3, "march": 4, "orders": 5, "outcome": 6}
+_ORDER = {
+    "event": 0,
+    "weather": 0,
+    "fight": 1,
+    "air": 1,
+    "sighting": 3,
+    "march": 4,
+    "orders": 5,
+    "outcome": 6,
+}
 _NO_MOMENT = ("outcome", "march", "sighting", "weather", "quiet")
 
 
@@ -167,7 +177,9 @@ def write(period: Period) -> Despatch:
             topics[line.topic] += 1
     chosen.sort(key=lambda line: _ORDER.get(line.topic, 2))
     end = period.after.time
-    quiet = Line("quiet", "No fighting, and no movement of note.", "", 0, end)
+    is_public = isinstance(period.after, PublicView)
+    nothing = "No news that both sides have." if is_public else "No fighting, and no movement of note."
+    quiet = Line("quiet", nothing, "", 0, end)
     titles = _titles(period.rules, period.start, end)
     chosen = chosen or [quiet]
     return Despatch(*titles, period.start, end, tuple(chosen), _tally(period, fought, chosen))
@@ -188,7 +200,13 @@ def _news(period: Period) -> list[Line]:
         lines.append(line(topic, text, why, each.weight + each.strength / period.army, each.event))
     by_kind: dict[str, list[Event]] = {}
     for event in period.events:
-        if event.kind in (*rules.key_events, "event", "weather", "arrival") and event.kind not in covered:
+        is_news = (
+            event.kind in (*rules.key_events, "event", "weather", "arrival") and event.kind not in covered
+        )
+        # Under friction, a subordinate's news comes late, as his report.
+        if is_news or (
+            event.kind == "report" and event.data.get("of") in (*rules.key_events, *rules.loss_events)
+        ):
             by_kind.setdefault(event.kind, []).append(event)
     for kind, events in by_kind.items():
         texts = list(dict.fromkeys(told(rules, event) for event in events))

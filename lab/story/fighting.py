@@ -10,7 +10,7 @@ from lab.engine.places import parted
 from lab.engine.state import Event
 from lab.story.lines import Line, Period
 
-# As shares of an army: a fight that changed nothing, each hex taken, and one at an objective.
+# As shares of an army: a fight that changed nothing, each hex taken, and ground taken at an objective.
 _ANY_FIGHT, _GROUND, _OBJECTIVE = 0.012, 0.012, 0.03
 _MOST_REASONS = 2
 _LEAST_REASON = 0.15
@@ -62,7 +62,17 @@ def fighting(period: Period, fought: list[Combat]) -> list[Line]:
         else:
             area = next((at for at in areas if period.grid.distance(int(at), cell) <= _NEAR_HEXES), cell)
         areas.setdefault(area, []).append(combat)
-    return [_line(period, group) for group in areas.values()]
+    return [*(_line(period, group) for group in areas.values()), *_in_the_air(period, fought)]
+
+
+def _in_the_air(period: Period, fought: list[Combat]) -> list[Line]:
+    """Without it, a despatch would count losses that it gave no cause for."""
+    aloft = [combat for combat in fought if not combat.event.hex]
+    if not (lost := total(aloft)):
+        return []
+    text, first = f"There was fighting in the air. {losses_text(period, aloft, lost)}", aloft[0]
+    weight = lost.total() / period.army
+    return [Line("air", text, "", weight, first.event.time, first.event.phase, fight=first.serial)]
 
 
 def _line(period: Period, fought: list[Combat]) -> Line:
@@ -71,15 +81,15 @@ def _line(period: Period, fought: list[Combat]) -> Line:
     where, side = period.places.at(cell), main.round.side
     taken = {combat.event.hex for combat in fought if combat.round.advanced}
     at_goal = any(period.grid.distance(cell, goal) <= 1 for goal in period.rules.setting.objective_cells)
-    weight = _ANY_FIGHT + _GROUND * len(taken) + _OBJECTIVE * at_goal + lost.total() / period.army
+    # Losses at an objective count double. Its mere nearness must not put stray shots before a battle.
+    weight = _ANY_FIGHT + _GROUND * len(taken) + _OBJECTIVE * (at_goal and bool(taken))
+    weight += (1 + at_goal) * lost.total() / period.army
     if side is None:
         text, why = (
             f"There was fighting {where}.",
             period.places.named(period.rules.tell(main.event), main.event.hex),
         )
     else:
-        if all(not combat.round.losses and not combat.round.retreated for combat in fought):
-            weight = min(weight, _ANY_FIGHT + _OBJECTIVE * at_goal)
         text, why = _account(period, fought, side, where)
     return Line("fight", text, why, weight, main.event.time, main.event.phase, main.event.hex, main.serial)
 

@@ -1,12 +1,16 @@
 """Several commanders on a side: whose orders count, what each knows, and how long word takes."""
 
 import json
+import re
 
 import pytest
 
 import lab
+from lab.draw.story import step_data
 from lab.engine.commanders.chart import PUBLIC, mailbox
 from tests.armies import CHIEF, LEFT, RED, RIGHT, armies
+from tests.rules.wego.steppe import loaded, steppe
+from tests.story.walks import walk
 
 RULES = pytest.mark.parametrize("rules", ["realtime", "wego"])
 PLAYERS = {CHIEF: "Ann", LEFT: "Bo", RIGHT: "Cy", RED: "Di"}
@@ -141,6 +145,43 @@ def test_a_false_report_looks_like_a_true_one_and_stays_on_the_map_while_out_of_
     ]
     assert false.view(RIGHT).markers == []
     assert false.view().events[-1].text.startswith("Your false report.")
+
+
+def test_shelling_names_no_enemy_that_only_a_colleague_sees():
+    scenario = steppe(
+        ("b", "infantry", (4, 13), {"formation": "Left", "name": "Rifles"}),
+        ("bg", "artillery", (4, 13), {"formation": "Left", "name": "Mortars"}),
+        ("be", "infantry", (4, 7), {"formation": "Right"}),
+        ("rg", "artillery", (4, 6), {"name": "Howitzers"}),
+    )
+    game = loaded(scenario, indirect=1)
+    game.commanders.appoint(PLAYERS, 1)
+    game.order("rg", "bombard", target=(4, 13))
+    game.order("bg", "bombard", target=(4, 6))
+    game.step()
+
+    def shelling(viewer):
+        return sorted((e for e in game.view(viewer).events if e.data.get("way") == "indirect"), key=str)
+
+    assert ["Howitzers" in event.text for event in shelling("blue")] == [True, True]
+    suffered, fired = shelling(LEFT)
+    assert suffered.text.startswith("An unseen enemy shelled Rifles")
+    assert fired.text.startswith("Mortars shelled")
+    assert fired.text.endswith("with no result seen.")
+    assert not re.search("Howitzers|'rg'", str(game.view(LEFT).events))
+    assert ("from" in suffered.data, "loss" in fired.data) == (False, False)
+    steps = [step_data(game, step) for fight in (0, 1) for step in walk(game, LEFT, fight)]
+    assert "Howitzers" not in json.dumps(steps)
+
+
+@pytest.mark.parametrize(
+    ("when", "words"),
+    [({"losses": 0.25}, "after 25% losses"), ({"enemy_near": (2, 30)}, "if the enemy nears hex 0230")],
+)
+def test_a_letter_says_what_its_directive_waits_for(when, words):
+    game = class_game("wego", None)
+    game.commanders.give(CHIEF, [lab.Order.direct("blue", "Left", "advance", to=(9, 9), when=when)])
+    assert received(game, LEFT) == [(0, f"Left: Advance to hex 0909, {words}.")]
 
 
 @RULES

@@ -8,6 +8,7 @@ from lab.seats.rights import Role
 from lab.story import despatches as writing
 from lab.story.despatches import Despatch, weightiest
 from lab.story.lines import Line
+from tests.rules.wego.steppe import BLANK, loaded, steppe, turn
 from tests.seats.pages import Page
 from tests.story.battles import crossing, firefight
 
@@ -33,6 +34,43 @@ def test_each_turn_that_has_ended_has_a_despatch():
         "Our Guards fired on the enemy’s Rifles at Mill. The enemy lost 1 strength, and we lost none.",
         "Suppressed, and about to flee: the enemy’s Rifles.",
     ]
+
+
+def test_stray_shots_at_an_objective_come_after_a_fight_that_cost_something():
+    far = [(f"b{n}", "infantry", (n, 28)) for n in range(10, 18)]
+    pairs = [("b", "infantry", (4, 10)), ("r", "infantry", (4, 9)), ("bg", "artillery", (14, 15))]
+    board = BLANK.with_label((4, 9), "Mill", "hamlet").with_label((14, 9), "Ford", "hamlet")
+    scenario = steppe(*pairs, ("r2", "infantry", (14, 9)), *far, board=board)
+    scenario.add_site("objective", at=(14, 9), side="blue")
+    game = loaded(scenario, fire=[1, 1, 1, 6, 6, 6, 6, 6])
+    turn(game, ("b", "fire", (4, 9)), ("bg", "bombard", (14, 9)))
+    fights = [line for line in lab.despatches(game)[0].lines if line.topic == "fight"]
+    assert [(line.hex, "lost" in line.text) for line in fights] == [("0409", True), ("1409", False)]
+
+
+def test_losses_in_the_air_have_a_line():
+    game = loaded(steppe(("ba", "aircraft", None, {"card": "fighter"}), ("ra", "aircraft", None)), dogfight=1)
+    turn(game, ("ba", "intercept", None), ("ra", "scout", (4, 9)))
+    [line] = [line for line in lab.despatches(game, "blue")[0].lines if line.topic == "air"]
+    assert line.text == "There was fighting in the air. We lost 1 strength, and the enemy 3."
+    assert game.view("blue").events[line.fight].data["way"] == "dogfight"
+
+
+def test_a_shaken_formation_weighs_by_its_size_and_its_chief_reads_of_it_when_the_report_comes():
+    left = [(key, "infantry", at, {"formation": "Left"}) for key, at in (("b", (4, 10)), ("b2", (4, 12)))]
+    game = loaded(steppe(*left, ("r", "infantry", (4, 9)), halt_losses=0.01), fire=1)
+    game.commanders.appoint({"blue/": "Ann", "blue/Left": "Bo", "red/": "Di"}, 30)
+    turn(game, ("b", "hold_fire", None), ("r", "fire", (4, 10)))
+    turn(game, ("r", "hold_fire", None))
+    view, (first, _) = game.view_at(0, "blue"), lab.despatches(game, "blue")
+    army, left = (sum(u.strength for u in view.pieces if u.side == "blue" and u.id != k) for k in ("", "bq"))
+    lost = next(e.data["loss"] for e in game.view("blue").events if e.kind == "fire")
+    [shaken] = [line for line in first.lines if line.topic == "morale"]
+    assert shaken.weight == pytest.approx(0.03 + (left - lost) / army)
+    reports = [
+        [line.text for line in d.lines if line.topic == "report"] for d in lab.despatches(game, "blue/")
+    ]
+    assert reports == [[], [f"Left reports, from Turn 1: {shaken.text}"]]
 
 
 def test_the_three_moments_are_the_weightiest_but_not_three_of_a_kind():

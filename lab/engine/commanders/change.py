@@ -243,7 +243,9 @@ class Change:
         for event, to in news + (list(self.reports) if position >= end else []):
             if sender in to and receiver not in to:
                 lead = f"{self.chart.title(sender)} reports, from {self._rules.clock(event.time)}: "
-                self._tell(receiver, "report", lead * (event.kind != "report") + event.text, {}, event.hex)
+                relayed = event.kind == "report"
+                data = dict(event.data) if relayed else {"of": event.kind}
+                self._tell(receiver, "report", lead * (not relayed) + event.text, data, event.hex)
 
     def obey(self, name: str, index: int, directive: dict[str, Any]) -> dict[str, IllegalOrderError]:
         """A commander carries out the directive that is at `index` in his mail."""

@@ -303,8 +303,8 @@ class Commanders:
                 before = after
             elif moment is not history.moments[history.position]:
                 before = self._look(history.state, self._opening())
-            witnesses = Witnesses(rules, change.chart, before, after)
-            change.reports = list(map(witnesses.told, change.reports))
+            witnesses = Witnesses(rules, change.chart, before, after, history.state.units | state.units)
+            change.reports = [told for report in change.reports for told in witnesses.told(report)]
             if not self._referee.is_setting_up(state):
                 change.reports += witnesses.look(state)
             if stepped and self._referee.bots_think(state):

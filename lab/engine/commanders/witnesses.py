@@ -23,7 +23,10 @@ def with_public(rules: RuleSet[Any], report: Report, *, friction: bool) -> Repor
 
 
 class Witnesses:
-    """`before` and `after` are what each commander's own troops know, on either side of a change."""
+    """`before` and `after` are what each commander's own troops know, on either side of a change.
+
+    `units` are all that were in play on either side of it.
+    """
 
     def __init__(
         self,
@@ -31,20 +34,36 @@ class Witnesses:
         chart: Chart,
         before: Mapping[str, CommanderView],
         after: Mapping[str, CommanderView],
+        units: Mapping[str, Any],
     ) -> None:
         self._rules, self._chart, self._before, self._after = rules, chart, before, after
-        self._grid = rules.setting.board.grid
+        self._grid, self._units = rules.setting.board.grid, units
 
-    def told(self, report: Report) -> Report:
+    def told(self, report: Report) -> list[Report]:
         """With the commanders who learn of it. Each has sightings and directives of his own."""
-        if report.event.kind in ("sighting", "directive"):
-            return report
-        names = [
-            name
+        event, to = report
+        if event.kind in ("sighting", "directive"):
+            return [report]
+        known = {
+            name: self._as_seen(name, commander.side, event)
             for name, commander in sorted(self._chart.table.items())
-            if commander.side in report.to and self._learns(name, commander.side, report)
-        ]
-        return Report(report.event, (*report.to, *names))
+            if commander.side in to and self._learns(name, commander.side, report)
+        }
+        whole = Report(event, (*to, *(name for name, seen in known.items() if seen is event)))
+        return [whole, *(Report(seen, (name,)) for name, seen in known.items() if seen is not event)]
+
+    def _as_seen(self, name: str, side: str, event: Event) -> Event:
+        """His troops may shell, or be shelled by, an enemy that only a colleague's can see."""
+        if event.kind not in self._rules.combat_events:
+            return event
+        named = (self._units.get(event.data.get(part, "")) for part in ("unit", "target"))
+        unseen = {
+            unit.id: unit.name
+            for unit in named
+            if unit and unit.side != side
+            if not any(unit.id in views[name].known.units for views in (self._before, self._after))
+        }
+        return self._rules.veiled(event, unseen) if unseen else event
 
     def _learns(self, name: str, side: str, report: Report) -> bool:
         event, views = report.event, (self._before[name], self._after[name])

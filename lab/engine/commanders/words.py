@@ -5,7 +5,7 @@ from typing import Any
 
 from lab.board.hexes import HexLike
 from lab.engine.commanders.chart import Chart
-from lab.engine.directive_text import reason_text, short_text
+from lab.engine.directive_text import condition_text, reason_text, short_text
 from lab.engine.edits import PREFIX
 from lab.engine.event_text import start_text
 from lab.engine.orders import CANCEL, DIRECT, Order
@@ -34,7 +34,8 @@ def directive_words(rules: RuleSet[Any], directive: Directive) -> str:
     who = f"Part of {directive.formation}" if directive.units else directive.formation or "Units"
     press = {"cautious": ", with caution", "all_out": ", at all costs"}.get(directive.press, "")
     wait = f", from {order_time(rules, directive.start)}" if directive.start else ""
-    wait += ", when its condition holds" * bool(directive.when) + ", next" * bool(directive.after)
+    wait += f", {condition_text(rules.setting, directive.when)}" if directive.when else ""
+    wait += ", once its present task is done" * bool(directive.after)
     what, why = short_text(rules.setting, directive), reason_text(rules.setting, directive)
     return f"{who}: {what}{press}{wait}. {why}".strip()
 
@@ -60,7 +61,7 @@ def order_words(rules: RuleSet[Any], orders: Sequence[Order], names: Mapping[str
         value = next((value for name, value in alike[0].args.items() if name != "via"), None)
         what = f", {value if isinstance(value, str) else _place(rules, value)}" if value else ""
         lines.append(f"{who}: {labels[kind]}{what}.")
-    return " ".join(lines)
+    return "\n".join(lines)
 
 
 def letter_heading(rules: RuleSet[Any], chart: Chart, event: Event) -> str:

@@ -10,6 +10,7 @@ from lab.engine.state import Event
 from lab.rules.wego.simulation.fog import sees
 from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.state import TurnState
+from lab.rules.wego.simulation.volley import VERBS
 
 # For each way of firing: its stage of an engagement, and how a side did harm by it.
 _WAYS = {
@@ -42,6 +43,23 @@ def _defences(event: Event) -> list[tuple[str, int]]:
     """From such as "3 = 1 card, +1 defending, +1 trench (K10)", or "1, from its card"."""
     words = _working(event).get("Defence", "").replace(", from its card", " card").rpartition(" = ")[2]
     return [(name.strip(), int(points)) for points, name in re.findall(r"([+-]?\d+) ([^,(]+)", words)]
+
+
+def veiled(ground: Ground, event: Event, unseen: Mapping[str, str]) -> Event:
+    """As the rules tell a whole side of fire from, or on, a unit that it cannot see."""
+    data, text = event.data, event.text
+    if data.get("unit") in unseen and data.get("from"):
+        hidden = {"unit", "from", "working"}
+        text = "An unseen enemy" + text.removeprefix(unseen[data["unit"]])
+    elif data.get("target") in unseen and data["way"] == "indirect":
+        hidden, verb = {"target", "loss", "defence", "chance", "working"}, VERBS["indirect"]
+        firer = text.partition(f" {verb} {unseen[data['target']]}")[0]
+        text = (
+            f"{firer} {verb} {ground.board.describe(ground.grid.cell(str(event.hex)))}, with no result seen."
+        )
+    else:
+        return event
+    return event._replace(text=text, data={key: each for key, each in data.items() if key not in hidden})
 
 
 def round_of(ground: Ground, event: Event) -> Round:
@@ -133,6 +151,10 @@ def headlines(ground: Ground, events: Sequence[Event], units: Mapping[str, Any])
                 text, who = f"{text} {len(fled)} units of", listed(unit.formation for unit in fled)
             share = sum(unit.strength for unit in fled) / 6
             found.append(Headline(("suppressed",), text, routed[fled[0].id], "", 0, share, side, who))
+    for event in (event for event in events if event.kind == "morale"):
+        shaken = event.data["side"], event.data["formation"]
+        left = sum(unit.strength for unit in units.values() if (unit.side, unit.formation) == shaken)
+        found.append(Headline(("morale",), event.text, event, "", 0.03, left))
     return found
 
 
