@@ -83,9 +83,12 @@ export function sidebar(sheet, send, table, more = {}) {
   let [resolving, over] = [false, false];
 
   function update(frame, changed) {
-    if (changed.counters || changed.selected || changed.controls || changed.delegation || changed.directives || changed.advice) pages.Forces.update(frame);
+    if (changed.counters || changed.selected || changed.controls || changed.delegation || changed.directives || changed.advice || changed.briefing) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
     if (changed.story || changed.timeline) pages.Story.update(frame);
+    // After a dropped connection, the host no longer knows which tab is open.
+    if (changed.charts && !Object.keys(frame.charts).length && !frame.curtain && shown === "Review") send({ do: "chart", on: true });
+    if (changed.story && !frame.story && !frame.curtain && shown === "Story") send({ do: "story", on: true });
     if (changed.panel) detail.update(frame);
     if (changed.branches || changed.bookmarks || changed.charts || changed.umpire || changed.turningPoints) pages.Review.update(frame);
     if (changed.status) pages.Score.update(frame);

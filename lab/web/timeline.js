@@ -37,8 +37,8 @@ export function timeline(sheet, send) {
     node.hidden = !frame.timeline;
     if (!frame.timeline) return ticks.replaceChildren((ticks.shown = ""));
     const [first, last] = frame.timeline.span;
-    // The track grows in leaps, so that the marks need not move every frame.
-    const end = last - first < 40 ? last : first + Math.ceil((last - first) / 20) * 20;
+    // In real time the track grows in leaps, so that the marks need not move every frame.
+    const end = phases || last - first < 40 ? last : first + Math.ceil((last - first) / 20) * 20;
     if (slider.max !== String(end)) Object.assign(slider, { min: first, max: end });
     if (!dragging) slider.value = frame.timeline.at;
     const notes = frame.bookmarks.filter((mark) => "stop" in mark).map((mark) => [mark.stop, "note"]);

@@ -41,6 +41,7 @@ export function classroom(
   function arrange(now: boolean, frame: ClassFrame): void {
     tab("Debrief")?.toggleAttribute("hidden", !frame.debrief);
     tab("Messages")?.toggleAttribute("hidden", now);
+    bar?.node.classList.toggle("sl-debriefing", now);
     const front = now ? "Debrief" : umpire ? "Seats" : projector ? "Log" : open && "Forces";
     if (front) tab(front)?.click();
     open = now;

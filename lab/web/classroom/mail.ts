@@ -6,6 +6,8 @@ import { choice, classForm, field, messageBox, submitButton } from "./fields.ts"
 import type { Choices, Letter, Tab } from "./parts.ts";
 
 const EVERYONE = "";
+// The last letter that was read. It outlasts the tab, which is built anew as the debrief opens or closes.
+let read = -1;
 
 export function mailPage(
   receivers: Choices,
@@ -22,7 +24,7 @@ export function mailPage(
   }
   const form = classForm(write, text, el("div.class-row", {}, field("To", to), submitButton("Send")));
   const node = el("div.page", { hidden: true }, form, list);
-  let [letters, read]: [Letter[], number] = [[], -1];
+  let letters: Letter[] = [];
 
   function count(): void {
     const last = letters.at(-1)?.index ?? -1;
