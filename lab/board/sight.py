@@ -14,7 +14,8 @@ from lab.board.terrain import TERRAINS
 COVER = ("dunes", "forest", "town")
 # The work of tracing sight grows with the cube of its range.
 LONGEST_SIGHT = 30
-_BLOCK = 256
+# Sight is traced for a square of so many hexes a side at once.
+_BLOCK = 8
 # In hexes, summed over a table's entries.
 _KEPT, _KEPT_IN_BLOCKS = 1_000_000, 12_000_000
 
@@ -74,7 +75,7 @@ class Sight:
             cover = cover + own.cover * board.terrain_mask(own.name)
         self._eyes, self._tops = ground + heights.eye, ground + cover
         self._elevation = board.elevation
-        self._blocks: Memo[tuple[int, int], Cells] = Memo(self._look_round, _KEPT_IN_BLOCKS, np.size)
+        self._blocks: Memo[tuple[int, int, int], Cells] = Memo(self._look_round, _KEPT_IN_BLOCKS, np.size)
         # The hexes within a radius; those of them in sight; and those less the middle one.
         self.disc = Memo(self._disc, _KEPT, len)
         self.within = Memo(self._within, _KEPT, len)
@@ -93,17 +94,20 @@ class Sight:
         return frozenset(cells)
 
     def _within(self, key: tuple[int, int]) -> frozenset[int]:
-        cell, radius = key
-        return frozenset(self._blocks[cell // _BLOCK, min(radius, LONGEST_SIGHT)][cell % _BLOCK].tolist())
+        col, row = divmod(key[0], self._grid.rows)
+        block = self._blocks[col // _BLOCK, row // _BLOCK, min(key[1], LONGEST_SIGHT)]
+        return frozenset(block[col % _BLOCK, row % _BLOCK].tolist())
 
     def _around(self, key: tuple[int, int]) -> frozenset[int]:
         return self.within[key] - {key[0]}
 
-    def _look_round(self, key: tuple[int, int]) -> Cells:
-        """For a block of hexes at once, a row each: the hexes in sight, padded with the hex itself."""
-        block, radius = key
+    def _look_round(self, key: tuple[int, int, int]) -> Cells:
+        """For each hex of a block, by column and row: the hexes in sight, padded with the hex itself."""
+        across, down, radius = key
         offsets, chains, lengths = _rays(radius)
-        origins = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, self._grid.size))
+        cols = np.arange(across * _BLOCK, min((across + 1) * _BLOCK, self._grid.cols))
+        rows = np.arange(down * _BLOCK, min((down + 1) * _BLOCK, self._grid.rows))
+        origins = (cols[:, None] * self._grid.rows + rows).ravel()
         q, r = self._grid.axial(origins)
         cells = self._grid.from_axial(q + offsets[:, :1], r + offsets[:, 1:])
         tops, eyes = np.where(cells < 0, np.inf, self._tops[cells]), self._eyes[cells]
@@ -112,7 +116,9 @@ class Sight:
         for step in range(1, radius):
             # Multiplied out, so that rounding cannot make sight one-way.
             clear &= tops[chains[:, :, step - 1].T] * length <= eyes[0] * (length - step) + eyes * step
-        return np.where((clear[0] | clear[1]) & (cells >= 0), cells, origins).T
+        return np.where((clear[0] | clear[1]) & (cells >= 0), cells, origins).T.reshape(
+            len(cols), len(rows), -1
+        )
 
     def bearing(self, a: int, b: int) -> float:
         """In sixths of a turn, clockwise from north."""

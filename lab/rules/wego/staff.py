@@ -1,5 +1,6 @@
 """What a bot can ask under the turn rules. This module is public, and the shipped bot uses no other."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from lab.base.errors import BadInputError
@@ -15,6 +16,7 @@ from lab.rules.wego.simulation.params import TurnParams
 from lab.rules.wego.simulation.rules import TurnRules
 from lab.rules.wego.simulation.shots import Shot, expected_loss
 from lab.rules.wego.simulation.state import TurnState, Unit
+from lab.rules.wego.simulation.terrain_costs import TerrainCosts
 from lab.rules.wego.simulation.volley import TWO_DICE
 
 __all__ = [
@@ -25,6 +27,9 @@ __all__ = [
 
 class TurnStaff(Staff):
     """A cost is in clear hexes of movement, of which a unit has its card's `speed` a turn."""
+
+    # No way costs less for each hex of its length. It is a little under 1, to allow for rounding.
+    least_cost = 0.999
 
     def __init__(self, view: View) -> None:
         super().__init__(view)
@@ -44,6 +49,13 @@ class TurnStaff(Staff):
         self.objectives: Mapping[str, list[int]] = ground.terms.still_open(self.known.deadlines)
         self.exits: Mapping[str, list[int]] = ground.exits
         self.fixed_sources: Mapping[str, list[int]] = ground.sources
+        self._costs: dict[tuple[str, str, str], TerrainCosts] = {}
+
+    def _terrain_costs(self, unit: Unit) -> TerrainCosts:
+        key = unit.kind, unit.unit_type, unit.side
+        if key not in self._costs:
+            self._costs[key] = self._ground.terrain_costs(self.known, unit)
+        return self._costs[key]
 
     def has_taken(self, attacker: str, cell: int) -> bool:
         """Whether a side holds one of its objectives."""
@@ -88,21 +100,30 @@ class TurnStaff(Staff):
 
     def steps(self, unit: Unit) -> Mapping[int, Mapping[int, tuple[float, bool]]]:
         """By cell, the neighbours open to a unit, each with its cost and whether it is a ford."""
-        return self._ground.terrain_costs(self.known, unit).steps
+        return self._terrain_costs(unit).steps
 
     def regions(self, unit: Unit) -> Cells:
         """A number for each cell, shared by those between which a unit has a way."""
-        return self._ground.terrain_costs(self.known, unit).regions
+        return self._terrain_costs(unit).regions
 
-    def costs_toward(self, unit: Unit, goal: int, start: int) -> Sequence[float]:
+    def costs_toward(self, unit: Unit, goal: int, start: int) -> Mapping[int, float]:
         """The cost from each hex to a goal on an empty board. Further off than `start` it may be infinite."""
-        return self._ground.goal_distances.toward(self._ground.terrain_costs(self.known, unit), goal, start)
+        return self._ground.goal_distances.toward(self._terrain_costs(unit), goal, start)
+
+    def way_toward(self, unit: Unit, goal: int, start: int) -> tuple[float, list[int]]:
+        """That cost from `start`, and the hexes on the way. There are none if it is infinite."""
+        costs = self._ground.goal_distances.toward(self._terrain_costs(unit), goal, start)
+        return costs[start], costs.way_from(start) if costs[start] < math.inf else []
+
+    def is_close(self, unit: Unit, cell: int, other: int) -> bool:
+        """Whether for such a unit no river, cliff or border lies between two hexes."""
+        return self._terrain_costs(unit).joined[cell, other]
 
     def route(
         self, unit: Unit, goal: int, speed: int, toll: Callable[[int], float], tolled: Iterable[int]
     ) -> list[int]:
         """The quickest way, if leaving a hex costs its `toll` too. That is 0 outside the hexes `tolled`."""
-        terrain_costs = self._ground.terrain_costs(self.known, unit)
+        terrain_costs = self._terrain_costs(unit)
         return routes.quickest(self._ground, terrain_costs, speed, unit.cell, goal, toll, tolled)
 
     def turns_along(self, unit: Unit, route: Sequence[int]) -> Iterator[int]:

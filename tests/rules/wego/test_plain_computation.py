@@ -16,7 +16,7 @@ TERRAIN = ["clear"] * 8 + ["hill", "forest", "dunes", "town", "marsh", "water"]
 
 def random_game(seed):
     chance = random.Random(seed)
-    # Up to 396 hexes, which is more than the engine works out at once.
+    # Up to 396 hexes, which is several of the blocks that sight is traced in.
     board = lab.Board.blank(chance.randint(6, 22), chance.randint(6, 18), hex_km=1)
     for where in hexes_of(board):
         board = board.with_terrain([where], chance.choice(TERRAIN))

@@ -1,4 +1,3 @@
-import contextlib
 import random
 from itertools import pairwise
 
@@ -39,21 +38,19 @@ def skirmish(seed, sides=("blue", "red"), reverse=False):
 
 
 def give_random_orders(game, chance):
-    types = [t for t in game.rules.order_types if not t.setup_only]
+    """Four tries a unit. Moves and attacks come last, so that one of them stands if any is legal."""
+    types, orders = [t for t in game.rules.order_types if not t.setup_only], []
+    foes = {
+        side: [BOARD.grid.hex(p.at) for p in game.view(side).pieces if p.side != side and p.at is not None]
+        for side in game.scenario.sides
+    }
     for piece in game.view().pieces:
-        foes = [
-            game.scenario.board.grid.hex(p.at)
-            for p in game.view(piece.side).pieces
-            if p.side != piece.side and p.at is not None
-        ]
-        for order_type in chance.choices([t for t in types if piece.kind in t.kinds], k=4):
-            where = chance.choice(foes if foes and order_type.argument == "target" else HEXES)
-            with contextlib.suppress(lab.IllegalOrderError):
-                game.order(
-                    piece.id, order_type.name, **({order_type.argument: where} if order_type.argument else {})
-                )
-                if order_type.argument in ("to", "target"):
-                    break
+        tries = chance.choices([t for t in types if piece.kind in t.kinds], k=4)
+        for order_type in sorted(tries, key=lambda t: t.argument in ("to", "target")):
+            where = chance.choice((order_type.argument == "target" and foes[piece.side]) or HEXES)
+            args = {order_type.argument: where} if order_type.argument else {}
+            orders.append(lab.Order(piece.id, order_type.name, **args))
+    assert len(game.give(orders)) < len(orders)
 
 
 @given(st.integers(0, 10**6))

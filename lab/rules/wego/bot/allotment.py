@@ -1,8 +1,10 @@
 """Which point each formation is to take or keep: the one where it adds most to the score to expect."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+import numpy as np
 
 from lab.command.lines import Course, along, cell_at, heading, point
 from lab.rulekit import Directive, Order
@@ -33,7 +35,7 @@ _FAILED_LOSSES, _STALLED_TURNS = 0.35, 5
 _TRIED_LOSSES = 0.15
 # Turns of fighting that taking a defended point needs.
 _FIGHT_TURNS = 3
-_ON_POINT, _FLANK_HEXES = 3, 7
+_ON_POINT, _CLOSE_BY, _FLANK_HEXES = 3, 4, 7
 
 
 class Choice(NamedTuple):
@@ -49,21 +51,41 @@ class Allotment:
         self.bodies = [body for body in command.bodies if body.troops]
         self.to_keep = [*appraisal.held, *appraisal.enemy_exits]
         self.to_take = [*appraisal.wanted, *appraisal.scoring_exits]
+        self._points = frozenset((*self.to_take, *self.to_keep))
+        self._points_in_reach: dict[Body, set[int]] = {body: set() for body in self.bodies}
+        self._in_reach: dict[int, list[Body]] = {cell: [] for cell in self._points}
+        for body, cell in self._pairs_in_reach():
+            self._points_in_reach[body].add(cell)
+            self._in_reach[cell].append(body)
         self._aims = {body: self._aim(body.directive) for body in self.bodies}
+        self._highest_value = max(map(appraisal.value, appraisal.objectives[appraisal.enemy]), default=1)
         self._weights: dict[tuple[Body, int], tuple[float, float, float]] = {}
 
     def _aim(self, directive: Directive | None) -> int | None:
         """The point that a directive is about, if any."""
         if directive is None or directive.kind in ("reserve", "screen") or directive.purpose == "break off":
             return None
-        appraisal, points = self._appraisal, [*self.to_take, *self.to_keep]
+        appraisal = self._appraisal
         cells = [appraisal.grid.cell(where) for where in directive.line or directive.hexes[-1:]]
         course = Course([point(appraisal.grid, cell) for cell in cells])
         cells += [cell_at(appraisal.grid, course.at(place)) for place in course.spaced(3)]
-        hexes, cell = min(
-            ((appraisal.distance(p, c), p) for p in points for c in cells), default=(math.inf, 0)
-        )
-        return cell if hexes <= _ON_POINT else None
+        near = [
+            (appraisal.distance(p, c), p)
+            for c in cells
+            for p in self._points & appraisal.within[c, _ON_POINT]
+        ]
+        return min(near)[1] if near else None
+
+    def _pairs_in_reach(self) -> Iterator[tuple[Body, int]]:
+        """From further off, a formation could reach a point only after the end, and so counts for nothing."""
+        appraisal, bodies, points = self._appraisal, self.bodies, sorted(self._points)
+        reach = [(appraisal.turns_left + 1) * body.speed / appraisal.least_cost for body in bodies]
+        apart = appraisal.distances([body.leader.cell for body in bodies], points)
+        for body, place in np.argwhere(apart <= np.maximum(reach, _CLOSE_BY)[:, None]).tolist():
+            yield bodies[body], points[place]
+
+    def _brings(self, body: Body, cell: int) -> float:
+        return self.weight(body, cell)[0] if cell in self._points_in_reach[body] else 0
 
     def weight(self, body: Body, cell: int) -> tuple[float, float, float]:
         """The strength that it would bring to a point in time, its turns, and what it would meet."""
@@ -96,19 +118,20 @@ class Allotment:
         return self._weights[body, cell]
 
     def _gain(self, body: Body, cell: int) -> float:
-        appraisal = self._appraisal
-        strength, turns, _ = self.weight(body, cell)
-        others = appraisal.strength_of(self._detached.get(cell, []))
-        others += sum(
-            self.weight(b, cell)[0] for b, aim in self._aims.items() if aim == cell and b is not body
-        )
-        if not strength:
+        if not self._brings(body, cell):
             return 0
+        appraisal, aims = self._appraisal, self._aims
+        strength, turns, _ = self.weight(body, cell)
+        friends = [b for b in self._in_reach[cell] if b is not body]
+        others = appraisal.strength_of(self._detached.get(cell, []))
+        others += sum(self.weight(b, cell)[0] for b in friends if aims[b] == cell)
         if cell in self.to_keep:
             keeps = appraisal.chance_to_keep
             # Friends who are close by will fight for it too, whatever their task.
-            near = (b for b, aim in self._aims.items() if aim != cell and b is not body)
-            others += sum(b.strength / 2 for b in near if appraisal.distance(b.leader.cell, cell) <= 4)
+            near = (b for b in friends if aims[b] != cell)
+            others += sum(
+                b.strength / 2 for b in near if appraisal.distance(b.leader.cell, cell) <= _CLOSE_BY
+            )
             # A guard would be left in any case.
             others = max(others, _GUARD)
             pressing = min(1, 0.2 + appraisal.threat[cell] / 20)
@@ -116,7 +139,7 @@ class Allotment:
                 pressing * appraisal.prize(cell, 2) * (keeps(others + strength, cell) - keeps(others, cell))
             )
         # Formations with nothing to do would come too.
-        free = (b for b, aim in self._aims.items() if aim is None and b is not body and not self._is_bound(b))
+        free = (b for b in friends if aims[b] is None and not self._is_bound(b))
         others += sum(self.weight(b, cell)[0] for b in free) / 2
         without, total = appraisal.chance_to_take(others, cell), others + strength
         chance = appraisal.chance_to_take(total, cell)
@@ -129,23 +152,23 @@ class Allotment:
     def _cost(self, body: Body, odds_against: float) -> float:
         """The points that an attack would give the enemy. They count half if behind, and late not at all."""
         appraisal = self._appraisal
-        if appraisal.lead() < 0 and appraisal.turns_left <= _LAST_TURNS:
+        if appraisal.lead < 0 and appraisal.turns_left <= _LAST_TURNS:
             return 0
         theirs = appraisal.side_params[appraisal.enemy]
         points = sum(
             theirs.tank_points if unit.kind == "tank" else theirs.unit_points for unit in body.troops
         )
-        return points * min(0.5, _LOSS_RATE * odds_against) / (1 + (appraisal.lead() < 0))
+        return points * min(0.5, _LOSS_RATE * odds_against) / (1 + (appraisal.lead < 0))
 
     def _failure(self, body: Body, directive: Directive) -> str:
         """Why the plan no longer binds a formation, if it does not."""
         appraisal = self._appraisal
-        waiting = any(d.after == directive.id and d.began is None for d in appraisal.view.directives)
+        waiting = any(each.after == directive.id for each in self._command.not_begun)
         later = self._command.waiting(body)
         if body.is_held or (directive.done and (waiting or later)) or (later and directive.kind == "reserve"):
             return ""
         if directive.kind in ("attack", "advance"):
-            members = appraisal.setting.chain.members(appraisal.army, appraisal.side, directive.formation)
+            members = [u for u in self._command.members.get(directive.formation, ()) if u.at is not None]
             left = sum(u.strength for u in members if not directive.units or u.id in directive.units)
             if directive.done:
                 # A line of advance that ends where it began says to stay there.
@@ -175,7 +198,7 @@ class Allotment:
             self._time - appraisal.setting.start_time < _IDLE_TURNS
             or body.is_held
             or self._command.waiting(body)
-            or appraisal.lead() > _SAFE_LEAD
+            or appraisal.lead > _SAFE_LEAD
         ):
             return False
         # Early on, an enemy who is further off may just not have set out yet.
@@ -186,10 +209,11 @@ class Allotment:
     def _is_tempting(self, body: Body, cell: int) -> bool:
         """Ground is left only for a point that is weak, and only if the enemy is known to be elsewhere."""
         appraisal = self._appraisal
-        located = appraisal.believed(cell, FAR, 2 * FAR) >= body.strength / 2
+        if cell not in self.to_take or appraisal.believed(cell, FAR, 2 * FAR) < body.strength / 2:
+            return False
         against = appraisal.garrison[cell] + self.weight(body, cell)[2]
         going = sum(other.strength for other, aim in self._aims.items() if aim == cell and other is not body)
-        return located and cell in self.to_take and body.strength + going >= _TEMPTING * against
+        return body.strength + going >= _TEMPTING * against
 
     def _spare_for(self, cell: int) -> list[Body]:
         """Those that could reach a point in good strength, and are not needed where they are."""
@@ -199,7 +223,7 @@ class Allotment:
             if aim is not None and aim in self.to_keep and self._gain(b, aim) > _LEAVE_PLAN
         }
         needed.update(b for b in self.bodies if b.is_engaged and b.directive and b.directive.kind == "hold")
-        return [b for b in self.bodies if b not in needed and self.weight(b, cell)[0] >= b.strength / 3 > 0]
+        return [b for b in self.bodies if b not in needed and self._brings(b, cell) >= b.strength / 3 > 0]
 
     def promise(self, cell: int) -> float:
         """The chance of taking a point with all that can be spared."""
@@ -239,7 +263,7 @@ class Allotment:
 
     def _choose(self, body: Body, why: str, *, bound: bool) -> bool:
         appraisal, aim, directive = self._appraisal, self._aims[body], body.directive
-        points = [*self.to_take, *self.to_keep]
+        points = sorted(self._points_in_reach[body])
         if bound:
             # Only danger to a point of its own side, or having nothing to do, turns it from the plan.
             to_gain = set(appraisal.objectives[appraisal.side]).intersection(appraisal.wanted)
@@ -261,7 +285,7 @@ class Allotment:
             if now >= _WORTH_GOING
             else 0
         )
-        waits = appraisal.lead() > 0 or (directive is not None and directive.purpose == "break off")
+        waits = appraisal.lead > 0 or (directive is not None and directive.purpose == "break off")
         least = _WORTH_GOING * (
             (waits or (best.cell in self.to_keep and bool(self.to_take))) and len(self.bodies) > 1
         )
@@ -306,13 +330,12 @@ class Allotment:
         seen = self._appraisal.menace_near(cell, _FLANK_HEXES)
         busy = body.is_held or (body.is_engaged and any(unit.entrenched for unit in body.troops))
         # Nor is the plan's line given up for an outpost.
-        own = self._appraisal.objectives[self._appraisal.enemy]
-        if self._appraisal.value(cell) < max(map(self._appraisal.value, own), default=1):
+        if self._appraisal.value(cell) < self._highest_value:
             return False
         return not busy and min(seen, self._appraisal.threat[cell]) >= body.strength / 3
 
     def _press(self) -> str:
-        return "all_out" if self._appraisal.turns_left <= 4 and self._appraisal.lead() <= 0 else "steady"
+        return "all_out" if self._appraisal.turns_left <= 4 and self._appraisal.lead <= 0 else "steady"
 
     def send(self, body: Body, cell: int, why: str = "", turns: int = _SETTLE_TURNS) -> None:
         appraisal, command = self._appraisal, self._command
@@ -337,7 +360,7 @@ class Allotment:
     def _without_point(self, body: Body, why: str) -> bool:
         """It waits in reserve if its side is ahead, and otherwise seeks out the enemy."""
         appraisal, directive, here = self._appraisal, body.directive, body.leader.cell
-        lead = appraisal.lead()
+        lead = appraisal.lead
         # A draw is worth sitting on for only half the game.
         content = lead > 0 or (lead == 0 and appraisal.turns_left > self._time) or body.morale
         if directive and directive.purpose == "break off":
@@ -345,8 +368,7 @@ class Allotment:
         if content and self.to_keep:
             if directive and directive.kind in ("reserve", "hold", "screen", "withdraw"):
                 return False
-            near = sorted(self.to_keep, key=lambda cell: self.weight(body, cell)[1])
-            cell = near[0] if math.isfinite(self.weight(body, near[0])[1]) else here
+            cell = self._soonest_reached(body, self.to_keep)
             reason = f"{why} No point needs it yet, so it waits near {appraisal.name(cell)}."
             self._command.direct(body.units, "reserve", "reserve", reason.strip(), to=cell)
             return True
@@ -367,6 +389,15 @@ class Allotment:
         )
         return True
 
+    def _soonest_reached(self, body: Body, cells: list[int]) -> int:
+        """The first of equals, or its own hex if it can reach none."""
+        appraisal, here = self._appraisal, body.leader.cell
+        best, pace = (math.inf, -1, here), appraisal.least_cost / body.speed
+        for hexes, place, cell in sorted((appraisal.distance(here, c), i, c) for i, c in enumerate(cells)):
+            if pace * hexes - 1 <= best[0]:
+                best = min(best, (self.weight(body, cell)[1], place, cell))
+        return best[2]
+
     def _meet_flank(self, body: Body, directive: Directive) -> None:
         """A line is bent back, and lengthened, toward enemies who are passing its end."""
         appraisal, grid = self._appraisal, self._appraisal.grid
@@ -375,7 +406,8 @@ class Allotment:
         line = [grid.cell(where) for where in directive.line]
         if Course([point(grid, cell) for cell in line]).length + 1 >= len(body.troops) * 1.5:
             return
-        others = [unit.cell for unit in appraisal.fighters if unit not in body.units]
+        mine = {unit.id for unit in body.units}
+        others = [unit.cell for unit in appraisal.fighters if unit.id not in mine]
         for ends in (line, line[::-1]):
             end, outward = point(grid, ends[-1]), heading(point(grid, ends[-2]), point(grid, ends[-1]))
             passing = [

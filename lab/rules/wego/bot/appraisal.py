@@ -1,13 +1,15 @@
 """The general's picture: where he believes the enemy to be, and what each point is worth to fight for."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from lab.board.hexes import Floats
 from lab.command.lines import cell_at, heading, point
 from lab.rulekit import Memo, View
 from lab.rules.wego.bot.situation import BRIEFING_TURNS, Situation
@@ -35,26 +37,31 @@ class Approach(NamedTuple):
     turns: float
     opposed: float
 
+    @property
+    def price(self) -> float:
+        return self.turns + self.opposed / _STRENGTH_A_TURN
+
 
 class Appraisal(Situation):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         beliefs = [belief for belief in self._beliefs() if belief[1]]
-        self._cells = [cell for cell, _, _ in beliefs]
+        self._cells = np.array([cell for cell, _, _ in beliefs], dtype=np.intp)
         self._strengths = np.array([strength for _, strength, _ in beliefs])
-        self._wheeled = np.array([kind not in ("infantry", "cavalry") for *_, kind in beliefs])
+        self._wheeled = np.array([kind not in ("infantry", "cavalry") for *_, kind in beliefs], dtype=bool)
+        self._cut_off: Memo[int, Floats] = Memo(self._work_out_cut_off)
         self._points = sorted({*self.held, *self.wanted, *self.enemy_exits})
         self.garrison: Memo[int, float] = Memo(self._garrison)
         self.threat: Memo[int, float] = Memo(self._threat)
 
     def _beliefs(self) -> Iterator[tuple[int, float, str]]:
-        time, seen, met = self.known.time, self.visible(), Counter[str]()
+        time, met = self.known.time, Counter[str]()
         for unit in (unit for stack in self.hostile.values() for unit in stack if unit.kind in COMBAT):
             met[unit.kind] += 1
             yield unit.cell, self.worth(unit) or unit.strength / 2, unit.kind
         for marker in (marker for marker in self.view.markers if marker.kind in COMBAT):
             met[marker.kind] += 1
-            faded = _FADE ** (time - marker.time) / (1 + (marker.at in seen))
+            faded = _FADE ** (time - marker.time) / (1 + (marker.at in self._seen))
             yield marker.at, marker.strength * faded, marker.kind
         fresh = 1 - (time - self.setting.start_time) / BRIEFING_TURNS
         estimates = [e for e in self.setting.estimates if e.side == self.side and e.kind in COMBAT]
@@ -64,19 +71,25 @@ class Appraisal(Situation):
                 strength = estimate.count * (estimate.strength or _UNSEEN)
                 yield self.grid.cell(estimate.at), fresh * unmet * strength, estimate.kind
 
+    @cached_property
+    def _seen(self) -> set[int]:
+        return self.visible()
+
     def _garrison(self, cell: int) -> float:
         """A point that is worth several is taken to be guarded, until it is seen."""
         believed, extra = self.believed(cell, _GARRISON_HEXES, 6), self.value(cell) - 1
-        return max(believed, _PRESUMED * min(extra, 2)) if extra and cell not in self.visible() else believed
+        return max(believed, _PRESUMED * min(extra, 2)) if extra and cell not in self._seen else believed
 
     def believed(self, cell: int, near: int, far: int) -> float:
         """The enemy's strength about a hex: in full up to `near` hexes from it, and none from `far`."""
-        return round(float(self._shares(cell, near, far) @ self._strengths), 6) if self._cells else 0
+        return round(float(self._shares(cell, near, far) @ self._strengths), 6) if len(self._cells) else 0
 
     def _shares(self, cell: int, near: int, far: int) -> Any:
-        shares = np.clip((far - self.grid.distances(cell, self._cells)) / (far - near), 0, 1)
-        regions = self._wheeled_regions
-        return np.where(self._wheeled & (regions[self._cells] != regions[cell]), shares * _CUT_OFF, shares)
+        shares = ((far - self.distances([cell], self._cells)[0]) / (far - near)).clip(0, 1)
+        return shares * self._cut_off[self._wheeled_regions[cell]]
+
+    def _work_out_cut_off(self, region: int) -> Floats:
+        return np.where(self._wheeled & (self._wheeled_regions[self._cells] != region), _CUT_OFF, 1)
 
     @cached_property
     def _wheeled_regions(self) -> Any:
@@ -84,11 +97,14 @@ class Appraisal(Situation):
 
     def _threat(self, cell: int) -> float:
         """An enemy who is nearer to another point, of either side, is the less of a threat to this one."""
-        if not self._cells or cell not in self._points:
+        if not len(self._cells) or cell not in self._points:
             return self.believed(cell, *_THREAT_HEXES)
-        apart = self.distances(self._points, self._cells)
-        first = np.where(apart[self._points.index(cell)] <= apart.min(axis=0), 1, _ELSEWHERE)
+        first = np.where(self.distances([cell], self._cells)[0] <= self._nearest_points, 1, _ELSEWHERE)
         return round(float((self._shares(cell, *_THREAT_HEXES) * first) @ self._strengths), 6)
+
+    @cached_property
+    def _nearest_points(self) -> Any:
+        return self.distances(self._points, self._cells).min(axis=0)
 
     def prize(self, cell: int, turns: float = 0) -> float:
         """The points that hang on a victory point, from so many turns on."""
@@ -102,21 +118,34 @@ class Appraisal(Situation):
         return _chance(_EVEN_ODDS * (strength + 1) / (self.threat[cell] + _UNSEEN))
 
     def approach(self, unit: Unit, speed: int, goal: int, via: tuple[int, ...] = ()) -> Approach:
-        here, cost, passed = unit.cell, 0.0, []
-        steps = self.steps(unit)
-        for stop in (*via, goal):
-            to_go = self.costs_toward(unit, stop, here)
-            cost += to_go[here]
+        cost, passed = 0.0, list[int]()
+        for start, stop in pairwise((unit.cell, *via, goal)):
+            leg, cells = self.way_toward(unit, stop, start)
+            cost += leg
             if math.isinf(cost):
                 return Approach(via, cost, 0)
-            while here != stop:
-                here = min(steps[here], key=to_go.__getitem__)
-                passed.append(here)
-        if not (self._cells and passed):
-            return Approach(via, cost / speed, 0)
-        beside = self.distances(passed[min(2, len(passed) - 1) :], self._cells).min(axis=0) < _GARRISON_HEXES
-        apart = self.grid.distances(goal, self._cells) > _GARRISON_HEXES + 1
-        return Approach(via, cost / speed, round(float(self._strengths[beside & apart].sum()), 6))
+            passed += cells
+        beside = set[int]().union(*filter(None, map(self._beside.get, passed[2:] or passed[-1:])))
+        garrison = self.within[goal, _GARRISON_HEXES + 1]
+        met = sorted([belief for cell in beside - garrison for belief in self._believed_at[cell]])
+        return Approach(via, cost / speed, round(float(self._strengths[met].sum()), 6) if met else 0)
+
+    @cached_property
+    def _believed_at(self) -> dict[int, list[int]]:
+        """By hex, the indices of the enemies believed to be there."""
+        found: dict[int, list[int]] = {}
+        for belief, cell in enumerate(self._cells.tolist()):
+            found.setdefault(cell, []).append(belief)
+        return found
+
+    @cached_property
+    def _beside(self) -> dict[int, list[int]]:
+        """By hex, those of the enemies that a march through it would meet."""
+        found = defaultdict[int, list[int]](list)
+        for cell in self._believed_at:
+            for near in self.within[cell, _GARRISON_HEXES - 1]:
+                found[near].append(cell)
+        return found
 
     def best_approach(self, unit: Unit, speed: int, goal: int, *, flanks: bool = True) -> Approach:
         """Straight there or, if that meets less and there is time, by its own crossing or round a flank."""
@@ -124,9 +153,14 @@ class Appraisal(Situation):
         if not direct.opposed:
             return direct
         detours = [*self.own_bridge_ends, *(self._past_flanks if flanks else ())]
-        ways = [self.approach(unit, speed, goal, (cell,)) for cell in detours]
-        in_time = [way for way in ways if way.turns < self.turns_left - 1]
-        return min([direct, *in_time], key=lambda way: way.turns + way.opposed / _STRENGTH_A_TURN)
+        best, pace = direct, self.least_cost / speed
+        for cell in detours:
+            soonest = pace * (self.distance(unit.cell, cell) + self.distance(cell, goal))
+            if soonest < min(self.turns_left - 1, best.price):
+                way = self.approach(unit, speed, goal, (cell,))
+                if way.turns < self.turns_left - 1 and way.price < best.price:
+                    best = way
+        return best
 
     @cached_property
     def _past_flanks(self) -> list[int]:

@@ -1,6 +1,8 @@
 """Attacking in sight of the enemy: which hex gives a unit most fire and ground for the least harm."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
 
 from lab.rulekit import Memo
 from lab.rules.wego.bot.gunnery import POINT, Gunnery
@@ -21,27 +23,46 @@ class Closing:
     def __init__(self, situation: Situation, gunnery: Gunnery, marching: Marching) -> None:
         self._situation, self._gunnery, self._marching = situation, gunnery, marching
         self._harms: Memo[tuple[bool, int], dict[int, float]] = Memo(self._work_out_harm)
+        # By hex and range, the hexes in reach of direct fire, each with its distance.
+        self._ranges: Memo[tuple[int, int], list[tuple[int, int]]] = Memo(
+            lambda key: [(cell, situation.distance(key[0], cell)) for cell in situation.in_view[key]]
+        )
+
+    @cached_property
+    def _shared(self) -> dict[int, float]:
+        """By enemy hex, among how many its fire is shared."""
+        situation = self._situation
+        friends = Counter(unit.cell for unit in situation.fighters if unit.kind in ASSAULTERS)
+        cells = frozenset(friends)
+        return {
+            at: max(1, _SHARE * sum(map(friends.__getitem__, cells & situation.within[at, _SHARING_HEXES])))
+            for at in situation.hostile
+        }
 
     def _work_out_harm(self, target: tuple[bool, int]) -> dict[int, float]:
         """The loss to expect on each hex, for armour or other troops of some defence."""
         situation, (armoured, defence) = self._situation, target
         kind, harm = "tank" if armoured else "infantry", dict[int, float]()
-        friends = [unit.cell for unit in situation.fighters if unit.kind in ASSAULTERS]
         for at, stack in situation.hostile.items():
-            near = situation.within[at, _SHARING_HEXES]
-            shared = max(1, _SHARE * sum(cell in near for cell in friends))
+            shared = self._shared[at]
             for enemy in (unit for unit in stack if unit.suppressed is None):
                 dice, close = situation.dice(enemy, "fire", kind), situation.dice(enemy, "assault", kind)
                 losses = [expected_loss(dice, pips, defence, dice) for pips in situation.card(enemy).accuracy]
                 if losses and enemy.kind in ASSAULTERS:
                     assault = expected_loss(close, situation.params.assault_accuracy, defence, close)
                     losses[0] = max(losses[0], assault * shared**0.5)
-                for cell in situation.direct_reach(enemy):
-                    harm[cell] = harm.get(cell, 0) + losses[situation.distance(at, cell) - 1] / shared
+                losses = [loss / shared for loss in losses]
+                for cell, hexes in self._ranges[at, len(losses)]:
+                    harm[cell] = harm.get(cell, 0) + losses[hexes - 1]
         return harm
 
     def best(
-        self, unit: Unit, speed: int, to_go: Sequence[float], caution: float, supplied: frozenset[int] | None
+        self,
+        unit: Unit,
+        speed: int,
+        to_go: Mapping[int, float],
+        caution: float,
+        supplied: frozenset[int] | None,
     ) -> tuple[int, float]:
         """The best hex in this turn's reach, and how much better it is than the unit's own."""
         situation, theirs = self._situation, self._situation.side_params[self._situation.enemy]
@@ -71,5 +92,6 @@ class Closing:
                 for c in cells
                 if c == unit.at or c in harm or to_go[c] >= to_go[unit.cell] - 1 or not to_go[c]
             ]
-        best = max(cells, key=merit)
-        return best, (merit(best) - merit(unit.cell)) / (_IN_PASSING if far else 1)
+        merits = list(map(merit, cells))
+        best = max(merits)
+        return cells[merits.index(best)], (best - merits[0]) / (_IN_PASSING if far else 1)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from lab.command.lines import cell_at, point
@@ -21,7 +22,7 @@ class Body:
     def __init__(
         self, appraisal: Appraisal, name: str, units: list[Unit], following: dict[str, Directive]
     ) -> None:
-        self.name, self.units = name, units
+        self._appraisal, self.name, self.units = appraisal, name, units
         mobile = [unit for unit in units if unit.at is not None and appraisal.card(unit).speed]
         self.troops = [u for u in mobile if u.kind in ASSAULTERS] or [u for u in mobile if u.kind in GUNS]
         self.strength = appraisal.strength_of(mobile)
@@ -33,9 +34,25 @@ class Body:
             # Nobody outruns the supply unit.
             trains = [appraisal.card(unit).speed for unit in mobile if unit.kind == "supply"]
             self.speed = min([speeds[len(speeds) // 2], *trains])
-            self.is_engaged = any(appraisal.contacts[unit.cell].hexes <= 3 for unit in self.troops)
+            self.is_engaged = any(map(appraisal.is_engaged, self.troops))
             self.morale = appraisal.morale(self.leader)
             self.is_held = 2 * sum(unit.held_back for unit in self.troops) > len(self.troops)
+
+    def least_hexes(self, cell: int) -> int:
+        """None of its troops is nearer to a hex than this."""
+        return self._appraisal.distance(self.leader.cell, cell) - self._spread
+
+    def least_turns(self, cell: int) -> float:
+        """Nor can any be there sooner."""
+        return self.least_hexes(cell) * self._pace
+
+    @cached_property
+    def _spread(self) -> int:
+        return max(self._appraisal.distance(self.leader.cell, unit.cell) for unit in self.troops)
+
+    @cached_property
+    def _pace(self) -> float:
+        return self._appraisal.least_cost / max(self._appraisal.card(unit).speed for unit in self.troops)
 
 
 class Command:
@@ -48,6 +65,7 @@ class Command:
         self._own = sorted(u for u in own if u.at is not None or u.kind == "aircraft")
         self.units = [unit for unit in self._own if unit.formation not in view.players_formations]
         table = view.known.directives
+        self.not_begun = [each for each in view.directives if each.began is None]
         self.following = {u.id: table[key] for key, units in view.followers().items() for u in units}
         self.detachments: dict[Directive, list[Unit]] = {}
         groups: dict[tuple[str, bool, str], list[Unit]] = {}
@@ -64,6 +82,15 @@ class Command:
             Body(appraisal, key[0], units, self.following) for key, units in sorted(groups.items())
         ]
 
+    @cached_property
+    def members(self) -> dict[str, list[Unit]]:
+        """The units in play of each formation, at any level."""
+        members: dict[str, list[Unit]] = {}
+        for unit in self._own:
+            for name in self.appraisal.setting.chain.of(unit):
+                members.setdefault(name, []).append(unit)
+        return members
+
     def direct(self, units: Sequence[Unit], kind: str, purpose: str, reason: str, **options: Any) -> None:
         """To units of one formation. Hexes are given as cells."""
         appraisal, name = self.appraisal, units[0].formation
@@ -72,14 +99,14 @@ class Command:
             options["to"] = to_hex(options["to"])
         options |= {key: [to_hex(cell) for cell in options[key]] for key in ("line", "via") if key in options}
         ids = {unit.id for unit in units}
-        members = {unit.id for unit in appraisal.setting.chain.members(self._own, appraisal.side, name)}
+        members = {unit.id for unit in self.members[name]}
         if purpose in DETACHMENTS:
             self._detached |= ids
         if purpose in DETACHMENTS or members - self._detached - ids:
             options["units"] = sorted(ids)
         else:
             # A directive to some units would outlast one to their whole formation.
-            parts = {each.id for key, each in self.following.items() if key in ids and each.units}
+            parts = {each.id for each in map(self.following.get, ids) if each and each.units}
             self.orders += [Order.cancel(appraisal.side, key) for key in sorted(parts)]
         self.orders.append(
             Order.direct(appraisal.side, name, kind, reason=reason, purpose=purpose, **options)
@@ -88,7 +115,7 @@ class Command:
     def waiting(self, body: Body) -> list[Directive]:
         """The directives for it that have yet to begin."""
         name = body.directive and body.directive.formation
-        waiting = (d for d in self.appraisal.view.directives if d.began is None and d.formation == name)
+        waiting = (each for each in self.not_begun if each.formation == name)
         return [each for each in waiting if not each.units or body.leader.id in each.units]
 
     def awaits_its_hour(self, body: Body) -> bool:
@@ -100,8 +127,8 @@ class Command:
             return False
         names = self.appraisal.setting.chain.of(body.leader)
         return any(
-            each.began is None and each.start and each.formation in names
-            for each in view.directives
+            each.start and each.formation in names
+            for each in self.not_begun
             if not each.units or body.leader.id in each.units
         )
 

@@ -30,7 +30,7 @@ def options(view: View) -> list[list[Order]]:
     allotment = Allotment(offensive, {})
     # Before anything has been seen every point looks open, so the plan's own attacks come first.
     untried = not view.directives and any(each.kind == "attack" for each in view.plan)
-    if allotment.to_take and not untried and appraisal.lead() <= 0:
+    if allotment.to_take and not untried and appraisal.lead <= 0:
         allotment.mass_on(max(allotment.to_take, key=allotment.promise), _BINDS)
     return [command.orders for command in (defence, offensive) if command.orders]
 
@@ -42,7 +42,7 @@ def value(view: View, side: str) -> float:
     situation = Situation(View(view.rules, view.known, side, [], {}))
     own, enemy = situation.army, situation.known.ground_units(situation.enemy)
     time_left = min(1, situation.turns_left / _HORIZON)
-    total = situation.lead() + _STRENGTH * time_left * (
+    total = situation.lead + _STRENGTH * time_left * (
         situation.strength_of(own) - situation.strength_of(enemy)
     )
     prize = situation.params.points_at_end + situation.params.points_per_turn * situation.turns_left / 2

@@ -1,8 +1,11 @@
 """The few units that the general takes from their formations: guards, raiders, sappers and his own staff."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
+from heapq import heappop, heappush
+from itertools import islice
+from typing import NamedTuple, TypeAlias
 
 from lab.rulekit import Directive, Order
 from lab.rules.wego.bot.command import Body, Command
@@ -18,6 +21,19 @@ _OPEN, _RAID_ODDS = 10, 2
 _SAPPER_TURNS = 4
 # The main headquarters leaves when an enemy is this near, or half as near if it is hidden.
 _UNSAFE_HEXES = 8
+
+
+class _Bid(NamedTuple):
+    is_wasted: bool
+    turns: float
+    unit: Unit
+
+
+_Spare: TypeAlias = tuple[Body, list[Unit]]
+
+
+def _spare(bids: list[_Bid], body: Body) -> _Spare:
+    return body, [bid.unit for bid in bids]
 
 
 class Detachments:
@@ -57,57 +73,65 @@ class Detachments:
 
     def _is_covered(self, cell: int) -> bool:
         """Whether a formation, the player's or his own, has the hex on its ground and is there."""
-        appraisal, command = self._appraisal, self._command
-        for body in command.bodies:
+        appraisal = self._appraisal
+        for body in (body for body in self._command.bodies if body.troops and body.least_hexes(cell) <= 3):
             directive = body.directive
-            if body.troops and directive and directive.kind in ("hold", "attack", "advance", "withdraw"):
+            if directive and directive.kind in ("hold", "attack", "advance", "withdraw"):
                 ground = directive.line or directive.hexes[-1:]
                 on_it = any(appraisal.distance(appraisal.grid.cell(where), cell) <= 2 for where in ground)
                 if on_it and any(appraisal.distance(u.cell, cell) <= 3 for u in body.troops):
                     return True
-        return any(u.at == cell and u.formation in appraisal.view.players_formations for u in appraisal.army)
+        return any(u.formation in appraisal.view.players_formations for u in appraisal.stacks.get(cell, ()))
 
-    def _free(self, cell: int, turns: float, fits: Callable[[Unit], bool]) -> list[tuple[Body, Unit]]:
-        """The units that can be spared and can be at a hex in time, the soonest first."""
-        appraisal, found = self._appraisal, []
-        for body in self._command.bodies:
-            if (
-                body.directive
-                and body.directive.until > appraisal.known.time
-                and body.directive.purpose == "plan"
-            ):
+    def _free(
+        self, cell: int, turns: float, fits: Callable[[Unit], bool], wasted: Container[str] = ()
+    ) -> Iterator[_Spare]:
+        """Formation by formation, the units that can be spared and can be at a hex in time.
+
+        The soonest come first, and the `wasted` kinds last. Far formations are weighed only if need be.
+        """
+        bodies = [body for body in self._command.bodies if body.troops[1:]]
+        found: list[tuple[list[_Bid], Body]] = []
+        for least, place in sorted([(body.least_turns(cell), i) for i, body in enumerate(bodies)]):
+            while found and found[0][0][0][:2] < (False, least):
+                yield _spare(*heappop(found))
+            if least > turns:
+                break
+            if bids := self._bids(bodies[place], cell, turns, fits, wasted):
+                heappush(found, (bids, bodies[place]))
+        while found:
+            yield _spare(*heappop(found))
+
+    def _bids(
+        self, body: Body, cell: int, turns: float, fits: Callable[[Unit], bool], wasted: Container[str]
+    ) -> list[_Bid]:
+        appraisal, directive, bids = self._appraisal, body.directive, []
+        bound = directive and directive.until > appraisal.known.time and directive.purpose == "plan"
+        for unit in () if bound or self._command.awaits_its_hour(body) else body.troops:
+            speed, away = appraisal.card(unit).speed, appraisal.distance(unit.cell, cell)
+            tied = unit.held_back or unit.advance or unit.suppressed is not None or appraisal.is_spent(unit)
+            posted = away and (unit.entrenched or unit.creeps or unit.at in appraisal.held)
+            tied = tied or bool(away and appraisal.morale(unit) == "broken")
+            if tied or posted or unit.kind not in ASSAULTERS or away > turns * speed or not fits(unit):
                 continue
-            for unit in body.troops if body.troops[1:] and not self._command.awaits_its_hour(body) else ():
-                speed, away = appraisal.card(unit).speed, appraisal.distance(unit.cell, cell)
-                tied = (
-                    unit.held_back or unit.advance or unit.suppressed is not None or appraisal.is_spent(unit)
+            needs = appraisal.way(unit, cell) / speed
+            if needs <= turns:
+                bids.append(
+                    _Bid(unit.kind in wasted, needs + 2 * (away and appraisal.is_engaged(unit)), unit)
                 )
-                posted = away and (unit.entrenched or unit.creeps or unit.at in appraisal.held)
-                tied = tied or bool(away and appraisal.morale(unit) == "broken")
-                if tied or posted or unit.kind not in ASSAULTERS or away > turns * speed or not fits(unit):
-                    continue
-                needs = appraisal.way(unit, cell) / speed
-                if needs <= turns:
-                    found.append(
-                        (needs + 2 * (away and appraisal.contacts[unit.cell].hexes <= 3), unit, body)
-                    )
-        return [(body, unit) for _, unit, body in sorted(found, key=lambda each: each[:2])]
+        return sorted(bids)
 
-    def _party(self, free: list[tuple[Body, Unit]], strength: float, most: int) -> list[Unit]:
-        """From the formation of the first, which keeps at least half its troops."""
+    def _party(self, free: Iterable[_Spare], strength: float, most: int) -> list[Unit]:
+        """From the first formation, which keeps at least half its troops."""
         party: list[Unit] = []
-        for body, unit in free:
-            room = min(most, len(body.troops) // 2)
-            if (
-                body is free[0][0]
-                and len(party) < room
-                and (not party or self._appraisal.strength_of(party) < strength)
-            ):
-                party.append(unit)
+        for body, units in islice(free, 1):
+            for unit in units[: max(0, min(most, len(body.troops) // 2))]:
+                if not party or self._appraisal.strength_of(party) < strength:
+                    party.append(unit)
         return party
 
     def _send(self, party: list[Unit], cell: int) -> None:
-        for body in self._command.bodies:
+        for body in (body for body in self._command.bodies if body.name == party[0].formation):
             body.units = [unit for unit in body.units if unit not in party]
             body.troops = [unit for unit in body.troops if unit not in party]
         self.at.setdefault(cell, []).extend(party)
@@ -127,9 +151,9 @@ class Detachments:
             turns = (
                 2 if guards or cell not in (*appraisal.held, *appraisal.enemy_exits) else appraisal.turns_left
             )
-            free = [] if self._is_covered(cell) else self._free(cell, turns, lambda unit: True)
             # Tanks are wasted on a quiet point.
-            free.sort(key=lambda pair: not threat and pair[1].kind == "tank")
+            wasted = () if threat else ("tank",)
+            free = () if self._is_covered(cell) else self._free(cell, turns, lambda unit: True, wasted)
             if party := self._party(free, short, most - len(guards)):
                 why = "The enemy is near" if threat else "Nobody guards"
                 self._command.direct(party, "hold", "guard", f"{why} {appraisal.name(cell)}.", line=[cell])
@@ -180,9 +204,8 @@ class Detachments:
             if cell in self.at or garrison > _OPEN or self._is_covered(cell):
                 continue
             free = self._free(cell, appraisal.turns_to_take(cell) - 1, partial(appraisal.may_take, cell=cell))
-            for source in list(dict.fromkeys(body for body, _ in free))[:3]:
-                own = [pair for pair in free if pair[0] is source]
-                party = self._party(own, _RAID_ODDS * (garrison + 3), _MOST_RAIDERS)
+            for source in islice(free, 3):
+                party = self._party([source], _RAID_ODDS * (garrison + 3), _MOST_RAIDERS)
                 way = appraisal.best_approach(party[0], appraisal.card(party[0]).speed, cell)
                 if self._appraisal.strength_of(party) >= garrison + way.opposed / 2:
                     reason = f"{appraisal.name(cell)} seems to be left open."
@@ -211,7 +234,7 @@ class Detachments:
 
             def risk(cell: int, chief: Unit = chief, speed: int = speed) -> float:
                 way = appraisal.approach(chief, speed, cell)
-                friends = sum(appraisal.distance(u.cell, cell) <= 3 for u in appraisal.fighters)
+                friends = int((appraisal.distances([cell], appraisal.fighter_cells) <= 3).sum())
                 return 2 * appraisal.threat[cell] + way.opposed + way.turns - min(friends, 3)
 
             cell = min(places, key=risk, default=bound)

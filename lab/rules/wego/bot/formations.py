@@ -1,6 +1,7 @@
 """Formations carrying out their directives: each unit fires, goes to its post, or lies in wait."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -131,7 +132,7 @@ class _Formation:
         if self.directive.kind not in ("attack", "advance") or self.directive.press == "all_out":
             return 0
         left = sorted(to_go[u.id] - self._speed(u) for u in troops if math.isfinite(to_go[u.id]))
-        engaged = any(self.situation.contacts[unit.cell].hexes <= 3 for unit in troops)
+        engaged = any(map(self.situation.is_engaged, troops))
         return left[len(left) // 2] - _LEAD if left and not engaged else 0
 
     def _do(self, unit: Unit, order: Order | None, cell: int, duty: str) -> None:
@@ -243,7 +244,7 @@ class _Formation:
         away = situation.distance(unit.cell, post.goal)
         if self.directive.kind == "withdraw" and away > 1:
             # Every other unit covers the rest, turn about.
-            covers = (situation.army.index(unit) + situation.known.time) % 2 and unit.kind in COMBAT
+            covers = (bisect_left(situation.army, unit) + situation.known.time) % 2 and unit.kind in COMBAT
             return _WORTH_FIRING if covers and self.directive.press != "all_out" else math.inf
         if post.exact and away and not situation.is_defended(post.goal):
             return math.inf if away <= situation.card(unit).speed else _WORTH_HALTING

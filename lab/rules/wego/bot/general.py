@@ -141,12 +141,11 @@ def _direct_rear(command: Command, body: Body) -> None:
 
 def _gather_strays(command: Command) -> None:
     """Units back from a detachment, or newly arrived, are given what their formation is doing."""
-    ordered = {(o.args.get("formation"), o.args.get("purpose")) for o in command.orders}
+    renewed = {o.args.get("formation") for o in command.orders if o.args.get("purpose") not in DETACHMENTS}
     grid = command.appraisal.grid
     for body in command.bodies:
         directive = body.directive
-        renewed = any(name == body.name and purpose not in DETACHMENTS for name, purpose in ordered)
-        if directive is None or renewed:
+        if directive is None or body.name in renewed:
             continue
         following = [(unit, command.following.get(unit.id)) for unit in body.units]
         strays = [

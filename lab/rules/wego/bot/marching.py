@@ -36,26 +36,31 @@ class Marching:
         """This turn's steps toward a goal, round hexes that are full."""
         situation, here, left, roomy = self._situation, unit.cell, float(speed), self._roomy(unit)
         steps, to_go, path = situation.steps(unit), situation.costs_toward(unit, goal, here), [here]
-        aim = point(situation.grid, goal)
+        grid, halted = situation.grid, situation.morale(unit)
         # Those who flee from the goal will have left it by the second step.
         vacated = goal in situation.hostile and not situation.is_defended(goal)
         while left > 0 and here != goal:
-            best = None
+            bids, limit = [], to_go[here]
             for cell, (cost, ford) in steps[here].items():
                 if (
-                    to_go[cell] <= to_go[here]
+                    to_go[cell] <= limit
                     and cell not in path
-                    and situation.may_step(unit, here, cell)
+                    and (not halted or situation.may_step(unit, here, cell))
                     and (roomy(cell) or (vacated and cell == goal and here != unit.at))
                 ):
                     used = speed if ford or cost > speed else cost
-                    # Of equal steps, the straightest, or a column would veer to one side.
-                    merit = to_go[cell] + used, round(abs(point(situation.grid, cell) - aim), 6)
-                    if best is None or merit < best[0]:
-                        best = (merit, cell, used)
-            if best is None or best[2] > left:
+                    bids.append((to_go[cell] + used, cell, used))
+            if not bids:
                 break
-            here, left = best[1], left - best[2]
+            least = min(bids)[0]
+            best = [bid for bid in bids if bid[0] == least]
+            if best[1:]:
+                # Of equal steps, the straightest, or a column would veer to one side.
+                best.sort(key=lambda bid: round(abs(point(grid, bid[1]) - point(grid, goal)), 6))
+            _, here, used = best[0]
+            if used > left:
+                break
+            left -= used
             path.append(here)
         return path[1:]
 
@@ -63,10 +68,13 @@ class Marching:
         """The hexes on which it could end this turn, its own first."""
         steps, roomy, exits = self._situation.steps(unit), self._roomy(unit), self._situation.exits[unit.side]
         left, queue, may_step = {unit.cell: float(speed)}, [unit.cell], self._situation.may_step
+        halted = self._situation.morale(unit)
         for here in queue:
-            for cell, (cost, ford) in steps[here].items() if left[here] else ():
-                rest = left[here] - (speed if ford or cost > speed else cost)
-                if rest >= 0 and rest > left.get(cell, -1) and roomy(cell) and may_step(unit, here, cell):
+            spare = left[here]
+            for cell, (cost, ford) in steps[here].items() if spare else ():
+                rest = spare - (speed if ford or cost > speed else cost)
+                is_open = rest >= 0 and rest > left.get(cell, -1) and roomy(cell)
+                if is_open and (not halted or may_step(unit, here, cell)):
                     left[cell] = rest
                     queue.append(cell)
         return [cell for cell in left if cell == unit.at or cell not in exits]
@@ -128,13 +136,13 @@ class Marching:
     def dig_in(self, unit: Unit, goal: int) -> int:
         """The goal, or a free trench or cover next to it that is on no lower ground."""
         situation, disc = self._situation, self._situation.within
-        dug = {u.at for u in situation.army if u.entrenched} if self._trenches else ()
 
         # Such troops gain nothing by a view, and so keep behind a crest.
         hides = situation.fights_hand_to_hand(unit)
 
         def risk(cell: int) -> float:
-            trench = cell not in dug and unit.kind in SHELTERS.get(self._trenches.get(cell, ""), ())
+            trench = unit.kind in SHELTERS.get(self._trenches.get(cell, ""), ())
+            trench = trench and not any(other.entrenched for other in situation.stacks.get(cell, ()))
             seen = hides and exposure(situation.grid, situation.in_view, cell, situation.threat_from(goal))
             cover = 2 * trench + situation.has_cover(cell) + situation.shelter(unit.side, cell)
             return (cell != goal) / 2 + (cell != unit.at) / 4 + seen - cover

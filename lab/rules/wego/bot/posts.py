@@ -1,13 +1,16 @@
 """Where a directive puts a formation's troops: in the line, on the flank, in reserve or on a point."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from lab.command.lines import Course, along, cell_at, centre, heading, point
 from lab.rulekit import Directive
-from lab.rules.wego.bot.situation import SAPPERS, Situation
+from lab.rules.wego.bot.situation import SAPPERS, Situation, can_fight
 from lab.rules.wego.staff import Unit
 
 # In hexes: the widest front that one supply unit feeds, and how far behind it the reserve stands.
@@ -41,7 +44,7 @@ class Layout:
         self.is_last_leg = True
         if directive.line:
             cells = (cell for a, b in pairwise([stops[0], *stops]) for cell in grid.line(a, b))
-            self.line = list(dict.fromkeys(map(self._on_crest, cells)))
+            self.line = list(dict.fromkeys(c if c in stops else self._on_crest(c, stops) for c in cells))
             self.goal = self.line[len(self.line) // 2]
             self.facing = self._toward_enemy()
             if len(self.line) == 1:
@@ -54,23 +57,17 @@ class Layout:
             far = abs(start - point(grid, self.goal)) > _ENEMY_HEXES and directive.kind != "reserve"
             self.facing = heading(start, point(grid, self.goal)) if far else self._toward_enemy(square=False)
             self.line = self._line_across()
-        self._course = Course([point(grid, cell) for cell in self.line])
 
-    def _on_crest(self, cell: int) -> int:
+    def _on_crest(self, cell: int, drawn: list[int]) -> int:
         """A line that is drawn along a ridge stays on it, though the hexes zigzag."""
         situation, grid = self._situation, self._grid
-        drawn = [grid.cell(where) for where in self._directive.line]
-        course = Course([point(grid, each) for each in drawn])
 
         def off(near: int) -> float:
+            course = Course([point(grid, each) for each in drawn])
             return round(abs(point(grid, near) - course.at(course.place_of(point(grid, near)))), 6)
 
         higher = [near for near in grid.neighbours[cell] if situation.is_below(cell, near) and off(near) < 1]
-        return (
-            cell
-            if cell in drawn
-            else min(higher, key=lambda near: (near // grid.rows != cell // grid.rows, near), default=cell)
-        )
+        return min(higher, key=lambda near: (near // grid.rows != cell // grid.rows, near), default=cell)
 
     def _leg(self, stops: list[int], *, held: bool) -> int:
         """The game counts the hexes that the main body has passed. Those who go without it count too."""
@@ -121,17 +118,17 @@ class Layout:
         points = {}
         if directive.kind in ("hold", "attack", "advance", "withdraw"):
             ground = self.line if self.is_last_leg else []
-            for cell in [*situation.held, *situation.wanted]:
-                on_way = cell in situation.wanted and directive.kind == "attack"
-                near = [*ground, *([self.leader.cell] if on_way else [])]
-                if any(situation.distance(cell, other) <= _POINT_HEXES for other in near):
-                    points[cell] = "on the victory point" if cell in situation.held else "taking the point"
+            near = set[int]().union(*(situation.within[cell, _POINT_HEXES] for cell in ground))
+            points = {cell: "on the victory point" for cell in situation.held if cell in near}
+            if directive.kind == "attack":
+                near |= situation.within[self.leader.cell, _POINT_HEXES]
+            points |= {cell: "taking the point" for cell in situation.wanted if cell in near}
         if self.is_last_leg and len(directive.line) < 2 and directive.kind != "reserve":
             on_bridge = self.goal in situation.bridge_ends
             points.setdefault(self.goal, "at the enemy's crossing" if on_bridge else "in the line")
         mine, posts = {unit.id for unit in self._troops}, dict[str, Post]()
         for cell, duty in points.items():
-            others = [u for u in situation.fighters if u.at == cell and u.id not in mine]
+            others = [u for u in situation.stacks.get(cell, ()) if can_fight(u) and u.id not in mine]
             mends = cell in situation.own_bridge_ends and situation.params.crossing_repair > 0
             for_sappers = mends or cell in situation.bridge_ends
             manned = any(not for_sappers or u.kind in SAPPERS for u in others)
@@ -168,6 +165,8 @@ class Layout:
         in_contact = any(situation.contacts[unit.cell].hexes <= _ENEMY_HEXES for unit in free)
         if self._directive.press == "all_out" or (in_contact and not self._directive.line):
             return {}
+        if len(self._troops) < _RESERVE_SHARE:
+            return {}
         loose = [unit for unit in free if not unit.entrenched]
         loose.sort(key=lambda unit: (unit.at in self.line, along(point(grid, unit.cell), self.facing)))
         kept, pressed = loose[: len(self._troops) // _RESERVE_SHARE], self._pressed()
@@ -197,10 +196,12 @@ class Layout:
             posts[unit.id] = Post(line[places.pop(end)], "on the open flank")
         for reach in (0, 1, 2):
             for unit in units:
+                if unit.id in posts or not (reach or unit.at in line):
+                    continue
                 alone = (
                     reach == 1 and unit.at in line and all(unit.at != post.goal for post in posts.values())
                 )
-                if unit.id in posts or (reach and not (unit.entrenched or unit.hidden or alone)):
+                if reach and not (unit.entrenched or unit.hidden or alone):
                     continue
                 hexes, place = min((situation.distance(unit.cell, line[place]), place) for place in places)
                 if hexes <= reach:
@@ -211,7 +212,10 @@ class Layout:
 
     def _side_by_side(self, units: list[Unit]) -> list[Unit]:
         """Each formation keeps a stretch of its own, for its supply."""
-        place = {unit.id: self._course.place_of(point(self._grid, unit.cell)) for unit in units}
+        if len(units) < 2:
+            return units
+        course = Course([point(self._grid, cell) for cell in self.line])
+        place = {unit.id: course.place_of(point(self._grid, unit.cell)) for unit in units}
         by_formation: dict[str, list[float]] = {}
         for unit in units:
             by_formation.setdefault(unit.formation, []).append(place[unit.id])
@@ -228,13 +232,14 @@ class Layout:
 
     def _open_end(self) -> int:
         """The index of the end that is further from friends and from the board's edge."""
-        situation, grid, mine = self._situation, self._grid, {unit.id for unit in self._troops}
-        friends = [unit.cell for unit in situation.fighters if unit.id not in mine]
+        situation, grid = self._situation, self._grid
+        mine = [bisect_left(situation.fighters, unit) for unit in self._troops if can_fight(unit)]
+        friends = np.delete(situation.fighter_cells, mine)
 
         def room(end: int) -> int:
             col, row = grid.hex(self.line[end])
             edge = min(col, row, grid.cols - 1 - col, grid.rows - 1 - row)
-            return min([edge, *(situation.distance(self.line[end], cell) for cell in friends)])
+            return int(situation.distances([self.line[end]], friends).min(initial=edge))
 
         return max((0, -1), key=room)
 

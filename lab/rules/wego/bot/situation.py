@@ -1,11 +1,13 @@
 """What the bot makes of its view: its forces, the enemy's, the danger on each hex and the odds."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from lab.command.lines import centre, heading, point
+from lab.board.hexes import Cells
+from lab.command.lines import heading, point
 from lab.rulekit import Memo, View
 from lab.rules.wego.staff import ARMOURED, COMBAT, TurnStaff, Unit
 
@@ -16,6 +18,7 @@ SAPPERS = ("infantry", "cavalry")
 _MEMORY = 3
 # Friends and enemies this near count toward a unit's odds.
 _FRIENDS_HEXES, _ENEMIES_HEXES = 4, 5
+_ENGAGED_HEXES = 3
 _SHELTER_WORTH = 0.5
 _TOWARD = {"north": 1j, "east": 1, "south": -1j, "west": -1}
 _THREAT_HEXES = 10
@@ -32,13 +35,17 @@ class Contact(NamedTuple):
     odds: float
 
 
+def can_fight(unit: Unit) -> bool:
+    return unit.kind in COMBAT and unit.suppressed is None
+
+
 class Situation(TurnStaff):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         known = self.known
         self.turns_left = self.params.turns - known.time
         self.army = known.ground_units(self.side)
-        self.fighters = [unit for unit in self.army if unit.kind in COMBAT and unit.suppressed is None]
+        self.fighters = list(filter(can_fight, self.army))
         self.hostile = known.stacks(self.enemy)
         self.markers = [m for m in view.markers if known.time - m.time <= _MEMORY]
         # The enemy's fighting strength on each hex, seen or remembered.
@@ -47,11 +54,7 @@ class Situation(TurnStaff):
             self.menace[marker.at] = self.menace.get(marker.at, 0) + marker.strength * (marker.kind in COMBAT)
         for cell, stack in self.hostile.items():
             self.menace[cell] = self.menace.get(cell, 0) + sum(map(self.worth, stack))
-        self.menaced = frozenset(self.menace)
-        self._friends: dict[int, float] = {}
-        for unit in self.army:
-            self._friends[unit.cell] = self._friends.get(unit.cell, 0) + self.worth(unit)
-        self.contacts = self._contacts()
+        self.menaced, self._foes = frozenset(self.menace), np.array(list(self.menace), dtype=np.intp)
         self._danger, self._threats = Memo(self._work_out_danger), Memo(self._work_out_threat)
 
         points = [(cell, self.has_taken(self.side, cell)) for cell in self.objectives[self.side]]
@@ -69,7 +72,27 @@ class Situation(TurnStaff):
         params = self.side_params[side]
         return self.exits[side] if params.exit_points or params.exits_to_win else []
 
-    def _contacts(self) -> dict[int, Contact]:
+    @cached_property
+    def stacks(self) -> dict[int, list[Unit]]:
+        return self.known.stacks(self.side)
+
+    @cached_property
+    def _friends(self) -> dict[int, float]:
+        """Its own fighting strength on each hex."""
+        friends: dict[int, float] = {}
+        for unit in self.army:
+            friends[unit.cell] = friends.get(unit.cell, 0) + self.worth(unit)
+        return friends
+
+    @cached_property
+    def fighter_cells(self) -> Cells:
+        return np.array([unit.cell for unit in self.fighters], dtype=np.intp)
+
+    def is_engaged(self, unit: Unit) -> bool:
+        return not self.menaced.isdisjoint(self.within[unit.cell, _ENGAGED_HEXES])
+
+    @cached_property
+    def contacts(self) -> dict[int, Contact]:
         friends = self._friends
         own, foes = list(friends), sorted(self.menace)
         if not own or not foes:
@@ -95,7 +118,7 @@ class Situation(TurnStaff):
         return min(_MOST_UNMET, fresh * max(0, sum(self._friends.values()) - sum(self.menace.values())))
 
     def menace_near(self, cell: int, hexes: int) -> float:
-        return sum(self.menace[other] for other in self.menaced & self.within[cell, hexes])
+        return sum(map(self.menace.__getitem__, self.menaced & self.within[cell, hexes]))
 
     def is_defended(self, cell: int) -> bool:
         """Whether an enemy in sight stands there who is not about to flee."""
@@ -106,10 +129,11 @@ class Situation(TurnStaff):
         return self._threats[cell]
 
     def _work_out_threat(self, cell: int) -> complex:
-        known = {at: worth for at, worth in self.menace.items() if self.distance(at, cell) <= _THREAT_HEXES}
-        expected = {self.grid.cell(e.at): float(e.count) for e in self.setting.estimates if e.at}
+        near = self._foes[self.distances([cell], self._foes)[0] <= _THREAT_HEXES]
+        known = {at: self.menace[at] for at in near.tolist()}
+        known = known or {self.grid.cell(e.at): float(e.count) for e in self.setting.estimates if e.at}
         here, pull = point(self.grid, cell), 0j
-        for at, worth in sorted((known or expected or self.menace).items()):
+        for at, worth in sorted((known or self.menace).items()):
             pull += heading(here, point(self.grid, at)) * (worth + 1) / (1 + self.distance(at, cell)) ** 2
         return heading(0, pull) if pull else complex(_TOWARD[self.setting.sides[self.enemy].edge])
 
@@ -128,9 +152,12 @@ class Situation(TurnStaff):
 
     def middle(self, cells: Sequence[int]) -> int:
         """The index of the hex that is nearest to their centre."""
-        mean = centre(self.grid, cells)
-        gaps = [round(abs(point(self.grid, cell) - mean), 6) for cell in cells]
-        return gaps.index(min(gaps))
+        points = [point(self.grid, cell) for cell in cells]
+        mean = sum(points) / len(points)
+        gaps = [abs(each - mean) for each in points]
+        # Rounding is slow, and matters only among the nearest.
+        close = min(gaps) + 1e-5
+        return min((round(gap, 6), i) for i, gap in enumerate(gaps) if gap < close)[1]
 
     def middle_unit(self, units: Sequence[Unit]) -> Unit:
         return units[self.middle([unit.cell for unit in units])]
@@ -138,14 +165,6 @@ class Situation(TurnStaff):
     def way(self, unit: Unit, goal: int) -> float:
         """The movement that a unit needs to reach a hex. Infinite if it cannot."""
         return 0 if unit.at == goal else self.costs_toward(unit, goal, unit.cell)[unit.cell]
-
-    def is_close(self, unit: Unit, cell: int, other: int) -> bool:
-        """Whether for such a unit no river, cliff or border lies between two hexes."""
-        steps, reached = self.steps(unit), {other}
-        for left in reversed(range(self.distance(cell, other))):
-            onward = {near for at in reached for near, (_, ford) in steps[at].items() if not ford}
-            reached = {near for near in onward if self.distance(near, cell) == left}
-        return bool(reached)
 
     def nearest_open(self, unit: Unit, goal: int) -> int:
         """The goal or, if the unit has no way there, the nearest hex to which it has one."""
@@ -167,6 +186,7 @@ class Situation(TurnStaff):
     def expected_aircraft(self) -> int:
         return sum(e.count for e in self.setting.estimates if e.side == self.side and e.kind == "aircraft")
 
+    @cached_property
     def lead(self) -> int:
         """The margin of points at the end, if nothing more changed hands."""
         each = self.params.points_per_turn * self.turns_left + self.params.points_at_end

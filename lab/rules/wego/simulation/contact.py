@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from operator import lt
 
+import numpy as np
+
+from lab.board.hexes import Cells
 from lab.engine.sightings import in_sight
 from lab.rules.wego.simulation.cards import COMBAT
 from lab.rules.wego.simulation.ground import Ground
@@ -33,14 +37,20 @@ class EnemyFire:
     def zone(self) -> set[int]:
         return reach_of_all(self._ground, self._enemies)
 
-    def _gap(self, cell: int) -> int:
-        return min(self._ground.grid.distance(cell, enemy.cell) for enemy in self._enemies)
+    @cached_property
+    def _cells(self) -> Cells:
+        return np.array([enemy.cell for enemy in self._enemies])
+
+    def _gaps(self, *cells: int) -> list[int]:
+        """From each, the hexes to the nearest enemy."""
+        gaps: list[int] = self._ground.grid.distance_table(cells, self._cells).min(axis=1).tolist()
+        return gaps
 
     def closes_in(self, here: int, cell: int) -> bool:
         """Whether a step ends under fire, and nearer to the nearest enemy."""
-        return cell in self.zone and self._gap(cell) < self._gap(here)
+        return cell in self.zone and bool(lt(*self._gaps(cell, here)))
 
     def draws_away(self, here: int, path: Sequence[int]) -> bool:
         """Whether a move begins under fire, comes no nearer to the enemy, and ends further off."""
-        gaps = [self._gap(cell) for cell in (here, *path)] if here in self.zone else [0]
+        gaps = self._gaps(here, *path) if here in self.zone else [0]
         return min(gaps) == gaps[0] < gaps[-1]

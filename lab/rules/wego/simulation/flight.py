@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from lab.base.memo import Memo
+from lab.board.hexes import Cells
 from lab.engine.dice import Dice
 from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.morale import danger_zone
 from lab.rules.wego.simulation.state import TurnState, Unit
-
-# The nearest enemy is nearly always within this many hexes, so that the rest need not be measured.
-_NEAR = 4
 
 
 class Flight:
@@ -19,10 +19,14 @@ class Flight:
         self._ground, self._state, self._dice, self._impulse = ground, state, dice, impulse
         self._zones: Memo[str, set[int]] = Memo(lambda side: danger_zone(ground, state, side))
         # It keeps running from those whom it has only just lost from sight.
-        self._threats: Memo[str, set[int]] = Memo(
-            lambda side: {
-                s.at for s in state.sightings.values() if s.knower == side and s.lost_at in (None, state.time)
-            }
+        self._threats: Memo[str, Cells] = Memo(
+            lambda side: np.array(
+                [
+                    s.at
+                    for s in state.sightings.values()
+                    if s.knower == side and s.lost_at in (None, state.time)
+                ]
+            )
         )
 
     @cached_property
@@ -33,18 +37,14 @@ class Flight:
     def step(self, unit: Unit) -> int | None:
         ground, state, here, threats = self._ground, self._state, unit.cell, self._threats[unit.side]
         later_flight = unit.suppressed is not None and state.time > unit.suppressed + 1
-        if not threats or (later_flight and here not in self._zones[unit.side]):
+        if not len(threats) or (later_flight and here not in self._zones[unit.side]):
             return None
-        distance = ground.grid.distance
-        gaps = {threat: distance(here, threat) for threat in threats & ground.sight.disc[here, _NEAR + 1]}
-        if min(gaps.values(), default=_NEAR + 1) > _NEAR:
-            gaps = {threat: distance(here, threat) for threat in threats}
-        gap = min(gaps.values())
-        nearest = [threat for threat, hexes in gaps.items() if hexes <= gap + 1]
+        steps = ground.terrain_costs(state, unit).steps[here]
+        gap, *gaps = ground.grid.distance_table([here, *steps], threats).min(axis=1).tolist()
         away = [
             cell
-            for cell, (_, ford) in ground.terrain_costs(state, unit).steps[here].items()
-            if all(distance(cell, threat) > gap for threat in nearest)
+            for (cell, (_, ford)), hexes in zip(steps.items(), gaps, strict=True)
+            if hexes > gap
             and not (ford and unit.trail)
             and ground.fits(unit, [other for other in self._stacks[cell] if other.side == unit.side])
         ]

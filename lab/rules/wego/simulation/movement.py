@@ -54,6 +54,8 @@ def turns_along(ground: Ground, state: TurnState, unit: Unit, route: Sequence[in
 
 def breaks_off(ground: Ground, state: TurnState, unit: Unit, fire: EnemyFire) -> bool:
     """Whether this turn's part of its route takes it away from under fire."""
+    if unit.at not in fire.zone:
+        return False
     turns = turns_along(ground, state, unit, unit.route)
     path = [cell for cell, _ in zip(unit.route, takewhile(lambda turn: turn == 1, turns), strict=False)]
     return fire.draws_away(unit.cell, path)

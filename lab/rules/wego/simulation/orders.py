@@ -99,6 +99,12 @@ FIRE_MODES: dict[str, FireMode] = {
 
 
 def preview(ground: Ground, known: TurnState, order: Order) -> Preview:
+    foreseen = judge(ground, known, order)
+    return _describe_move(ground, known, foreseen.unit) if foreseen.route else foreseen
+
+
+def judge(ground: Ground, known: TurnState, order: Order) -> Preview:
+    """A preview less the words and arrival of a move, which cost as much again."""
     cells = [ground.grid.cell(where) for name, where in order.args.items() if name != "via"]
     cells[:0] = [ground.grid.cell(where) for where in order.args.get("via", ())]
     if order.kind in ("place", "lift"):
@@ -156,6 +162,11 @@ def _move(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Pre
     route = find_route(ground, known, unit, cells)
     if not route:
         return Preview(unit._replace(order=""), "Stays where it is, and defends.")
+    return Preview(unit.changed({"route": route}), "", route)
+
+
+def _describe_move(ground: Ground, known: TurnState, unit: Unit) -> Preview:
+    route = unit.route
     turns = list(turns_along(ground, known, unit, route))
     text = f"Reaches {ground.board.describe(route[-1])} " + (
         f"in {turns[-1]} turns." if turns[-1] > 1 else "this turn."
@@ -164,7 +175,6 @@ def _move(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Pre
         text += " It leaves the board there."
     if unit.hidden and not (unit.creeps and turns.count(1) <= ground.params.creep_speed):
         text += " It will no longer be hidden."
-    unit = unit.changed({"route": route})
     return Preview(unit, text + _under_fire(ground, known, unit), route, known.time + turns[-1])
 
 

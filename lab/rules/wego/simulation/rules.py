@@ -147,6 +147,9 @@ class TurnRules(Rules[TurnState]):
     def preview(self, known: TurnState, order: Order) -> Preview:
         return orders.preview(self.ground.under(known), known, order)
 
+    def ordered(self, known: TurnState, order: Order) -> Any:
+        return orders.judge(self.ground.under(known), known, order).unit
+
     def put(self, state: TurnState, unit: Unit, cell: int) -> None:
         if unit.kind == "aircraft":
             state.units[unit.id] = unit

@@ -11,13 +11,15 @@ from lab.board.routes import StepCosts
 
 # Of two routes that take as long, the one with fewer fords is better.
 _FORD_TOLL = 0.5
+# A ford takes a whole turn, which is about this much movement.
+_USUAL_SPEED = 3
 
 
 class TerrainCosts:
     """`costs` and `fords` have a row a hex and a column a direction. A barred step costs infinity."""
 
     def __init__(self, grid: Grid, costs: Floats, fords: Mask) -> None:
-        self._grid, self.costs, self.fords = grid, costs, fords
+        self.grid, self.costs, self.fords = grid, costs, fords
         # For each hex, the neighbours open from it, with the cost and whether it is a ford.
         self.steps = Memo(self._steps)
         # By speed, the movement that each step uses: a ford all of it, and no step more.
@@ -29,16 +31,31 @@ class TerrainCosts:
         self.route_steps: Memo[int, Memo[int, dict[int, float]]] = Memo(
             lambda speed: Memo(self.route_costs[speed].steps), 8
         )
+        # By two hexes, whether a shortest way joins them with no barred step and no ford.
+        self.joined = Memo(self._joined)
+
+    def _joined(self, ends: tuple[int, int]) -> bool:
+        cell, distance, reached = ends[0], self.grid.distance, {ends[1]}
+        for left in reversed(range(distance(*ends))):
+            onward = {near for at in reached for near, (_, ford) in self.steps[at].items() if not ford}
+            reached = {near for near in onward if distance(near, cell) == left}
+        return bool(reached)
 
     def _steps(self, cell: int) -> dict[int, tuple[float, bool]]:
-        around = self._grid.neighbour_table[cell].tolist()
+        around = self.grid.neighbour_table[cell].tolist()
         rows = zip(around, self.costs[cell].tolist(), self.fords[cell].tolist(), strict=True)
         return {other: (cost, ford) for other, cost, ford in rows if cost < math.inf}
 
     def _paces(self, speed: int) -> StepCosts:
         used = np.where(self.fords, speed, np.minimum(self.costs, speed))
-        return StepCosts(self._grid, np.where(np.isinf(self.costs), np.inf, used))
+        return StepCosts(self.grid, np.where(np.isinf(self.costs), np.inf, used))
+
+    @cached_property
+    def backward(self) -> Floats:
+        """At the usual speed, the movement that each step into a hex uses."""
+        around = self.grid.neighbour_table
+        return np.where(around < 0, np.inf, self.paces[_USUAL_SPEED].table[around, (np.arange(6) + 3) % 6])
 
     @cached_property
     def regions(self) -> Cells:
-        return StepCosts(self._grid, self.costs).regions
+        return StepCosts(self.grid, self.costs).regions
