@@ -40,6 +40,7 @@ class Encoding:
         own = [unit for unit in scenario.units.values() if unit.side == side]
         names = self._chain.names(own, side)
         highest = sorted({self._chain.of(unit)[-1] for unit in own})
+        formations = [formations] if isinstance(formations, str) else formations
         self.formations = highest if formations is None else list(formations)
         for name in self.formations:
             if name not in names:

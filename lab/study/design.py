@@ -25,7 +25,7 @@ GLOBAL_GENERATORS = tuple(cast(Any, draw).__self__ for draw in (random.choice, n
 
 class Design:
     def __init__(self, cases: Sequence[Case], bots: Bots | None, measures: Any = None) -> None:
-        self.cases, self.measures = list(cases), checked_measures(measures)
+        self.cases, self.measures = list(cases), checked_measures(measures, [c.scenario for c in cases])
         self.sides = {side: record for case in cases[::-1] for side, record in case.scenario.sides.items()}
         if not isinstance(bots, Mapping | list | tuple | None):
             raise BadInputError('bots maps a side to a bot or its name, such as {"japan": my_bot}.')

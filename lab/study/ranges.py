@@ -13,6 +13,7 @@ from lab.scenario.params import describe_params
 from lab.scenario.scenario import Scenario
 from lab.study import changes
 from lab.study.cases import AS_IT_IS, Case, check_column, labelled_levels, set_level, set_param, spoken
+from lab.study.measures import troops_of
 from lab.study.sides import side_id
 
 # A range counts once, and a list once for each value after its first.
@@ -117,6 +118,8 @@ def _read(scenario: Scenario, name: str, wanted: Any) -> Range | Choices:
     if isinstance(wanted, tuple):
         if len(wanted) != 2:
             raise BadInputError(f"Give {name} a pair (low, high), or a list of values in square brackets.")
+        if name not in scenario.params and any(name in troops_of(scenario, side) for side in scenario.sides):
+            raise BadInputError(f"Say what of {name} is to change, with strength_range or delay_range.")
         now = _value_of(scenario, name)
         whole = _is_whole(scenario, name, now)
         return Range(wanted[0], wanted[1], lambda each, value: set_param(each, name, value), whole, now)

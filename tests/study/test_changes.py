@@ -4,8 +4,8 @@ import pytest
 
 import lab
 from lab.seats.dialogs.study.form import offer
-from lab.study import delay, losses_of, remove, strengthen
-from tests.study.skirmish import BOTS, skirmish
+from lab.study import delay, losses_of, remove, strengthen, time_taken
+from tests.study.skirmish import BOTS, Here, skirmish, study
 
 
 def test_a_formation_takes_those_under_it_though_it_has_units_of_its_own():
@@ -34,3 +34,16 @@ def test_a_unit_in_the_tray_is_named_if_its_strength_cannot_be_told():
     scenario.add_unit("Late", side="blue", kind="infantry", at=None)
     with pytest.raises(lab.LabError, match="Late has no hex"):
         strengthen("Late", 2)(scenario)
+
+
+def test_a_misspelt_measure_is_refused_before_any_game_and_a_removed_formation_has_no_value():
+    for measure in (losses_of("Resreve"), time_taken("Nowhere", "blue")):
+        with pytest.raises(lab.LabError, match="There is no"):
+            study(measures={"m": measure}, executor=Here(stop_after=0))
+    played = study(games=1, vary={"r": [None, remove("Reserve")]}, measures={"m": losses_of("Reserve")})
+    assert list(played.games.m.isna()) == [False, True]
+
+
+def test_a_formation_with_bare_ends_is_told_how_to_range():
+    with pytest.raises(lab.LabError, match="strength_range"):
+        study(ranges={"Guard": (1, 2)})
