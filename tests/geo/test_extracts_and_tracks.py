@@ -151,3 +151,8 @@ def test_no_layer_can_make_gdal_read_another_file(tmp_path):
     }.items():
         with pytest.raises(lab.BadInputError, match=r"damaged|follows no link"):
             lab.read_layer(written(tmp_path / name, content))
+
+
+def test_a_zipped_extract_is_not_called_damaged(tmp_path):
+    with pytest.raises(lab.BadInputError, match="is a zip file"):
+        contents(written(tmp_path / "a.osm.zip", b"PK\3\4"))

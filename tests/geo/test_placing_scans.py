@@ -193,3 +193,13 @@ def test_a_kmz_places_its_pictures(tmp_path, overlays):
 def test_a_kmz_cannot_reach_for_a_picture_outside_itself(sheet, link, cause):
     with pytest.raises(lab.BadInputError, match=cause):
         lab.read_underlay(kmz(sheet.with_suffix(".kmz"), (PIXELS, box(*SHEET)), link=link), GRID)
+
+
+@pytest.mark.parametrize(
+    ("scale", "shift", "cause"), [((1, -1), 200, "mirror image"), ((4, 4), 0, "well outside")]
+)
+def test_points_counted_from_the_bottom_or_on_a_larger_copy_are_pointed_out(tmp_path, scale, shift, cause):
+    Image.new("RGB", (200, 200)).save(tmp_path / "a.png")
+    points = np.multiply(TIES, (*scale, 1, 1)) + np.array([0, shift, 0, 0])
+    with pytest.warns(lab.LabWarning, match=cause):
+        lab.read_underlay(tmp_path / "a.png", GridArea((-70.4, -53.2, -70, -53), 2).grid, points=points)

@@ -143,3 +143,8 @@ def test_a_layer_or_a_class_of_land_cover_can_be_a_terrain_of_ones_own(tmp_path)
         lab.Board.from_layers(BOUNDS, 1, terrain={"kind 0": yard}, terrain_types=types)
     with pytest.raises(lab.BadInputError, match="farm"):
         lab.Board.from_layers(BOUNDS, 1, terrain={"farm": yard})
+
+
+def test_a_folder_of_tiles_is_not_called_missing(tmp_path):
+    with pytest.raises(lab.BadInputError, match="is a folder"):
+        assert_true(tmp_path)

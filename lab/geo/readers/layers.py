@@ -44,6 +44,8 @@ def read_layer(
 def checked_path(path: object) -> Path:
     source = as_path(path)
     try:
+        if source.is_dir():
+            raise BadInputError(f"{source} is a folder. Give its files as a list, or zip it.")
         if not source.is_file():
             raise BadInputError(f"There is no file {source}. Check the path.")
         with source.open("rb") as file:

@@ -86,6 +86,8 @@ def _content(source: Path) -> bytes:
             content = b"".join(file.read(2**20) for _ in range(MAX_LAYER_BYTES // 2**20 + 1))
     except (OSError, EOFError, zlib.error) as error:
         raise BadInputError(f"Cannot read {source.name}: {error}. Is it whole?") from None
+    if content.startswith(b"PK\3\4"):
+        raise BadInputError(f"{source.name} is a zip file. Unpack it, and give the extract itself.")
     if len(content) > MAX_LAYER_BYTES:
         raise BadInputError(
             f"{source.name} holds more than {MAX_LAYER_BYTES // 10**6} MB. Clip it to your area."

@@ -13,7 +13,7 @@ from lab.base.errors import BadInputError
 from lab.board.hexes import Floats, Grid
 from lab.board.underlay import Underlay
 from lab.formats.sheets.encodings import Report, warn
-from lab.geo.readers.control_points import Mapping, Place, by_points
+from lab.geo.readers.control_points import Mapping, Place, by_points, checked_points
 from lab.geo.readers.kml_overlays import read_overlays
 from lab.geo.readers.layers import checked_path
 from lab.geo.readers.raster_files import PICTURES, companions, crs_of, opened, unpacked
@@ -26,6 +26,8 @@ SCANS = (*SHEETS, ".kmz", ".kml", ".zip")
 # A sheet may be larger than the board, so it is read more finely than it is kept.
 _READ_SIDE = 6_000
 _MESH = 32
+# From the middle of a scan, as a share of its side.
+_FURTHEST_POINT = 0.6
 
 
 class Scan(NamedTuple):
@@ -62,12 +64,23 @@ def read_underlay(
         )
     for note in notes * (place is scan.place):
         warn(note)
+    if points is not None:
+        _warn_of_other_pixels(source.name, checked_points(points), scan.size, place)
     if max(place.errors_km, default=0) > grid.hex_km / 2:
         warn(
             f"{source.name}: its control points are {place.error_km:.2f} km off, and number "
             f"{place.suspect + 1} is {place.errors_km[place.suspect]:.2f} km off. Check it, or add more."
         )
     return underlay
+
+
+def _warn_of_other_pixels(name: str, points: Floats, size: tuple[int, int], place: Place) -> None:
+    """Points that were read off a larger copy, or from the bottom up, agree with each other all the same."""
+    if (abs(points[:, :2] / size - 0.5) > _FURTHEST_POINT).any():
+        warn(f"{name} is {size[0]} by {size[1]} pixels, and some control points lie well outside it.")
+    here, *others = place.locate(points[:, 2:].mean(axis=0) + np.array([(0, 0), (1e-4, 0), (0, 1e-4)]))
+    if np.linalg.det(np.array(others) - here) > 0:
+        warn(f"The control points lay {name} as its mirror image. Count y in pixels down from its top edge.")
 
 
 def read_scan(source: Path, crs: Any, longest: int, report: Report) -> Scan:
