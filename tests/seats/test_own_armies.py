@@ -267,3 +267,43 @@ def test_an_orbat_mapper_file_is_read_again_at_a_chosen_time(tmp_path):
     assert (scenario.units["para"].at, "is not a date" in designer.refusal) == ((1, 4), True)
     designer.send({"do": "undo"})
     assert "para" not in scenario.units
+
+
+@pytest.mark.parametrize("rules", ["realtime", "wego"])
+def test_a_blank_figure_says_what_it_stands_for(rules):
+    scenario = skirmish(rules)
+    if rules == "realtime":
+        scenario.params.update({"artillery_range": 7, "artillery_range.red": 9})
+    designer = Designer(scenario)
+    designer.press("Artillery")
+    designer.press("New unit type")
+    reach = "7 or 9" if rules == "realtime" else scenario.params["cards"]["artillery"]["indirect_range"]
+    assert designer.control("Range")["placeholder"] == f"{reach}, as artillery"
+    assert designer.control("Strength")["placeholder"] == f"{1 if rules == 'realtime' else 3}, as artillery"
+
+
+def test_the_map_gives_times_of_day_and_a_new_calendar_says_what_it_moves():
+    scenario = lab.Scenario(lab.Board.blank(9, 9))
+    scenario.calendar = {"start": "1815-06-18 10:00", "minutes_per_step": 2}
+    scenario.add_unit("a", side="blue", kind="infantry", at=(4, 7), formation="I Corps")
+    scenario.add_unit("b", side="red", kind="infantry", at=(4, 1), arrives=600)
+    scenario.add_directive("blue", "I Corps", "attack", to=(4, 2), start="1815-06-18 13:30")
+    scenario.add_objective((4, 2), attacker="blue", deadline="1815-06-18 18:00")
+    designer = Designer(scenario)
+    designer.tab("plan")
+    shown = json.dumps(designer.frame, ensure_ascii=False)
+    assert "I Corps · from 13:30" in shown and '"late": "19 Jun 06:00"' in shown
+    designer.tab("story")
+    designer.enter("Starts on", "1815-06-18 11:00")
+    assert "deadlines still fall in the same second" in designer.frame["notice"]["text"]
+
+
+def test_a_views_table_has_columns_for_types_and_contingents_only_if_there_are_any():
+    scenario = lab.Scenario(lab.Board.blank(9, 9))
+    scenario.add_unit("a", side="blue", kind="infantry", at=(4, 7))
+    assert {"unit_type", "contingent"}.isdisjoint(lab.Game(scenario).view().units)
+    scenario.add_unit_type("Landwehr", base="infantry")
+    scenario.add_contingent("Prussians", side="blue")
+    scenario.change_unit("a", kind="Landwehr", contingent="Prussians")
+    row = lab.Game(scenario).view("blue").units.loc["a"]
+    assert (row.unit_type, row.contingent) == ("Landwehr", "Prussians")

@@ -237,6 +237,14 @@ class Draft:
         calendar = self.scenario.calendar
         return f" ({date_text(calendar.date(time))})" if calendar and time else ""
 
+    def brief_time(self, time: int) -> str:
+        """For the map: the time of day, with the day if it is not the first. Or else the time of play."""
+        if (calendar := self.scenario.calendar) is None:
+            return self.analysis.rules.clock(time)
+        date = calendar.date(time)
+        day, month, _, hour = date_text(date).split()
+        return hour if date.date() == calendar.start.date() else f"{day} {month[:3]} {hour}"
+
     def when(self, time: int) -> str:
         calendar, clock = self.scenario.calendar, f"{self.analysis.rules.clock(time)} of play"
         return f"{date_text(calendar.date(time))} in the battle, {clock}" if calendar else clock

@@ -5,6 +5,7 @@ from typing import Any
 from lab.board.terrain_types import TerrainType
 from lab.draw.terrain_styles import terrain_style
 from lab.scenario.armies import SYMBOLS, Contingent, TerrainEffect, UnitType
+from lab.scenario.setting import UnitSpec
 from lab.seats import forms
 from lab.seats.editor import chain
 from lab.seats.editor.draft import Draft
@@ -94,6 +95,7 @@ class _Form:
     def _unit_type(self, own: UnitType) -> list[Data]:
         draft, base = self._draft, forms.title(own.base)
         usual = f"as {base if own.base == 'hq' else base.lower()}"
+        blanks = {name: f"{words}, {usual}" for name, words in self._usual_figures(own.base).items()}
         letters = "" if own.symbol in SYMBOLS else own.symbol
         symbols = [("", usual), *((name, forms.title(name)) for name in SYMBOLS)]
         symbols += [(letters, "Letters")] * bool(letters)
@@ -111,13 +113,16 @@ class _Form:
             ),
             forms.section(
                 "Figures",
-                self._number("strength", blank=usual, note="Unless a unit has its own"),
+                self._number("strength", blank=blanks["strength"], note="Unless a unit has its own"),
                 self._number("quality", "×", note="On its fighting and its fire: 1.5 is half as good again"),
                 self._number("speed", "×", note=f"1 is as fast {usual}"),
-                self._number("range", "hexes", usual, "How far it fires"),
-                self._number("sight", "hexes", usual, "How far it sees"),
+                self._number("range", "hexes", blanks.get("range", usual), "How far it fires"),
+                self._number("sight", "hexes", blanks.get("sight", usual), "How far it sees"),
                 forms.choice(
-                    label("zoc"), own.zoc, self._about("zoc"), [(None, usual), (True, "yes"), (False, "no")]
+                    label("zoc"),
+                    own.zoc,
+                    self._about("zoc"),
+                    [(None, blanks.get("zoc", usual)), (True, "yes"), (False, "no")],
                 ),
             ),
             forms.section(
@@ -130,6 +135,15 @@ class _Form:
                 *(self._effects(own, name) for name in draft.scenario.board.terrain_names if name != "water"),
             ),
         ]
+
+    def _usual_figures(self, kind: str) -> dict[str, str]:
+        """Where the sides differ, both are given."""
+        analysis, found = self._draft.analysis, dict[str, dict[str, None]]()
+        for side in self._draft.scenario.sides:
+            strength = analysis.strength(UnitSpec.model_construct(id="", side=side, kind=kind, at=None))
+            for name, value in {"strength": strength, **analysis.rules.usual_figures(side, kind)}.items():
+                found.setdefault(name, {})[("no", "yes")[value] if name == "zoc" else str(value)] = None
+        return {name: " or ".join(values) for name, values in found.items()}
 
     def _effects(self, own: UnitType, terrain: str) -> Data:
         given = own.terrain.get(terrain, TerrainEffect()).model_dump(exclude_defaults=True)

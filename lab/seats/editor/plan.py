@@ -46,7 +46,8 @@ def _painter(draft: Draft) -> DirectivePainter:
     directed = {(each.side, each.formation) for each in directives}
     lines = [line for line in _lines(draft) if (line.side, line.formation) not in directed]
     plan = [each if each.is_conditional else each._replace(began=0) for each in (*directives, *lines)]
-    return DirectivePainter(draft.analysis.rules, draft.analysis.pieces.values(), plan)
+    dated = draft.brief_time if draft.scenario.calendar else None
+    return DirectivePainter(draft.analysis.rules, draft.analysis.pieces.values(), plan, dated)
 
 
 def scene(draft: Draft, viewer: str | None, *, shown: bool) -> Data:

@@ -47,13 +47,11 @@ def _counters(draft: Draft) -> list[Data]:
                 "id": unit.id,
                 "side": unit.side,
                 **frame.looks(analysis.rules.setting, unit),
-                "name": ", ".join(
-                    [unit.name, *(f"{verb} {analysis.rules.clock(t)}" for verb, t in times if t)]
-                ),
+                "name": ", ".join([unit.name, *(f"{verb} {draft.brief_time(t)}" for verb, t in times if t)]),
                 "at": piece.at if piece else unit.at and grid.cell(unit.at),
                 "strength": analysis.strength(unit),
                 "badges": analysis.rules.badges(analysis.state, piece) if present else [],
-                "late": "Event" if unit.id in called else unit.arrives and analysis.rules.clock(unit.arrives),
+                "late": "Event" if unit.id in called else unit.arrives and draft.brief_time(unit.arrives),
             }
         )
     # A tag on each of a formation's counters would cover the one above.

@@ -104,14 +104,25 @@ def act(draft: Draft, message: m.SetStory | m.SetSide) -> None:
                 )
                 start = value and read_date(value).replace(tzinfo=None)
                 scenario.calendar = Calendar(start=start, minutes_per_step=minutes) if start else None
-            case m.SetStory(name="minutes_per_step") if scenario.calendar:
-                values = {"start": scenario.calendar.start, "minutes_per_step": value}
+                if old and start:
+                    _tell_of_moved_dates(draft, old)
+            case m.SetStory(name="minutes_per_step") if old := scenario.calendar:
+                values = {"start": old.start, "minutes_per_step": value}
                 scenario.calendar = checked(Calendar, "The calendar", values)
-                if any(unit.arrives or unit.withdraws for unit in scenario.units.values()):
-                    step = draft.rules.step_name
-                    draft.say(
-                        f"Units still arrive and withdraw in the same {step}, so their dates have moved."
-                    )
+                _tell_of_moved_dates(draft, old)
+
+
+def _tell_of_moved_dates(draft: Draft, old: Calendar) -> None:
+    scenario = draft.scenario
+    timed = {
+        "units still arrive and withdraw": any(u.arrives or u.withdraws for u in scenario.units.values()),
+        "directives still begin": any(directive.start for directive in scenario.directives),
+        "events still happen": any(event.at or event.until for event in scenario.events),
+        "deadlines still fall": any(site.deadline for site in scenario.sites),
+    }
+    if scenario.calendar != old and (moved := [words for words, has in timed.items() if has]):
+        things = ", and ".join(moved).capitalize()
+        draft.say(f"{things} in the same {draft.rules.step_name}, so their dates have moved.")
 
 
 def _under(scenario: Scenario, name: str) -> Scenario:
@@ -147,6 +158,10 @@ def _under(scenario: Scenario, name: str) -> Scenario:
         for site in scenario.sites
     ]
     changed.events = [event.rescaled(scale) for event in scenario.events]
+    changed.guide = tuple(
+        step.model_copy(update={"lasts": step.lasts and max(1, round(step.lasts * scale))})
+        for step in scenario.guide
+    )
     changed.start_time = int(scenario.start_time * scale)
     if calendar := scenario.calendar:
         values = {"start": calendar.start, "minutes_per_step": calendar.minutes_per_step / scale}

@@ -140,5 +140,10 @@ class RealTimeDesignAids(DesignAids):
     def warnings(self, units: Sequence[UnitSpec]) -> list[Problem]:
         return checks.warnings(self.ground, units)
 
+    def usual_figures(self, side: str, kind: str) -> dict[str, int]:
+        ground = self.ground
+        sight, zoc = ground.sights[side][kind], kind in ground.with_zoc
+        return {"range": ground.ranges[side][kind], "sight": sight, "zoc": zoc}
+
     def reference(self) -> list[tuple[str, Table]]:
         return reference.tables(self.ground)

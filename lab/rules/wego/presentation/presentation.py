@@ -33,7 +33,6 @@ class TurnPresentation(Presentation[TurnState]):
     event_weights: ClassVar[Mapping[str, float]] = {
         "objective": 0.12,
         "crossing_destroyed": 0.2,
-        "morale": 0.1,
     }
 
     def status(self, known: TurnState) -> str:
@@ -93,6 +92,9 @@ class TurnPresentation(Presentation[TurnState]):
     def bystanders(self, known: TurnState, event: Event, viewer: str | None) -> Facts:
         return reasons.bystanders(self.ground.under(known), known, event, viewer)
 
+    def veiled(self, event: Event, unseen: Mapping[str, str]) -> Event:
+        return story.veiled(self.ground, event, unseen)
+
     def round_of(self, event: Event) -> Round:
         return story.round_of(self.ground, event)
 
@@ -131,6 +133,10 @@ class TurnDesignAids(DesignAids):
         state = setup.deploy(self.ground, units)
         update_conditions(self.ground, state)
         return warnings(self.ground, state)
+
+    def usual_figures(self, side: str, kind: str) -> dict[str, int]:
+        card = self.ground.printed_cards.get(kind)
+        return {"range": card.indirect_range or card.range, "sight": card.sight, "zoc": False} if card else {}
 
     def reference(self) -> list[tuple[str, Table]]:
         return reference(self.ground, PHASE_LABELS.values())
