@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from lab.draw import graphics
-from lab.engine.directive_text import describe, goal_name, reason_text, short_text
+from lab.engine.directive_text import condition_text, describe, reason_text, short_text
 from lab.engine.directives import middle
 from lab.engine.display import Lines, OverlayType
 from lab.engine.event_text import start_text
@@ -41,14 +41,8 @@ def waits_for(rules: RuleSet[Any], directive: Directive, start: str = "") -> str
     when, parts = directive.when, []
     if directive.start:
         parts.append(f"from {start or start_text(rules, directive.start).lower()}")
-    if when and when.taken:
-        parts.append(f"on the taking {goal_name(rules.setting, when.taken, 'of')}")
-    if when and when.enemy_near:
-        parts.append(f"if the enemy {goal_name(rules.setting, when.enemy_near, 'nears')}")
-    if when and when.losses:
-        parts.append(f"after {when.losses:.0%} losses")
-    if when and when.event:
-        parts.append(f"after {when.event}")
+    if when:
+        parts.append(condition_text(rules.setting, when))
     if directive.held:
         parts.append("once it is released")
     if directive.after:
