@@ -66,6 +66,7 @@ class Directives:
             for _, unit in sorted(known.units.items())
             if unit.side == side and (unit.at is not None or unit.kind in rules.off_map_kinds)
         ]
+        self._own = {key: each for key, each in self._table.items() if each.side == side}
         self._living = {unit.id for unit in self._units}
         self.reports: list[Report] = []
 
@@ -81,42 +82,46 @@ class Directives:
             return Order.direct(self._side, given.formation, given.kind, **given.arguments())
         key = args.get("id")
         if order.kind == CANCEL:
-            if not isinstance(key, str) or key not in self._own():
+            if not isinstance(key, str) or key not in self._own:
                 raise IllegalOrderError("There is no such directive, or it has been replaced.")
             self._cancel(key)
             return Order.cancel(self._side, key)
         units = args.get("units")
         if not isinstance(units, list | tuple) or not all(isinstance(unit, str) for unit in units):
             raise BadInputError("To rejoin takes a list of units' ids.")
-        for directive in self._own().values():
+        for directive in self._own.values():
             staying = tuple(unit for unit in directive.detached if unit not in units)
-            self._table[directive.id] = directive._replace(detached=staying)
+            self._put(directive._replace(detached=staying))
         return Order("", order.kind, side=self._side, units=list(units))
 
     def detach(self, unit_ids: set[str]) -> None:
         for key, units in self._followers().items():
             directive = self._table[key]
             if fresh := unit_ids.intersection(unit.id for unit in units).difference(directive.detached):
-                self._table[key] = directive._replace(detached=(*directive.detached, *sorted(fresh)))
+                self._put(directive._replace(detached=(*directive.detached, *sorted(fresh))))
 
     def update(self) -> None:
         """Note how far each has got, forget those with nobody left, and begin those whose time has come."""
         for key, units in self._followers().items():
             directive = self._table[key]
             if units and (later := self._progress(directive, units)) != directive:
-                self._table[key] = later
+                self._put(later)
             elif not units and directive.origin is not None:
-                del self._table[key]
-        for directive in sorted(self._own().values(), key=lambda each: (each.start or 0, each.rank)):
+                self._drop(key)
+        for directive in sorted(self._own.values(), key=lambda each: (each.start or 0, each.rank)):
             if directive.began is None and self._is_due(directive):
                 self._begin(directive)
 
-    def _own(self) -> dict[str, Directive]:
-        return {key: each for key, each in self._table.items() if each.side == self._side}
+    def _put(self, directive: Directive) -> None:
+        self._table[directive.id] = self._own[directive.id] = directive
+
+    def _drop(self, key: str) -> None:
+        self._table.pop(key, None)
+        self._own.pop(key, None)
 
     def _followers(self) -> dict[str, list[Any]]:
         free = [unit for unit in self._units if unit.id not in self._known.held_units]
-        return followers(self._setting.chain, free, self._own().values())
+        return followers(self._setting.chain, free, self._own.values())
 
     @cached_property
     def _formations(self) -> dict[str, list[Piece]]:
@@ -127,20 +132,23 @@ class Directives:
                 formations.setdefault(name, []).append(unit)
         return formations
 
+    @cached_property
+    def _names(self) -> set[str]:
+        """With those that are yet to come."""
+        coming = self._rules.reinforcements(self._known, self._side)
+        return {*self._formations, *self._setting.chain.names(coming, self._side)}
+
     def _members(self, directive: Directive) -> list[Piece]:
         members = self._formations.get(directive.formation, ())
         chosen = set(directive.units)
         return [unit for unit in members if not chosen or unit.id in chosen]
 
     def _give(self, formation: Any, kind: Any, options: Mapping[str, Any]) -> Directive:
-        setting, side, own = self._setting, self._side, self._own()
+        setting, side, own = self._setting, self._side, self._own
         directive = make_directive(self._grid, setting.time_of, side, formation, kind, options)
-        names = sorted(
-            {*self._formations, *setting.chain.names(self._rules.reinforcements(self._known, side), side)}
-        )
         if not isinstance(formation, str):
-            raise unknown("formation", formation, names)
-        if formation not in names:
+            raise unknown("formation", formation, sorted(self._names))
+        if formation not in self._names:
             raise IllegalOrderError(f"{formation or 'That formation'} has no units in play.")
         members = self._members(directive)
         if directive.units and not members:
@@ -165,20 +173,20 @@ class Directives:
         )
         if directive.held and not directive.is_conditional:
             self._replace_covered(directive, members, waiting_too=True)
-        self._table[directive.id] = directive
+        self._put(directive)
         if self._is_due(directive):
             self._begin(directive)
         return directive
 
     def _next_rank(self) -> int:
-        return 1 + max((each.rank for each in self._own().values()), default=0)
+        return 1 + max(map(_rank, self._own.values()), default=0)
 
     def _cancel(self, key: str) -> None:
         """With all that was to follow it."""
         keys = [key]
         for gone in keys:
-            self._table.pop(gone, None)
-            keys += [each.id for each in self._own().values() if each.after == gone and each.began is None]
+            self._drop(gone)
+            keys += [each.id for each in self._own.values() if each.after == gone and each.began is None]
 
     def _is_due(self, directive: Directive) -> bool:
         before = self._table.get(directive.after)
@@ -206,7 +214,7 @@ class Directives:
     def _replace_covered(self, directive: Directive, members: Sequence[Piece], *, waiting_too: bool) -> None:
         """A bot's detachments, such as a garrison, outlast the directives to their formation."""
         ids, chain = {unit.id for unit in members}, self._setting.chain
-        for other in self._own().values():
+        for other in list(self._own.values()):
             if other.id == directive.id or (other.began is None and not waiting_too):
                 continue
             if directive.units:
@@ -215,7 +223,7 @@ class Directives:
                 below = directive.formation in chain.upward(self._side, other.formation)
                 replaced = below and not (other.units and directive.purpose)
             if replaced:
-                del self._table[other.id]
+                self._drop(other.id)
 
     def _begin(self, directive: Directive) -> None:
         """It replaces those in force that it covers. Given for now, it also replaces those that wait."""
@@ -224,7 +232,7 @@ class Directives:
             directive, members, waiting_too=not (directive.is_conditional or directive.held)
         )
         directive = directive._replace(began=time, gained_at=time, rank=self._next_rank())
-        self._table[directive.id] = self._progress(directive, members) if members else directive
+        self._put(self._progress(directive, members) if members else directive)
         if not self._setting.quiet:
             text = f"{describe(self._setting, directive, members)} {directive.reason}".strip()
             where = self._grid.label(self._grid.cell(directive.hexes[-1])) if directive.hexes else None

@@ -94,7 +94,7 @@ class Rules(ABC, Generic[S]):
         """What a checked order would do, or an `IllegalOrderError` that says why not."""
 
     def ordered(self, known: S, order: Order) -> Any:
-        """The `unit` of an order's preview, or its refusal. Rules whose words are costly can skip them."""
+        """The `unit` of an order's preview, or its refusal. Override it only to skip costly words."""
         return self.preview(known, order).unit
 
     def obey(self, state: S, order: Order, preview: Preview) -> list[Report]:

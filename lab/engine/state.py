@@ -188,8 +188,8 @@ class State:
     def changes_since(self, before: "State") -> Changes:
         """The new record for each key that changed, and None for each that went."""
         changes = {}
-        for name, table in self.tables().items():
-            old = getattr(before, name)
+        for name in self.table_names():
+            table, old = getattr(self, name), getattr(before, name)
             if table == old:
                 continue
             changed = dict(compress(table.items(), map(is_not, table.values(), map(old.get, table))))

@@ -77,6 +77,7 @@ class ChainOfCommand:
         self.formations = {(each.side, each.name): each for each in formations}
         self._listed = {(side, unit): name for (side, name), f in self.formations.items() for unit in f.units}
         self._lines: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._chains: dict[tuple[str, str, str], tuple[str, ...]] = {}
 
     def upward(self, side: str, name: str) -> tuple[str, ...]:
         if (side, name) not in self._lines:
@@ -85,8 +86,11 @@ class ChainOfCommand:
 
     def of(self, unit: Member) -> tuple[str, ...]:
         """A unit's formations, the lowest first. A listing lapses once `formation` names another chain."""
-        listed = self.upward(unit.side, self._listed.get((unit.side, unit.id), unit.formation))
-        return listed if unit.formation in listed else self.upward(unit.side, unit.formation)
+        side, _, formation = key = unit.side, unit.id, unit.formation
+        if (names := self._chains.get(key)) is None:
+            listed = self.upward(side, self._listed.get((side, unit.id), formation))
+            names = self._chains[key] = listed if formation in listed else self.upward(side, formation)
+        return names
 
     def members(self, units: Iterable[M], side: str, name: str) -> list[M]:
         return [unit for unit in units if unit.side == side and name in self.of(unit)]

@@ -25,9 +25,19 @@ class Forces:
         for cell, strength in strengths:
             self.by_cell[cell] = self.by_cell.get(cell, 0) + strength
         self.cells = set(self.by_cell)
+        self._reaching: dict[int, dict[int, list[int]]] = {}
 
     def around(self, cell: int, hexes: int) -> set[int]:
         return self.cells & self._within[cell, hexes]
+
+    def reaching(self, hexes: int) -> dict[int, list[int]]:
+        """`around` in order, for every hex that has any."""
+        if hexes not in self._reaching:
+            found = self._reaching[hexes] = {}
+            for cell in sorted(self.cells):
+                for near in self._within[cell, hexes]:
+                    found.setdefault(near, []).append(cell)
+        return self._reaching[hexes]
 
     def any_near(self, cell: int, hexes: int) -> bool:
         return not self.cells.isdisjoint(self._within[cell, hexes])

@@ -30,12 +30,22 @@ def _discs(cols: int, rows: int) -> Memo[tuple[int, int], frozenset[int]]:
     """Pure geometry, so games on boards of one size share it."""
     every = list(range(cols * rows))
 
+    def runs(key: tuple[int, int, int]) -> list[tuple[int, int]]:
+        """For each column of a disc, where it begins and ends, counted from the top of the middle column."""
+        (odd, row, radius), found = key, []
+        for across in range(-radius, radius + 1):
+            top = row + (odd + across) // 2 - radius + max(0, -across)
+            end = top + 2 * radius - abs(across) + 1
+            found.append((across * rows + max(0, top), across * rows + max(0, min(rows, end))))
+        return found
+
+    shapes = Memo(runs, _MOST_KEPT // 10, len)
+
     def disc(key: tuple[int, int]) -> frozenset[int]:
         (col, row), radius, cells = divmod(key[0], rows), key[1], []
-        for c in range(max(0, col - radius), min(cols, col + radius + 1)):
-            top = row - col // 2 + c // 2 - radius + max(0, col - c)
-            bottom = top + 2 * radius - abs(c - col)
-            cells += every[c * rows + max(0, top) : c * rows + max(0, min(rows, bottom + 1))]
+        first = col * rows
+        for start, end in shapes[col % 2, row, radius][max(0, radius - col) : radius + cols - col]:
+            cells += every[first + start : first + end]
         return frozenset(cells)
 
     return Memo(disc, _MOST_KEPT, len)

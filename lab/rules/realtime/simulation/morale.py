@@ -35,7 +35,7 @@ class Strain(NamedTuple):
 
 def formation_key(ground: Ground, unit: Unit) -> str:
     """Morale is that of a unit's lowest formation or, by M26, of a contingent that has its own."""
-    if ground.own.has_own_morale(unit):
+    if unit.contingent and ground.own.has_own_morale(unit):
         return f"{unit.side}//{unit.contingent}"
     return f"{unit.side}/{ground.setting.chain.of(unit)[0]}"
 
@@ -63,10 +63,10 @@ def update_morale(ground: Ground, state: RealTimeState) -> list[Report]:
     reports = []
     for key, members in sorted(formations(ground, state).items()):
         first, side = members[0], members[0].side
-        name = first.contingent if ground.own.has_own_morale(first) else ground.setting.chain.of(first)[0]
         burden = strain(ground, state, key, members)
         morale = burden.morale(ground.params_of(first))
-        if changed := sorted(unit for unit in members if unit.morale != morale and unit.id in state.units):
+        if changed := sorted([unit for unit in members if unit.morale != morale and unit.id in state.units]):
+            name = first.contingent if ground.own.has_own_morale(first) else ground.setting.chain.of(first)[0]
             for unit in changed:
                 state.change(unit.id, morale=morale)
             text = (

@@ -1,6 +1,7 @@
 """The order of one second, and what the engine asks of these rules."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from lab.base.errors import IllegalOrderError
 from lab.board.hexes import Mask
@@ -130,7 +131,7 @@ class RealTimeRules(Rules[RealTimeState]):
     def preview(self, known: RealTimeState, order: Order) -> Preview:
         return orders.preview(self.ground, known, order)
 
-    def ordered(self, known: RealTimeState, order: Order) -> Unit:
+    def ordered(self, known: RealTimeState, order: Order) -> Any:
         return orders.ordered(self.ground, known, order)
 
     def put(self, state: RealTimeState, unit: Unit, cell: int) -> None:

@@ -15,13 +15,12 @@ def guard_flanks(field: Field, group: Group) -> None:
     grid, own = field.grid, {unit.at for unit in group.troops}
     first, last = point(grid, group.posts[0]), point(grid, group.posts[-1])
     outward = heading(last, first) if first != last else group.facing * 1j
-    others = {unit.at for unit in field.fighters if unit.kind == "infantry"} - own
 
     def shelter(flank: tuple[complex, complex]) -> tuple[int, int]:
         """Friendly infantry beyond it, and then how far the cavalry has to go."""
         beyond = cell_at(grid, flank[0] + flank[1] * _NEIGHBOURS)
         away = sum(field.distance(unit.at, beyond) for unit in riders)
-        return len(others & field.within[beyond, _NEIGHBOURS]), away
+        return len((field.infantry_cells & field.within[beyond, _NEIGHBOURS]) - own), away
 
     end, outward = min((first, outward), (last, -outward), key=shelter)
     for i, unit in enumerate(riders):

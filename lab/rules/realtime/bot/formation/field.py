@@ -29,7 +29,8 @@ class Field(Situation):
         super().__init__(view, _MEMORY)
         self.orders: list[Order] = []
         self.duties: dict[str, str] = {}
-        self.guns = [unit for unit in self.own if unit.kind == "artillery"]
+        self.gun_ids = [unit.id for unit in self.own if unit.kind == "artillery"]
+        self.infantry_cells = {unit.at for unit in self.fighters if unit.kind == "infantry"}
         # Where each unit will stand, and how many infantry and cavalry units each hex will hold.
         self.bound = {
             u.id: u.route[-1] if u.route and u.route[-1] not in self.hostile else u.at for u in self.own
@@ -105,8 +106,8 @@ class Field(Situation):
         firsts = {unit.formation: i for i, unit in reversed(list(enumerate(foot)))}
         away = self.distances(self._foe_cells, [unit.at for unit in foot])
         gaps = np.minimum.reduceat(away, sorted(firsts.values()), axis=1)
-        by_name = {name: gaps[:, i : i + 1] for i, name in enumerate(sorted(firsts))}
-        return {None: gaps.min(axis=1, keepdims=True), **by_name}
+        by_name: dict[str | None, Cells] = {name: gaps[:, i : i + 1] for i, name in enumerate(sorted(firsts))}
+        return by_name | {None: gaps.min(axis=1, keepdims=True)}
 
     def peril(self, unit: Unit, cells: Cells) -> Floats:
         """How unsafe each of some hexes is for guns or a leader."""
@@ -117,7 +118,8 @@ class Field(Situation):
         unshielded = (away <= np.minimum(gaps[None], _SHIELD_HEXES)).any(axis=0)
         # Another formation's infantry may march off at any moment.
         ahead = (away <= np.minimum(gaps.get(unit.formation, gaps[None]), nearest + 1)).any(axis=0)
-        return _PERIL.take(nearest, mode="clip") + _UNSHIELDED * unshielded + _UNSHIELDED * ahead
+        risks: Floats = _PERIL.take(nearest, mode="clip") + _UNSHIELDED * unshielded + _UNSHIELDED * ahead
+        return risks
 
     def _around(self, cells: Iterable[int], hexes: int) -> set[int]:
         return set[int]().union(*[self.within[cell, hexes] for cell in cells])
@@ -131,7 +133,7 @@ class Field(Situation):
 
     @cached_property
     def _own_ground(self) -> set[int]:
-        return self._around({unit.at for unit in self.fighters if unit.kind == "infantry"}, 4)
+        return self._around(self.infantry_cells, 4)
 
     def safe_stage(self, unit: Unit, goal: int, hexes: int) -> int:
         """So many hexes along the way to a goal that best keeps clear of the enemy, and near friends."""

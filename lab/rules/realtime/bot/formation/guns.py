@@ -81,4 +81,4 @@ def _position(field: Field, group: Group, gun: Unit, target: int | None) -> int:
 
 def _taken(field: Field, gun: Unit) -> set[int]:
     """Where the other guns will stand."""
-    return {field.bound[other.id] for other in field.guns if other is not gun}
+    return {field.bound[other] for other in field.gun_ids if other != gun.id}

@@ -202,17 +202,16 @@ def is_round_a_flank(hq: Headquarters, body: Body, via: list[int], goal: int) ->
 
 def easiest_way(hq: Headquarters, body: Body, goal: int) -> list[int]:
     """The waypoints of the way to a goal that costs least in marching, fighting and want of supply."""
-    tolls: dict[int, float] = {}
-    for cell, strength in sorted(hq.foe_infantry.by_cell.items()):
-        toll = _EQUAL_ENEMY * strength * hq.shelter(hq.enemy, cell) / max(body.strength, 1)
-        for near in hq.within[cell, _BARS]:
-            tolls[near] = tolls.get(near, 0) + toll
-    if not tolls:
+    if not hq.foe_infantry.cells:
         return []
-    ways = hq.steps
+    ways, foes, own = hq.steps, hq.foe_infantry.by_cell, max(body.strength, 1)
+    barring = hq.foe_infantry.reaching(_BARS)
 
     def steps(cell: int) -> Mapping[int, float]:
-        toll = tolls.get(cell, 0) + _UNSUPPLIED * (not hq.likely_supplied(hq.side, cell))
+        toll = 0.0
+        for foe in barring.get(cell, ()):
+            toll += _EQUAL_ENEMY * foes[foe] * hq.shelter(hq.enemy, foe) / own
+        toll += _UNSUPPLIED * (not hq.likely_supplied(hq.side, cell))
         return {near: cost + toll for near, cost in ways[cell].items()} if toll else ways[cell]
 
     search = Search({body.at: 0.0}, steps, hq.grid.distance_to(goal, _HASTE))
