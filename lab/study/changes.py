@@ -1,6 +1,6 @@
 """Changes to a scenario's units, to set beside the scenario as it is."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from numbers import Integral, Real
 
@@ -96,7 +96,7 @@ def _with_strength(unit: UnitSpec, strength: int) -> UnitSpec:
 def _members(scenario: Scenario, who: str, side: str | None) -> list[UnitSpec]:
     side = None if side is None else side_id(scenario.sides, side)
     units = [unit for unit in scenario.units.values() if side in (None, unit.side)]
-    ways: tuple[Callable[[UnitSpec], Container[str]], ...] = (
+    ways: tuple[Callable[[UnitSpec], Collection[str]], ...] = (
         scenario.chain.of,
         lambda unit: [unit.id],
         lambda unit: [unit.contingent],

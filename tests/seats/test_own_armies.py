@@ -1,10 +1,12 @@
 """The editor's forms for own armies and ground, its tray and its imports."""
 
 import json
+import zipfile
 
 import numpy as np
 import pytest
 import rasterio
+from PIL import Image
 
 import lab
 from lab.formats.scenario_file import write_scenario
@@ -307,3 +309,21 @@ def test_a_views_table_has_columns_for_types_and_contingents_only_if_there_are_a
     scenario.change_unit("a", kind="Landwehr", contingent="Prussians")
     row = lab.Game(scenario).view("blue").units.loc["a"]
     assert (row.unit_type, row.contingent) == ("Landwehr", "Prussians")
+
+
+def test_heights_may_come_with_their_prj_and_what_was_assumed_of_a_scan_is_said(tmp_path):
+    head = "ncols 2\nnrows 2\nxllcorner -1\nyllcorner -1\ncellsize 1\n"
+    (tmp_path / "a.asc").write_text(head + "70 70\n70 70\n")
+    (tmp_path / "a.prj").write_text(rasterio.CRS.from_epsg(4326).to_wkt())
+    scenario = skirmish()
+    designer = Designer(scenario)
+    designer.tab("map")
+    designer.upload("Load heights", tmp_path / "a.asc", more=True)
+    designer.upload("Load heights", tmp_path / "a.prj")
+    assert set(scenario.board.elevation) == {70}
+    with zipfile.ZipFile(tmp_path / "scan.zip", "w") as archive:
+        archive.writestr("scan.pgw", "0.1\n0\n0\n-0.1\n-1\n1\n")
+        with archive.open("scan.png", "w") as file:
+            Image.new("RGB", (20, 20)).save(file, "PNG")
+    designer.upload("Choose a scan", tmp_path / "scan.zip")
+    assert scenario.underlay and "has no CRS" in designer.frame["notice"]["text"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from lab.base.errors import BadInputError
+from lab.base.errors import BadInputError, collected_warnings
 from lab.board.board import Board
 from lab.board.hexes import link
 from lab.draw.styles import LABELS
@@ -104,7 +104,7 @@ def _scan(draft: Draft) -> Data:
         "Scanned map",
         forms.text("Lay a period map under the hexes, to trace from. A GeoTIFF or a KMZ needs no corners."),
         draft.option_field("Corners", "corners", live=True, placeholder="west, south, east, north"),
-        forms.upload("Choose a scan…", ".tif,.tiff,.png,.jpg,.jpeg,.jp2,.kmz,.zip", {"as": "scan"}),
+        forms.upload("Choose a scan…", ".tif,.tiff,.png,.jpg,.jpeg,.webp,.jp2,.kmz,.zip", {"as": "scan"}),
         forms.text("For a scan with a world file, or with no known corners:"),
         forms.buttons(forms.button("Tie a scan by points…", _AREA)),
         folded=True,
@@ -217,5 +217,6 @@ def receive(draft: Draft, path: Path) -> None:
     if len(numbers) not in (0, 4, 8):
         raise BadInputError("Give the corners in degrees: west, south, east, north, or four lon, lat pairs.")
     corners = list(zip(numbers[::2], numbers[1::2], strict=True)) if len(numbers) == 8 else numbers or None
-    with draft.undo.step("the scan"):
+    with collected_warnings() as notes, draft.undo.step("the scan"):
         draft.scenario.underlay = read_underlay(path, draft.scenario.board.grid, corners)
+    draft.say("\n".join(notes))

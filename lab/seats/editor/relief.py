@@ -46,8 +46,11 @@ def act(draft: Draft, message: Message) -> None:
 
 
 def receive(draft: Draft, paths: list[Path]) -> None:
+    from lab.geo.readers.raster_files import COMPANIONS
     from lab.geo.regrid.rescale import with_elevation
 
+    # A raster finds its .hdr or .prj beside it.
+    paths = [path for path in paths if not COMPANIONS.search(path.name)] or paths
     old = draft.scenario.board
     with collected_warnings() as notes, draft.undo.step("loading heights"):
         draft.scenario.board = board = with_elevation(old, paths)
