@@ -330,3 +330,13 @@ def test_a_formation_may_have_the_chains_mark_in_its_name(tmp_path):
     scenario.add_formation("Guard > Old", side="blue", parent="Left > centre >")
     back = lab.read_units(scenario, lab.write_units(scenario, tmp_path / "units.csv"), replace=True)
     assert back.chain.of(back.units["a"]) == ("Guard > Old", "Left > centre >")
+
+
+def test_nameless_rows_with_a_size_for_a_kind_are_each_a_unit(read):
+    scenario, _ = read("side,formation,type,strength\nBlue,I Corps,Div,4\nBlue,I Corps,Div,2\nRed,,Bde,")
+    units = [(u.side, u.formation, u.size, u.strength) for u in scenario.units.values()]
+    assert units == [
+        ("blue", "I Corps", "division", 4),
+        ("blue", "I Corps", "division", 2),
+        ("red", "", "brigade", None),
+    ]

@@ -14,6 +14,7 @@ from lab.formats.orbat_mapper.model import FILE_TYPE, File, Group, Side, Unit
 from lab.formats.orbat_mapper.symbol_codes import NEUTRAL, Code, kinds_for, read_code
 from lab.formats.orbat_mapper.timeline import Moment, Timeline
 from lab.formats.sheets.columns import Row, some
+from lab.formats.sheets.csv_tables import without_codes
 from lab.formats.sheets.encodings import Report
 from lab.formats.sheets.side_names import SideReader, key, side_labels
 from lab.scenario.formations import MAX_DEPTH
@@ -38,7 +39,7 @@ class _Node:
     @property
     def name(self) -> str:
         short = self.part.short_name if isinstance(self.part, Unit) else ""
-        return " ".join(re.sub(r"\0|\x1b\[[\d;]*m", "", self.part.name or short).split())[:200]
+        return " ".join(without_codes(self.part.name or short).split())[:200]
 
     def upward(self) -> list["_Node"]:
         line = [self]

@@ -41,6 +41,11 @@ def plain(name: str) -> str:
     return re.sub(r"[(\[][^()\[\]]*[)\]]$", "", name.strip()).rstrip().lower()
 
 
+def without_codes(text: str) -> str:
+    """Exports of fixed width pad their texts with nulls, and a terminal's output has its colours."""
+    return re.sub(r"\0|\x1b\[[\d;]*m", "", text)
+
+
 def parse_table(
     text: str, name: str, wanted: Collection[Collection[str]], heading: Callable[[str], str] = plain
 ) -> TextTable | None:
@@ -49,8 +54,7 @@ def parse_table(
     def is_header(cells: list[str]) -> bool:
         return all(not set(group).isdisjoint(map(heading, cells)) for group in wanted)
 
-    # Exports of fixed width pad their texts with nulls, and a terminal's output has its colours.
-    text = re.sub(r"\0|\x1b\[[\d;]*m", "", text)
+    text = without_codes(text)
     # One cell may hold a whole coastline, as WKT.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LAYER_BYTES))
     for delimiter in _DELIMITERS:

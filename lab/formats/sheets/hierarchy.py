@@ -193,7 +193,9 @@ class Hierarchy:
                 cells.setdefault("size", size_in(cells.pop("kind")))
             elif kind or not (has_kinds or has_details or is_owner(node.name)):
                 continue
-            if "name" not in cells and (column := next((c for c in ("formation", "side") if c in cells), "")):
+            # A row with no name is a heading by one of these, unless it is a unit given by its size.
+            titles = ("formation",) * (not node.has_details) if node.is_sized else ("formation", "side")
+            if "name" not in cells and (column := next((c for c in titles if c in cells), "")):
                 cells["name"] = cells.pop(column) if column == "formation" else cells[column]
             is_bare = not node.is_placed and (
                 "strength" not in cells or (has_kinds and ("size" in cells or _size_of(node)))

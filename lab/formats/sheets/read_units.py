@@ -17,7 +17,7 @@ from lab.engine.registry import find_rules
 from lab.formats.orbat_mapper.read import read_orbat, times_in
 from lab.formats.sheets.chains import Chain, add_formations, named_apart
 from lab.formats.sheets.columns import HEADERS, Row, Sheet, some
-from lab.formats.sheets.csv_tables import TextTable, parse_table, table_of
+from lab.formats.sheets.csv_tables import TextTable, parse_table, table_of, without_codes
 from lab.formats.sheets.encodings import decode
 from lab.formats.sheets.hierarchy import Hierarchy
 from lab.formats.sheets.side_names import SideReader
@@ -124,7 +124,7 @@ def _tables(source: Path, text: str | None, sides: SideReader, notes: list[str])
 
         sheets = read_sheets(source, HEADERS)
     else:
-        sheets = {"": _csv(text, source.name) or _outline(text, sides)}
+        sheets = {"": _csv(text, source.name) or _outline(without_codes(text), sides)}
     tables = {title: table for title, table in sheets.items() if table is not None}
     if not tables:
         raise BadInputError(
