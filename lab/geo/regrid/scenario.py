@@ -107,7 +107,9 @@ def _terrain_changes(old: Board, new: Board) -> list[Problem]:
 def _relief_changes(old: Board, new: Board) -> list[Problem]:
     """Ground that was raised by hand is no layer, so other heights take its place."""
     under = new.grid.cells_at(*between(old.grid, new.grid, old.grid.centres).T)
-    if new.hex_km > old.hex_km * _SAME_RELIEF or not (under >= 0).any():
+    # Surveyed heights differ from grid to grid as a matter of course.
+    is_comparable = "rise" not in old.coverage and new.hex_km <= old.hex_km * _SAME_RELIEF
+    if not (old.elevation.any() and (under >= 0).any() and (is_comparable or not new.elevation.any())):
         return []
     # Each old height is looked for in the new hex and round it, since the two grids do not line up.
     ring = np.column_stack([np.arange(new.grid.size), new.grid.neighbour_table])[under[under >= 0]]
