@@ -9,6 +9,14 @@ from datetime import date
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _PLURALS = {"die": "dice", "hex": "hexes", "battery": "batteries"}
+# A side is often called by an adjective, which can be no subject.
+_PEOPLES = {
+    **{
+        name: f"the {name}s" for name in ("Soviet", "German", "Russian", "American", "Ottoman", "Confederate")
+    },
+    **{name: f"the {name}" for name in ("British", "French", "Japanese", "Chinese")},
+    "Allied": "the Allies",
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -27,7 +35,15 @@ def listed(names: Iterable[str], most: int = 3) -> str:
     return " and ".join(filter(None, [comma.join(shown[:-1]), *shown[-1:]]))
 
 
+def as_subject(name: str) -> str:
+    """Of a side, such as "Japan" or "the Soviets"."""
+    return _PEOPLES.get(name, name)
+
+
 def possessive(name: str) -> str:
+    """Of a side, such as "Japan’s" or "the Soviet"."""
+    if name in _PEOPLES:
+        return f"the {name}"
     return f"{name}’" if name.endswith("s") else f"{name}’s"
 
 

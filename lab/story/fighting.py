@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lab.base.words import capital, listed
+from lab.base.words import as_subject, capital, listed
 from lab.engine.display import Round
 from lab.engine.places import parted
 from lab.engine.state import Event
@@ -150,7 +150,7 @@ def _why(period: Period, fought: list[Combat], winner: str) -> str:
     lesser = [key for key in told if key[1].startswith(_MOST_HARM)][1:]
     for about, words in [key for key in told if key not in lesser][:_MOST_REASONS]:
         by_side.setdefault(about, []).append(words)
-    who = {side: period.name(side) for side in period.sides}
+    who = {side: as_subject(period.name(side)) for side in period.sides}
     if period.side:
         who = {side: "we" if side == period.side else "the enemy" for side in who}
     clauses = [f"{who[about]} {_joined(words)}" for about, words in by_side.items()]

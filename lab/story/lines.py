@@ -54,7 +54,9 @@ class Period:
     def whose(self, side: str, name: str) -> str:
         """Such as "our X Corps", "the enemy's X Corps" or, for the umpire, "Russia's X Corps"."""
         owner = "our" if side == self.side else "the enemy’s" if self.side else possessive(self.name(side))
-        return f"{owner} {name.removeprefix('The ').removeprefix('the ')}"
+        name = name.removeprefix("The ").removeprefix("the ")
+        # Not "the Soviet Soviet aviation".
+        return f"the {name}" if f"the {name}".startswith(f"{owner} ") else f"{owner} {name}"
 
     def troops(self, side: str, ids: Iterable[str], names: Mapping[str, str] = {}) -> str:
         """`names` are for units that neither view has."""

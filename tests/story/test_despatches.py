@@ -4,10 +4,12 @@ import pytest
 
 import lab
 from lab.engine.places import parted
+from lab.engine.state import Event
 from lab.seats.rights import Role
 from lab.story import despatches as writing
 from lab.story.despatches import Despatch, weightiest
 from lab.story.lines import Line
+from lab.story.log import told
 from tests.rules.wego.steppe import BLANK, loaded, steppe, turn
 from tests.seats.pages import Page
 from tests.story.battles import crossing, firefight
@@ -23,6 +25,19 @@ def test_a_despatch_says_what_changed_and_why_in_each_readers_own_terms():
     )
     assert red.lines[0].text.startswith("The enemy’s Guards attacked our Rifles at Mill")
     assert umpire.lines[0].text.startswith("Blue’s Guards attacked Red’s Rifles at Mill")
+
+
+def test_a_side_that_is_called_by_an_adjective_is_no_subject():
+    sides = {"blue": lab.Side(edge="south", name="Soviet", colour="#224488"), "red": "north"}
+    scenario = lab.Scenario(BLANK.with_label((4, 9), "Mill", "hamlet"), "wego", sides)
+    scenario.add_unit("b", side="blue", kind="infantry", at=(4, 10), name="Guards")
+    scenario.add_unit("r", side="red", kind="infantry", at=(4, 9), name="Rifles")
+    game = turn(loaded(scenario, fire=1), ("b", "fire", (4, 9)), ("r", "hold_fire", None))
+    line = lab.despatches(game)[0].lines[0]
+    assert line.text.startswith("The Soviet Guards fired on Red’s Rifles at Mill.")
+    assert line.why.startswith("The Soviets did most harm")
+    news = Event(1, "outcome", "Soviet took Soviet bridge. Soviet won.", {}, None)
+    assert told(game.rules, news) == "The Soviets took Soviet bridge. The Soviets won."
 
 
 def test_each_turn_that_has_ended_has_a_despatch():
