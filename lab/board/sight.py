@@ -75,6 +75,8 @@ class Sight:
             cover = cover + own.cover * board.terrain_mask(own.name)
         self._eyes, self._tops = ground + heights.eye, ground + cover
         self._elevation = board.elevation
+        # Sets that share their numbers take less memory, and are quicker to join.
+        self._cells = list(range(board.grid.size))
         self._blocks: Memo[tuple[int, int, int], Cells] = Memo(self._look_round, _KEPT_IN_BLOCKS, np.size)
         # The hexes within a radius; those of them in sight; and those less the middle one.
         self.disc = Memo(self._disc, _KEPT, len)
@@ -90,13 +92,13 @@ class Sight:
         (q, r), cells = self._grid.axial(cell), list[int]()
         for col in range(max(0, q - radius), min(self._grid.cols, q + radius + 1)):
             top, bottom = r + col // 2 - radius + max(0, q - col), r + col // 2 + radius - max(0, col - q)
-            cells += range(col * rows + max(0, top), col * rows + min(rows, bottom + 1))
+            cells += self._cells[col * rows + max(0, top) : col * rows + min(rows, bottom + 1)]
         return frozenset(cells)
 
     def _within(self, key: tuple[int, int]) -> frozenset[int]:
         col, row = divmod(key[0], self._grid.rows)
         block = self._blocks[col // _BLOCK, row // _BLOCK, min(key[1], LONGEST_SIGHT)]
-        return frozenset(block[col % _BLOCK, row % _BLOCK].tolist())
+        return frozenset(map(self._cells.__getitem__, block[col % _BLOCK, row % _BLOCK].tolist()))
 
     def _around(self, key: tuple[int, int]) -> frozenset[int]:
         return self.within[key] - {key[0]}

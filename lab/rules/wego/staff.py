@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from lab.base.errors import BadInputError
-from lab.board.hexes import Cells
+from lab.board.hexes import Cells, Floats
 from lab.engine.staff import Staff
 from lab.engine.view import View
 from lab.rules.wego.simulation import contact, fire, fog, movement, routes, scoring, shells, shots
 from lab.rules.wego.simulation.cards import ARMED, ARMOURED, ASSAULTERS, COMBAT, GUNS, STACKS_AS_ARMOUR, Card
 from lab.rules.wego.simulation.conditions import SHELTERS
+from lab.rules.wego.simulation.goal_distances import Costs
 from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.orders import FIRE_MODES
 from lab.rules.wego.simulation.params import TurnParams
@@ -21,7 +22,7 @@ from lab.rules.wego.simulation.volley import TWO_DICE
 
 __all__ = [
     "ARMED", "ARMOURED", "ASSAULTERS", "COMBAT", "GUNS", "SHELTERS", "STACKS_AS_ARMOUR", "TWO_DICE",
-    "Card", "Shot", "TurnStaff", "Unit", "expected_loss",
+    "Card", "Cells", "Costs", "Floats", "Shot", "TurnStaff", "Unit", "expected_loss",
 ]  # fmt: skip
 
 
@@ -106,14 +107,15 @@ class TurnStaff(Staff):
         """A number for each cell, shared by those between which a unit has a way."""
         return self._terrain_costs(unit).regions
 
-    def costs_toward(self, unit: Unit, goal: int, start: int) -> Mapping[int, float]:
+    def costs_toward(self, unit: Unit, goal: int, start: int) -> Costs:
         """The cost from each hex to a goal on an empty board. Further off than `start` it may be infinite."""
-        return self._ground.goal_distances.toward(self._terrain_costs(unit), goal, start)
+        return self._ground.goal_distances.toward(self._terrain_costs(unit), goal, start).by_cell
 
     def way_toward(self, unit: Unit, goal: int, start: int) -> tuple[float, list[int]]:
         """That cost from `start`, and the hexes on the way. There are none if it is infinite."""
         costs = self._ground.goal_distances.toward(self._terrain_costs(unit), goal, start)
-        return costs[start], costs.way_from(start) if costs[start] < math.inf else []
+        cost = costs.by_cell[start]
+        return cost, costs.way_from(start) if cost < math.inf else []
 
     def is_close(self, unit: Unit, cell: int, other: int) -> bool:
         """Whether for such a unit no river, cliff or border lies between two hexes."""

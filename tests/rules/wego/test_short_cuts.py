@@ -32,6 +32,7 @@ def rough_country(seed):
 def test_costs_to_a_goal_are_those_of_a_search_of_the_whole_board(seed, monkeypatch):
     # So little is kept that searches are dropped and made again.
     monkeypatch.setattr(goal_distances, "_KEPT", 0)
+    assert goal_distances._SMALL_BOARD < 70 * 45
     view, chance = rough_country(seed), random.Random(seed)
     staff, grid, ways = TurnStaff(view), view.board.grid, 0
     for unit in view.pieces:

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lab.board.hexes import Floats
 from lab.command.lines import cell_at, heading, point
 from lab.rulekit import Memo, View
 from lab.rules.wego.bot.situation import BRIEFING_TURNS, Situation
-from lab.rules.wego.staff import COMBAT, Unit
+from lab.rules.wego.staff import COMBAT, Floats, Unit
 
 # What is left of a sighting after each turn.
 _FADE = 0.93

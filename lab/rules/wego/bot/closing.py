@@ -1,14 +1,13 @@
 """Attacking in sight of the enemy: which hex gives a unit most fire and ground for the least harm."""
 
 from collections import Counter
-from collections.abc import Mapping
 from functools import cached_property
 
 from lab.rulekit import Memo
 from lab.rules.wego.bot.gunnery import POINT, Gunnery
 from lab.rules.wego.bot.marching import Marching
 from lab.rules.wego.bot.situation import Situation
-from lab.rules.wego.staff import ARMOURED, ASSAULTERS, Unit, expected_loss
+from lab.rules.wego.staff import ARMOURED, ASSAULTERS, Costs, Unit, expected_loss
 
 # In strength destroyed: the worth of a hex gained, and the cost of leaving the supply zone.
 _GROUND, _GROUND_UNDER_FIRE, _UNSUPPLIED = 0.3, 0.15, 0.6
@@ -60,7 +59,7 @@ class Closing:
         self,
         unit: Unit,
         speed: int,
-        to_go: Mapping[int, float],
+        to_go: Costs,
         caution: float,
         supplied: frozenset[int] | None,
     ) -> tuple[int, float]:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lab.board.hexes import Cells
 from lab.command.lines import heading, point
 from lab.rulekit import Memo, View
-from lab.rules.wego.staff import ARMOURED, COMBAT, TurnStaff, Unit
+from lab.rules.wego.staff import ARMOURED, COMBAT, Cells, TurnStaff, Unit
 
 FAR = 10**4
 # Those who demolish and mend crossings.

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from lab.board.routes import StepCosts
 from lab.rules.wego.simulation.terrain_costs import TerrainCosts
 
 _FIRST_SEARCH = 12.0
-# In hexes searched: what is kept, the same for each hex of a large board, and the least that a search counts.
+# On a board of up to so many hexes, it is no quicker to search a part.
+_SMALL_BOARD = 2500
+# In hexes searched: what is kept, the same for each hex of a large board, and what keeping a part adds.
 _KEPT, _KEPT_A_HEX, _OVERHEAD = 4_000_000, 60, 1000
 
 
@@ -20,7 +23,11 @@ def _window(cols: int, rows: int) -> Grid:
     return Grid(cols, rows, 0.001)
 
 
-class CostsToGoal(dict[int, float]):
+class Costs(Protocol):
+    def __getitem__(self, cell: int, /) -> float: ...
+
+
+class _Outward(dict[int, float]):
     """By cell, and infinite past `limit`. It searches only as far out as it is asked about."""
 
     def __init__(
@@ -31,7 +38,6 @@ class CostsToGoal(dict[int, float]):
         # The part of the board that was searched, and the costs there.
         self._left = self._top = self._cols = self._rows = 0
         self._costs = np.zeros(0, np.float32).data
-        self._onward: dict[int, int] = {}
 
     def __missing__(self, cell: int) -> float:
         col, row = cell // self._board_rows - self._left, cell % self._board_rows - self._top
@@ -65,12 +71,25 @@ class CostsToGoal(dict[int, float]):
         self._costs, self._searched = costs.astype(np.float32).data, limit
         self._count(window.size + _OVERHEAD)
 
+
+class CostsToGoal:
+    def __init__(
+        self, terrain_costs: TerrainCosts, goal: int, limit: float, count: Callable[[int], None]
+    ) -> None:
+        self._steps, self._goal, self._onward = terrain_costs.steps, goal, dict[int, int]()
+        self.by_cell: Costs
+        if terrain_costs.grid.size > _SMALL_BOARD:
+            self.by_cell = _Outward(terrain_costs, goal, limit, count)
+        else:
+            self.by_cell = terrain_costs.usual_paces.toward([goal], limit).astype(np.float32).data
+            count(terrain_costs.grid.size)
+
     def way_from(self, cell: int) -> list[int]:
         """The hexes down to the goal, from one that has a way there."""
         way, onward = [], self._onward
         while cell != self._goal:
             if cell not in onward:
-                onward[cell] = min(self._terrain_costs.steps[cell], key=self.__getitem__)
+                onward[cell] = min(self._steps[cell], key=self.by_cell.__getitem__)
             way.append(cell := onward[cell])
         return way
 
@@ -87,7 +106,7 @@ class GoalDistances:
             key = terrain_costs, goal, limit
             if (costs := self._found.get(key)) is None:
                 costs = self._found[key] = CostsToGoal(*key, self._count)
-            if costs[start] < math.inf or terrain_costs.regions[start] != terrain_costs.regions[goal]:
+            if costs.by_cell[start] < math.inf or terrain_costs.regions[start] != terrain_costs.regions[goal]:
                 return costs
             limit *= 4
 

@@ -50,11 +50,15 @@ class TerrainCosts:
         used = np.where(self.fords, speed, np.minimum(self.costs, speed))
         return StepCosts(self.grid, np.where(np.isinf(self.costs), np.inf, used))
 
+    @property
+    def usual_paces(self) -> StepCosts:
+        return self.paces[_USUAL_SPEED]
+
     @cached_property
     def backward(self) -> Floats:
         """At the usual speed, the movement that each step into a hex uses."""
         around = self.grid.neighbour_table
-        return np.where(around < 0, np.inf, self.paces[_USUAL_SPEED].table[around, (np.arange(6) + 3) % 6])
+        return np.where(around < 0, np.inf, self.usual_paces.table[around, (np.arange(6) + 3) % 6])
 
     @cached_property
     def regions(self) -> Cells:
