@@ -8,6 +8,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Generator, Mapping
 from concurrent.futures import Executor
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 from statistics import fmean
@@ -180,11 +181,18 @@ class Balance:
         return {name: value for name, value in values.items() if value != self.ranges[name].now}
 
     def _misses(self, batch: list[Values], seeds: range) -> Generator[Study, None, list[float]]:
-        cases = [self._case(f"trial {number + 1}", values) for number, values in enumerate(batch)]
-        study = Study(Design(cases, self._bots), len(seeds), seeds.start)
-        study.name = self.stage
-        yield study
-        return [miss(finding, self.goal) for finding in study.findings()]
+        """Values that cannot go together, such as removing a force and strengthening it, miss by all."""
+        cases = {}
+        for number, values in enumerate(batch):
+            with suppress(BadInputError):
+                cases[number] = self._case(f"trial {number + 1}", values)
+        misses = {}
+        if cases:
+            study = Study(Design(list(cases.values()), self._bots), len(seeds), seeds.start)
+            study.name = self.stage
+            yield study
+            misses = {n: miss(finding, self.goal) for n, finding in zip(cases, study.findings(), strict=True)}
+        return [misses.get(number, 1.0) for number in range(len(batch))]
 
     def _case(self, name: str, values: Values) -> Case:
         scenario = changed(self._original, self.ranges, values)

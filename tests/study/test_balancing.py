@@ -1,7 +1,7 @@
 import pytest
 
 import lab
-from lab.study import strength_range
+from lab.study import remove, strength_range
 from tests.study.skirmish import BOTS, Here, skirmish, study
 
 SMALL = {"trials": 12, "games": 5, "check": 40, "bots": BOTS, "progress": False}
@@ -57,6 +57,14 @@ def test_it_says_so_when_nothing_helps():
     assert found.changes == []
     assert found.verdict.startswith("No change did clearly better")
     assert found.verdict.endswith("That is not even.")
+
+
+def test_values_that_cannot_go_together_only_spoil_their_trial():
+    ranges = {"Gone": [None, remove("Reserve")], "Reserve": strength_range("Reserve", 1.5, 3)}
+    small = SMALL | {"trials": 6, "games": 1, "check": 1}
+    trials = lab.balance(lopsided(), ranges, executor=Here(), **small).trials
+    assert set(trials.Gone) == {"as it is", "removed"}
+    assert list(trials.miss == 1) == list(trials.Gone == "removed")
 
 
 @pytest.mark.parametrize(
