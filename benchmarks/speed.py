@@ -104,6 +104,8 @@ MEASURES = {
     "scaling-wego": Measure("Ten times the battle in turns, cost", partial(scaling, "wego"), 15),
 }
 _USUAL = tuple(MEASURES)[:4]
+# One turn at the limits can take an earlier commit many minutes. It gets so many times `patience` in all.
+_WAIT = 4
 
 
 def exported(commit: str, folder: Path) -> Path:
@@ -119,9 +121,9 @@ def exported(commit: str, folder: Path) -> Path:
 
 def figure_in(tree: Path, name: str, games: int, patience: float) -> Figure:
     options = ["--only", name, "--games", str(games), "--patience", str(patience), "--raw"]
-    return Figure(
-        *json.loads(subprocess.check_output([sys.executable, "-m", "benchmarks.speed", *options], cwd=tree))
-    )
+    command = [sys.executable, "-m", "benchmarks.speed", *options]
+    timeout = _WAIT * patience if name == "limits" and patience < math.inf else None
+    return Figure(*json.loads(subprocess.check_output(command, cwd=tree, timeout=timeout)))
 
 
 def report(name: str, earlier: dict[str, Path], games: int, patience: float) -> None:
@@ -129,7 +131,11 @@ def report(name: str, earlier: dict[str, Path], games: int, patience: float) -> 
     verdict = "meets" if measure.slowness(now.value, measure.target) <= 1 else "MISSES"
     print(f"{measure.title}: {now.value:.3g} ({now.note}), which {verdict} the target of {measure.target}")
     for commit, tree in earlier.items():
-        then = figure_in(tree, name, games, patience)
+        try:
+            then = figure_in(tree, name, games, patience)
+        except subprocess.TimeoutExpired as late:
+            print(f"  {commit}: no figure, stopped after {late.timeout:.0f} s on the clock", flush=True)
+            continue
         ratio = measure.slowness(then.value, now.value)
         print(f"  {commit}: {then.value:.3g} ({then.note}), {ratio:.2f} times today's cost", flush=True)
 
