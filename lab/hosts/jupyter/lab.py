@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import ipyleaflet
 import ipywidgets
 from IPython.core.getipython import get_ipython
+from traitlets import Bool
 
 from lab.engine.game import Game
 from lab.hosts.jupyter.channel import Channel
@@ -22,6 +23,11 @@ S = TypeVar("S")
 # While a cell is running, the kernel hears no answers. Frames then go out at this pace.
 _UNANSWERED_SECONDS = 0.15
 HOST_DIALOGS["hosting"] = HostDialog
+
+
+class _Map(ipyleaflet.Map):  # type: ignore[misc]
+    # The page watches the map's size itself. Leaflet's listener on the window would outlive a closed lab.
+    track_resize = Bool(False).tag(sync=True, o=True)
 
 
 class Lab(ipywidgets.Box):  # type: ignore[misc]
@@ -42,7 +48,7 @@ class Lab(ipywidgets.Box):  # type: ignore[misc]
         )
         # The page swaps `style` for the other two, so a style of its own would be left open.
         cursor = ipyleaflet.MapStyle()
-        self.map = ipyleaflet.Map(
+        self.map = _Map(
             style=cursor,
             default_style=cursor,
             layers=(),
