@@ -121,3 +121,13 @@ def test_events_hold_its_units_and_change_its_weather_but_bring_nobody(raid):
     scenario.add_event("Help", side="red", at=2, bring="Guards")
     with pytest.raises(lab.BadInputError, match="no late arrivals"):
         lab.Game(scenario)
+
+
+def test_a_variant_of_shipped_rules_judges_orders_by_its_own_preview(tutorial, monkeypatch):
+    class Mutiny(type(lab.Game(tutorial).rules)):
+        def preview(self, known, order):
+            raise lab.IllegalOrderError("The men refuse.")
+
+    monkeypatch.setattr("lab.engine.game.find_rules", lambda name: Mutiny)
+    with pytest.raises(lab.IllegalOrderError, match="The men refuse"):
+        lab.Game(tutorial).order("jp-4", "move", to=(10, 6))

@@ -45,6 +45,12 @@ class Rules(ABC, Generic[S]):
     public_tables: ClassVar[tuple[str, ...] | None] = None
     public_events: ClassVar[tuple[str, ...]] = ()
 
+    def __init_subclass__(cls) -> None:
+        """An inherited short cut would pass by a subclass's own `preview`."""
+        super().__init_subclass__()
+        if "preview" in vars(cls) and "ordered" not in vars(cls):
+            cls.ordered = Rules.ordered  # type: ignore[method-assign]
+
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
 
