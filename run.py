@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONSTRAINTS = "constraints.txt"
-IN_PARALLEL = ["--numprocesses=2"]
+IN_PARALLEL = ["--numprocesses=2", "--dist=worksteal"]
 
 
 def must(command: "list[str]", remedy: str) -> None:

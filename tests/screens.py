@@ -27,6 +27,8 @@ class Fingers:
             self._touch(
                 "touchMove", *([a + (b - a) * part for a, b in zip(*way, strict=True)] for way in ways)
             )
+        # A finger that is lifted at speed flings, and the browser spends the next tap on stopping that.
+        self._page.wait_for_timeout(150)
         self._touch("touchEnd")
 
 

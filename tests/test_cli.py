@@ -25,8 +25,8 @@ def run(*arguments):
 def test_play_runs_bot_against_bot_to_a_result_with_progress(tmp_path, name, length):
     done = run("play", name, "--seed", "1", "--save", str(tmp_path / "a.json"))
     game = lab.load_game(tmp_path / "a.json")
-    outcome, verdict = game.outcome, f" a {game.verdict} victory" * bool(game.verdict)
-    assert done.stdout.startswith(f"{outcome.winner.capitalize()} wins{verdict} at")
+    outcome, verdict = game.outcome, f"{game.verdict} victory".strip().capitalize()
+    assert done.stdout.startswith(f"{verdict} for {outcome.winner.capitalize()} at")
     assert max(outcome.score.values()) > 0
     assert all(f" {points}" in done.stdout.splitlines()[1] for points in outcome.score.values())
     assert re.search(rf"\d+/{length}", done.stderr)

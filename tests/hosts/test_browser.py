@@ -45,17 +45,18 @@ def test_a_player_places_orders_plays_pauses_and_switches_overlays_and_sides(ope
     lab.drag("jp-2c", (20, 35))
     expect(lab(".sl-refusal")).to_contain_text("outside its formation's deployment zone")
     lab.drag("jp-2c", (5, 58))
-    expect(lab(".sl-notice")).to_contain_text("Starts at 0558")
+    expect(lab(".sl-notice")).to_contain_text("Starts 13 km south-west of Xiaobeihe")
     assert hex_of(notebook, "jp-2c") == (5, 58)
 
     page.keyboard.down("Shift")
     lab.click_hex((2, 52))
     page.keyboard.up("Shift")
     page.mouse.move(*lab.point((3, 40)))
-    expect(lab(".sl-hint")).to_contain_text(re.compile(r"Reaches 0340.*Arrival \d:\d\d"))
+    expect(lab(".sl-hint")).to_contain_text(re.compile(r"Reaches a point .*Arrival \d:\d\d"))
     lab.click_hex((3, 40))
-    expect(lab(".sl-inspector")).to_contain_text("Bound for 0340")
-    assert [2, 52] in notebook.python("game.view().units.route['jp-2c']")
+    expect(lab(".sl-inspector")).to_contain_text("Bound for a point")
+    route = notebook.python("game.view().units.route['jp-2c']")
+    assert ([2, 52] in route, route[-1]) == (True, [3, 40])
 
     lab.button("+1 second").click()
     expect(lab(".sl-clock")).to_have_text("0:01")
@@ -102,7 +103,7 @@ def test_an_army_attacks_the_star_and_the_log_explains_the_roll(notebook_with):
     expect(lab(".sl-notice")).to_contain_text(re.compile("Paused.*[cC]ontact"))
     lab.root.get_by_label("contact").uncheck()
     lab.button("Next combat").click()
-    expect(lab(".sl-notice")).to_contain_text(re.compile("Paused.*rolls"))
+    expect(lab(".sl-notice")).to_contain_text(re.compile("Paused. Japan attacked Sujiatun"))
     lab.button("Log").click()
     lab.button("Why?").first.click()
     expect(lab(".sl-fight")).to_contain_text(
@@ -117,7 +118,7 @@ import lab
 scenario = lab.Scenario(lab.Board.blank(40, 40).with_label((8, 8), "Mmmmmmmmmm", "town"))
 scenario.add_unit("guard", side="blue", kind="infantry", at=(20, 20))
 scenario.add_unit("scout", side="blue", kind="cavalry", at=(30, 30))
-scenario.add_objective((20, 20), attacker="red")
+scenario.add_objective((20, 20), attacker="red", name="Mill")
 lab.show(lab.Game(scenario), "blue")"""
     notebook = notebook_with(cell, "lab.show(scenario)")
     notebook.run_cell(0)
@@ -127,7 +128,7 @@ lab.show(lab.Game(scenario), "blue")"""
             "({table}, by) => { by ? table.map.setZoom(table.map.getZoom() + by) : table.fit([]) }", zoom
         )
         page.mouse.click(*lab.sign("objective", (20, 20)))
-        expect(lab(".sl-inspector h3")).to_contain_text(re.compile("Hex 2020|guard"))
+        expect(lab(".sl-inspector h3")).to_contain_text(re.compile("2020|guard"))
         page.keyboard.press("Escape")
         expect(lab(".sl-inspector")).to_be_hidden()
 
@@ -141,9 +142,9 @@ lab.show(lab.Game(scenario), "blue")"""
     expect(lab(".sl-inspector h3")).to_have_text("scout")
     star = lab.sign("objective", (20, 20))
     page.mouse.move(*star)
-    expect(lab(".sl-hint")).to_contain_text("Reaches 2020")
+    expect(lab(".sl-hint")).to_contain_text("Reaches Mill in")
     lab.drag_to("scout", star)
-    expect(lab(".sl-inspector")).to_contain_text("Bound for 2020")
+    expect(lab(".sl-inspector")).to_contain_text("Bound for Mill")
 
     notebook.run_cell(1)
     editor = notebook.lab(1)
@@ -175,7 +176,9 @@ def test_the_keys_work_after_a_click_on_any_control_and_a_drag_while_the_clock_r
     lab.button("Play").click()
     expect(lab(".sl-setup")).to_be_hidden()
     lab.drag("jp-1c", (3, 5))
-    expect(lab(".sl-inspector")).to_contain_text("Bound for 0305")
+    expect(lab(".sl-inspector")).to_contain_text(
+        re.compile("(Bound for a point|hex 0305 .) ?6 km south-west of Dawangangpu")
+    )
 
 
 def test_cells_update_the_map_and_a_rerun_or_a_reload_leaves_one_working_lab(open_notebook):
@@ -201,6 +204,8 @@ def test_cells_update_the_map_and_a_rerun_or_a_reload_leaves_one_working_lab(ope
     expect(lab.counter("jp-4")).to_have_attribute("data-hex", str(10 * 15 + 6))
     assert notebook.python(f"[{widgets}, old.time]") == [alive, stopped_at]
 
+    # A closed map that still listened to the window would raise an error now.
+    page.set_viewport_size({"width": 1300, "height": 768})
     notebook.command("docmanager:save")
     page.reload()
     notebook.wait_for_kernel()

@@ -24,9 +24,9 @@ def test_from_set_up_through_a_resolved_turn(notebook_with):
     lab.button("Pick up").click()
     expect(lab(".sl-tray")).to_contain_text("Left to place: 1")
     lab.drag("jp-rec", (25, 8))
-    expect(lab(".sl-notice")).to_contain_text("Starts at 2508")
+    expect(lab(".sl-notice")).to_contain_text("Starts 5 km east of Fui height")
     lab.click_hex((27, 8))
-    expect(lab(".sl-inspector")).to_contain_text("Move to 2708, arriving in turn 1")
+    expect(lab(".sl-inspector")).to_contain_text("Move to a point 5 km north of Uzur-Nur, arriving in turn 1")
 
     lab.root.get_by_role("button", name="Trenches", exact=True).click()
     lab.button("Pick up").click()

@@ -34,8 +34,8 @@ def test_an_event_is_made_changed_and_undone(designer):
     assert [(entry["text"], entry["note"]) for entry in designer.entries()] == [
         (
             "Consent",
-            "Once Blue sees an enemy within 3 hexes of hex 0515, with a chance of 50%, every 10 seconds "
-            "until it happens. Reserve is released.",
+            "Once Blue can see an enemy within 3 hexes of hex 0515, with a chance of 50%, every 10 seconds "
+            "until it happens. Reserve may now move.",
         )
     ]
     before = list(scenario.events)
@@ -105,7 +105,7 @@ def test_other_rules_keep_an_event_at_its_point_of_the_battle():
     assert (scenario.events[0].at, scenario.events[0].lasts) == (length / 2, length / 10)
 
 
-@pytest.mark.parametrize(("bot", "news"), [("blue", "Ambush: Hush Foe is released.\n"), ("red", "")])
+@pytest.mark.parametrize(("bot", "news"), [("blue", "Ambush: Hush Foe may now move.\n"), ("red", "")])
 def test_a_player_is_shown_his_own_news_and_the_weather(bot, news):
     game = lab.Game(with_secrets(), bots={bot: "idle"})
     player = Designer(game)
