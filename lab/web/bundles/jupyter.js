@@ -639,6 +639,13 @@ function arrowhead(line2, length) {
   };
   return [barb(SPREAD), [x, y], barb(-SPREAD)];
 }
+function tipOf(head, length) {
+  const [x, y] = head[1] ?? [0, 0];
+  return head.map(([u, v]) => {
+    const share = Math.min(1, length / (Math.hypot(u - x, v - y) || 1));
+    return [x + (u - x) * share, y + (v - y) * share];
+  });
+}
 function stoppingShort(shape, occupied) {
   return shape.paths ? { ...shape, short: shape.paths.map((path2) => occupied.has(path2.at(-1) ?? -1)) } : shape;
 }
@@ -974,7 +981,7 @@ function margins(sheet, send, table) {
   const [setup, outcome] = [el("div.setup"), el("div.outcome")];
   const reserve = tray(table, send);
   const sky = skyLabel();
-  const node = el("div.margins", {}, zoom, sky.node, reserve.node, setup, outcome, key, credits, notice, hint);
+  const node = el("div.margins", {}, zoom, sky.node, reserve.node, setup, outcome, key, table.scaleBar?.node, credits, notice, hint);
   let fade = null;
   function update(frame, changed) {
     const { controls: controls2, status } = frame;
@@ -2792,6 +2799,7 @@ function deskPage(sheet, { events, weathers, lights }, send) {
 
 // lab/web/classroom/mail.ts
 var EVERYONE = "";
+var read = -1;
 function mailPage(receivers, send, table, showUnread) {
   const colleagues = receivers.map(([name]) => name).filter((name) => name !== "umpire");
   const all = colleagues.length > 1 ? [[EVERYONE, "All on your side"]] : [];
@@ -2802,7 +2810,7 @@ function mailPage(receivers, send, table, showUnread) {
   }
   const form2 = classForm(write, text, el("div.class-row", {}, field3("To", to), submitButton("Send")));
   const node = el("div.page", { hidden: true }, form2, list);
-  let [letters, read] = [[], -1];
+  let letters = [];
   function count() {
     const last = letters.at(-1)?.index ?? -1;
     read = node.hidden ? Math.min(read, last) : last;
@@ -2862,6 +2870,7 @@ function classroom(sheet, send, table, root, signal) {
   function arrange2(now, frame) {
     tab("Debrief")?.toggleAttribute("hidden", !frame.debrief);
     tab("Messages")?.toggleAttribute("hidden", now);
+    bar?.node.classList.toggle("sl-debriefing", now);
     const front = now ? "Debrief" : umpire ? "Seats" : projector ? "Log" : open && "Forces";
     if (front) tab(front)?.click();
     open = now;
@@ -3110,6 +3119,7 @@ function arrowNames(table, shapes) {
       kind: "arrow",
       waits: shape.style.endsWith("waiting"),
       text: label.text,
+      formation: label.formation,
       side
     };
     const anchors = spots.map(([x, y], i) => ({ x, y, across: 4, down: 4, key: String(i) }));
@@ -3250,13 +3260,13 @@ function formField(item, send) {
   const { kind, label, choices, message, unit } = item;
   const input = fieldInput(item);
   const [note, extra] = [el("small"), el("span")];
-  const read = () => kind === "choice" ? choices[input.value][0] : kind === "switch" ? input.checked : kind === "slider" ? Number(input.value) : input.value;
+  const read2 = () => kind === "choice" ? choices[input.value][0] : kind === "switch" ? input.checked : kind === "slider" ? Number(input.value) : input.value;
   const amount = () => unit === "%" ? `${Math.round(100 * input.value)}%` : `${input.value} ${unit}`;
   let [typing, edited, timer, entry] = [false, false, null, null];
   function commit(draft = false) {
     clearTimeout(timer);
     timer = null;
-    send({ ...message, kind, value: read(), entry, draft });
+    send({ ...message, kind, value: read2(), entry, draft });
   }
   input.addEventListener("input", () => {
     [typing, edited] = [!["choice", "switch"].includes(kind), true];
@@ -3644,6 +3654,8 @@ function guide(root, table, send, signal) {
     const watching = shown?.aim === null ? "Watch. You can pause at any time." : "";
     keep(action, target?.words ?? watching, () => target?.words ?? watching);
     put(ring, target?.what);
+    const [box, map] = [ring.getBoundingClientRect(), table.map.getContainer().getBoundingClientRect()];
+    root.classList.toggle("sl-ring-low", box.top > map.top + map.height / 2 && box.top < map.bottom);
     put(spot, aim && secondInSight ? second : null);
   }
   function follow() {
@@ -4547,9 +4559,11 @@ function sidebar(sheet, send, table, more = {}) {
   open("Forces");
   let [resolving, over] = [false, false];
   function update(frame, changed) {
-    if (changed.counters || changed.selected || changed.controls || changed.delegation || changed.directives || changed.advice) pages.Forces.update(frame);
+    if (changed.counters || changed.selected || changed.controls || changed.delegation || changed.directives || changed.advice || changed.briefing) pages.Forces.update(frame);
     if (changed.log) pages.Log.receive(changed.log);
     if (changed.story || changed.timeline) pages.Story.update(frame);
+    if (changed.charts && !Object.keys(frame.charts).length && !frame.curtain && shown === "Review") send({ do: "chart", on: true });
+    if (changed.story && !frame.story && !frame.curtain && shown === "Story") send({ do: "story", on: true });
     if (changed.panel) detail.update(frame);
     if (changed.branches || changed.bookmarks || changed.charts || changed.umpire || changed.turningPoints) pages.Review.update(frame);
     if (changed.status) pages.Score.update(frame);
@@ -5066,6 +5080,22 @@ function followStrokes(root, table, send, signal) {
   };
 }
 
+// lab/web/flat/scale_bar.ts
+var WIDEST_PX2 = 90;
+function roundLength(most) {
+  const power = 10 ** Math.floor(Math.log10(most));
+  return power * ([5, 2].find((step) => step * power <= most) ?? 1);
+}
+function scaleBar() {
+  const node = el("div.scale-bar", { "data-covers-map": "" });
+  function show(pxPerKm) {
+    const metres = roundLength(1e3 * WIDEST_PX2 / pxPerKm);
+    node.style.width = `${Math.round(metres / 1e3 * pxPerKm)}px`;
+    node.textContent = metres < 1e3 ? `${metres.toLocaleString("en")} m` : `${metres / 1e3} km`;
+  }
+  return { node, show };
+}
+
 // lab/web/geometry.js
 var ROOT3 = Math.sqrt(3);
 var CORNERS = [120, 60, 0, -60, -120, 180].map((a) => [Math.cos(a * Math.PI / 180), Math.sin(a * Math.PI / 180)]);
@@ -5260,6 +5290,14 @@ function namer(counters, boardPx2) {
   }
   return (unit) => nameAt(unit, depths.get(unit.side) ?? 0);
 }
+function mergedInto(counters, nameOf) {
+  return new Set(
+    counters.flatMap((unit) => {
+      const { chain = [], side } = unit;
+      return chain.slice(chain.indexOf(nameOf(unit)) + 1).map((name) => `${side}/${name}`);
+    })
+  );
+}
 function centralFirst(stacks) {
   const step = Math.ceil(stacks.length / MOST_WEIGHED);
   const sample = stacks.filter((_, i) => i % step === 0);
@@ -5328,7 +5366,7 @@ var REACH = {
 };
 var USUAL_REACH = 25;
 var CHIEF_PLACES = ["city", "town", "summit", "measure"];
-var REPEAT_PX = 120;
+var REPEAT_PX = 90;
 var [CROSSING_PX, PLACE_CROSSING_PX] = [50, 18];
 var MOST_ANCHORS = 12;
 var EDGE_PX = 2.5;
@@ -5354,7 +5392,7 @@ function arrange(scene, sizeOf, before) {
     if (!spot) return;
     const mayGo = (name.kind === "river" || name.kind === "arrow") && !name.needed;
     const others = named.get(`${name.side}/${name.text}`) ?? [];
-    if (mayGo && others.some(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) < REPEAT_PX)) return;
+    if (mayGo && others.some((other) => overlaps(padded(other, REPEAT_PX), spot))) return;
     named.set(`${name.side}/${name.text}`, [...others, spot]);
     space.taken.add(spot);
     placed.set(name.key, { ...name, spot });
@@ -5392,12 +5430,15 @@ function arrange(scene, sizeOf, before) {
   if (scale !== "formations") {
     for (const group of groups) if (group.formation && group.units.length > 1) putGroup("army", group);
   }
-  for (const name of scene.arrows) if (!name.needed) put(name);
+  const merged = scale === "formations" ? mergedInto(scene.counters, nameOf) : /* @__PURE__ */ new Set();
+  for (const name of scene.arrows)
+    if (!name.needed && !merged.has(`${name.side}/${name.formation}`)) put(name);
   for (const name of places) if (name.kind === "river" && !name.needed) put(name);
   for (const stack of stacks) {
     const [unit] = stack.units;
     const picked = scene.chosen.size === 1 && scene.chosen.has(unit.id) && !unit.seen;
-    if (scale !== "everything" && !(picked && scale === "formations" && unit.formation)) continue;
+    const close = scale === "everything" && (unit.strength || unit.seen);
+    if (!close && !(picked && scale === "formations" && unit.formation)) continue;
     const name = { key: `name/${stack.key}`, kind: "unit", text: unit.name, anchors: [padded(stack, edge)] };
     put({ ...name, at: unit.at }, [0, 1], picked ? 38 : void 0);
   }
@@ -5721,6 +5762,9 @@ var Strokes = class {
 
 // lab/web/pieces/pieces.ts
 var LEADER_INK = "#4a4034";
+var TIP_PX = 11;
+var NAMES_LAG_MS = 200;
+var paleOf = (frame) => [...frame.markers, ...frame.ghosts?.counters ?? []];
 var transforms = /* @__PURE__ */ new WeakMap();
 function moveTo(node, x, y, angle = 0) {
   const transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)${angle ? ` rotate(${angle.toFixed(3)}rad)` : ""}`;
@@ -5764,8 +5808,11 @@ var Pieces = class {
   /** The place names for the present camera. */
   places = null;
   hexPx = 0;
+  namedAt = 0;
+  catchingUp;
   remove() {
     this.life.abort();
+    clearTimeout(this.catchingUp);
   }
   /** The camera has moved, or the sheet has changed. */
   reset() {
@@ -5802,16 +5849,31 @@ var Pieces = class {
     const [onPlane, onHex] = [planePlacer(this.table), this.table.placer()];
     return ({ point, at }) => point ? onPlane(point) : onHex(at ?? 0);
   }
-  draw(frame, corner) {
-    const { table, faces } = this;
-    const [{ hexPx, sheet }, size, place] = [table, table.map.getSize(), this.placer()];
+  /** `hurried` says that the clock is running so fast that names need not follow every frame. */
+  draw(frame, corner, hurried = false) {
+    const { table } = this;
+    const [{ hexPx }, size] = [table, table.map.getSize()];
     const view = { x: corner.x + size.x / 2, y: corner.y + size.y / 2, across: size.x / 2, down: size.y / 2 };
-    const [chosen, pale] = [new Set(frame.selected), [...frame.markers, ...frame.ghosts?.counters ?? []]];
-    const stacks = stacksOf(frame.counters, pale, chosen, place, hexPx);
+    const chosen = new Set(frame.selected);
+    const stacks = stacksOf(frame.counters, paleOf(frame), chosen, this.placer(), hexPx);
+    clearTimeout(this.catchingUp);
+    if (hurried && performance.now() - this.namedAt < NAMES_LAG_MS)
+      this.catchingUp = window.setTimeout(() => table.drawCounters(), NAMES_LAG_MS);
+    else this.drawNames(frame, stacks, chosen, view);
+    table.panes.counters.dataset.scale = scaleOf(hexPx);
+    this.drawCounters(frame, stacks, chosen, view);
+    for (const pin2 of table.panes.pins.children)
+      pin2.classList.toggle("sl-unlit", this.lit?.has(Number(pin2.getAttribute("data-hex"))) === false);
+  }
+  drawNames(frame, stacks, chosen, view) {
+    const { table, faces } = this;
+    const [{ hexPx, sheet }, place] = [table, this.placer()];
+    const corner = { x: view.x - view.across, y: view.y - view.down };
+    this.namedAt = performance.now();
     const shapes = [...this.shapes, ...this.graphics];
-    const heads = headsOf(table, shapes).map((head) => ({ ...head, box: boxRound(head.points) }));
+    const heads = headsOf(table, shapes);
     const pins = (table.signs.pins ?? []).filter(({ passing }) => !passing);
-    faces.fit(hexPx, size.x);
+    faces.fit(hexPx, 2 * view.across);
     if (!this.places || this.places.own !== frame.places)
       this.places = { own: frame.places, names: placeNames(table, frame.places ?? []) };
     const scene = {
@@ -5820,11 +5882,11 @@ var Pieces = class {
       boardPx2: table.geometry.size * 0.866 * hexPx ** 2,
       counters: frame.counters,
       stacks,
-      banners: [...frame.counters, ...pale].filter((unit) => unit.banner).map((unit) => ({ unit, point: place(unit), front: frontOf(table, shapes, unit.id) })),
+      banners: [...frame.counters, ...paleOf(frame)].filter((unit) => unit.banner).map((unit) => ({ unit, point: place(unit), front: frontOf(table, shapes, unit.id) })),
       chosen,
       obstacles: [
-        ...heads.map(({ box }) => box),
-        ...pins.map(({ x, y, size: size2 }) => ({ x, y, across: size2 * 0.56, down: size2 * 0.56 })),
+        ...heads.map(({ points }) => boxRound(points)),
+        ...pins.map(({ x, y, size }) => ({ x, y, across: size * 0.56, down: size * 0.56 })),
         ...this.panels.boxes.map((box) => ({ ...box, x: box.x + corner.x, y: box.y + corner.y }))
       ],
       avoided: avoidedBy(table, shapes, view),
@@ -5832,17 +5894,13 @@ var Pieces = class {
       arrows: arrowNames(table, shapes)
     };
     this.placed = arrange(scene, (name) => faces.lettering(name), this.placed);
-    table.panes.counters.dataset.scale = scaleOf(hexPx);
-    this.drawCounters(frame, stacks, chosen, view);
     this.drawLabels();
-    for (const pin2 of table.panes.pins.children)
-      pin2.classList.toggle("sl-unlit", this.lit?.has(Number(pin2.getAttribute("data-hex"))) === false);
     showKinds(this.key, frame);
     const colourOf = (side) => sheet.sides[side ?? ""]?.colour ?? LEADER_INK;
     const cover = new Boxes(view);
     for (const stack of stacks) cover.add(stack);
     this.heads.draw(
-      heads.filter(({ box }) => !this.lit && cover.touch(box)).flatMap(
+      heads.map((head) => head.open ? { ...head, points: tipOf(head.points, TIP_PX) } : head).filter(({ points }) => !this.lit && cover.touch(boxRound(points))).flatMap(
         ({ points, side, open }) => (open ? ["barbs-halo", "barbs"] : ["head"]).map((look) => ({
           points,
           look,
@@ -6164,6 +6222,7 @@ var Table = class {
       node.style.zIndex = level;
       this.panes[name] = map.getPane("mapPane").appendChild(node);
     }
+    this.scaleBar = map.getContainer().matches(".sl-flat") ? scaleBar() : null;
     this.counters = new Pieces(this);
     this.onMove = () => {
       const corner = map.containerPointToLayerPoint([0, 0]);
@@ -6275,6 +6334,7 @@ var Table = class {
     if (!this.frame) return;
     this.corner = this.map.containerPointToLayerPoint([0, 0]);
     this.printer.ground(this.pen("ground"), Boolean(this.frame.tiles.name), this.frame.opacity);
+    this.scaleBar?.show(this.hexPx / this.geometry.km);
     this.counters.reset();
     [this.drawn, this.stale] = [{}, false];
     this.drawOverlays();
@@ -6293,8 +6353,10 @@ var Table = class {
   show(frame, changed) {
     this.frame = frame;
     const now = performance.now();
-    this.panes.counters.classList.toggle("sl-still", now - this.shownAt < GLIDE_FROM_MS);
-    this.shownAt = now;
+    const quick = now - this.shownAt < GLIDE_FROM_MS;
+    const hurried = quick && frame.status.time > this.shownTime && !changed.controls && !changed.selected && !changed.curtain;
+    this.panes.counters.classList.toggle("sl-still", quick);
+    [this.shownAt, this.shownTime] = [now, frame.status.time];
     if (changed.underlay) this.printer.layUnder(frame.underlay);
     const before = this.step;
     this.step = frame.lesson && { index: frame.lesson.index, counters: frame.counters, activity: frame.activity };
@@ -6302,9 +6364,9 @@ var Table = class {
     if (glides) this.slide = { from: before.activity, began: now };
     if (changed.tiles || changed.underlay || changed.opacity || this.stale) this.redraw();
     else {
-      const moved = changed.overlays || changed.activity || changed.counters || changed.ghosts;
+      const moved = changed.overlays || changed.activity || changed.counters || changed.markers || changed.ghosts;
       if (moved || changed.pointing) this.drawOverlays();
-      if (moved || changed.markers || changed.selected || changed.controls || changed.places || changed.yours) this.drawCounters();
+      if (moved || changed.selected || changed.controls || changed.places || changed.yours) this.drawCounters(hurried);
     }
     if (glides) {
       this.counters.glideFrom(before.counters);
@@ -6318,8 +6380,8 @@ var Table = class {
     requestAnimationFrame(() => this.slideOn(slide));
   }
   drawOverlays() {
-    const { overlays, activity, pointing, counters, ghosts } = this.frame;
-    const occupied = new Set(counters.filter((unit) => !unit.banner).map((unit) => unit.at));
+    const { overlays, activity, pointing, counters, markers, ghosts } = this.frame;
+    const occupied = new Set([...counters, ...markers].filter((unit) => !unit.banner).map((unit) => unit.at));
     const moving = this.slide ? sliding(this.slide.from, activity, (performance.now() - this.slide.began) / GLIDE_MS) : activity;
     const arrowed = (shape) => this.sheet.styles[shape.style]?.some((pass) => pass.arrow) ? stoppingShort(shape, occupied) : shape;
     this.counters.shapes = [...overlays, ...ghosts?.shapes ?? [], ...moving].map(arrowed);
@@ -6344,8 +6406,8 @@ var Table = class {
     const pins = [...this.sheet.sites, ...shapes].filter(isPin);
     this.signs.pins = drawPins(this.panes.pins, this.sheet, pins, this.counters.placer(), this.hexPx, occupied);
   }
-  drawCounters() {
-    if (this.frame && this.corner) this.counters.draw(this.frame, this.corner);
+  drawCounters(hurried = false) {
+    if (this.frame && this.corner) this.counters.draw(this.frame, this.corner, hurried);
   }
   // Takes a cell to its point among Leaflet's layers.
   placer() {
@@ -6389,7 +6451,7 @@ function timeline(sheet, send) {
     node.hidden = !frame.timeline;
     if (!frame.timeline) return ticks.replaceChildren(ticks.shown = "");
     const [first, last] = frame.timeline.span;
-    const end = last - first < 40 ? last : first + Math.ceil((last - first) / 20) * 20;
+    const end = phases || last - first < 40 ? last : first + Math.ceil((last - first) / 20) * 20;
     if (slider.max !== String(end)) Object.assign(slider, { min: first, max: end });
     if (!dragging) slider.value = frame.timeline.at;
     const notes = frame.bookmarks.filter((mark) => "stop" in mark).map((mark) => [mark.stop, "note"]);
