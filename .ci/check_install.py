@@ -131,7 +131,7 @@ def check_commands(command: Path, folder: Path, env: dict[str, str]) -> None:
     def lab(*arguments: str) -> str:
         return run(command, *arguments, cwd=folder, env=env)
 
-    expect("wins" in lab("play", "мой бой.json", "--save", "игра 1.json"), "play names no winner")
+    expect("ictory for" in lab("play", "мой бой.json", "--save", "игра 1.json"), "play names no winner")
     lab("study", "мой бой.json", "--games", "2", "--workers", "2", "--out", "опыт 1")
     expect(list((folder / "опыт 1").glob("*.html")), "study wrote no report")
     exports = [
