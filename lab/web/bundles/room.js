@@ -67,7 +67,10 @@ var Connection = class {
     this.resolvingTurn = false;
     await this.display.paint(frame);
     const nextAnswers = serial < this.newestSerial && serial % 2 === 1;
-    if (!nextAnswers) this.send({ do: "painted", serial });
+    try {
+      if (!nextAnswers) this.send({ do: "painted", serial });
+    } catch {
+    }
   }
   startWaiting() {
     if (this.waitTimers.length) return;

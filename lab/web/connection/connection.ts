@@ -99,7 +99,11 @@ export class Connection {
     await this.display.paint(frame);
     // Each answer costs a redraw of JupyterLab's kernel status, so one may stand for two frames.
     const nextAnswers = serial < this.newestSerial && serial % 2 === 1;
-    if (!nextAnswers) this.send({ do: "painted", serial });
+    try {
+      if (!nextAnswers) this.send({ do: "painted", serial });
+    } catch {
+      // The line closed while the frame was painted, as on a reload, so nobody waits for the answer.
+    }
   }
 
   private startWaiting(): void {

@@ -265,6 +265,8 @@ def test_with_a_certificate_it_speaks_only_https(tmp_path):
     trusting.verify_flags &= ~ssl.VERIFY_X509_STRICT
     assert room.links["blue"].startswith("https://127.0.0.1:")
     assert fetch(room, "/", HTTPSConnection, context=trusting)[0] == 200
+    # This client reads and writes on two threads, and at times loses its request to TLS 1.3's late tickets.
+    trusting.maximum_version = ssl.TLSVersion.TLSv1_2
     assert Client(room.links["blue"], "Ann", ssl=trusting).frame["counters"]
     assert fetch(room, "/") is None
     for files, cause in (
