@@ -23,7 +23,7 @@ from lab.engine.display import (
     Round,
     Table,
 )
-from lab.engine.front import Front, find_front
+from lab.engine.front import Front, find_flanks, find_front
 from lab.engine.orders import Order, OrderType, Preview, Tasks
 from lab.engine.presentation import DesignAids, Presentation
 from lab.engine.rules import Rules
@@ -84,6 +84,7 @@ __all__ = [
     "UnitSpec",
     "View",
     "conditions",
+    "find_flanks",
     "find_front",
     "followers",
     "given",

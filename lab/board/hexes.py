@@ -7,7 +7,8 @@ import math
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -131,7 +132,11 @@ class Grid:
     @cached_property
     def neighbours(self) -> list[tuple[int, ...]]:
         """Each cell's neighbours on the board, for plain loops."""
-        return [tuple(n for n in row if n >= 0) for row in self.neighbour_table.tolist()]
+        table = self.neighbour_table
+        found = list(zip(*np.array(numbered(self.size), object)[table.T].tolist(), strict=True))
+        for cell in np.flatnonzero((table < 0).any(axis=1)).tolist():
+            found[cell] = tuple(compress(found[cell], table[cell] >= 0))
+        return found
 
     def distance(self, a: int, b: int) -> int:
         # A game calls this a million times, so it only looks up.
@@ -296,6 +301,12 @@ class Grid:
     def to_lon_lat(self, xy: ArrayLike) -> Floats:
         points = np.asarray(xy, dtype=float)
         return np.stack(self._projection(points[..., 0], points[..., 1], inverse=True), axis=-1)
+
+
+@lru_cache(maxsize=2)
+def numbered(size: int) -> list[int]:
+    """One `int` object for each cell. Tables that share them are smaller, and quicker to look up."""
+    return list(range(size))
 
 
 def check_hex_km(hex_km: object) -> None:

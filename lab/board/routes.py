@@ -95,8 +95,10 @@ class StepCosts:
         return self.graph.T.tocsr()
 
     def steps(self, cell: int) -> dict[int, float]:
-        around = zip(self.grid.neighbour_table[cell].tolist(), self.table[cell].tolist(), strict=True)
-        return {near: cost for near, cost in around if cost < math.inf}
+        costs, ends = self.table[cell].tolist(), self.grid.neighbours[cell]
+        if len(ends) < len(costs):
+            ends = self.grid.neighbour_table[cell].tolist()
+        return {near: cost for near, cost in zip(ends, costs, strict=True) if cost < math.inf}
 
     def away_from(self, starts: Iterable[int], limit: float = math.inf) -> Floats:
         """The cost to each hex from the nearest of some; infinite beyond `limit`."""

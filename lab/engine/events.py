@@ -1,10 +1,11 @@
 """A scenario's events in play. They are tried between steps, and move, harm and decide nothing."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from lab.base.errors import unknown
+from lab.base.memo import Memo
 from lab.engine.dice import Dice
 from lab.engine.event_text import news_of, sky_news, with_names
 from lab.engine.ruleset import RuleSet
@@ -16,6 +17,7 @@ from lab.scenario.events import ON_CALL, TROOP_EFFECTS, ScenarioEvent, troops
 from lab.scenario.setting import UMPIRE, UnitSpec
 
 _FACES = 1_000_000
+_UNTRIED = Progress()
 
 
 class Events:
@@ -94,12 +96,12 @@ class Events:
         return part if event.formation else whole, whole
 
     def _is_pending(self, state: State, event: ScenarioEvent) -> bool:
-        progress = state.event_progress.get(event.name, Progress())
+        progress = state.event_progress.get(event.name, _UNTRIED)
         return progress.tried is None or (bool(event.every) and (event.repeats or progress.happened is None))
 
     def _due(self, state: State, event: ScenarioEvent) -> int | None:
         """The time of the try that is due. It is past if the scenario starts later than the event."""
-        first, tried = event.at or 0, state.event_progress.get(event.name, Progress()).tried
+        first, tried = event.at or 0, state.event_progress.get(event.name, _UNTRIED).tried
         now = state.time if event.until is None else min(state.time, event.until)
         if first > now or not self._is_pending(state, event):
             return None
@@ -112,13 +114,13 @@ class Events:
         return due if tried is None or due > tried else None
 
     def _try(self, events: Sequence[ScenarioEvent], state: State, dice: Dice) -> list[Report]:
-        known, reports, happened = cache(partial(self._known, state)), [], []
+        known, reports, happened = Memo(partial(self._known, state)), [], []
         for event in events:
             if (due := self._due(state, event)) is None:
                 continue
-            progress = state.event_progress.get(event.name, Progress())
+            progress = state.event_progress.get(event.name, _UNTRIED)
             if event.when:
-                seen = known(event.side) if event.side and event.when.event is None else state
+                seen = known[event.side] if event.side and event.when.event is None else state
                 lost = progress.lost / progress.strength if progress.strength else 0
                 if not is_met(event.when, self._setting, seen, event.side, lost):
                     continue
@@ -135,7 +137,7 @@ class Events:
         event = next((event for event in self._events if event.name == name), None)
         if event is None:
             raise unknown("event", name, (event.name for event in self._events))
-        progress = state.event_progress.get(name, Progress())
+        progress = state.event_progress.get(name, _UNTRIED)
         state.event_progress[name] = progress._replace(tried=state.time, happened=state.time)
         return self._happen(state, event) + self._change_sky(state, [event])
 
@@ -177,11 +179,13 @@ class Events:
         """The latest weather that has not run out is the one in force, and likewise the light."""
         lasting, changing = list[tuple[int, ScenarioEvent]](), list(happened)
         for event in self._events:
-            if (since := state.event_progress.get(event.name, Progress()).happened) is not None:
+            if (since := state.event_progress.get(event.name, _UNTRIED).happened) is not None:
                 if not event.lasts or state.time < since + event.lasts:
                     lasting.append((since, event))
                 elif state.time == since + event.lasts:
                     changing.append(event)
+        if not changing:
+            return []
         sky = state.sky.get("now", Sky())
         for part, usual in (("weather", Sky().weather), ("light", Sky().light)):
             if any(getattr(event, part) for event in changing):

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lab.board.hexes import Grid, Hex
 
 # In hexes: the widest interval that is no gap, and how far ahead of a unit a friend puts it in second line.
 _WIDEST = 5
 _AHEAD = 2
+_FAR = 1_000_000
 
 
 class Line(NamedTuple):
@@ -35,33 +35,32 @@ def find_front(grid: Grid, own: Iterable[int], enemy: Iterable[int]) -> Front:
     return Front(_line(grid, _foremost(grid, ours, theirs)), _line(grid, _foremost(grid, theirs, ours)))
 
 
-def _distances(grid: Grid, rows: list[int], columns: list[int]) -> NDArray[np.int16]:
-    (q, r), (qs, rs) = (np.array(grid.axial(np.array(cells)), dtype=np.int16) for cells in (rows, columns))
-    across, down = qs - q[:, None], rs - r[:, None]
-    return np.asarray(np.maximum(np.maximum(abs(across), abs(down)), abs(across + down)))
+def find_flanks(grid: Grid, own: Iterable[int], enemy: Iterable[int]) -> tuple[int, ...]:
+    """The cells of the `flanks` of the front's own line, for a third of the work."""
+    cells = _foremost(grid, sorted(set(own)), sorted(set(enemy)))
+    return _ends(grid, cells, _spanning_tree(grid, cells)) if cells else ()
 
 
 def _foremost(grid: Grid, cells: list[int], facing: list[int]) -> list[int]:
     """Those with no friend between them and their nearest enemy."""
     if not (cells and facing):
         return cells
-    away = _distances(grid, cells, facing)
+    away = grid.distance_table(cells, facing)
     least, ahead = away.min(axis=1)[:, None], away.T[away.argmin(axis=1)]
-    between = (ahead <= least - _AHEAD) & (_distances(grid, cells, cells) + ahead <= least + 1)
+    between = (ahead <= least - _AHEAD) & (grid.distance_table(cells, cells) + ahead <= least + 1)
     return [cell for cell, behind in zip(cells, between.any(axis=1), strict=True) if not behind]
 
 
 def _spanning_tree(grid: Grid, cells: list[int]) -> list[tuple[int, int]]:
     """Prim's, since SciPy's choice among equal links is not promised."""
-    apart = _distances(grid, cells, cells)
-    nearest, via = apart[0].astype(float), np.zeros(len(cells), dtype=np.intp)
-    outside, links = np.arange(len(cells)) > 0, []
+    apart = grid.distance_table(cells, cells)
+    nearest, via = np.full(len(cells), _FAR), np.zeros(len(cells), dtype=np.intp)
+    joined, links = 0, []
     for _ in cells[1:]:
-        joined = int(np.where(outside, nearest, np.inf).argmin())
-        links.append((cells[via[joined]], cells[joined]))
-        outside[joined] = False
+        nearest[joined] = apart[:, joined] = _FAR
         via[apart[joined] < nearest] = joined
-        nearest = np.minimum(nearest, apart[joined])
+        joined = int(np.minimum(nearest, apart[joined], out=nearest).argmin())
+        links.append((cells[via[joined]], cells[joined]))
     return links
 
 
@@ -94,14 +93,18 @@ def _longest_paths(grid: Grid, cells: list[int], links: Sequence[tuple[int, int]
     return [path for _, path in sorted(paths)]
 
 
+def _ends(grid: Grid, cells: list[int], links: Sequence[tuple[int, int]]) -> tuple[int, int]:
+    whole = _longest_paths(grid, cells, links)[0]
+    return whole[0], whole[-1]
+
+
 def _line(grid: Grid, cells: list[int]) -> Line:
     if not cells:
         return Line()
     links = _spanning_tree(grid, cells)
     close = [link for link in links if grid.distance(*link) <= _WIDEST]
-    whole = _longest_paths(grid, cells, links)[0]
     return Line(
         tuple(tuple(map(grid.hex, path)) for path in _longest_paths(grid, cells, close)),
         tuple((grid.hex(a), grid.hex(b)) for a, b in links if grid.distance(a, b) > _WIDEST),
-        (grid.hex(whole[0]), grid.hex(whole[-1])),
+        tuple(map(grid.hex, _ends(grid, cells, links))),
     )

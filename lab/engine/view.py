@@ -50,6 +50,8 @@ class View:
         self.plans = plans
         # For a bot: the values of `formation` that are not its to move, being a person's or held by an event.
         self.players_formations: frozenset[str] = frozenset()
+        # For `carry_out`: only orders are wanted, so it may pass over formations that have no news.
+        self.routine = False
         # Once the game is over, the enemy's last directives and their reasons are no secret.
         self.enemy_directives: list[Directive] = []
         # Nor is how clear the victory was: "decisive" or "marginal", where the rules say.
@@ -203,10 +205,9 @@ class View:
     def check(self, order: Order) -> Order:
         """An order in its standard form, or the reason why that unit takes no such order."""
         unit = self.own(order.unit)
-        types = self.rules.order_types
-        order_type = next((t for t in types if isinstance(order.kind, str) and t.name == order.kind), None)
+        order_type = self._order_types.get(order.kind) if isinstance(order.kind, str) else None
         if order_type is None:
-            raise unknown("order", order.kind, (t.name for t in types))
+            raise unknown("order", order.kind, self._order_types)
         order = order_type.checked(order, self.board.grid)
         if self.outcome:
             raise IllegalOrderError("The game is over. Seek to an earlier time to try something else.")
@@ -222,6 +223,10 @@ class View:
         if (moves or unit.kind in self.rules.off_map_kinds) and (reason := self.why_held(unit)):
             raise IllegalOrderError(reason)
         return order
+
+    @cached_property
+    def _order_types(self) -> dict[str, OrderType]:
+        return {each.name: each for each in self.rules.order_types}
 
     def why_held(self, unit: Piece) -> str:
         """What a unit waits for, if an event has yet to release it."""

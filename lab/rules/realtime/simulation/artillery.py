@@ -1,5 +1,7 @@
 """M4 and M10: bombardment. M25: any other type with a range fires too, whenever it is halted."""
 
+from collections.abc import Sequence
+
 from lab.base.words import counted
 from lab.board.hexes import Mask
 from lab.engine.weather import conditions
@@ -10,7 +12,7 @@ from lab.rules.realtime.simulation.state import Barrage, RealTimeState, Unit
 from lab.rules.realtime.simulation.tracker import Tracker
 
 
-def why_silent(positions: Positions, gun: Unit, target: int, seen: Mask | memoryview) -> str | None:
+def why_silent(positions: Positions, gun: Unit, target: int, seen: Mask | Sequence[int]) -> str | None:
     """Why a halted battery cannot fire on a hex, or None if it can."""
     ground = positions.ground
     distance, reach = ground.grid.distance(gun.at, target), ground.range_of(gun)
@@ -40,12 +42,12 @@ def bombard(tracker: Tracker) -> None:
     guns = [unit for unit in tracker.shortlist(_has_fire_orders) if unit.task and not unit.route]
     if ground.own.types:
         guns += [unit for unit in tracker.shortlist(_has_type) if not unit.route and skirmishes(ground, unit)]
-    attacking = {unit.at for unit in attackers(tracker)}
-    hostile, firing = {side: set(tracker.hostile(side)) for side in seen}, dict[str, float]()
+    attacking, firing = {unit.at for unit in attackers(tracker)}, dict[str, float]()
+    targets = {side: _targets(tracker, side, attacking) for side in {gun.side for gun in guns}}
     usual = round(params.bombard_per_battery * conditions(state).fire, 9)
     for gun in guns:
         if gun.task != "bombard":
-            target = _choose_target(tracker, gun, seen[gun.side], hostile[gun.side], attacking)
+            target = _choose_target(tracker, gun, targets[gun.side])
             if target != gun.target:
                 state.change(gun.id, target=target)
         else:
@@ -77,22 +79,29 @@ def _power(ground: Ground, gun: Unit, target: int) -> float:
     return ground.own.quality(gun) * ground.own.effect(gun, ground.terrain[target]).attack
 
 
-def _choose_target(
-    positions: Positions, gun: Unit, seen: memoryview, hostile: set[int], attacking: set[int]
-) -> int | None:
-    """A hex under attack, else one that attacks, else the present target, else the nearest enemy."""
-    ground = positions.ground
-    in_range = hostile & ground.within[gun.at, ground.range_of(gun)]
-    if not in_range or not hostile.isdisjoint(ground.grid.neighbours[gun.at]):
+def _targets(tracker: Tracker, side: str, attacking: set[int]) -> list[set[int]]:
+    """The enemy's hexes in sight, by rank: those under attack, else those that attack, else any."""
+    seen = set(filter(tracker.seen[side].__getitem__, tracker.hostile(side)))
+    attacked = seen.intersection(tracker.state.melees)
+    return [cells for cells in (attacked & attacking, attacked, seen & attacking, seen) if cells]
+
+
+def _choose_target(positions: Positions, gun: Unit, targets: list[set[int]]) -> int | None:
+    """Of the first rank in range, the present target or else the nearest. One under attack is kept."""
+    ground, at, target = positions.ground, gun.at, gun.target
+    in_range = ground.within[at, ground.ranges[gun.side][gun.unit_type or gun.kind]]
+    if not targets or targets[-1].isdisjoint(in_range):
         return None
-    attacked = in_range.intersection(positions.state.melees)
-    if gun.target in attacked and seen[gun.target]:
-        return gun.target
-    for cells in (attacked & attacking, attacked, in_range & attacking, in_range):
-        if gun.target in cells and seen[gun.target]:
-            return gun.target
-        if cells and (targets := [cell for cell in cells if seen[cell]]):
-            return min(targets, key=lambda cell: (ground.grid.distance(gun.at, cell), cell))
+    if not positions.hostile(gun.side).keys().isdisjoint(ground.grid.neighbours[at]):
+        return None
+    present = target in in_range and target in targets[-1]
+    if present and target in positions.state.melees:
+        return target
+    for cells in targets:
+        if present and target in cells:
+            return target
+        if near := cells & in_range:
+            return min([(ground.grid.distance(at, cell), cell) for cell in near])[1]
     return None
 
 

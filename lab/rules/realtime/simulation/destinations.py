@@ -53,7 +53,7 @@ class Destinations(Positions):
         if old is None or (new := self.state.units[old.id]) is old:
             return
         if old.at != new.at:
-            self._note(old, new)
+            self._shift(new, old.at)
             self._answers.clear()
         if bound := self._bound.get(old.side):
             bound[self._end(old)].remove(old)

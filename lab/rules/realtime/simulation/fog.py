@@ -1,11 +1,13 @@
 """M19: what each side sees, remembers and therefore knows."""
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
 from lab.board.hexes import Mask
-from lab.engine.sightings import watch
+from lab.engine.sightings import forget_the_dead, note_sightings
 from lab.engine.state import Report
 from lab.engine.weather import conditions
 from lab.rules.realtime.simulation.ground import Ground
@@ -13,6 +15,18 @@ from lab.rules.realtime.simulation.morale import formation_key
 from lab.rules.realtime.simulation.state import Barrage, RealTimeState, SiteRecord, Unit, record_key
 from lab.rules.realtime.simulation.tracker import Tracker
 from lab.scenario.setting import UMPIRE
+
+_COUNTER = ("id", "side", "kind", "at", "strength", "posture", "size")
+_LOOKS = (*_COUNTER, "name", "formation", "leader", "unit_type", "contingent")
+_UNKNOWN = Unit("", "", "infantry", 0, 0, "defensive")
+
+
+def _showing(*names: str) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
+    """From a unit's record followed by `_UNKNOWN`, these fields of the first and the rest of the second."""
+    return itemgetter(*(i + len(_UNKNOWN) * (name not in names) for i, name in enumerate(Unit._fields)))
+
+
+_IN_FOG, _IN_THE_OPEN = _showing(*_LOOKS), _showing(*_LOOKS, "supplied", "in_command", "fatigue", "morale")
 
 
 def visible(ground: Ground, state: RealTimeState, side: str) -> Mask:
@@ -67,11 +81,13 @@ def _watch(tracker: Tracker, side: str) -> list[Report]:
         return []
     # Only those that have moved, appeared or vanished need a new entry.
     changed = {unit_id for unit_id, _ in now.items() ^ before.items()}
-    enemies = [unit for key, unit in state.units.items() if key in changed and unit.side != side]
-    return watch(tracker.ground, state, side, enemies, lambda unit: unit.id in now, state.time - 1)
+    enemies = [unit for key in sorted(changed) if (unit := state.units.get(key)) and unit.side != side]
+    if len(enemies) < len(changed):
+        forget_the_dead(state)
+    return note_sightings(tracker.ground, state, side, enemies, lambda unit: unit.id in now, state.time - 1)
 
 
-def _learn(ground: Ground, records: dict[str, SiteRecord], side: str, seen: memoryview) -> list[int]:
+def _learn(ground: Ground, records: dict[str, SiteRecord], side: str, seen: Sequence[int]) -> list[int]:
     """Bring a side's beliefs about the hexes it sees up to date. Returns the cells of new beliefs."""
     true, believed = {}, {}
     for knower, cell, holder in records.values():
@@ -93,18 +109,18 @@ def _learn(ground: Ground, records: dict[str, SiteRecord], side: str, seen: memo
 def known(ground: Ground, state: RealTimeState, side: str) -> RealTimeState:
     """Each entry is chosen for being known; nothing is copied and then removed."""
     mine = RealTimeState(time=state.time, outcome=state.outcome, tallies=dict(state.tallies))
-    mine.units = {unit.id: unit for unit in state.units.values() if unit.side == side}
+    mine.units = {key: unit for key, unit in state.units.items() if unit.side == side}
     mine.waiting = {unit.id: unit for unit in state.waiting.values() if unit.side == side}
     mine.departed = {unit.id: unit for unit in state.departed.values() if unit.side == side}
     mine.losses = {key: record for key, record in state.losses.items() if record.side == side}
     mine.deadlines = ground.terms.known_to(state.deadlines, state.time, side)
     own_cells = {unit.at for unit in mine.units.values()}
-    for key, sighting in state.sightings.items():
-        if sighting.knower == side:
-            mine.sightings[key] = sighting
-            if sighting.lost_at is None and sighting.unit in state.units:
-                mine.units[sighting.unit] = _as_seen(ground, state.units[sighting.unit], own_cells)
-    involved = own_cells | {unit.at for unit in mine.units.values()}
+    mine.sightings = {key: each for key, each in state.sightings.items() if each.knower == side}
+    units, involved = state.units, own_cells.copy()
+    for sighting in mine.sightings.values():
+        if sighting.lost_at is None and (unit := units.get(sighting.unit)):
+            mine.units[unit.id] = _as_seen(ground, unit, own_cells)
+            involved.add(unit.at)
     mine.melees = {cell: melee for cell, melee in state.melees.items() if cell in involved}
     shelled: dict[int, list[float]] = {}
     for key, barrage in state.barrages.items():
@@ -171,23 +187,5 @@ def known_to_troops(
 
 
 def _as_seen(ground: Ground, unit: Unit, own_cells: set[int]) -> Unit:
-    clear = not ground.params.fog
-    return Unit(
-        unit.id,
-        unit.side,
-        unit.kind,
-        unit.at,
-        unit.strength,
-        unit.posture,
-        unit.name,
-        unit.formation,
-        unit.leader,
-        unit.size,
-        supplied=unit.supplied if clear else None,
-        in_command=unit.in_command if clear else None,
-        fatigue=unit.fatigue if clear else 0,
-        morale=unit.morale if clear else "steady",
-        attacking=unit.attacking if unit.attacking in own_cells else None,
-        unit_type=unit.unit_type,
-        contingent=unit.contingent,
-    )
+    seen = Unit._make((_IN_FOG if ground.params.fog else _IN_THE_OPEN)(unit + _UNKNOWN))
+    return seen.changed(attacking=unit.attacking) if unit.attacking in own_cells else seen

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 
 from lab.base.memo import Memo
-from lab.board.hexes import Cells, Floats, Mask
+from lab.board.hexes import Cells, Floats, Mask, numbered
 from lab.board.routes import StepCosts
 from lab.board.sight import Heights, shared_sight
 from lab.engine.battlefield import Battlefield
@@ -28,7 +28,7 @@ _MOST_KEPT = 1_000_000
 @lru_cache(maxsize=2)
 def _discs(cols: int, rows: int) -> Memo[tuple[int, int], frozenset[int]]:
     """Pure geometry, so games on boards of one size share it."""
-    every = list(range(cols * rows))
+    every = numbered(cols * rows)
 
     def runs(key: tuple[int, int, int]) -> list[tuple[int, int]]:
         """For each column of a disc, where it begins and ends, counted from the top of the middle column."""
@@ -194,7 +194,10 @@ class Ground(Battlefield):
 
     def sight(self, side: str, cell: int, kind: str, clarity: float = 1) -> int:
         """M19: how far a unit of some kind or type sees from a hex. `clarity` is the weather's factor."""
-        hexes = self.sights[side][kind] + self.lookouts[self.terrain[cell]]
+        return self.sight_from(side, kind, self.terrain[cell], clarity)
+
+    def sight_from(self, side: str, kind: str, terrain: str, clarity: float) -> int:
+        hexes = self.sights[side][kind] + self.lookouts[terrain]
         return scaled(hexes, clarity) if hexes > 1 else 1
 
     def in_view(self, cell: int, radius: int) -> Cells:

@@ -1,18 +1,21 @@
 """M24: a formation that has lost too much, or been cut off too long, stops attacking and then gives way."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from lab.engine.state import Report
 from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.params import RealTimeParams
 from lab.rules.realtime.simulation.state import Morale, RealTimeState, Unit
+from lab.rules.realtime.simulation.tracker import Tracker
 
 _NEWS = {
     "steady": "rallied",
     "shaken": "became shaken, and cannot attack",
     "broken": "broke, and will give way when attacked",
 }
+_bearing_on_morale = attrgetter("id", "side", "formation", "contingent", "strength", "morale")
 
 
 class Strain(NamedTuple):
@@ -59,8 +62,14 @@ def strain(ground: Ground, state: RealTimeState, key: str, members: Iterable[Uni
     return Strain(lost, cut_off, whole)
 
 
-def update_morale(ground: Ground, state: RealTimeState) -> list[Report]:
-    reports = []
+def update_morale(tracker: Tracker) -> list[Report]:
+    ground, state, reports = tracker.ground, tracker.state, list[Report]()
+    since = state.time - ground.params.cut_off_seconds
+    cut_off = [u.id for u in state.units.values() if u.cut_off_at is not None and u.cut_off_at <= since]
+    tables = (state.units, state.waiting, state.departed)
+    strains = cut_off, dict(state.losses), [list(map(_bearing_on_morale, t.values())) for t in tables]
+    if strains == tracker.strains:
+        return reports
     for key, members in sorted(formations(ground, state).items()):
         first, side = members[0], members[0].side
         burden = strain(ground, state, key, members)
@@ -74,4 +83,5 @@ def update_morale(ground: Ground, state: RealTimeState) -> list[Report]:
             )
             data = {"formation": name, "morale": morale}
             reports.append(ground.report(state.time, "morale", text, changed[0].at, (side,), **data))
+    tracker.strains = None if reports else strains
     return reports

@@ -10,14 +10,15 @@ from lab.rules.realtime.simulation.routes import ROUNDING, seconds_to_cross, sto
 from lab.rules.realtime.simulation.state import Unit
 from lab.rules.realtime.simulation.tracker import Tracker
 
+# No rounding brings an arrival after this into the second.
+_SURELY_LATER = 1.001
 
-def march(positions: Positions, pinned: set[str], dice: Dice) -> list[Report]:
+
+def march(tracker: Tracker, pinned: set[str], dice: Dice) -> list[Report]:
     """Move every unit that has a route. Hexes are entered in order of arrival within the second."""
-    state, weather = positions.state, conditions(positions.state).movement
-    hostile, neighbours = (
-        {side: positions.hostile(side).keys() for side in positions.stacks},
-        positions.ground.grid.neighbours,
-    )
+    state, ground, weather = tracker.state, tracker.ground, conditions(tracker.state).movement
+    units, stacks, paces, neighbours = state.units, tracker.stacks, tracker.paces, ground.grid.neighbours
+    hostile = {side: tracker.hostile(side).keys() for side in stacks}
     reports: list[Report] = []
     arrivals: list[tuple[float, int, str]] = []
 
@@ -25,31 +26,36 @@ def march(positions: Positions, pinned: set[str], dice: Dice) -> list[Report]:
         side, here, ahead = unit.side, unit.at, unit.route[0]
         # Mostly there is nobody about, and so nothing to check.
         alone = hostile[side].isdisjoint(neighbours[here])
-        in_zoc = not alone and positions.in_enemy_zoc(side, here)
-        if (not alone or ahead in positions.stacks[side]) and not _may_enter(
-            positions, unit, ahead, in_zoc, reports
-        ):
+        in_zoc = not alone and tracker.in_enemy_zoc(side, here)
+        if (not alone or ahead in stacks[side]) and not _may_enter(tracker, unit, ahead, in_zoc, reports):
             return
-        leg = seconds_to_cross(
-            positions.ground, unit, here, ahead, in_zoc=in_zoc, covered=bool(unit.in_command), weather=weather
-        )
+        last = paces.get(unit.id)
+        if last and last[0] is unit and last[1] == weather and not in_zoc:
+            leg = last[2]
+        else:
+            leg = seconds_to_cross(
+                ground, unit, here, ahead, in_zoc=in_zoc, covered=bool(unit.in_command), weather=weather
+            )
         arrival = elapsed + (1 - unit.progress) * leg
-        if arrival < 2 and (arrival := round(arrival, 7)) <= 1 + ROUNDING:
+        if arrival < _SURELY_LATER and (arrival := round(arrival, 7)) <= 1 + ROUNDING:
             heapq.heappush(arrivals, (arrival, dice.lot(state.time, "M1", unit.id), unit.id))
         else:
-            state.units[unit.id] = unit.further((1 - elapsed) / leg)
+            units[unit.id] = unit = unit.further((1 - elapsed) / leg)
+            if not in_zoc:
+                paces[unit.id] = unit, weather, leg
 
-    for unit_id in sorted([unit.id for unit in state.units.values() if unit.route and unit.id not in pinned]):
-        walk(state.units[unit_id], 0.0)
+    for unit_id in sorted([key for key, unit in units.items() if unit.route and key not in pinned]):
+        walk(units[unit_id], 0.0)
     while arrivals:
         elapsed, _, unit_id = heapq.heappop(arrivals)
-        unit = state.units[unit_id]
+        unit = units[unit_id]
         # Another unit may have got there first. Contact made meanwhile does not undo a finished step.
-        if not _may_enter(positions, unit, unit.route[0], False, reports):
+        taken = unit.route[0] in stacks[unit.side] or unit.route[0] in hostile[unit.side]
+        if taken and not _may_enter(tracker, unit, unit.route[0], False, reports):
             continue
-        unit = positions.move(unit_id, unit.route[0], route=unit.route[1:], progress=0.0)
-        if unit.route and stops_on_contact(unit) and positions.in_enemy_zoc(unit.side, unit.at):
-            _stop(positions, unit, "contact", reports)
+        unit = tracker.step(unit)
+        if unit.route and stops_on_contact(unit) and tracker.in_enemy_zoc(unit.side, unit.at):
+            _stop(tracker, unit, "contact", reports)
         elif unit.route:
             walk(unit, elapsed)
     return reports

@@ -55,7 +55,7 @@ class Positions:
 
     def has_room(self, unit: Unit, cell: int, *, halted_only: bool = False) -> bool:
         stack = self.stacks[unit.side].get(cell)
-        if not stack:
+        if not stack or unit.kind == "hq":
             return True
         others = [self.state.units[unit_id] for unit_id in stack]
         return fits(self.ground, unit, [u for u in others if not u.route] if halted_only else others)
@@ -72,26 +72,42 @@ class Positions:
         return None if path is None else [cell, *path][-1]
 
     def move(self, unit_id: str, cell: int, **fields: Any) -> Unit:
-        old, new = self.state.units[unit_id], self.state.change(unit_id, at=cell, **fields)
-        self._note(old, new)
-        return new
+        units = self.state.units
+        start, unit = units[unit_id].at, units[unit_id].changed(at=cell, **fields)
+        units[unit_id] = unit
+        self._shift(unit, start)
+        return unit
+
+    def step(self, unit: Unit) -> Unit:
+        """`move` to the next hex of its route."""
+        moved = self.state.units[unit.id] = unit.stepped()
+        self._shift(moved, unit.at)
+        return moved
 
     def add(self, unit: Unit) -> None:
         self.state.units[unit.id] = unit
-        self._note(None, unit)
+        self._enter(unit)
 
     def remove(self, unit_id: str) -> None:
-        self._note(self.state.units.pop(unit_id), None)
+        self._strike_off(self.state.units.pop(unit_id))
 
-    def _note(self, old: Unit | None, new: Unit | None) -> None:
-        """Enter that a unit has come, moved or gone."""
-        if old:
-            stack = self.stacks[old.side][old.at]
-            stack.remove(old.id)
-            if not stack:
-                del self.stacks[old.side][old.at]
-        if new:
-            self.stacks[new.side].setdefault(new.at, []).append(new.id)
+    def _enter(self, unit: Unit) -> None:
+        self.stacks[unit.side].setdefault(unit.at, []).append(unit.id)
+
+    def _strike_off(self, unit: Unit) -> None:
+        _unstack(self.stacks[unit.side], unit.at, unit.id)
+
+    def _shift(self, unit: Unit, start: int) -> None:
+        stacks = self.stacks[unit.side]
+        _unstack(stacks, start, unit.id)
+        stacks.setdefault(unit.at, []).append(unit.id)
+
+
+def _unstack(stacks: dict[int, list[str]], cell: int, unit_id: str) -> None:
+    if len(stacks[cell]) == 1:
+        del stacks[cell]
+    else:
+        stacks[cell].remove(unit_id)
 
 
 def fits(ground: Ground, unit: Unit, stack: Iterable[Unit]) -> bool:

@@ -108,7 +108,7 @@ class RealTimeRules(Rules[RealTimeState]):
             reports += resolution.resolve(tracker, dice)
             update_command(tracker)
         if traces:
-            reports += update_morale(ground, state)
+            reports += update_morale(tracker)
         if changes := schedule.arrive_and_leave(tracker):
             reports += changes + self._refresh(tracker)
         make_room(tracker)

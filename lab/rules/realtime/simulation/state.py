@@ -70,20 +70,27 @@ class Unit(NamedTuple):
 
     def changed(self, **fields: Any) -> "Unit":
         """As `_replace`, in a third of the time."""
-        values = list(self)
+        values = [*self]
         for name, value in fields.items():
             values[_PLACES[name]] = value
-        return tuple.__new__(Unit, values)
+        return _made(Unit, values)
 
     def further(self, share: float) -> "Unit":
         """With more progress. Every marching unit needs this every second."""
-        values: list[Any] = list(self)
+        values: list[Any] = [*self]
         values[_PROGRESS] += share
-        return tuple.__new__(Unit, values)
+        return _made(Unit, values)
+
+    def stepped(self) -> "Unit":
+        """On the next hex of its route."""
+        values: list[Any] = [*self]
+        values[_AT], values[_ROUTE], values[_PROGRESS] = self.route[0], self.route[1:], 0.0
+        return _made(Unit, values)
 
 
 _PLACES = {name: place for place, name in enumerate(Unit._fields)}
-_PROGRESS = _PLACES["progress"]
+_AT, _ROUTE, _PROGRESS = _PLACES["at"], _PLACES["route"], _PLACES["progress"]
+_made = tuple.__new__
 
 
 class Melee(NamedTuple):

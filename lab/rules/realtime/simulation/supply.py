@@ -18,7 +18,8 @@ _MOST_TRIED = 200
 # A floor is worked out again once a side has lost this many of its sources, and one in this many.
 _STALE = 12
 _FAR = 1e12
-_FLOORS_KEPT = 4
+# Of live rail and of floors, since a line that is closed for a moment mostly opens again.
+_KEPT = 4
 _NO_STEPS: dict[int, float] = {}
 # A cost, and the hexes from a source on, of which there are none if there is no way.
 _Way = tuple[float, list[int]]
@@ -68,9 +69,7 @@ class SupplyLines:
         near_enemy = hostile | threatened
         self.blocked = near_enemy - friendly
         closed = (ground.rail_cells & near_enemy).union(actual(state.cuts))
-        self.live_rail = ground.remember(
-            ("rail", group), closed, lambda: along_rail(ground, ground.railheads[group], closed)
-        )
+        self.live_rail = _live_rail(ground, group, closed)
         held = () if contingent in ground.own.sources else actual(state.depots).values()
         depots = [depot.at for depot in held if depot.holder == side]
         self.sources = ground.remember(
@@ -92,7 +91,7 @@ class SupplyLines:
     def reach(self, cell: int) -> bool:
         """Whether a hex is in supply. The way that served last time mostly still does."""
         known = self._known_ways.get(cell)
-        if known and self._open(known[1]):
+        if known and known[1][0] in self.sources and self.blocked.isdisjoint(known[1]):
             return True
         if cell in self.blocked or self._still_cut_off(cell):
             return False
@@ -111,11 +110,16 @@ class SupplyLines:
     def _still_cut_off(self, goal: int) -> bool:
         """Whether a search that failed before still fails, when taken on through gaps opened since."""
         floor = self._floor
+        if floor.costs[goal] > self.range:
+            return True
         # Taken out meanwhile, so that an interrupt leaves none that is half done.
         dead_end = floor.dead_ends.pop(goal, None)
-        if dead_end is None or not self.sources.isdisjoint(dead_end.costs.keys() - dead_end.walls):
+        if dead_end is None or not dead_end.costs.keys() & self.sources <= dead_end.walls:
             return False
         costs, walls = dead_end
+        if walls <= self.blocked:
+            floor.dead_ends[goal] = dead_end
+            return True
         gaps = {cell: costs[cell] for cell in sorted(walls - self.blocked)}
         for cell, _ in Search(gaps, self._steps_back, floor.costs.__getitem__, limit=self.range, costs=costs):
             if cell in self.blocked:
@@ -150,7 +154,9 @@ class SupplyLines:
 
     @cached_property
     def _floor(self) -> _Floor:
-        # Several are kept, since a line that is closed for a moment mostly opens again.
+        return self.ground.remember(("floor", self.group), (self.sources,), self._choose_floor)
+
+    def _choose_floor(self) -> _Floor:
         kept: list[_Floor] = self.ground.remember(("floors", self.group), None, list)
         most = len(self.sources) + max(_STALE, len(self.sources) // _STALE)
         for floor in sorted(kept, key=lambda floor: len(floor.sources)):
@@ -162,7 +168,7 @@ class SupplyLines:
         if kept and len(both := sources | kept[0].sources) <= most:
             sources = both
         floor = _Floor(sources, _spread(self.ground, sources, set(), np.inf).data, {})
-        kept[:] = floor, *kept[: _FLOORS_KEPT - 1]
+        kept[:] = floor, *kept[: _KEPT - 1]
         return floor
 
     def _search(self, goal: int, limit: float, *, any_way: bool = False) -> _Way | None:
@@ -210,6 +216,19 @@ def trace_side(ground: Ground, state: RealTimeState, side: str) -> Trace:
     """Wherever any part of a side is supplied."""
     traces = [trace(ground, state, group) for group in ground.own.groups_of(side, ground.own.fed_apart)]
     return Trace(set[int]().union(*(t.live_rail for t in traces)), np.min([t.cost for t in traces], axis=0))
+
+
+def _live_rail(ground: Ground, group: str, closed: set[int]) -> set[int]:
+    """It is traced again only once it is closed somewhere, or open where it ended."""
+    kept: list[tuple[set[int], set[int]]] = ground.remember(("rail", group), None, list)
+    for live, ends in kept:
+        if ends <= closed and live.isdisjoint(closed):
+            return live
+    heads, rail = ground.railheads[group], ground.rail
+    live = along_rail(ground, heads, closed)
+    ends = {cell for cell in closed if cell in heads or not live.isdisjoint(rail.get(cell, ()))}
+    kept[:] = (live, ends), *kept[: _KEPT - 1]
+    return live
 
 
 def along_rail(ground: Ground, starts: Iterable[int], closed: Container[int]) -> set[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from operator import attrgetter
 
+from lab.base.memo import Memo
 from lab.rules.realtime.simulation.coverage import Coverage, TracedCoverage
 from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.positions import Positions
@@ -17,19 +18,22 @@ class Tracker(Positions):
 
     def __init__(self, ground: Ground, clarity: float = 1) -> None:
         super().__init__(ground, RealTimeState())
+        self.leave()
         # The weather's factor on sight. When that changes, a new tracker is needed.
         self.clarity = clarity
         self._eyes = {
-            side: TracedCoverage(ground.grid, ground.in_view)
+            side: TracedCoverage(ground.grid, ground.lines_of_sight.within)
             if ground.lines_of_sight
-            else Coverage(ground.grid)
+            else Coverage(ground.grid, ground.within)
             for side in ground.sides
         }
         self._leaders = {
-            group: Coverage(ground.grid) for group in (*ground.sides, *ground.own.led_apart.values())
+            group: Coverage(ground.grid, ground.within)
+            for group in (*ground.sides, *ground.own.led_apart.values())
         }
+        self._sights: Memo[tuple[str, str, str], int] = Memo(lambda key: ground.sight_from(*key, clarity))
         # By side and cell, how many units see a hex; by command group and cell, how many leaders cover it.
-        everywhere = memoryview(b"\1" * ground.grid.size)
+        everywhere = [1] * ground.grid.size
         self.seen = {
             side: eyes.counts if ground.params.fog else everywhere for side, eyes in self._eyes.items()
         }
@@ -41,28 +45,34 @@ class Tracker(Positions):
         self.crowded: set[tuple[str, int]] = set()
         # For each side, where the state's sightings have the enemies in sight, if that has been noted.
         self.watched: dict[str, dict[str, int]] = {}
+        # For a unit on the march: its last record, the weather's factor, and the seconds of its step.
+        self.paces: dict[str, tuple[Unit, float, float]] = {}
+        # All that morale was last worked out from.
+        self.strains: object = None
         self._shortlists: dict[Callable[[Unit], object], list[str]] = {}
 
     def follow(self, state: RealTimeState) -> None:
         """Catch up with whatever orders, edits or a seek have made of the state that was left."""
-        before, self.state = self.state, state
+        (before, sightings), self.state = self._left, state
         self._answers.clear()
-        if state.sightings != before.sightings:
+        if state.sightings != sightings:
             self.watched.clear()
-        if state.units == before.units:
+        if state.units == before:
             return
         self._shortlists.clear()
-        for unit_id in before.units.keys() - state.units.keys():
-            self._note(before.units[unit_id], None)
-        for unit in [unit for key, unit in state.units.items() if before.units.get(key) is not unit]:
-            old = before.units.get(unit.id)
+        for unit_id in before.keys() - state.units.keys():
+            self._strike_off(before[unit_id])
+        for unit in [unit for key, unit in state.units.items() if before.get(key) is not unit]:
+            old = before.get(unit.id)
             self.changed.add(unit.id)
             if old is None or old.at != unit.at or _sort_of(old) != _sort_of(unit):
-                self._note(old, unit)
+                if old:
+                    self._strike_off(old)
+                self._enter(unit)
 
     def leave(self) -> None:
         """Note the state as it is now, since its owner may go on to change it."""
-        self.state = RealTimeState(units=self.state.units.copy(), sightings=self.state.sightings.copy())
+        self._left = self.state.units.copy(), self.state.sightings.copy()
 
     def shortlist(self, test: Callable[[Unit], object]) -> list[Unit]:
         """The units that passed a test after the last order or arrival. Some may no longer do so.
@@ -82,35 +92,39 @@ class Tracker(Positions):
         super().remove(unit_id)
         self._shortlists.clear()
 
-    def _note(self, old: Unit | None, new: Unit | None) -> None:
-        super()._note(old, new)
-        ground = self.ground
-        if old and new and _sort_of(old) == _sort_of(new):
-            side, kind = new.side, new.unit_type or new.kind
-            sight = ground.sight(side, new.at, kind, self.clarity)
-            self._eyes[side].shift(old.at, ground.sight(side, old.at, kind, self.clarity), new.at, sight)
-            if new.kind == "hq":
-                radius = ground.params_of(new).command_radius
-                self._leaders[ground.own.command_group(new)].shift(old.at, radius, new.at, radius)
-                self.leaders_changed = True
-        else:
-            self._count(old, -1)
-            self._count(new, 1)
-        if new:
-            self.changed.add(new.id)
-            if len(self.stacks[new.side][new.at]) > 1:
-                self.crowded.add((new.side, new.at))
-        elif old:
-            self.changed.discard(old.id)
+    def _enter(self, unit: Unit) -> None:
+        super()._enter(unit)
+        self._count(unit, 1)
+        self.changed.add(unit.id)
+        self.crowded.add((unit.side, unit.at))
 
-    def _count(self, unit: Unit | None, times: int) -> None:
-        if unit:
-            ground, side, kind = self.ground, unit.side, unit.unit_type or unit.kind
-            self._eyes[side].add(unit.at, ground.sight(side, unit.at, kind, self.clarity), times)
-            if unit.kind == "hq":
-                radius = ground.params_of(unit).command_radius
-                self._leaders[ground.own.command_group(unit)].add(unit.at, radius, times)
-                self.leaders_changed = True
+    def _strike_off(self, unit: Unit) -> None:
+        super()._strike_off(unit)
+        self._count(unit, -1)
+        self.changed.discard(unit.id)
+
+    def _shift(self, unit: Unit, start: int) -> None:
+        super()._shift(unit, start)
+        ground, side, kind, cell = self.ground, unit.side, unit.unit_type or unit.kind, unit.at
+        sights, terrain = self._sights, ground.terrain
+        self._eyes[side].shift(
+            start, sights[side, kind, terrain[start]], cell, sights[side, kind, terrain[cell]]
+        )
+        if unit.kind == "hq":
+            radius = ground.params_of(unit).command_radius
+            self._leaders[ground.own.command_group(unit)].shift(start, radius, cell, radius)
+            self.leaders_changed = True
+        self.changed.add(unit.id)
+        if len(self.stacks[side][cell]) > 1:
+            self.crowded.add((side, cell))
+
+    def _count(self, unit: Unit, times: int) -> None:
+        ground, side, kind = self.ground, unit.side, unit.unit_type or unit.kind
+        self._eyes[side].add(unit.at, self._sights[side, kind, ground.terrain[unit.at]], times)
+        if unit.kind == "hq":
+            radius = ground.params_of(unit).command_radius
+            self._leaders[ground.own.command_group(unit)].add(unit.at, radius, times)
+            self.leaders_changed = True
 
 
 def update_command(tracker: Tracker) -> None:

@@ -64,7 +64,7 @@ class Field(Situation):
 
     def is_open(self, unit: Unit, cell: int) -> bool:
         """Whether a unit can go and stand on a hex without meeting the enemy."""
-        return bool(self.open_among(unit, {cell}))
+        return cell not in self._near_enemy and self.joined(cell, unit.at) and not self.is_barred(unit, cell)
 
     def open_among(self, unit: Unit, cells: Set[int]) -> list[int]:
         """Those of some hexes that are open to a unit, in order."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from lab.command.lines import cell_at, centre
 from lab.command.plan import is_pitched, plan_to_give
-from lab.rulekit import Directive, Front, Order, View, find_front, followers, place_name
+from lab.rulekit import Directive, Order, View, find_flanks, followers, place_name
 from lab.rules.realtime.bot.situation import Situation
 from lab.rules.realtime.staff import Unit
 
@@ -84,12 +84,19 @@ class Headquarters(Situation):
         return []
 
     @cached_property
-    def front(self) -> Front:
+    def own_flanks(self) -> tuple[int, ...]:
+        return find_flanks(self.grid, self._in_line, self.foe_infantry.cells)
+
+    @cached_property
+    def enemy_flanks(self) -> tuple[int, ...]:
+        return find_flanks(self.grid, self.foe_infantry.cells, self._in_line)
+
+    @cached_property
+    def _in_line(self) -> list[int]:
         """Without scouts, reserves and garrisons, which would be taken for the flanks."""
         bodies = [body for body in self.free + self.busy if body.infantry]
         in_line = [body for body in bodies if body.kind != "reserve" and body.purpose != "garrison"]
-        own = [unit.at for body in in_line or bodies for unit in body.infantry]
-        return find_front(self.grid, own, self.foe_infantry.cells)
+        return [unit.at for body in in_line or bodies for unit in body.infantry]
 
     def name(self, cell: int) -> str:
         return place_name(self.setting, self.grid.hex(cell))

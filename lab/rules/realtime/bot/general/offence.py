@@ -195,7 +195,7 @@ def attack(hq: Headquarters, body: Body, goal: int, reason: str, **options: obje
 def is_round_a_flank(hq: Headquarters, body: Body, via: list[int], goal: int) -> bool:
     start = point(hq.grid, body.at)
     left = heading(start, point(hq.grid, goal)) * 1j
-    ends = [along(point(hq.grid, hq.grid.cell(end)) - start, left) for end in hq.front.enemy.flanks]
+    ends = [along(point(hq.grid, end) - start, left) for end in hq.enemy_flanks]
     aside = [along(point(hq.grid, cell) - start, left) for cell in via]
     return bool(ends) and (max(aside) > max(*ends, _BARS) or min(aside) < min(*ends, -_BARS))
 

@@ -233,17 +233,15 @@ def _scouting(hq: Headquarters) -> Iterator[Mission]:
         line = across(grid, ahead, heading(ahead, point(grid, head)), 2)
         yield Mission("shadow", "screen", line, f"The column at {hq.name(head)} must be kept in sight.")
     home = point(grid, hq.homeward.path(cells[0])[-1])
-    for flank in hq.front.own.flanks:
-        end = point(grid, grid.cell(flank))
-        inner = min(
-            (point(grid, grid.cell(other)) for other in hq.front.own.flanks), key=lambda p: -abs(p - end)
-        )
+    for flank in hq.own_flanks:
+        end = point(grid, flank)
+        inner = min((point(grid, other) for other in hq.own_flanks), key=lambda p: -abs(p - end))
         outward, back = heading(inner, end), heading(end, home)
         line = [cell_at(grid, end + outward * _OUT + back * depth) for depth in (0, 4)]
         # Where the enemy is seen already, there is nothing to find out.
-        unknown = hq.distance(line[0], grid.cell(flank)) > 3 and not hq.foe_infantry.any_near(line[0], _AHEAD)
+        unknown = hq.distance(line[0], flank) > 3 and not hq.foe_infantry.any_near(line[0], _AHEAD)
         if unknown and hq.joined(line[0], cells[0]):
-            yield Mission("scout", "screen", line, f"The flank at {hq.name(grid.cell(flank))} is open.")
+            yield Mission("scout", "screen", line, f"The flank at {hq.name(flank)} is open.")
 
 
 def quiet_rail(hq: Headquarters) -> list[int]:
