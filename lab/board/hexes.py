@@ -140,12 +140,12 @@ class Grid:
 
     def distance(self, a: int, b: int) -> int:
         # A game calls this a million times, so it only looks up.
-        codes, lengths = self._plain_ruler
+        codes, lengths = self.ruler
         return lengths[codes[a] - codes[b]]
 
     def distance_to(self, goal: int, per_hex: float) -> Callable[[int], float]:
         """From a cell, `per_hex` times its distance to one: the guess of a search."""
-        codes, lengths = self._plain_ruler
+        codes, lengths = self.ruler
         end = codes[goal]
         return lambda cell: per_hex * lengths[codes[cell] - end]
 
@@ -169,7 +169,8 @@ class Grid:
         return col * len(down) + 2 * row + col % 2, np.roll(lengths.ravel(), -4 * self.size - 2 * self.rows)
 
     @cached_property
-    def _plain_ruler(self) -> "tuple[list[int], memoryview[int]]":
+    def ruler(self) -> "tuple[list[int], memoryview[int]]":
+        """For loops that cannot afford a call: `lengths[codes[a] - codes[b]]` is the distance."""
         codes, lengths = self._ruler
         return codes.tolist(), lengths.data
 

@@ -6,7 +6,7 @@ are the same in all of them, and the route is chosen here.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from heapq import heapify, heappop, heappush
 from itertools import repeat
@@ -34,7 +34,7 @@ class Search:
 
     `guess` is the cost still to come from a hex. No hex is visited whose cost and guess pass `limit`.
     Among equals the hex furthest along comes first, and then the one that was found first.
-    Given the `costs` of an earlier search, this one takes it further.
+    Given the `costs` of an earlier search, this one takes it further. A `toll` is paid on leaving a hex.
     """
 
     def __init__(
@@ -45,27 +45,31 @@ class Search:
         *,
         limit: float = math.inf,
         costs: dict[int, float] | None = None,
+        toll: Callable[[int], float] | None = None,
     ) -> None:
         self.limit, self.costs = limit, {} if costs is None else costs
         self.costs.update(starts)
         self.came_from: dict[int, int] = {}
-        self._starts, self._steps, self._guess = starts, steps, guess
+        self._starts, self._steps, self._guess, self._toll = starts, steps, guess, toll
 
     def __iter__(self) -> Iterator[tuple[int, float]]:
         costs, came_from, steps, guess = self.costs, self.came_from, self._steps, self._guess
         queue = [(cost + guess(cell), i, cell, cost) for i, (cell, cost) in enumerate(self._starts.items())]
         heapify(queue)
-        found = len(queue)
+        found, toll = len(queue), self._toll
         while queue and queue[0][0] <= self.limit:
             _, _, cell, spent = heappop(queue)
             if spent > costs[cell]:
                 continue
             yield cell, spent
+            limit = self.limit
+            if toll:
+                spent += toll(cell)
             for near, step in steps(cell).items():
                 cost = spent + step
                 if near not in costs or cost + _ROUNDING < costs[near]:
                     promise = cost * _NUDGE + guess(near)
-                    if promise <= self.limit:
+                    if promise <= limit:
                         costs[near], came_from[near], found = cost, cell, found + 1
                         heappush(queue, (promise, found, near, cost))
 
@@ -115,6 +119,19 @@ class StepCosts:
         return costs
 
     @cached_property
+    def to_quick(self) -> bytes:
+        """For each hex, the least number of steps to one that costs less than 1. It counts only a few."""
+        table, quick = self.grid.neighbour_table, self.table < 1
+        near = quick.any(axis=1)
+        near[table[quick]] = True
+        steps = np.zeros(self.grid.size, np.uint8)
+        for _ in range(_NEAR_HEXES // 2):
+            steps += ~near
+            # Off the board is -1, the last cell, which can only make a count too low.
+            near[table[near]] = True
+        return steps.tobytes()
+
+    @cached_property
     def regions(self) -> Cells:
         """Two hexes have the same number if there is a way between them."""
         graph = self.graph.copy()
@@ -124,18 +141,25 @@ class StepCosts:
 
 
 def best_route(
-    grid: Grid, start: int, goal: int, steps: Steps, least: float, everywhere: Callable[[], StepCosts]
+    grid: Grid,
+    start: int,
+    goal: int,
+    steps: Steps,
+    least: float,
+    everywhere: Callable[[], StepCosts],
+    to_quick: Sequence[int] | None = None,
 ) -> list[int] | None:
     """The cheapest route, without its start. Of equals it is the straightest. None if there is none.
 
     No step costs less than `least`. `everywhere` gives the same costs as `steps`, for the whole board.
-    The route does not depend on which of the two was searched.
+    The route does not depend on which of the two was searched. `StepCosts.to_quick` shortens the search.
     """
     if start == goal:
         return []
     if steps(start).get(goal, math.inf) < 2 * least - _ROUNDING:
         return [goal]
-    costs = _search_nearby(grid, start, goal, steps, least) or _search_board(everywhere(), start, goal)
+    guess = grid.distance_to(goal, least) if to_quick is None else _guess(grid, goal, least, to_quick)
+    costs = _search_nearby(grid, start, goal, steps, guess) or _search_board(everywhere(), start, goal)
     if costs[goal] == math.inf:
         return None
     (q, r), (goal_q, goal_r) = grid.axial(start), grid.axial(goal)
@@ -169,11 +193,25 @@ def route_through(
     return tuple(route[1:])
 
 
-def _search_nearby(grid: Grid, start: int, goal: int, steps: Steps, least: float) -> dict[int, float] | None:
+def _guess(grid: Grid, goal: int, least: float, to_quick: Sequence[int]) -> Callable[[int], float]:
+    """Steps cost at least 1 until a route has come to quick going, such as a road, and after it has left."""
+    (codes, lengths), last, dearer = grid.ruler, to_quick[goal], max(1 - least, 0)
+    end = codes[goal]
+
+    def guess(cell: int) -> float:
+        hexes, slow = lengths[codes[cell] - end], to_quick[cell] + last
+        return least * hexes + dearer * (slow if slow < hexes else hexes)
+
+    return guess
+
+
+def _search_nearby(
+    grid: Grid, start: int, goal: int, steps: Steps, guess: Callable[[int], float]
+) -> dict[int, float] | None:
     """The cost to each hex that could be on a cheapest route. None if the search grows too wide."""
     if grid.distance(start, goal) > _NEAR_HEXES:
         return None
-    search = Search({start: 0.0}, steps, grid.distance_to(goal, least))
+    search = Search({start: 0.0}, steps, guess)
     for cell, cost in search:
         if cell == goal:
             # The equally cheap routes are still in the queue.

@@ -4,10 +4,12 @@ A point is a complex number, in hexes east and north. Results are rounded where 
 that they are the same on every machine.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
+from lab.base.memo import Memo
 from lab.board.hexes import COLUMN_PITCH, Grid
 
 
@@ -53,7 +55,7 @@ class Course:
         self._legs = self._legs or [(points[0], 1 + 0j, 0.0)]
         self._starts = list(accumulate((length for *_, length in self._legs), initial=0.0))
         self.length = self._starts.pop()
-        self._places: dict[complex, float] = {}
+        self._nearest = Memo(self._measure)
 
     def at(self, place: float) -> complex:
         leg = max(bisect_right(self._starts, place) - 1, 0)
@@ -66,19 +68,23 @@ class Course:
 
     def place_of(self, where: complex) -> float:
         """The place nearest to a point."""
-        if where not in self._places:
-            self._places[where] = self._nearest(where)
-        return self._places[where]
+        return self._nearest[where][0]
 
-    def _nearest(self, where: complex) -> float:
-        options, last = [], len(self._legs) - 1
+    def hexes_from(self, where: complex) -> float:
+        """From a point to the nearest between the ends."""
+        return self._nearest[where][1]
+
+    def _measure(self, where: complex) -> tuple[float, float]:
+        least, leg, gone = math.inf, 0, 0.0
         for i, (start, direction, length) in enumerate(self._legs):
-            gone = along(where - start, direction)
-            on_leg = min(max(gone, 0), length)
-            beyond = (i == 0 and gone < 0) or (i == last and gone > length)
-            off = round(abs(where - start - direction * on_leg), 6)
-            options.append((off, -i, self._starts[i] + (gone if beyond else on_leg)))
-        return round(min(options)[-1], 6)
+            seen = (where - start) / direction
+            off = abs(seen) if seen.real < 0 else abs(seen - length) if seen.real > length else abs(seen.imag)
+            # Of equals, the last.
+            if off < least + 1e-6:
+                least, leg, gone = off, i, seen.real
+        if (gone < 0 and leg) or (gone > self._legs[leg][2] and leg < len(self._legs) - 1):
+            gone = 0 if gone < 0 else self._legs[leg][2]
+        return round(self._starts[leg] + round(gone, 6), 6), round(least, 6)
 
     def spaced(self, count: int) -> list[float]:
         """The places of so many troops that share the whole course evenly."""

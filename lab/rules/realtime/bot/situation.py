@@ -1,19 +1,17 @@
 """What a side makes of its view: both armies by hex, what each is after, and the ways there."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from lab.command.crow_flies import within_range
 from lab.command.dead_ground import exposure
 from lab.rulekit import Memo, View
 from lab.rules.realtime.staff import FIGHTERS, RealTimeStaff, Unit
 
 # The share of their range that wagons cover as the crow flies.
 _WINDING = 0.9
-# In hexes, a little less than the distance between two columns.
-_LEAST_PITCH = 0.86
 
 
 class Forces:
@@ -25,19 +23,9 @@ class Forces:
         for cell, strength in strengths:
             self.by_cell[cell] = self.by_cell.get(cell, 0) + strength
         self.cells = set(self.by_cell)
-        self._reaching: dict[int, dict[int, list[int]]] = {}
 
     def around(self, cell: int, hexes: int) -> set[int]:
         return self.cells & self._within[cell, hexes]
-
-    def reaching(self, hexes: int) -> dict[int, list[int]]:
-        """`around` in order, for every hex that has any."""
-        if hexes not in self._reaching:
-            found = self._reaching[hexes] = {}
-            for cell in sorted(self.cells):
-                for near in self._within[cell, hexes]:
-                    found.setdefault(near, []).append(cell)
-        return self._reaching[hexes]
 
     def any_near(self, cell: int, hexes: int) -> bool:
         return not self.cells.isdisjoint(self._within[cell, hexes])
@@ -70,23 +58,6 @@ class WayTo:
         return min((round(cost + self.left(n), 6), n) for n, cost in self._ways[cell].items())[1]
 
 
-def _sources_in_range(staff: RealTimeStaff, side: str) -> Memo[int, list[int]]:
-    """For each hex, the places near enough that might supply it."""
-    places, grid = sorted(staff.possible_sources(side)), staff.grid
-    x, y = grid.centres.T / grid.hex_km
-    xs, ys, shared = x[places], y[places], np.array(places, dtype=object)
-    reach = staff.wagon_range(side) * _WINDING
-    # Cells are numbered by columns, so those in range are among one run of the places.
-    run = (reach / _LEAST_PITCH + 2) * grid.rows
-
-    def near(cell: int) -> list[int]:
-        some = slice(bisect_left(places, cell - run), bisect_left(places, cell + run))
-        cells: list[int] = shared[some][np.hypot(xs[some] - x[cell], ys[some] - y[cell]) <= reach].tolist()
-        return cells
-
-    return Memo(near, 1_000_000, len)
-
-
 class Situation(RealTimeStaff):
     """An enemy lost from sight is taken to be where he was for `memory` seconds."""
 
@@ -113,6 +84,7 @@ class Situation(RealTimeStaff):
         self.foe_infantry = Forces(self, [(at, n) for kind, at, n in seen + lately if kind == "infantry"])
         self.friends = Forces(self, [(u.at, self.worth(u)) for u in self.fighters])
         self.contact = set[int]().union(*[self.grid.neighbours[unit.at] for unit in enemies])
+        self._in_range = Memo(self._range_of_wagons)
         self.goals, self.defended = self._prizes(side), self._prizes(self.enemy)
         self.goals = [cell for cell in self.goals if not self.own or self.can_take(self.own, cell)]
 
@@ -153,16 +125,21 @@ class Situation(RealTimeStaff):
 
     def likely_supplied(self, side: str, cell: int) -> bool:
         """A quick guess at whether a hex is in a side's supply: by distance alone."""
-        return not self.supply_sources(side).isdisjoint(self._in_range[side][cell])
+        return bool(self._in_range[side][cell])
+
+    def likely_supply(self, side: str) -> bytes:
+        """The same, as a flag for each hex."""
+        return self._in_range[side]
 
     def enemy_supply(self, cell: int) -> float:
         """The factor that supply is likely to put on an enemy's strength there."""
         return 1 if self.likely_supplied(self.enemy, cell) else self.params.out_of_supply
 
-    @cached_property
-    def _in_range(self) -> dict[str, Memo[int, list[int]]]:
+    def _range_of_wagons(self, side: str) -> bytes:
+        places = self.remember(("places", side), None, lambda: set(self.possible_sources(side)))
+        sources, reach = self.supply_sources(side), self.wagon_range(side) * _WINDING + 1e-9
         return self.remember(
-            "in range", None, lambda: {side: _sources_in_range(self, side) for side in self.stacks}
+            ("in range", side), (sources,), lambda: within_range(self.grid, places & sources, reach)
         )
 
     @cached_property

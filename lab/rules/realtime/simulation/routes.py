@@ -42,9 +42,10 @@ def find_route(
 ) -> tuple[int, ...]:
     """The quickest way through `stops`, round known enemies, their ZOC and the `crowded` hexes."""
     ground, route = positions.ground, [unit.at]
-    tolls, least = _Tolls(positions, unit, stops, crowded), ground.terrain_costs[unit.unit_type].least
+    tolls, terrain = _Tolls(positions, unit, stops, crowded), ground.terrain_costs[unit.unit_type]
+    least, to_quick = terrain.least, terrain.on_board.to_quick
     for stop in stops:
-        leg = best_route(ground.grid, route[-1], stop, tolls.steps_out, least, tolls.everywhere)
+        leg = best_route(ground.grid, route[-1], stop, tolls.steps_out, least, tolls.everywhere, to_quick)
         if leg is None:
             raise IllegalOrderError(
                 f"{unit.name} can find no way over land to {ground.board.describe(stop)}."
@@ -69,10 +70,10 @@ class _Tolls:
         )
 
     def steps_out(self, cell: int) -> dict[int, float]:
-        positions, unit = self._positions, self._unit
         ways = self._terrain.steps_out[cell]
         if cell not in self._zoc and cell not in self._hostile and cell not in self._crowded:
             return ways
+        positions, unit = self._positions, self._unit
         toll = _THROUGH_CONTACT * (cell in self._crowded)
         if cell in self._hostile and cell not in self._stops:
             toll += _THROUGH_ENEMY

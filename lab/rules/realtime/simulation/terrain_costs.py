@@ -35,8 +35,7 @@ class TerrainCosts:
         steps_out: Mapping[int, dict[int, float]] | None = None,
     ) -> None:
         self.costs, self.least = costs, float(costs.min())
+        self.on_board = StepCosts(grid, costs)
         # The hexes of a terrain that is closed to the type, but for those that a road runs through.
         self.barred = barred
-        self.steps_out = (
-            Memo(StepCosts(grid, costs).steps, _MOST_KEPT, len) if steps_out is None else steps_out
-        )
+        self.steps_out = Memo(self.on_board.steps, _MOST_KEPT, len) if steps_out is None else steps_out

@@ -105,7 +105,7 @@ def _can_join(field: Field, group: Group, unit: Unit, target: int) -> bool:
             unit.kind == "infantry" or not group.riders or group.kind == "attack"
         )
     # Those who hold a line leave their places only for an enemy who is on it or through it.
-    return not group.forbids(target) and group.hexes_from_line(target) <= NEARBY
+    return group.hexes_from_line(target) <= NEARBY and not group.forbids(target)
 
 
 def _wanted(field: Field, group: Group, target: int, limits: _Thresholds) -> float:

@@ -1,7 +1,7 @@
 """Where each unit is bound, and the orders that send it there."""
 
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -132,6 +132,10 @@ class Field(Situation):
         return tolls
 
     @cached_property
+    def _beside_enemy(self) -> set[int]:
+        return self._around(self.hostile, 1)
+
+    @cached_property
     def _own_ground(self) -> set[int]:
         return self._around(self.infantry_cells, 4)
 
@@ -140,13 +144,20 @@ class Field(Situation):
         away = self.distance(unit.at, goal)
         if away <= 2 or not self.foes.any_near(unit.at, hexes + 3):
             return goal
-        ways, tolls, hostile, riding = self.steps, self._tolls, self.hostile, unit.kind == "cavalry"
+        ways, tolls, hostile, close = self.steps, self._tolls, self.hostile, self._beside_enemy
+        astray, own_ground = (0, set[int]()) if unit.kind == "cavalry" else (_ASTRAY, self._own_ground)
 
-        def steps(cell: int) -> dict[int, float]:
-            toll = tolls.get(cell, 0) + (0 if riding or cell in self._own_ground else _ASTRAY)
-            return {n: cost + toll for n, cost in ways[cell].items() if n not in hostile}
+        def steps(cell: int) -> Mapping[int, float]:
+            return (
+                {n: cost for n, cost in ways[cell].items() if n not in hostile}
+                if cell in close
+                else ways[cell]
+            )
 
-        search = Search({unit.at: 0.0}, steps, self.grid.distance_to(goal, _HASTE))
+        def toll(cell: int) -> float:
+            return tolls.get(cell, 0) + (0 if cell in own_ground else astray)
+
+        search = Search({unit.at: 0.0}, steps, self.grid.distance_to(goal, _HASTE), toll=toll)
         for cell, _ in islice(search, _HEXES_TRIED):
             if cell == goal or self.distance(cell, goal) <= away - 2 * hexes:
                 clear = [step for step in search.way_to(cell)[:hexes] if step not in self.contact]

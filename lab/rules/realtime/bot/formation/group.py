@@ -125,6 +125,4 @@ class Group:
         return along(where - self.line.at(self.line.place_of(where)), self.facing) > 0.6
 
     def hexes_from_line(self, cell: int) -> float:
-        where = point(self._field.grid, cell)
-        place = min(max(self.line.place_of(where), 0), self.line.length)
-        return round(abs(where - self.line.at(place)), 6)
+        return self.line.hexes_from(point(self._field.grid, cell))

@@ -15,6 +15,8 @@ _MEMORY = 200
 _PATIENCE = 40
 # A body with more infantry units than this is divided, rather than sent whole to a small task.
 _LARGEST = 3
+# How many hexes from him an enemy bars a way.
+BARS = 2
 # The purpose of a directive that was chosen by looking ahead.
 CHOSEN = "chosen"
 
@@ -97,6 +99,16 @@ class Headquarters(Situation):
         bodies = [body for body in self.free + self.busy if body.infantry]
         in_line = [body for body in bodies if body.kind != "reserve" and body.purpose != "garrison"]
         return [unit.at for body in in_line or bodies for unit in body.infantry]
+
+    @cached_property
+    def barring(self) -> dict[int, float]:
+        """By hex, the defence of the enemy infantry that bars it."""
+        found: dict[int, float] = {}
+        for cell, strength in sorted(self.foe_infantry.by_cell.items()):
+            defence = strength * self.shelter(self.enemy, cell)
+            for near in self.within[cell, BARS]:
+                found[near] = found.get(near, 0) + defence
+        return found
 
     def name(self, cell: int) -> str:
         return place_name(self.setting, self.grid.hex(cell))

@@ -1,17 +1,15 @@
 """Taking what the side must take: by the plan while that works, and otherwise where the enemy is weakest."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from lab.command.lines import along, heading, point
 from lab.rulekit import Search
-from lab.rules.realtime.bot.general.headquarters import Body, Headquarters
+from lab.rules.realtime.bot.general.headquarters import BARS, Body, Headquarters
 
 # Seconds without gaining ground after which an attack has plainly failed.
 _STALLED = 100
-# In hexes: how near an enemy bars a way, how near he faces a body, and how far apart waypoints are.
-_BARS, _FACING, _LEG = 2, 5, 8
+# In hexes: how near an enemy faces a body, and how far apart waypoints are.
+_FACING, _LEG = 5, 8
 # How near its goal a body may leave the plan's way for a straight one.
 _IN_REACH = 10
 # What it costs, in clear hexes, to cross a hex beside an equal enemy, and one that supply does not reach.
@@ -197,24 +195,19 @@ def is_round_a_flank(hq: Headquarters, body: Body, via: list[int], goal: int) ->
     left = heading(start, point(hq.grid, goal)) * 1j
     ends = [along(point(hq.grid, end) - start, left) for end in hq.enemy_flanks]
     aside = [along(point(hq.grid, cell) - start, left) for cell in via]
-    return bool(ends) and (max(aside) > max(*ends, _BARS) or min(aside) < min(*ends, -_BARS))
+    return bool(ends) and (max(aside) > max(*ends, BARS) or min(aside) < min(*ends, -BARS))
 
 
 def easiest_way(hq: Headquarters, body: Body, goal: int) -> list[int]:
     """The waypoints of the way to a goal that costs least in marching, fighting and want of supply."""
     if not hq.foe_infantry.cells:
         return []
-    ways, foes, own = hq.steps, hq.foe_infantry.by_cell, max(body.strength, 1)
-    barring = hq.foe_infantry.reaching(_BARS)
+    own, barring, supplied = max(body.strength, 1), hq.barring, hq.likely_supply(hq.side)
 
-    def steps(cell: int) -> Mapping[int, float]:
-        toll = 0.0
-        for foe in barring.get(cell, ()):
-            toll += _EQUAL_ENEMY * foes[foe] * hq.shelter(hq.enemy, foe) / own
-        toll += _UNSUPPLIED * (not hq.likely_supplied(hq.side, cell))
-        return {near: cost + toll for near, cost in ways[cell].items()} if toll else ways[cell]
+    def toll(cell: int) -> float:
+        return _EQUAL_ENEMY * barring.get(cell, 0) / own + (0 if supplied[cell] else _UNSUPPLIED)
 
-    search = Search({body.at: 0.0}, steps, hq.grid.distance_to(goal, _HASTE))
+    search = Search({body.at: 0.0}, hq.steps.__getitem__, hq.grid.distance_to(goal, _HASTE), toll=toll)
     if not any(cell == goal for cell, _ in search):
         return []
     way = search.way_to(goal)

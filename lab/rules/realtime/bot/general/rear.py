@@ -41,7 +41,10 @@ def _upstream(hq: Headquarters, side: str) -> dict[int, int | None]:
 
 def lifeline(hq: Headquarters, side: str, cell: int) -> list[int]:
     """The rail from a side's railhead to its point nearest a hex."""
-    before = _upstream(hq, side)
+    return hq.remember(("lifeline", side), cell, lambda: _rail_to(hq, _upstream(hq, side), cell))
+
+
+def _rail_to(hq: Headquarters, before: dict[int, int | None], cell: int) -> list[int]:
     near: Collection[int] = before.keys() & hq.within[cell, _FEEDS] or before
     last: int | None = min(near, key=lambda rail: (hq.distance(rail, cell), rail), default=None)
     line = []
@@ -248,9 +251,10 @@ def quiet_rail(hq: Headquarters) -> list[int]:
     """The hexes of the line that feeds the enemy where no enemy is known, from his railhead on."""
     fed = hq.objectives[hq.side] or sorted(hq.foes.cells, key=lambda cell: (-hq.foes.near(cell, 3), cell))
     posts, spots = {unit.at for unit in hq.fighters if unit.kind == "infantry"}, []
+    live = hq.live_rail(hq.side)
     for cell in lifeline(hq, hq.enemy, fed[0]) if fed else ():
         # Beyond our own infantry the line is dead already, and our own supply may need it.
-        if cell in hq.live_rail(hq.side) or not posts.isdisjoint(hq.within[cell, 2]):
+        if cell in live or not posts.isdisjoint(hq.within[cell, 2]):
             break
         if not hq.foes.any_near(cell, 3) and not hq.in_fort(hq.enemy, cell):
             spots.append(cell)
