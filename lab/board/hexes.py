@@ -228,13 +228,14 @@ class Grid:
         return Memo(lambda ends: self._trace(*ends), 200_000, len)
 
     def _trace(self, a: int, b: int) -> list[int]:
-        start, span = self.centres[a], self.centres[b] - self.centres[a]
-        path = [a]
+        x, y = self.centres.T
+        start_x, start_y, path = x.item(a), y.item(a), [a]
+        east, north = x.item(b) - start_x, y.item(b) - start_y
         while path[-1] != b:
             left = self.distance(path[-1], b)
             nearer = [n for n in self.neighbours[path[-1]] if self.distance(n, b) < left]
-            offsets = self.centres[nearer] - start
-            path.append(nearer[int(np.argmin(abs(offsets[:, 0] * span[1] - offsets[:, 1] * span[0])))])
+            aside = [abs((x.item(n) - start_x) * north - (y.item(n) - start_y) * east) for n in nearer]
+            path.append(nearer[aside.index(min(aside))])
         return path
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property, reduce
+from itertools import filterfalse
 from operator import or_
 from typing import Any, TypeVar
 
@@ -138,9 +139,11 @@ class RealTimeStaff(Staff):
 
     def within_reach(self, unit: Unit, cells: Iterable[int]) -> list[int]:
         """Those of some hexes that are joined to a unit's, and not closed to its type."""
-        regions, barred = self._ground.regions, self._ground.terrain_costs[unit.unit_type].barred
-        region = regions[unit.at]
-        return [cell for cell in cells if regions[cell] == region and cell not in barred]
+        return list(filterfalse(self.out_of_reach(unit).__contains__, cells))
+
+    def out_of_reach(self, unit: Unit) -> Set[int]:
+        """All the other hexes."""
+        return self._ground.out_of_reach[self._ground.regions[unit.at], unit.unit_type]
 
     def costs_toward(self, cells: Sequence[int]) -> Floats:
         """The cost from each hex to the nearest of some, on an empty board."""

@@ -39,14 +39,17 @@ class WayTo:
 
     def __init__(self, staff: RealTimeStaff, ends: Sequence[int]) -> None:
         self._ways, self._costs = staff.steps, staff.costs_toward(ends)
-        self._next = Memo(self._step)
+        self._next, self._paths = Memo(self._step), Memo(self._follow, 200_000, len)
 
     def left(self, cell: int) -> float:
         """How many clear hexes remain from a hex."""
         return round(self._costs.item(cell), 6)
 
-    def path(self, cell: int) -> list[int]:
+    def path(self, cell: int) -> Sequence[int]:
         """From a hex, which comes first, to the end."""
+        return self._paths[cell]
+
+    def _follow(self, cell: int) -> list[int]:
         path = [cell]
         while (following := self._next[path[-1]]) is not None:
             path.append(following)

@@ -70,21 +70,32 @@ def update_knowledge(tracker: Tracker) -> list[Report]:
 
 
 def _watch(tracker: Tracker, side: str) -> list[Report]:
-    state, seen = tracker.state, tracker.seen[side]
-    before = tracker.watched.get(side)
-    if before is None:
-        before = {s.unit: s.at for s in state.sightings.values() if s.lost_at is None and s.knower == side}
-    now = tracker.watched[side] = {
-        unit_id: cell for cell, stack in tracker.hostile(side).items() if seen[cell] for unit_id in stack
-    }
-    if now == before:
+    """Only those that have moved, appeared or vanished need a new entry."""
+    state, seen, hostile = tracker.state, tracker.seen[side], tracker.hostile(side)
+    in_sight, doubtful = set(filter(seen.__getitem__, hostile)), tracker.moved[tracker.ground.enemy[side]]
+    if side in tracker.watched:
+        watched, was_in_sight = tracker.watched[side]
+        for cell in in_sight ^ was_in_sight:
+            doubtful.update(hostile.get(cell, ()))
+    else:
+        watched = {s.unit: s.at for s in state.sightings.values() if s.lost_at is None and s.knower == side}
+        doubtful.update(watched, *hostile.values())
+    tracker.watched[side], changed = (watched, in_sight), []
+    for unit_id in sorted(doubtful):
+        unit = state.units.get(unit_id)
+        if unit and unit.side != side and seen[unit.at]:
+            if watched.get(unit_id) != unit.at:
+                watched[unit_id] = unit.at
+                changed.append(unit)
+        elif watched.pop(unit_id, None) is not None:
+            if unit is None:
+                forget_the_dead(state)
+            elif unit.side != side:
+                changed.append(unit)
+    doubtful.clear()
+    if not changed:
         return []
-    # Only those that have moved, appeared or vanished need a new entry.
-    changed = {unit_id for unit_id, _ in now.items() ^ before.items()}
-    enemies = [unit for key in sorted(changed) if (unit := state.units.get(key)) and unit.side != side]
-    if len(enemies) < len(changed):
-        forget_the_dead(state)
-    return note_sightings(tracker.ground, state, side, enemies, lambda unit: unit.id in now, state.time - 1)
+    return note_sightings(tracker.ground, state, side, changed, lambda u: u.id in watched, state.time - 1)
 
 
 def _learn(ground: Ground, records: dict[str, SiteRecord], side: str, seen: Sequence[int]) -> list[int]:

@@ -115,6 +115,8 @@ class Ground(Battlefield):
         self.lines_of_sight = shared_sight(self.board, heights, setting.viewer) if traced else None
         # For each (cell, radius), the cells that near.
         self.within = _discs(self.grid.cols, self.grid.rows)
+        # By region and unit type, the hexes that such a unit cannot get to.
+        self.out_of_reach = Memo(self._out_of_reach, _MOST_KEPT, len)
         self.labels = Memo(self.grid.label, _MOST_KEPT, len)
         self._memory: dict[Hashable, tuple[Any, Any]] = {}
 
@@ -191,6 +193,10 @@ class Ground(Battlefield):
         """A number for each cell, shared by the cells that can be reached from it."""
         labels: list[int] = self.step_costs.regions.tolist()
         return labels
+
+    def _out_of_reach(self, key: tuple[int, str]) -> frozenset[int]:
+        elsewhere = np.flatnonzero(self.step_costs.regions != key[0]).tolist()
+        return self.terrain_costs[key[1]].barred.union(elsewhere)
 
     def sight(self, side: str, cell: int, kind: str, clarity: float = 1) -> int:
         """M19: how far a unit of some kind or type sees from a hex. `clarity` is the weather's factor."""

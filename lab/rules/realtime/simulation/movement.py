@@ -1,6 +1,7 @@
 """M1, M7 and M18: one second of marching."""
 
 import heapq
+from operator import attrgetter
 
 from lab.engine.dice import Dice
 from lab.engine.state import Report
@@ -12,6 +13,7 @@ from lab.rules.realtime.simulation.tracker import Tracker
 
 # No rounding brings an arrival after this into the second.
 _SURELY_LATER = 1.001
+_id_of, _route_of = attrgetter("id"), attrgetter("route")
 
 
 def march(tracker: Tracker, pinned: set[str], dice: Dice) -> list[Report]:
@@ -44,8 +46,9 @@ def march(tracker: Tracker, pinned: set[str], dice: Dice) -> list[Report]:
             if not in_zoc:
                 paces[unit.id] = unit, weather, leg
 
-    for unit_id in sorted([key for key, unit in units.items() if unit.route and key not in pinned]):
-        walk(units[unit_id], 0.0)
+    for unit in sorted(filter(_route_of, tracker.shortlist(_route_of)), key=_id_of):
+        if unit.id not in pinned:
+            walk(unit, 0.0)
     while arrivals:
         elapsed, _, unit_id = heapq.heappop(arrivals)
         unit = units[unit_id]
@@ -105,14 +108,14 @@ def make_room(tracker: Tracker) -> None:
                 _send_on(tracker, unit)
 
 
-def _send_on(positions: Positions, unit: Unit) -> None:
+def _send_on(tracker: Tracker, unit: Unit) -> None:
     def passable(cell: int) -> bool:
         # Only the first step looks at the enemy: further off he may be out of sight.
-        if positions.ground.grid.distance(cell, unit.at) > 1:
+        if tracker.ground.grid.distance(cell, unit.at) > 1:
             return True
-        return cell not in positions.hostile(unit.side) and not positions.in_enemy_zoc(unit.side, cell)
+        return cell not in tracker.hostile(unit.side) and not tracker.in_enemy_zoc(unit.side, cell)
 
-    onward = positions.ground.terrain_costs[unit.unit_type].steps_out.__getitem__
-    path = positions.ground.nearest(unit.at, lambda cell: positions.has_room(unit, cell), passable, onward)
+    onward = tracker.ground.terrain_costs[unit.unit_type].steps_out.__getitem__
+    path = tracker.ground.nearest(unit.at, lambda cell: tracker.has_room(unit, cell), passable, onward)
     if path:
-        positions.state.halt(unit.id, route=tuple(path))
+        tracker.send(unit.id, tuple(path))

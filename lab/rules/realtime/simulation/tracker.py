@@ -43,8 +43,10 @@ class Tracker(Positions):
         self.changed: set[str] = set()
         self.leaders_changed = False
         self.crowded: set[tuple[str, int]] = set()
-        # For each side, where the state's sightings have the enemies in sight, if that has been noted.
-        self.watched: dict[str, dict[str, int]] = {}
+        # By side, the units that have come, gone or moved since its enemy last looked.
+        self.moved: dict[str, set[str]] = {side: set() for side in ground.sides}
+        # For each side that has looked: the hex of each enemy that it has in sight, and those hexes.
+        self.watched: dict[str, tuple[dict[str, int], set[int]]] = {}
         # For a unit on the march: its last record, the weather's factor, and the seconds of its step.
         self.paces: dict[str, tuple[Unit, float, float]] = {}
         # All that morale was last worked out from.
@@ -82,7 +84,12 @@ class Tracker(Positions):
         units = self.state.units
         if test not in self._shortlists:
             self._shortlists[test] = [unit.id for unit in units.values() if test(unit)]
-        return [units[unit_id] for unit_id in self._shortlists[test]]
+        return list(map(units.__getitem__, self._shortlists[test]))
+
+    def send(self, unit_id: str, route: tuple[int, ...]) -> None:
+        """Give a unit a route as an order would."""
+        self.state.halt(unit_id, route=route)
+        self._shortlists.clear()
 
     def add(self, unit: Unit) -> None:
         super().add(unit)
@@ -115,11 +122,13 @@ class Tracker(Positions):
             self._leaders[ground.own.command_group(unit)].shift(start, radius, cell, radius)
             self.leaders_changed = True
         self.changed.add(unit.id)
+        self.moved[side].add(unit.id)
         if len(self.stacks[side][cell]) > 1:
             self.crowded.add((side, cell))
 
     def _count(self, unit: Unit, times: int) -> None:
         ground, side, kind = self.ground, unit.side, unit.unit_type or unit.kind
+        self.moved[side].add(unit.id)
         self._eyes[side].add(unit.at, self._sights[side, kind, ground.terrain[unit.at]], times)
         if unit.kind == "hq":
             radius = ground.params_of(unit).command_radius

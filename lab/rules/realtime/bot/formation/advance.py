@@ -1,5 +1,6 @@
 """Going forward along an axis: in line abreast, at the pace of the guns, as far as the enemy allows."""
 
+from collections.abc import Mapping
 from itertools import islice
 
 from lab.command.lines import along, cell_at, point
@@ -178,9 +179,11 @@ def _feel_forward(field: Field, group: Group, unit: Unit, aim: int, contact: set
     careful = group.press != "all_out" and field.likely_supplied(field.side, unit.at)
     end, here = group.stops[-1], field.bound[unit.id]
 
-    def steps(cell: int) -> dict[int, float]:
+    def steps(cell: int) -> Mapping[int, float]:
         if (cell in contact and cell != unit.at) or search.costs[cell] > _BOUND:
             return {}
+        if contact.isdisjoint(ways[cell]) and hostile.keys().isdisjoint(ways[cell]):
+            return ways[cell]
         return {
             n: cost
             for n, cost in ways[cell].items()

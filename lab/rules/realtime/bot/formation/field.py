@@ -64,11 +64,11 @@ class Field(Situation):
 
     def is_open(self, unit: Unit, cell: int) -> bool:
         """Whether a unit can go and stand on a hex without meeting the enemy."""
-        return cell not in self._near_enemy and self.joined(cell, unit.at) and not self.is_barred(unit, cell)
+        return cell not in self._near_enemy and cell not in self.out_of_reach(unit)
 
     def open_among(self, unit: Unit, cells: Set[int]) -> list[int]:
         """Those of some hexes that are open to a unit, in order."""
-        return sorted(self.within_reach(unit, cells - self._near_enemy))
+        return sorted(cells - self._near_enemy - self.out_of_reach(unit))
 
     @cached_property
     def _near_enemy(self) -> set[int]:

@@ -22,10 +22,10 @@ class Group:
     def __init__(self, field: Field, directive: Directive, units: list[Unit]) -> None:
         self._field, self.directive, self.units = field, directive, units
         self.kind, self.press = directive.kind, directive.press
-        infantry, cavalry, self.guns, self.leaders = (
-            [unit for unit in units if unit.kind == kind]
-            for kind in ("infantry", "cavalry", "artillery", "hq")
-        )
+        arms: dict[str, list[Unit]] = {"infantry": [], "cavalry": [], "artillery": [], "hq": []}
+        for unit in units:
+            arms[unit.kind].append(unit)
+        infantry, cavalry, self.guns, self.leaders = arms.values()
         # Without infantry, cavalry makes the line.
         self.troops, self.riders = (infantry, cavalry) if infantry else (cavalry, [])
         self.middle = centre(field.grid, [unit.at for unit in self.troops or units])
