@@ -1,5 +1,6 @@
 """A game kept on disk as it is played: a line of JSON for each change, so that an order costs one append."""
 
+import codecs
 import json
 import os
 from collections.abc import Mapping
@@ -27,8 +28,10 @@ class Journal:
     def __init__(self, path: Path, game: Game) -> None:
         self.path, self.game = path, game
         self._head: dict[str, Any] = {}
-        self._size = path.read_bytes().rfind(b"\n") + 1 if path.exists() else 0
-        self._lengths = self._present_lengths() if self._size else {}
+        lines = _whole_lines(path) if path.exists() else []
+        self._size = sum(map(len, lines))
+        self._unended = bool(lines) and not lines[-1].endswith(b"\n")
+        self._lengths = self._present_lengths() if holds_game(path) else {}
 
     def _present_lengths(self) -> dict[Moments, int]:
         return {branch.moments: len(branch.moments) for branch in self.game.history.branches.values()}
@@ -51,7 +54,8 @@ class Journal:
             self._head, self._lengths = head, lengths
 
     def _append(self, line: dict[str, Any], *, sync: bool) -> None:
-        content = json.dumps(line, separators=(",", ":"), allow_nan=False).encode() + b"\n"
+        text = json.dumps(line, separators=(",", ":"), allow_nan=False)
+        content = b"\n" * self._unended + text.encode() + b"\n"
         with writing(self.path), self.path.open("ab") as file:
             # A kill or a full disk may have left half a line.
             if file.tell() > self._size:
@@ -60,7 +64,26 @@ class Journal:
             file.flush()
             if sync:
                 os.fsync(file.fileno())
-        self._size += len(content)
+        self._size, self._unended = self._size + len(content), False
+
+
+def _whole_lines(path: Path) -> list[bytes]:
+    """Half a line at the end was never acknowledged. A whole one may have lost its end in an editor."""
+    lines = path.read_bytes().splitlines(keepends=True)
+    if lines and not lines[-1].endswith(b"\n"):
+        try:
+            from_json(_bare(lines[-1]))
+        except ValueError:
+            lines.pop()
+    return lines
+
+
+def _bare(line: bytes) -> bytes:
+    return line.removeprefix(codecs.BOM_UTF8).strip()
+
+
+def holds_game(path: Path) -> bool:
+    return path.exists() and any(map(_bare, _whole_lines(path)))
 
 
 def read_journal(
@@ -85,8 +108,9 @@ def _gathered(path: Path) -> dict[str, Any]:
     body: dict[str, Any] = {"notes": None}
     moments: dict[int, list[Any]] = {}
     tree: list[tuple[str, Any, Any]] = []
-    # Whatever follows the last line's end was never acknowledged.
-    for number, text in enumerate(path.read_bytes().split(b"\n")[:-1], 1):
+    for number, text in enumerate(map(_bare, _whole_lines(path)), 1):
+        if not text:
+            continue
         try:
             line = from_json(text, allow_inf_nan=False)
             for branch, added in line.pop("moments").items():
@@ -95,6 +119,8 @@ def _gathered(path: Path) -> dict[str, Any]:
             body |= line
         except (ValueError, TypeError, KeyError, AttributeError):
             raise BadInputError(f"Line {number} is damaged. Delete it and all after it to go on.") from None
+    if not tree:
+        raise BadInputError("It holds no game.")
     body["branches"] = {
         name: {"parent": parent, "shared": shared, "moments": moments.get(number, [])}
         for number, (name, parent, shared) in enumerate(tree)

@@ -1,5 +1,6 @@
 """A room's folder, from which it can be opened again with the same links."""
 
+import codecs
 import os
 import re
 import secrets
@@ -34,7 +35,7 @@ class RoomFile(Record):
 
 def read_record(model: type[R], path: Path) -> R:
     try:
-        return model.model_validate_json(path.read_bytes())
+        return model.model_validate_json(path.read_bytes().removeprefix(codecs.BOM_UTF8))
     except OSError as error:
         raise BadInputError(f"Cannot open {path}: {error.strerror}.") from None
     except ValidationError as error:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from lab.base.records import Record
 from lab.engine.game import Game
-from lab.formats.game_journal import Journal, read_journal
+from lab.formats.game_journal import Journal, holds_game, read_journal
 from lab.hosts.room.folder import read_record, write_record
 from lab.hosts.room.homework.results import Follower, Result
 
@@ -51,7 +51,7 @@ class Student:
     def copy_of_game(self, step: int) -> Game | None:
         """From the disk, if he has begun it."""
         path = self._journal_path(step)
-        begun = step in self._missions and path.exists() and b"\n" in path.read_bytes()
+        begun = step in self._missions and holds_game(path)
         return read_journal(path, self._missions[step].scenario)[0] if begun else None
 
     def game(self, step: int) -> Game:
