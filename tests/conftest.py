@@ -1,5 +1,6 @@
 import compileall
 import os
+from contextlib import chdir
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _scratch_folder(tmp_path_factory):
+    """The lab keeps autosaves, studies and rooms in the working folder."""
+    with chdir(tmp_path_factory.mktemp("working")):
+        yield
 
 
 @pytest.fixture(scope="session")
