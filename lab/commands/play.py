@@ -18,7 +18,7 @@ def play(
     by_the_book: Annotated[bool, typer.Option("--by-the-book", help="Without our optional rules.")] = False,
 ) -> None:
     """Play bot against bot to a result."""
-    from lab.draw.frame import result_text
+    from lab.draw.frame import reason_text, result_text
     from lab.engine.bots import default_bot
     from lab.engine.game import Game
     from lab.engine.registry import find_rules
@@ -34,8 +34,8 @@ def play(
         while game.outcome is None:
             game.step()
             progress.update()
-    _, reason, score = game.outcome
-    print(f"{result_text(game.view())} at {game.rules.clock(game.time)}. {reason}.")
+    end, score = game.view(), game.outcome.score
+    print(f"{result_text(end)} at {game.rules.clock(game.time)}. {reason_text(end)}.")
     print(
         "Score: " + ", ".join(f"{loaded.sides[side].name} {points}" for side, points in score.items()) + "."
     )

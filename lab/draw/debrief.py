@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from lab.base.words import as_subject, capital
 from lab.draw import frame
 from lab.draw.timeline import stop_of
 from lab.engine.commanders.chart import Chart, mailbox
@@ -123,7 +124,7 @@ def _record(game: Game) -> list[Data]:
             continue
         side = scenario.sides[fact.side].name
         if isinstance(fact, Taken):
-            text = f"{side} took {fact.place}."
+            text = f"{capital(as_subject(side))} took {fact.place}."
         else:
             cell = int(grid.cells_at(*grid.to_plane([(fact.lon, fact.lat)]).T)[0])
             where = places.at(cell) if cell >= 0 else "off this map"

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from lab.base.words import as_subject, with_subjects
 from lab.draw.designations import designation
 from lab.draw.directives import DIRECTIVES, FRONT, DirectivePainter, briefs, front_shapes
 from lab.draw.symbols import symbol
@@ -84,7 +85,7 @@ def status(view: View) -> dict[str, Any]:
         "outcome": outcome
         and {
             "title": result_text(view),
-            "reason": outcome.reason,
+            "reason": reason_text(view),
             "score": ", ".join(f"{sides[side].name} {points}" for side, points in outcome.score.items()),
         },
     }
@@ -94,7 +95,12 @@ def result_text(end: View) -> str:
     if not (end.outcome and end.outcome.winner):
         return "A draw"
     victory = f"{end.verdict} victory".strip().capitalize()
-    return f"{victory} for {end.rules.setting.sides[end.outcome.winner].name}"
+    return f"{victory} for {as_subject(end.rules.setting.sides[end.outcome.winner].name)}"
+
+
+def reason_text(end: View) -> str:
+    names = (side.name for side in end.rules.setting.sides.values())
+    return with_subjects(end.outcome.reason, names) if end.outcome else ""
 
 
 def overlay_types(rules: RuleSet[Any] | type[RuleSet[Any]]) -> list[OverlayType]:

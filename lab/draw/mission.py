@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lab.base.words import as_subject
 from lab.draw import frame
 from lab.draw.slides import formation_counters, fronts
 from lab.engine.display import Area
@@ -15,7 +16,7 @@ def verdict(game: Game, mission: Mission, end: View, *, drawn: bool = True) -> d
     """How a mission ended. It is a part of a battle, cut short, so its goal counts and no side wins."""
     # The debrief counts the formation's strength, which its enemy does not know.
     if end.side not in (None, mission.side):
-        name = game.scenario.sides[mission.side].name
+        name = as_subject(game.scenario.sides[mission.side].name)
         return {
             "title": "The mission is over",
             "lines": [f"Only {name} can tell whether the goal was achieved."],

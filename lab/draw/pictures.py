@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lab.base.errors import BadInputError, unknown
+from lab.base.words import as_subject
 from lab.board.board import Board
 from lab.draw import frame
 from lab.draw.crop import Crop, cropped
@@ -66,7 +67,8 @@ def figures_of(
     legend = keys_of(scenes, [*(entry for each in overlays for entry in each.legend), *rules.activity_legend])
     picture = Picture(rules.setting.board.grid, rules_sheet(rules), rules.setting.name, legend, window=window)
     for view, scene in zip(views, scenes, strict=True):
-        viewer = f"as {rules.setting.sides[view.side].name} knew it" if view.side else "the umpire's view"
+        sides = rules.setting.sides
+        viewer = f"as {as_subject(sides[view.side].name)} knew it" if view.side else "the umpire's view"
         parts = [scene["status"]["clock"], scene["status"]["date"], f"A simulation: {viewer}"]
         picture.show(scene, " · ".join(filter(None, parts)) if view.pieces else "")
         yield picture

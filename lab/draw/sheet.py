@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from lab.base.words import as_subject
 from lab.board.board import Board
 from lab.board.features import Feature
 from lab.board.terrain import TERRAINS
@@ -82,7 +83,10 @@ def changing_parts(rules: RuleSet[Any]) -> dict[str, Any]:
             for site in setting.sites
             if site.kind in _PRINTED_SITES
         ],
-        "sides": {side: {"name": s.name, "colour": s.colour} for side, s in setting.sides.items()},
+        "sides": {
+            side: {"name": s.name, "subject": as_subject(s.name), "colour": s.colour}
+            for side, s in setting.sides.items()
+        },
         "legend": [(style, label) for style, label in legend_labels(board).items() if style in used],
     }
 

@@ -10,6 +10,7 @@ import numpy as np
 from markdown_it import MarkdownIt
 
 from lab.base.errors import IllegalOrderError
+from lab.base.words import as_subject
 from lab.board.board import Board
 from lab.board.hexes import Floats, Grid
 from lab.draw import frame
@@ -186,7 +187,9 @@ def whose_view(lesson: Lesson, step: Step) -> str:
     if step.viewpoint is None:
         return "From a game, not history" if lesson.simulated else "The historical record"
     side = step.viewpoint.side
-    whose = f"as {lesson.maps[step.map].sides[side].name} knew it" if side else "the umpire's view"
+    whose = (
+        f"as {as_subject(lesson.maps[step.map].sides[side].name)} knew it" if side else "the umpire's view"
+    )
     return f"From a game, not history: {whose}"
 
 

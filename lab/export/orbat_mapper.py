@@ -10,6 +10,7 @@ import numpy as np
 
 from lab.base.dates import read_date
 from lab.base.errors import BadInputError
+from lab.base.words import as_subject
 from lab.draw import timeline
 from lab.engine.game import Game
 from lab.export.tracks import Stay, date_at, stays
@@ -47,7 +48,7 @@ def of_game(game: Game, side: str | None) -> bytes:
         unit = write.unit(key, first.name, write_code(*signs), [*_states(setting, track, most, gone)], most)
         unit["symbolOptions"] = write.fill(setting.colour_of(first))
         members.append(Member(first.side, setting.chain.of(first), unit))
-    viewer = f"as {setting.sides[side].name} knew it" if side else "as the umpire saw it"
+    viewer = f"as {as_subject(setting.sides[side].name)} knew it" if side else "as the umpire saw it"
     words = [f"A game of Scenario Lab, {viewer}. It is a simulation, and not what happened."]
     words += ["The scenario has no calendar, so each step is shown as an hour."] * (not setting.calendar)
     head = {

@@ -7,7 +7,7 @@ from html import escape
 
 from matplotlib.figure import Figure
 
-from lab.base.words import counted
+from lab.base.words import as_subject, counted
 from lab.draw import frame, timeline
 from lab.draw.fonts import families, printable
 from lab.draw.mission import verdict
@@ -102,7 +102,9 @@ def _despatch(despatch: Despatch) -> str:
 def report(game: Game, side: str | None) -> bytes:
     end = game.view_at(len(game.history.moments) - 1, side)
     rules, sides, status, result = end.rules, game.scenario.sides, frame.status(end), _result(game, end)
-    viewer = f"It holds only what {sides[side].name} knew." if side else "It is the umpire's account."
+    viewer = (
+        f"It holds only what {as_subject(sides[side].name)} knew." if side else "It is the umpire's account."
+    )
     fights = sum(event.kind in rules.combat_events for event in end.events)
     gone = [
         ([sides[unit.side].name, unit.name, unit.formation, rules.clock(time)], how)

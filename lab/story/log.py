@@ -1,10 +1,9 @@
 """Events as a reader gets them, and the engagements that their rounds make."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
-from lab.base.words import as_subject, capital
+from lab.base.words import with_subjects
 from lab.engine.places import places_of
 from lab.engine.ruleset import RuleSet
 from lab.engine.state import Event
@@ -15,10 +14,7 @@ def told(rules: RuleSet[Any], event: Event) -> str:
     if event.kind == "event":
         return event.text
     text = places_of(rules.setting).named(rules.tell(event), event.hex)
-    for name in (side.name for side in rules.setting.sides.values()):
-        if (subject := as_subject(name)) != name:
-            text = re.sub(rf"(^|(?<=\. )){name}(?= (took|won)\b)", capital(subject), text)
-    return text
+    return with_subjects(text, (side.name for side in rules.setting.sides.values()))
 
 
 def fights(rules: RuleSet[Any], events: Sequence[Event]) -> list[list[int]]:

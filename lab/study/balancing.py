@@ -16,11 +16,12 @@ from typing import TYPE_CHECKING, Any
 
 from lab.base.errors import BadInputError, LabError, LabWarning, unknown, whole_number
 from lab.base.paths import as_path, writing
+from lab.base.words import as_subject
 from lab.scenario.scenario import Scenario
 from lab.study.cases import MAX_CASES, Bots, Case
 from lab.study.design import Design
 from lab.study.findings import Finding
-from lab.study.ranges import Choices, changed, described, is_given, read_ranges
+from lab.study.ranges import Choices, changed, described, is_given, read_ranges, unit_of
 from lab.study.record import compare
 from lab.study.standings import seeds_from
 from lab.study.study import Study
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 GOALS = ("even", "record")
 Values = Mapping[str, Any]
+_NOT_EVEN = "That is not even. More trials or wider ranges may do better."
 _TRIAL_GAMES, _CHECK_GAMES = 10, 100
 # Trials are played so many at a time, whatever the machine, so that the search is the same everywhere.
 _BATCH = 6
@@ -242,7 +244,8 @@ class Balance:
         """As in "Sight: 3 → 5"."""
         lines = []
         for name, value in self.values.items():
-            now = self.ranges[name].now
+            # "Delayed by 0" would say nothing.
+            now = None if unit_of(self._original, self.ranges[name]) else self.ranges[name].now
             lines.append(described(self._original, self.ranges, name, [now] * (now is not None) + [value]))
         return lines
 
@@ -276,10 +279,11 @@ class Balance:
         side = max(after.sides, key=after.wins)
         rate = after.rate(side)
         was = f", against {before.rate(side).value:.0%} as it is" * bool(self.values)
+        name = as_subject(after.sides[side].name)
         even = all(after.rate(each).low <= 0.5 <= after.rate(each).high for each in after.sides)
         return (
-            f"{lead}, {after.sides[side].name} won {rate.value:.0%} (95%: {rate.low:.0%} to {rate.high:.0%})"
-            f"{was}. {'That is even, as far as they can tell' if even else 'That is not even'}."
+            f"{lead}, {name} won {rate.value:.0%} (95%: {rate.low:.0%} to {rate.high:.0%})"
+            f"{was}. {'That is even, as far as they can tell.' if even else _NOT_EVEN}"
         )
 
     def __str__(self) -> str:

@@ -189,20 +189,30 @@ def set_level(scenario: Scenario, name: str, level: Any) -> Scenario:
     return scenario
 
 
-def set_param(scenario: Scenario, key: str, value: Any) -> None:
-    """A parameter or, as in `cards.BT-5.speed`, one figure of a table."""
+def _located(scenario: Scenario, key: str) -> tuple[str, tuple[str, str] | None]:
+    """Its key in `scenario.params` and, as in `cards.BT-5.speed`, a row and a figure of that table."""
     name, _, rest = key.partition(".")
-    table = copy.deepcopy(scenario.params[name])
-    if rest and isinstance(table, dict):
-        row, _, figure = rest.rpartition(".")
-        if not isinstance(table.get(row), dict):
-            raise BadInputError(
-                f"{name} has no row {row!r}. Write {name}.{next(iter(table), 'row')}.<figure>."
-            )
-        table[row][figure] = value
-        key, value = name, table
-    else:
-        key = f"{name}.{side_id(scenario.sides, rest)}" if rest else name
-        if describe_params(find_rules(scenario.rules).params_type)[name].names_side and value is not None:
-            value = side_id(scenario.sides, value)
+    table = scenario.params[name]
+    if not (rest and isinstance(table, dict)):
+        return f"{name}.{side_id(scenario.sides, rest)}" if rest else name, None
+    row, _, figure = rest.rpartition(".")
+    if not isinstance(table.get(row), dict):
+        raise BadInputError(f"{name} has no row {row!r}. Write {name}.{next(iter(table), 'row')}.<figure>.")
+    return name, (row, figure)
+
+
+def get_param(scenario: Scenario, key: str) -> Any:
+    key, cell = _located(scenario, key)
+    return scenario.params[key][cell[0]].get(cell[1]) if cell else scenario.params[key]
+
+
+def set_param(scenario: Scenario, key: str, value: Any) -> None:
+    key, cell = _located(scenario, key)
+    info = describe_params(find_rules(scenario.rules).params_type)[key.partition(".")[0]]
+    if cell:
+        table = copy.deepcopy(scenario.params[key])
+        table[cell[0]][cell[1]] = value
+        value = table
+    elif info.names_side and value is not None:
+        value = side_id(scenario.sides, value)
     scenario.params[key] = value

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from lab.base.words import possessive
 from lab.study.findings import Finding
 from lab.study.standings import Standings
 
@@ -23,12 +24,13 @@ def turning_point(moments: list[Finding]) -> str:
         for change in after.against(before)
         if change.side == side and change.wins.value > 0
     ]
-    name = moments[0].sides[side].name
+    chance = f"{possessive(moments[0].sides[side].name)} chance of winning"
     if not steps:
         rate = moments[0].rate(side).value
-        return f"The chance of {name} was {rate:.0%} at {moments[0].case.title}, and never rose."
+        start = f"{chance} was {'already ' * (rate > 0.5)}{rate:.0%} at {moments[0].case.title}"
+        return f"There was no turning point: {start}{', and never rose' * (rate < 1)}."
     rise, before, after = max(steps, key=lambda step: (step[0].clear, step[0].value))
     return (
-        f"It turned most between {before.case.title} and {after.case.title}: the chance of {name} went "
+        f"It turned most between {before.case.title} and {after.case.title}: {chance} went "
         f"from {before.rate(side).value:.0%} to {after.rate(side).value:.0%}."
     ) + " With so few games, that step may be chance." * (not rise.clear)

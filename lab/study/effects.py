@@ -11,17 +11,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lab.base.errors import unknown
+from lab.base.words import capital, possessive
 from lab.board.hexes import Floats
 from lab.study.findings import MEASURES, figure, points
 from lab.study.intervals import Interval
-from lab.study.ranges import Choices, Range
+from lab.study.ranges import Choices, Range, unit_of
 from lab.study.result import Result
 from lab.study.sampling import SampledCase
 from lab.study.standings import Standings
 
 METHOD = (
-    "A range's effect is the upper half of it against the lower, and a choice's is against the first. "
-    "The intervals allow for how many things were tried, and interactions show only if they are clear."
+    "An effect compares the games in the upper half of a range with those in the lower, or a choice with the "
+    "first. The intervals allow for how many things were tried. Two things are listed together only if one "
+    "clearly changes the other's effect."
 )
 _SPARE_GAMES = 10
 _MOST_NAMED = 3
@@ -57,11 +59,12 @@ class _Contrast(NamedTuple):
 def responses(study: Standings) -> dict[str, Response]:
     """By name: each side for its win rate, and the columns of the table of games."""
     found = {}
-    for side, record in study.plan.sides.items():
-        found[side] = Response(f"{record.name}'s win rate", _reader("winner", side), is_rate=True)
+    owners = {side: capital(possessive(record.name)) for side, record in study.plan.sides.items()}
+    for side, owner in owners.items():
+        found[side] = Response(f"{owner} win rate", _reader("winner", side), is_rate=True)
     for measure in MEASURES:
-        for side, record in study.plan.sides.items():
-            found[f"{measure}_{side}"] = Response(f"{record.name}'s {measure}", _reader(measure, side))
+        for side, owner in owners.items():
+            found[f"{measure}_{side}"] = Response(f"{owner} {measure}", _reader(measure, side))
     found["time"] = Response("Length of the game", lambda result: result.time)
     return found | {name: Response(name, _reader("measures", name)) for name in study.plan.measures}
 
@@ -115,7 +118,7 @@ def _contrasts(study: Standings, rows: list[Mapping[str, Any]]) -> tuple[list[_C
                 mains.append(_Contrast(name, label, np.array([value == level for value in values], float)))
             continue
         along = (np.array(values, float) - each.low) / (each.high - each.low) - 0.5
-        label = f"{heading}{each.spoken(each.low)} to {each.high:g}"
+        label = f"{heading}{each.spoken(each.low)} to {each.high:g}{unit_of(first.scenario, each)}"
         mains.append(_Contrast(name, label, np.sign(along.round(9)) / 2))
         middles.append(_Contrast(name, f"{label}, its middle", (abs(along) < 0.25).astype(float)))
     return mains, middles
@@ -183,9 +186,12 @@ def conclusion(found: list[Effect], response: Response) -> str:
     if not found:
         return "Too few games to rank anything."
     unit, clear = " points" * response.is_rate, [each for each in found if each.change.clear]
+    if not any(abs(each.change.value) > 1e-9 for each in found):
+        return f"{response.title}: no change made any difference. Try wider ranges, or another measure."
     if not clear:
         most = max(max(-e.change.low, e.change.high) for e in found if e.kind == "main")
         size = response.spoken(most).removeprefix("+")
         return f"{response.title}: nothing moves it clearly. Effects of up to {size}{unit} could be hidden."
     named = [f"{each.label} ({response.spoken(each.change.value)}{unit})" for each in clear[:_MOST_NAMED]]
-    return f"{response.title} depends most on {'; then on '.join(named)}."
+    # It may end in its unit, as in "Capture of Mukden, in seconds".
+    return f"{response.title}{',' * (', in ' in response.title)} depends most on {'; then on '.join(named)}."

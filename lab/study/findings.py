@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from lab.base.words import as_subject, capital, possessive, with_subjects
 from lab.study import intervals
 from lab.study.cases import Case
 from lab.study.intervals import Interval
@@ -91,17 +92,18 @@ class Finding:
         """A sentence: who has the better of this case or, after the first, what it changes."""
         if differences := self.against(first):
             side, _, wins, *_ = max(differences, key=lambda difference: abs(difference.wins.value))
-            change = f"{self.sides[side].name}'s win rate"
+            change = f"{possessive(self.sides[side].name)} win rate"
             bounds = f"{points(wins.low)} to {points(wins.high)}"
             if not wins.clear:
                 return f"No clear change in {change}: {points(wins.value)} points (95%: {bounds})."
             verb = "rises" if wins.value > 0 else "falls"
-            return f"{change} {verb} by {abs(wins.value) * 100:.0f} points (95%: {bounds})."
+            return f"{capital(change)} {verb} by {abs(wins.value) * 100:.0f} points (95%: {bounds})."
         leader, other = sorted(self.sides, key=self.wins, reverse=True)
         won, lost, games = self.wins(leader), self.wins(other), len(self.results)
         if not won:
             return "Every game is drawn."
-        score = f"{self.sides[leader].name} won {won} and {self.sides[other].name} {lost} of {games}"
+        ahead, behind = (as_subject(self.sides[side].name) for side in (leader, other))
+        score = f"{capital(ahead)} won {won} and {behind} {lost} of {games}"
         if intervals.surely_most(won, won + lost):
             return f"{score}: a lead that chance does not explain."
         return f"{score}: {'too few games to tell' if games < _FEW_GAMES else 'no clear lead'}."
@@ -110,8 +112,8 @@ class Finding:
         """A sentence on how likely the result of the real game was, if there is one."""
         if (played := self.case.played) is None:
             return ""
-        result = f"{self.sides[played.winner].name} won" if played.winner else "it was a draw"
-        result += f" ({played.reason})"
+        result = f"{as_subject(self.sides[played.winner].name)} won" if played.winner else "it was a draw"
+        result += f" ({with_subjects(played.reason, (side.name for side in self.sides.values()))})"
         same, games = self.wins(played.winner), len(self.results)
         if intervals.surely_most(same, games):
             answer = "Not luck: the position and the orders decided it."

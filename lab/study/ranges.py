@@ -12,9 +12,17 @@ from lab.engine.registry import find_rules
 from lab.scenario.params import describe_params
 from lab.scenario.scenario import Scenario
 from lab.study import changes
-from lab.study.cases import AS_IT_IS, Case, check_column, labelled_levels, set_level, set_param, spoken
+from lab.study.cases import (
+    AS_IT_IS,
+    Case,
+    check_column,
+    get_param,
+    labelled_levels,
+    set_level,
+    set_param,
+    spoken,
+)
 from lab.study.measures import troops_of
-from lab.study.sides import side_id
 
 # A range counts once, and a list once for each value after its first.
 MAX_RANGES = 60
@@ -24,7 +32,8 @@ MAX_RANGES = 60
 class Range:
     """`edit(scenario, value)` makes the change, and `now` is the value that changes nothing, if one does.
 
-    With `whole` the values are whole numbers. `words` puts one into a sentence.
+    With `whole` the values are whole numbers. `words` puts one into a sentence. With `timed` they count
+    seconds or turns.
     """
 
     low: float
@@ -33,6 +42,7 @@ class Range:
     whole: bool = False
     now: float | None = None
     words: str = "{:g}"
+    timed: bool = False
 
     def __post_init__(self) -> None:
         numbers = all(isinstance(end, Real) and abs(end) < 1e12 for end in (self.low, self.high))
@@ -90,7 +100,7 @@ def delay_range(who: str, low: int, high: int, *, side: str | None = None) -> Ra
         if steps:
             changes.delay(who, steps, side=side)(scenario)
 
-    return Range(low, high, edit, whole=True, now=0, words="delayed by {:g}")
+    return Range(low, high, edit, whole=True, now=0, words="delayed by {:g}", timed=True)
 
 
 def read_ranges(scenario: Scenario, given: Any) -> Ranges:
@@ -120,7 +130,7 @@ def _read(scenario: Scenario, name: str, wanted: Any) -> Range | Choices:
             raise BadInputError(f"Give {name} a pair (low, high), or a list of values in square brackets.")
         if name not in scenario.params and any(name in troops_of(scenario, side) for side in scenario.sides):
             raise BadInputError(f"Say what of {name} is to change, with strength_range or delay_range.")
-        now = _value_of(scenario, name)
+        now = get_param(scenario, name)
         whole = _is_whole(scenario, name, now)
         return Range(wanted[0], wanted[1], lambda each, value: set_param(each, name, value), whole, now)
     levels = dict(labelled_levels(name, wanted))
@@ -128,16 +138,8 @@ def _read(scenario: Scenario, name: str, wanted: Any) -> Range | Choices:
         raise BadInputError(f"Give {name} two values or more.")
     if any(map(callable, levels.values())):
         return Choices(levels, name, AS_IT_IS if AS_IT_IS in levels else None)
-    now = _value_of(scenario, name)
+    now = get_param(scenario, name)
     return Choices(levels, name, next((label for label, level in levels.items() if level == now), now))
-
-
-def _value_of(scenario: Scenario, key: str) -> Any:
-    name, _, rest = key.partition(".")
-    if rest and isinstance(table := scenario.params[name], dict):
-        row, _, figure = rest.rpartition(".")
-        return table.get(row, {}).get(figure)
-    return scenario.params[f"{name}.{side_id(scenario.sides, rest)}" if rest else name]
 
 
 def _is_whole(scenario: Scenario, key: str, now: Any) -> bool:
@@ -166,4 +168,9 @@ def changed(scenario: Scenario, ranges: Ranges, values: Mapping[str, Any]) -> Sc
 
 def described(scenario: Scenario, ranges: Ranges, name: str, values: Sequence[Any]) -> str:
     """As in "Sight: 3 → 5"."""
-    return Case({}, scenario).heading(name) + " → ".join(map(ranges[name].spoken, values))
+    each = ranges[name]
+    return Case({}, scenario).heading(name) + " → ".join(map(each.spoken, values)) + unit_of(scenario, each)
+
+
+def unit_of(scenario: Scenario, each: Range | Choices) -> str:
+    return f" {find_rules(scenario.rules).step_name}s" if isinstance(each, Range) and each.timed else ""

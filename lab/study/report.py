@@ -8,6 +8,7 @@ from html import escape
 from statistics import fmean
 from typing import Any
 
+from lab.base.words import as_subject, capital, possessive
 from lab.study import record_table
 from lab.study.chances import along_the_game, turning_point
 from lab.study.effects import METHOD, conclusion, effects, response_called, worth_showing
@@ -55,7 +56,7 @@ def is_ranked(study: Standings) -> bool:
 def ending_lines(each: Finding) -> list[str]:
     endings = each.endings()
     lines = [
-        f"{count} × {f'{each.sides[winner].name} won' if winner else 'Drawn'}: {reason}"
+        f"{count} × {f'{capital(as_subject(each.sides[winner].name))} won' if winner else 'Drawn'}: {reason}"
         for winner, reason, count in endings[:_MOST_ENDINGS]
     ]
     rest = sum(count for *_, count in endings[_MOST_ENDINGS:])
@@ -68,7 +69,9 @@ def _verdict_lines(each: Finding) -> list[str]:
         record.name: [f"{n} {verdict}" for (winner, verdict), n in sorted(counts.items()) if winner == side]
         for side, record in each.sides.items()
     }
-    return [f"{name}'s victories: {', '.join(kinds)}" for name, kinds in won.items() if kinds]
+    return [
+        f"{capital(possessive(name))} victories: {', '.join(kinds)}" for name, kinds in won.items() if kinds
+    ]
 
 
 def _verdict(each: Finding, first: Finding) -> str:

@@ -33,7 +33,7 @@ function luckForm({ branch, others, stops, people }, form, plan) {
     against,
     people && [
       el("h4", {}, "Your orders"),
-      choice(true, "Give them again", "Tests your plan. The bot takes over where the record ends."),
+      choice(true, "Give them again", "Tests your plan. The bot takes over where your orders end."),
       choice(false, "Let the bot take over", "Tests the position, whatever you did next."),
     ],
   ];

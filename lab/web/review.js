@@ -63,7 +63,7 @@ function comparison(sheet, { names, present, other, knower, knowers }, send) {
   const choices = [
     ["Nothing", null, null],
     ...names.filter((name) => name !== present).map((name) => [`Branch: ${name}`, name, null]),
-    ...knowers.map((side) => [`What ${sheet.sides[side].name} knew`, null, side]),
+    ...knowers.map((side) => [`What ${sheet.sides[side].subject} knew`, null, side]),
   ];
   const chosen = choices.findIndex(([, branch, side]) => branch === other && side === knower);
   const choose = (i) => send({ do: "compare", branch: choices[i][1], knower: choices[i][2] });

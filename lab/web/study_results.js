@@ -40,7 +40,7 @@ function studyGames({ body, cases, sides, look }, opening, send) {
     el("tr", {}, el("th", { colspan: 4 + several }), el("th", { colspan: 2 }, "Score"), el("th", { colspan: 2 }, "Losses"), el("th")),
     el("tr", {}, several && sorter("Case", 1), sorter("Seed", 2), sorter("Winner", 3), sorter("How it ended", 4), sorter("Time", 5), bySide, el("th")),
   );
-  const rows = body.rows.map(([row, inCase, seed, winner, reason, time, ...figures]) => {
+  const rows = body.rows.map(([row, inCase, seed, winner, reason, time, ...figures], i) => {
     const side = sides.find(({ id }) => id === winner);
     return el(
       "tr",
@@ -48,7 +48,7 @@ function studyGames({ body, cases, sides, look }, opening, send) {
       several && el("td.st-named", {}, cases[inCase]),
       el("td", {}, seed),
       el("td", { style: `color: ${side?.colour ?? "inherit"}; font-weight: 600` }, side?.name ?? "Drawn"),
-      el("td.st-long", { title: reason }, reason),
+      el("td.st-long", { title: body.values[i] || reason }, reason, body.values[i] && el("small.st-own", {}, body.values[i])),
       el("td", {}, time),
       figures.map((figure) => el("td.st-figure", {}, figure)),
       el("td", {}, button(row === opening ? "Opening…" : "Open", () => {})),

@@ -81,7 +81,7 @@ def test_both_sides_are_told_the_true_verdict_at_the_end(sit, supplied, verdict)
 def test_a_study_counts_verdicts_where_the_rules_give_them():
     made = study(judged(), 2, bots=IDLE)
     assert list(made.games.verdict) == ["marginal"] * 2
-    assert "Red's victories: 2 marginal" in str(made)
+    assert "Red’s victories: 2 marginal" in str(made)
     assert "verdict" not in study(judged().by_the_book(), 1, bots=IDLE).games
 
 

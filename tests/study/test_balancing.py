@@ -56,7 +56,7 @@ def test_it_says_so_when_nothing_helps():
     )
     assert found.changes == []
     assert found.verdict.startswith("No change did clearly better")
-    assert found.verdict.endswith("That is not even.")
+    assert found.verdict.endswith("That is not even. More trials or wider ranges may do better.")
 
 
 def test_values_that_cannot_go_together_only_spoil_their_trial():

@@ -210,6 +210,8 @@ def test_a_designer_ranks_causes_has_the_game_balanced_and_undoes_it(notebook_wi
     expect(page(".sl-st-effect").first).to_contain_text("Quality (Blue): 0.1 to 3")
     field("Effect on").select_option(label="Share lost by Garrison (Red)")
     expect(page(".sl-st-luck")).to_contain_text("Share lost by Garrison (Red)")
+    page(".sl-st-results").get_by_text("Games", exact=True).click()
+    expect(page(".sl-st-own").first).to_contain_text("Quality (Blue): ")
 
     given = field("A rule", exact=True).get_by_text("Seconds of holding an objective that win")
     expect(given).to_have_count(1)
@@ -221,6 +223,7 @@ def test_a_designer_ranks_causes_has_the_game_balanced_and_undoes_it(notebook_wi
     expect(page(".sl-st-changes")).to_contain_text("Quality (Blue): 0.2 → ", timeout=120_000)
     page.button("Apply these changes").click()
     expect(page(".sl-st-panel")).to_have_count(0)
+    expect(page.root).to_contain_text("The changes are made. Undo takes them back.")
     assert notebook.python("shown.scenario.params['quality.blue']") > 0.2
     page.button("Undo").click()
     expect(page.button("Undo")).to_be_disabled()

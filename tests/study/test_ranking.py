@@ -28,7 +28,7 @@ def sampled():
 def test_the_ranking_finds_the_planted_cause(sampled):
     first = sampled.effects("Blue").iloc[0]
     assert (first.factor, first.kind, first.clear, first.effect < 0) == ("Garrison", "main", True, True)
-    assert "Blue's win rate depends most on Garrison: strength ×0.2 to 2 (−" in str(sampled)
+    assert "Blue’s win rate depends most on Garrison: strength ×0.2 to 2 (−" in str(sampled)
     assert sampled.effects("Guard lost").iloc[0].factor == "Garrison"
     assert 'alt="What matters most"' in sampled._repr_html_()
 
@@ -148,7 +148,9 @@ def test_the_chance_of_winning_jumps_where_the_umpire_removed_the_defender():
     rates = along.win_rates.query("side == 'blue'")
     assert list(rates.rate) == [float(time >= 15) for time in rates["from"]]
     before, after = rates["from"][rates.rate == 0].max(), rates["from"][rates.rate == 1].min()
-    assert f"between 0:{before:02} and 0:{after:02}: the chance of Blue went from 0% to 100%" in str(along)
+    assert f"between 0:{before:02} and 0:{after:02}: Blue’s chance of winning went from 0% to 100%" in str(
+        along
+    )
     assert list(along.plot_chances().axes[0].lines[0].get_ydata()) == list(rates.rate)
 
 

@@ -88,7 +88,7 @@ def test_differences_are_taken_seed_for_seed():
     assert blue.loc[0.6, 22, "score"][["low", "high", "clear"]].tolist() == [0, 0, False]
     assert blue.loc[0.5, 2, "win rate"][["difference", "clear"]].tolist() == [-wins / 12, True]
     assert made.win_rates.iloc[0][["side", "wins", "rate"]].tolist() == ["blue", wins, wins / 12]
-    assert f"Blue's win rate falls by {wins / 12 * 100:.0f} points" in str(made)
+    assert f"Blue’s win rate falls by {wins / 12 * 100:.0f} points" in str(made)
     assert made.endings.games.sum() == 48
 
 

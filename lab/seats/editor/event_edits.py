@@ -42,7 +42,7 @@ def add(draft: Draft, kind: str) -> None:
             units, values = [unit for unit in units if unit.arrives], {"chance": 0.5, "by": _a_while(draft)}
         if not units:
             what = "units that arrive late" if kind == "delay" else "units"
-            raise BadInputError(f"{scenario.sides[side].name} has no {what}. See to that under Units first.")
+            raise BadInputError(f"That side has no {what}. See to that under Units first.")
         values |= {"side": side, kind: units[0].formation or units[0].id}
     elif kind == "night":
         values = {"light": "night", **_nights(draft)}

@@ -177,7 +177,7 @@ def _new(draft: Draft, kind: str) -> GuideStep:
         troops = _formations(draft, side) if kind == "directive" else troop_names(scenario, side)
         if not troops:
             what = "formations" if kind == "directive" else "units"
-            raise BadInputError(f"{scenario.sides[side].name} has no {what}. See to that under Units first.")
+            raise BadInputError(f"That side has no {what}. See to that under Units first.")
         marches = sorted(draft.rules.order_types, key=lambda each: each.drag != "route")
         order = "attack" if kind == "directive" else order_names(marches)[0]
         values |= {"troops": troops[0][0], "order": order, "at": _first_place(draft)}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lab.base.errors import BadInputError
+from lab.base.words import as_subject
 from lab.draw.frame import date_text
 from lab.scenario.setting import Site
 from lab.seats import forms, inspector
@@ -130,7 +131,7 @@ def _needed_to_win(draft: Draft, side: str) -> list[Data]:
     if key.partition(".")[0] not in scenario.params:
         return []
     total = sum(site.value for site in scenario.sites if (site.kind, site.side) == ("objective", side))
-    note = f"The value that {scenario.sides[side].name} must hold at once, of {total} in all"
+    note = f"The value that {as_subject(scenario.sides[side].name)} must hold at once, of {total} in all"
     message = {"do": "set_param", "name": key}
     return [forms.field("Needed to win", scenario.params[key], message, "number", note=note)]
 

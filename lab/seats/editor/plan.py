@@ -1,6 +1,7 @@
 """The Plan tab: the directives that a side's bot starts with, and what that side expects of the enemy."""
 
 from lab.base.errors import BadInputError
+from lab.base.words import as_subject, capital, possessive
 from lab.draw.directives import DirectivePainter, brief
 from lab.engine.directive_text import goal_name
 from lab.scenario.directives import Directive
@@ -164,7 +165,10 @@ def _listing(draft: Draft) -> Data:
     none = forms.text("None yet. Where there is no plan, the bot makes its own.")
     sides = None if draft.rules.carry_out else draft.option_buttons("side", draft.sides)
     return forms.section(
-        f"{draft.scenario.sides[side].name}'s plan", sides, *(entries or [none]), folded=False
+        f"{capital(possessive(draft.scenario.sides[side].name))} plan",
+        sides,
+        *(entries or [none]),
+        folded=False,
     ) | {"key": "plan"}
 
 
@@ -186,7 +190,7 @@ def _expecting(draft: Draft) -> Data:
 
     enemys = sorted({unit.formation for unit in scenario.units.values() if unit.side != side})
     return forms.section(
-        f"Expected by {scenario.sides[side].name}",
+        f"Expected by {as_subject(scenario.sides[side].name)}",
         forms.text("Its bot reckons with these enemies before it has seen them."),
         *(entry(name, estimates) for name, estimates in sorted(groups.items())),
         draft.option_field(

@@ -161,6 +161,7 @@ class EditorScreen(Screen):
     def revise(self, scenario: Scenario, label: str) -> None:
         with self.draft.undo.step(label):
             self.draft.replace_with(scenario)
+        self.say("The changes are made. Undo takes them back.")
 
     def receive(self, path: Path, message: Upload) -> None:
         self.say("")

@@ -1585,7 +1585,7 @@ function studyGames({ body, cases, sides, look }, opening, send) {
     el("tr", {}, el("th", { colspan: 4 + several }), el("th", { colspan: 2 }, "Score"), el("th", { colspan: 2 }, "Losses"), el("th")),
     el("tr", {}, several && sorter("Case", 1), sorter("Seed", 2), sorter("Winner", 3), sorter("How it ended", 4), sorter("Time", 5), bySide, el("th"))
   );
-  const rows = body.rows.map(([row2, inCase, seed, winner, reason, time, ...figures]) => {
+  const rows = body.rows.map(([row2, inCase, seed, winner, reason, time, ...figures], i) => {
     const side = sides.find(({ id }) => id === winner);
     return el(
       "tr",
@@ -1593,7 +1593,7 @@ function studyGames({ body, cases, sides, look }, opening, send) {
       several && el("td.st-named", {}, cases[inCase]),
       el("td", {}, seed),
       el("td", { style: `color: ${side?.colour ?? "inherit"}; font-weight: 600` }, side?.name ?? "Drawn"),
-      el("td.st-long", { title: reason }, reason),
+      el("td.st-long", { title: body.values[i] || reason }, reason, body.values[i] && el("small.st-own", {}, body.values[i])),
       el("td", {}, time),
       figures.map((figure) => el("td.st-figure", {}, figure)),
       el("td", {}, button(row2 === opening ? "Opening\u2026" : "Open", () => {
@@ -1691,7 +1691,7 @@ function luckForm({ branch, others, stops, people }, form2, plan) {
     against,
     people && [
       el("h4", {}, "Your orders"),
-      choice3(true, "Give them again", "Tests your plan. The bot takes over where the record ends."),
+      choice3(true, "Give them again", "Tests your plan. The bot takes over where your orders end."),
       choice3(false, "Let the bot take over", "Tests the position, whatever you did next.")
     ]
   ];
@@ -1796,9 +1796,9 @@ function rangeList(offer, cards, oursOnly) {
   const list = cardList(cards, (card) => {
     const param = paramOf(offer, card);
     const end = (key, label) => studyNumber(card, key, { step: "any", "aria-label": label });
-    const ends = (before, after = "") => el("div.st-values", {}, before, end("low", "From"), "to", end("high", "To"), after);
+    const ends = (before) => el("div.st-values", {}, before, end("low", "From"), "to", end("high", "To"));
     if (!param) {
-      const range2 = card.kind === "strength" ? ends("Strength \xD7") : ends("Late by", `${offer.stepName}s`);
+      const range2 = card.kind === "strength" ? ends("Strength \xD7") : ends(`${offer.stepName[0]?.toUpperCase()}${offer.stepName.slice(1)}s late`);
       return [card.key, sideOf(offer, card.side)?.colour, range2];
     }
     const now = param.now[card.key];
@@ -1859,6 +1859,7 @@ function questions(offer, given, cases, plan, onAsk) {
   const form2 = Object.assign(given, { ranges: [], measures: [], samples: 300, trials: 30, ...given });
   const body = el("div.st-asked");
   const reading2 = () => [
+    el("h4", {}, "What to measure"),
     measureList(offer, form2.measures),
     line("Stop early at \xB1 points", studyNumber(form2, "precision", { min: 1, max: 50, placeholder: "never" }))
   ];
@@ -1953,7 +1954,7 @@ function welcomePane(send) {
     const { stage, done, total, mishaps, answer: found } = search;
     const state = running ? studyTimeLeft(secondsLeft) : "stopped";
     count.textContent = found ? `${done} games` : `${stage} \xB7 ${done} of at most ${total} games \xB7 ${state}`;
-    fill.style.width = `${done / total * 100}%`;
+    fill.style.width = `${found ? 100 : done / total * 100}%`;
     [stop.hidden, resume.hidden] = [!running, running || Boolean(found)];
     const notes = [trouble, stale && "The scenario has changed since this search.", ...mishaps].filter(
       Boolean
@@ -4327,7 +4328,7 @@ function comparison(sheet, { names, present, other, knower, knowers }, send) {
   const choices = [
     ["Nothing", null, null],
     ...names.filter((name2) => name2 !== present).map((name2) => [`Branch: ${name2}`, name2, null]),
-    ...knowers.map((side) => [`What ${sheet.sides[side].name} knew`, null, side])
+    ...knowers.map((side) => [`What ${sheet.sides[side].subject} knew`, null, side])
   ];
   const chosen = choices.findIndex(([, branch, side]) => branch === other && side === knower);
   const choose = (i) => send({ do: "compare", branch: choices[i][1], knower: choices[i][2] });

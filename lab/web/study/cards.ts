@@ -74,10 +74,13 @@ export function rangeList(offer: Offer, cards: RangeCard[], oursOnly: boolean): 
     const param = paramOf(offer, card);
     const end = (key: "low" | "high", label: string) =>
       studyNumber(card, key, { step: "any", "aria-label": label });
-    const ends = (before: string, after = "") =>
-      el("div.st-values", {}, before, end("low", "From"), "to", end("high", "To"), after);
+    const ends = (before: string) =>
+      el("div.st-values", {}, before, end("low", "From"), "to", end("high", "To"));
     if (!param) {
-      const range = card.kind === "strength" ? ends("Strength ×") : ends("Late by", `${offer.stepName}s`);
+      const range =
+        card.kind === "strength"
+          ? ends("Strength ×")
+          : ends(`${offer.stepName[0]?.toUpperCase()}${offer.stepName.slice(1)}s late`);
       return [card.key, sideOf(offer, card.side)?.colour, range];
     }
     const now = param.now[card.key];

@@ -26,6 +26,7 @@ export function questions(
   const form = Object.assign(given, { ranges: [], measures: [], samples: 300, trials: 30, ...given });
   const body = el("div.st-asked");
   const reading = () => [
+    el("h4", {}, "What to measure"),
     measureList(offer, form.measures),
     line("Stop early at ± points", studyNumber(form, "precision", { min: 1, max: 50, placeholder: "never" })),
   ];

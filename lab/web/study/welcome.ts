@@ -77,7 +77,7 @@ export function welcomePane(send: (message: { do: "stop" | "resume" | "apply_bal
     const { stage, done, total, mishaps, answer: found } = search;
     const state = running ? studyTimeLeft(secondsLeft) : "stopped";
     count.textContent = found ? `${done} games` : `${stage} · ${done} of at most ${total} games · ${state}`;
-    fill.style.width = `${(done / total) * 100}%`;
+    fill.style.width = `${found ? 100 : (done / total) * 100}%`;
     [stop.hidden, resume.hidden] = [!running, running || Boolean(found)];
     const notes = [trouble, stale && "The scenario has changed since this search.", ...mishaps].filter(
       Boolean,

@@ -4,6 +4,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from lab.base.errors import BadInputError
+from lab.base.words import as_subject
 from lab.engine.game import Game
 from lab.formats.scenario_file import write_scenario
 from lab.scenario.scenario import Scenario
@@ -41,7 +42,9 @@ class StudyDialog(RunningDialog):
 
     def show(self, work: Study | Balance, form: dict[str, Any]) -> None:
         if self._stale and isinstance(self.work, Study) and (found := self.work.findings()[0]).results:
-            wins = ", ".join(f"{side.name} won {found.wins(key)}" for key, side in found.sides.items())
+            wins = ", ".join(
+                f"{as_subject(side.name)} won {found.wins(key)}" for key, side in found.sides.items()
+            )
             self._before = f"Before your last edits: {wins}, of {len(found.results)} games."
         super().show(work, form)
         self._stale, _last[self.owner] = False, (work, form, self._scenario)

@@ -14,10 +14,12 @@ from lab.engine.registry import find_rules
 from lab.scenario.scenario import Scenario
 from lab.seats.messages.study import ShowResults
 from lab.study import effects, report
+from lab.study.cases import Case
 from lab.study.chances import along_the_game, turning_point
 from lab.study.charts import bins
 from lab.study.findings import MEASURES, Finding
 from lab.study.heat import HEAT, Backdrop, backdrop_of, heat_scale
+from lab.study.ranges import described
 from lab.study.record import METHOD, compare, conclusions
 from lab.study.sampling import SampledCase
 from lab.study.study import Study
@@ -205,7 +207,16 @@ class Results:
             )
         first = min(max(0, look["page"]), max(0, len(rows) - 1) // PAGE_ROWS) * PAGE_ROWS
         page = [[*row[:5], self._clock(row[5]), *row[6:]] for row in rows[first : first + PAGE_ROWS]]
-        return {"rows": page, "first": first, "count": len(rows), "pageRows": PAGE_ROWS}
+        values = [_own_values(self.study.cases[case], seed) for _, case, seed, *_ in page]
+        return {"rows": page, "values": values, "first": first, "count": len(rows), "pageRows": PAGE_ROWS}
+
+
+def _own_values(case: Case, seed: int) -> str:
+    """Where every game has its own, they are what sets it apart."""
+    if not isinstance(case, SampledCase):
+        return ""
+    values = case.values(seed).items()
+    return " · ".join(described(case.scenario, case.ranges, name, [value]) for name, value in values)
 
 
 def win_rows(found: list[Finding]) -> list[dict[str, Any]]:
