@@ -24,7 +24,9 @@ _Costs: TypeAlias = Callable[[int], float | None]
 _ROUNDING = 1e-7
 _NUDGE = 1 - 1e-12
 # A search hex by hex beats one of the whole board only while the goal is near and few hexes have been tried.
-_NEAR_HEXES, _MOST_TRIED = 12, 150
+_NEAR_HEXES, _MOST_TRIED = 20, 400
+# Further from a road than this, most searches do not come near it.
+_FAR_FROM_QUICK = 6
 
 
 class Search:
@@ -118,12 +120,12 @@ class StepCosts:
 
     @cached_property
     def to_quick(self) -> bytes:
-        """For each hex, the least number of steps to one that costs less than 1. It counts only a few."""
+        """For each hex, at least how many hexes away the nearest step is that costs less than 1."""
         table, quick = self.grid.neighbour_table, self.table < 1
         near = quick.any(axis=1)
         near[table[quick]] = True
         steps = np.zeros(self.grid.size, np.uint8)
-        for _ in range(_NEAR_HEXES // 2):
+        for _ in range(_FAR_FROM_QUICK):
             steps += ~near
             # Off the board is -1, the last cell, which can only make a count too low.
             near[table[near]] = True

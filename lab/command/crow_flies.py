@@ -21,4 +21,4 @@ def within_range(grid: Grid, places: Set[int], reach: float) -> bytes:
         np.bincount((cols * grid.rows + rows)[runs].astype(np.intp), minlength=grid.size + 1)
         for rows in (top, end)
     )
-    return bytes(np.cumsum(starts - ends) > 0)
+    return bytes(np.cumsum(starts - ends)[:-1] > 0)

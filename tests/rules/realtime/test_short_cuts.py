@@ -1,6 +1,7 @@
 """The tables and arrays that save the bots time, against the plain working."""
 
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,7 +9,10 @@ import pytest
 import lab
 from benchmarks.generated import generated_battle
 from lab.board.hexes import COLUMN_PITCH, Grid
+from lab.command.crow_flies import within_range
 from lab.command.lines import cell_at, point
+from lab.engine.dice import Dice
+from lab.engine.front import find_flanks, find_front
 from lab.rules.realtime.bot.formation.field import Field
 from lab.rules.realtime.simulation.ground import _discs
 
@@ -71,13 +75,50 @@ def test_the_peril_of_each_hex(view):
 
 def test_what_is_known_of_each_hex(view):
     field = Field(view)
-    grid, reaching = field.grid, field.foes.reaching(2)
+    grid = field.grid
     sources = sorted(field.supply_sources("blue") & set(field.possible_sources("blue")))
     supplied = [np.hypot(*(grid.centres[sources] - centre).T).min() <= 9 for centre in grid.centres]
     assert 0 < sum(supplied) < grid.size
     for cell in range(grid.size):
         assert field.likely_supplied("blue", cell) == supplied[cell]
-        assert reaching.get(cell, []) == sorted(field.foes.around(cell, 2))
+
+
+@pytest.mark.parametrize(("cols", "rows"), [(1, 1), (1, 6), (7, 1), (6, 9), (13, 4)])
+def test_the_hexes_within_a_straight_distance_of_some_places(cols, rows):
+    grid, chance = Grid(cols, rows, 1), random.Random(0)
+    for count, reach in product((0, 1, 3), (0.01, 0.9, 1.01, 2.7, 1000)):
+        places = set(chance.choices(range(grid.size), k=count))
+        plain = [any(abs(where - grid.points[place]) <= reach for place in places) for where in grid.points]
+        assert list(map(bool, within_range(grid, places, reach))) == plain
+
+
+def test_the_flanks_alone_are_those_of_the_whole_front():
+    grid, chance = Grid(30, 20, 1), random.Random(0)
+    for count in (0, 1, 2, 9, 40):
+        own, enemy = chance.sample(range(300), count), chance.sample(range(300, 600), 12)
+        assert tuple(map(grid.hex, find_flanks(grid, own, enemy))) == find_front(grid, own, enemy).own.flanks
+
+
+def test_what_the_rules_keep_between_seconds_changes_nothing():
+    """Against rules that are bound anew for each second, and so have kept nothing."""
+    scenario = generated_battle("realtime", 2, depth=20)
+    scenario.params.update(
+        {"wagon_range": 6, "edge_supply": False, "cut_off_seconds": 20, "melee_seconds": 5}
+    )
+    scenario.params.update({"seconds_per_hex": 3, "shaken_at": 0.1, "step_losses": True, "tired_after": 20})
+    scenario.add_event("Mud", at=12, lasts=9, weather="mud")
+    game = lab.Game(scenario, 0, list(scenario.sides))
+    game.step(100)
+    assert {"morale", "melee", "supply_lost", "weather"} <= {event.kind for event in game.view().events}
+    assert game.history.state.losses
+    # Each second twice, and then any, as after seeks.
+    for time in [*sorted([*range(100)] * 2), *random.Random(0).sample(range(100), 30)]:
+        kept, fresh = (game.history.state_at(time, game.branch) for _ in range(2))
+        reports = type(game.rules)(game.rules.setting).advance(fresh, Dice(0))
+        assert (game.rules.advance(kept, Dice(0)), kept) == (reports, fresh)
+        if time % game.rules.bot_interval:
+            played = game.history.state_at(time + 1, game.branch)
+            assert (played.units, played.sightings) == (fresh.units, fresh.sightings)
 
 
 def test_an_order_given_without_words_does_what_its_preview_says(view):

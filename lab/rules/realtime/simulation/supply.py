@@ -14,7 +14,8 @@ from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.routes import ROUNDING
 from lab.rules.realtime.simulation.state import RealTimeState, actual
 
-_MOST_TRIED = 200
+# A search gives way to a trace of the whole board after so many hexes, or one in so many of its own.
+_MOST_TRIED, _BOARD_SHARE = 200, 64
 # A floor is worked out again once a side has lost this many of its sources, and one in this many.
 _STALE = 12
 _FAR = 1e12
@@ -181,8 +182,9 @@ class SupplyLines:
             return np.inf, []
         joinable, walls = self._known_ways if any_way else {}, set[int]()
         search = Search({goal: 0.0}, self._steps_back, self._floor.costs.__getitem__, limit=limit)
+        most = max(_MOST_TRIED, self.ground.grid.size // _BOARD_SHARE)
         for cell, spent in search:
-            if len(search.costs) > _MOST_TRIED:
+            if len(search.costs) > most:
                 return None
             if cell in self.blocked:
                 walls.add(cell)

@@ -1,5 +1,7 @@
 """Standing on a line: to hold it, to screen it, in reserve, or after falling back to it."""
 
+import math
+
 from lab.command.lines import cell_at, point
 from lab.rules.realtime.bot.formation.field import Field
 from lab.rules.realtime.bot.formation.group import Group
@@ -97,24 +99,21 @@ def best_post(field: Field, unit: Unit, near: int, *, wary: bool = False, facing
             cells = [cell for cell in cells if not field.foe_infantry.any_near(cell, 2)]
         else:
             cells += around.intersection(_one_step(field, unit)).difference(cells)
-        options = [
-            (
-                round(
-                    distance(cell, near) * 0.3
-                    + distance(cell, unit.at) * 0.05 * radius
-                    + (load(cell, 0) - (cell == here)) * 0.5
-                    - field.cover(cell) * field.defence_factor(unit, cell)
-                    - (_HIDDEN * (1 - field.exposure(cell, facing)) if hiding else 0)
-                    - 0.2 * (cell == here),
-                    6,
-                ),
-                cell,
+        least, best = math.inf, None
+        for cell in sorted(cells):
+            cost = (
+                distance(cell, near) * 0.3
+                + (load(cell, 0) - (cell == here)) * 0.5
+                - field.cover(cell) * (field.defence_factor(unit, cell) if unit.unit_type else 1)
+                - (_HIDDEN * (1 - field.exposure(cell, facing)) if hiding else 0)
+                - 0.2 * (cell == here)
             )
-            for cell in cells
-            if field.has_room(unit, cell)
-        ]
-        if options:
-            return min(options)[1]
+            if cost < least:
+                cost += distance(cell, unit.at) * 0.05 * radius
+                if cost < least - 1e-6 and field.has_room(unit, cell):
+                    least, best = cost, cell
+        if best is not None:
+            return best
     return unit.at
 
 
