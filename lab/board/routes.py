@@ -5,10 +5,12 @@ are the same in all of them, and the route is chosen here.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from heapq import heapify, heappop, heappush
-from typing import TypeAlias
+from itertools import repeat
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,8 +20,8 @@ from lab.board.hexes import Cells, Floats, Grid
 
 # From a cell, the cost of the step to each neighbour that can be entered.
 Steps: TypeAlias = Callable[[int], Mapping[int, float]]
-# The cost to a cell, if a search came there.
-_Costs: TypeAlias = Callable[[int], float | None]
+# By cell, and infinite where a search did not come.
+_Costs: TypeAlias = "Mapping[int, float] | memoryview[Any]"
 
 _ROUNDING = 1e-7
 _NUDGE = 1 - 1e-12
@@ -122,7 +124,7 @@ class StepCosts:
     def to_quick(self) -> bytes:
         """For each hex, at least how many hexes away the nearest step is that costs less than 1."""
         table, quick = self.grid.neighbour_table, self.table < 1
-        near = quick.any(axis=1)
+        near = np.asarray(quick.any(axis=1))
         near[table[quick]] = True
         steps = np.zeros(self.grid.size, np.uint8)
         for _ in range(_FAR_FROM_QUICK):
@@ -159,8 +161,8 @@ def best_route(
     if steps(start).get(goal, math.inf) < 2 * least - _ROUNDING:
         return [goal]
     guess = grid.distance_to(goal, least) if to_quick is None else _guess(grid, goal, least, to_quick)
-    cost_to = _search_nearby(grid, start, goal, steps, guess) or _search_board(everywhere(), start, goal)
-    if cost_to(goal) is None:
+    costs = _search_nearby(grid, start, goal, steps, guess) or _search_board(everywhere(), start, goal)
+    if costs[goal] == math.inf:
         return None
     (q, r), (goal_q, goal_r) = grid.axial(start), grid.axial(goal)
 
@@ -168,19 +170,15 @@ def best_route(
         col, row = grid.axial(cell)
         return abs((col - q) * (goal_r - r) - (row - r) * (goal_q - q)), cell
 
-    route, cost = [goal], cost_to(goal) or 0.0
-    while (cell := route[-1]) != start:
-        before = {}
-        for near in grid.neighbours[cell]:
-            so_far = cost_to(near)
-            if (
-                so_far is not None
-                and so_far < cost
-                and so_far + steps(near).get(cell, math.inf) <= cost + _ROUNDING
-            ):
-                before[near] = so_far
-        route.append(min(before, key=off_line) if len(before) > 1 else next(iter(before)))
-        cost = before[route[-1]]
+    route = [goal]
+    while route[-1] != start:
+        cell, cost = route[-1], costs[route[-1]]
+        before = [
+            near
+            for near in grid.neighbours[cell]
+            if (so_far := costs[near]) < cost and so_far + steps(near).get(cell, math.inf) <= cost + _ROUNDING
+        ]
+        route.append(min(before, key=off_line) if before[1:] else before[0])
     return route[-2::-1]
 
 
@@ -211,7 +209,7 @@ def _guess(grid: Grid, goal: int, least: float, to_quick: Sequence[int]) -> Call
 
 def _search_nearby(
     grid: Grid, start: int, goal: int, steps: Steps, guess: Callable[[int], float]
-) -> _Costs | None:
+) -> dict[int, float] | None:
     """The cost to each hex that could be on a cheapest route. None if the search grows too wide."""
     if grid.distance(start, goal) > _NEAR_HEXES:
         return None
@@ -222,7 +220,7 @@ def _search_nearby(
             search.limit = cost + _ROUNDING
         elif len(search.costs) > _MOST_TRIED:
             return None
-    return search.costs.get
+    return defaultdict(repeat(math.inf).__next__, search.costs)
 
 
 def _search_board(costs: StepCosts, start: int, goal: int) -> _Costs:
@@ -231,5 +229,5 @@ def _search_board(costs: StepCosts, start: int, goal: int) -> _Costs:
     for limit in (1.2 * hexes + 2, 3.0 * hexes + 12, math.inf):
         reach = costs.away_from([start], limit)
         if reach[goal] < math.inf:
-            return reach.item
-    return lambda cell: None
+            break
+    return reach.data

@@ -1,7 +1,5 @@
 """M4 and M10: bombardment. M25: any other type with a range fires too, whenever it is halted."""
 
-from collections.abc import Sequence
-
 from lab.base.words import counted
 from lab.board.hexes import Mask
 from lab.engine.weather import conditions
@@ -12,7 +10,7 @@ from lab.rules.realtime.simulation.state import Barrage, RealTimeState, Unit
 from lab.rules.realtime.simulation.tracker import Tracker
 
 
-def why_silent(positions: Positions, gun: Unit, target: int, seen: Mask | Sequence[int]) -> str | None:
+def why_silent(positions: Positions, gun: Unit, target: int, seen: Mask | memoryview) -> str | None:
     """Why a halted battery cannot fire on a hex, or None if it can."""
     ground = positions.ground
     distance, reach = ground.grid.distance(gun.at, target), ground.range_of(gun)

@@ -1,8 +1,6 @@
 """M19: what each side sees, remembers and therefore knows."""
 
 from collections.abc import Callable, Sequence
-from operator import itemgetter
-from typing import Any
 
 import numpy as np
 
@@ -15,18 +13,6 @@ from lab.rules.realtime.simulation.morale import formation_key
 from lab.rules.realtime.simulation.state import Barrage, RealTimeState, SiteRecord, Unit, record_key
 from lab.rules.realtime.simulation.tracker import Tracker
 from lab.scenario.setting import UMPIRE
-
-_COUNTER = ("id", "side", "kind", "at", "strength", "posture", "size")
-_LOOKS = (*_COUNTER, "name", "formation", "leader", "unit_type", "contingent")
-_UNKNOWN = Unit("", "", "infantry", 0, 0, "defensive")
-
-
-def _showing(*names: str) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
-    """From a unit's record followed by `_UNKNOWN`, these fields of the first and the rest of the second."""
-    return itemgetter(*(i + len(_UNKNOWN) * (name not in names) for i, name in enumerate(Unit._fields)))
-
-
-_IN_FOG, _IN_THE_OPEN = _showing(*_LOOKS), _showing(*_LOOKS, "supplied", "in_command", "fatigue", "morale")
 
 
 def visible(ground: Ground, state: RealTimeState, side: str) -> Mask:
@@ -98,7 +84,7 @@ def _watch(tracker: Tracker, side: str) -> list[Report]:
     return note_sightings(tracker.ground, state, side, changed, lambda u: u.id in watched, state.time - 1)
 
 
-def _learn(ground: Ground, records: dict[str, SiteRecord], side: str, seen: Sequence[int]) -> list[int]:
+def _learn(ground: Ground, records: dict[str, SiteRecord], side: str, seen: memoryview) -> list[int]:
     """Bring a side's beliefs about the hexes it sees up to date. Returns the cells of new beliefs."""
     true, believed = {}, {}
     for knower, cell, holder in records.values():
@@ -198,5 +184,23 @@ def known_to_troops(
 
 
 def _as_seen(ground: Ground, unit: Unit, own_cells: set[int]) -> Unit:
-    seen = Unit._make((_IN_FOG if ground.params.fog else _IN_THE_OPEN)(unit + _UNKNOWN))
-    return seen.changed(attacking=unit.attacking) if unit.attacking in own_cells else seen
+    clear = not ground.params.fog
+    return Unit(
+        unit.id,
+        unit.side,
+        unit.kind,
+        unit.at,
+        unit.strength,
+        unit.posture,
+        unit.name,
+        unit.formation,
+        unit.leader,
+        unit.size,
+        supplied=unit.supplied if clear else None,
+        in_command=unit.in_command if clear else None,
+        fatigue=unit.fatigue if clear else 0,
+        morale=unit.morale if clear else "steady",
+        attacking=unit.attacking if unit.attacking in own_cells else None,
+        unit_type=unit.unit_type,
+        contingent=unit.contingent,
+    )

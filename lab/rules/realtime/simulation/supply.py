@@ -14,7 +14,7 @@ from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.routes import ROUNDING
 from lab.rules.realtime.simulation.state import RealTimeState, actual
 
-# A search gives way to a trace of the whole board after so many hexes, or one in so many of its own.
+# A search gives way to a trace of the whole board after so many hexes, or one in so many of them.
 _MOST_TRIED, _BOARD_SHARE = 200, 64
 # A floor is worked out again once a side has lost this many of its sources, and one in this many.
 _STALE = 12

@@ -22,18 +22,17 @@ class Tracker(Positions):
         # The weather's factor on sight. When that changes, a new tracker is needed.
         self.clarity = clarity
         self._eyes = {
-            side: TracedCoverage(ground.grid, ground.lines_of_sight.within)
+            side: TracedCoverage(ground.grid, ground.in_view)
             if ground.lines_of_sight
-            else Coverage(ground.grid, ground.within)
+            else Coverage(ground.grid)
             for side in ground.sides
         }
         self._leaders = {
-            group: Coverage(ground.grid, ground.within)
-            for group in (*ground.sides, *ground.own.led_apart.values())
+            group: Coverage(ground.grid) for group in (*ground.sides, *ground.own.led_apart.values())
         }
         self._sights: Memo[tuple[str, str, str], int] = Memo(lambda key: ground.sight_from(*key, clarity))
         # By side and cell, how many units see a hex; by command group and cell, how many leaders cover it.
-        everywhere = [1] * ground.grid.size
+        everywhere = memoryview(b"\1" * ground.grid.size)
         self.seen = {
             side: eyes.counts if ground.params.fog else everywhere for side, eyes in self._eyes.items()
         }
