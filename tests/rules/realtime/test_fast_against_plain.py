@@ -147,9 +147,12 @@ def test_remembered_ways_and_dead_ends_stay_right_as_the_enemy_moves_about(seed)
         assert {h for h in land if reach(ground.grid.cell(h))} == plain.supply(state, "blue", "red") & {*land}
 
 
+@pytest.mark.parametrize("zoc_speed", [0.1, 8])
 @pytest.mark.parametrize("seed", range(6))
-def test_a_short_search_finds_the_same_route_as_a_search_of_the_whole_board(seed, monkeypatch):
-    game, chance = lab.Game(random_battle(seed)), random.Random(seed)
+def test_a_short_search_finds_the_same_route_as_a_search_of_the_whole_board(seed, zoc_speed, monkeypatch):
+    scenario, chance = random_battle(seed), random.Random(seed)
+    scenario.params["zoc_speed"] = zoc_speed
+    game = lab.Game(scenario)
     ground = game.rules.ground
     at = Positions(ground, game.view().known)
     asked = [

@@ -43,7 +43,9 @@ def find_route(
     """The quickest way through `stops`, round known enemies, their ZOC and the `crowded` hexes."""
     ground, route = positions.ground, [unit.at]
     tolls, terrain = _Tolls(positions, unit, stops, crowded), ground.terrain_costs[unit.unit_type]
-    least, to_quick = terrain.least, terrain.on_board.to_quick
+    # A designer may make a ZOC hasten attackers, and then any step may be quick.
+    haste = max(ground.params.zoc_speed, 1)
+    least, to_quick = terrain.least / haste, terrain.on_board.to_quick if haste == 1 else None
     for stop in stops:
         leg = best_route(ground.grid, route[-1], stop, tolls.steps_out, least, tolls.everywhere, to_quick)
         if leg is None:
