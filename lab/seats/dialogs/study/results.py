@@ -206,8 +206,9 @@ class Results:
                 key=lambda row: names.get(row[look["sort"]], row[look["sort"]]), reverse=look["falling"]
             )
         first = min(max(0, look["page"]), max(0, len(rows) - 1) // PAGE_ROWS) * PAGE_ROWS
-        page = [[*row[:5], self._clock(row[5]), *row[6:]] for row in rows[first : first + PAGE_ROWS]]
-        values = [_own_values(self.study.cases[case], seed) for _, case, seed, *_ in page]
+        rows_shown = rows[first : first + PAGE_ROWS]
+        page = [[*row[:5], self._clock(row[5]), *row[6:]] for row in rows_shown]
+        values = [_own_values(self.study.cases[case], seed) for _, case, seed, *_ in rows_shown]
         return {"rows": page, "values": values, "first": first, "count": len(rows), "pageRows": PAGE_ROWS}
 
 
