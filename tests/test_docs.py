@@ -20,5 +20,15 @@ def test_an_example_runs_and_its_own_assertion_holds(code, tmp_path, monkeypatch
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_has_current_tables_and_working_links(name):
     assert runpy.run_path(str(ROOT / "docs/update_tables.py"))["updated"](TEXTS[name]) == TEXTS[name]
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", TEXTS[name])
-    assert [link for link in links if not (PAGES[name].parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", TEXTS[name])
+    assert [file for file, _ in links if not (PAGES[name].parent / file).exists()] == []
+    assert [(file, part) for file, part in links if part and part not in anchors(file or name)] == []
+
+
+def anchors(file):
+    headings = re.findall(r"^#+ (.*)", TEXTS[Path(file).name], re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [name for name in PAGES if f"(docs/{name})" not in TEXTS["README.md"]] == ["README.md"]
