@@ -26,7 +26,8 @@ def test_play_runs_bot_against_bot_to_a_result_with_progress(tmp_path, name, len
     done = run("play", name, "--seed", "1", "--save", str(tmp_path / "a.json"))
     game = lab.load_game(tmp_path / "a.json")
     outcome, verdict = game.outcome, f"{game.verdict} victory".strip().capitalize()
-    assert done.stdout.startswith(f"{verdict} for {outcome.winner.capitalize()} at")
+    winner = {"japan": "Japan", "russia": "Russia", "soviet": "the Soviets"}[outcome.winner]
+    assert done.stdout.startswith(f"{verdict} for {winner} at")
     assert max(outcome.score.values()) > 0
     assert all(f" {points}" in done.stdout.splitlines()[1] for points in outcome.score.values())
     assert re.search(rf"\d+/{length}", done.stderr)
