@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from lab.base.errors import BadInputError, LabError, unknown
 from lab.base.records import Record, checked
+from lab.base.words import as_subject
 from lab.board.board import Board
 from lab.scenario.formations import ChainOfCommand
 from lab.scenario.problems import Problem
@@ -230,16 +231,18 @@ def title_of(scenario: Recorded, fact: Fact) -> str:
         case Position():
             return f"{fact.formation} ({side}), {spoken(fact.date)}"
         case Taken():
-            return f"{fact.place} taken by {side}"
+            return f"{fact.place} taken by {as_subject(side)}"
         case Held():
-            return f"{fact.place} {'never lost' if fact.throughout else 'held at the end'} by {side}"
+            return (
+                f"{fact.place} {'never lost' if fact.throughout else 'held at the end'} by {as_subject(side)}"
+            )
         case Losses():
             kinds = " and ".join(kind.replace("_", " ") for kind in fact.kinds)
-            return f"Losses of {f'{fact.formation} ({side})' if fact.formation else side}" + (
+            return f"Losses of {f'{fact.formation} ({side})' if fact.formation else as_subject(side)}" + (
                 f": {kinds}" if kinds else ""
             )
         case Winner():
-            return f"Victory for {side}"
+            return f"Victory for {as_subject(side)}"
         case Survives():
             names = [scenario.units[u].name if u in scenario.units else u for u in fact.units]
             return f"Not lost: {fact.name or ', '.join(names)}"

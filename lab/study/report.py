@@ -8,7 +8,7 @@ from html import escape
 from statistics import fmean
 from typing import Any
 
-from lab.base.words import as_subject, capital, possessive
+from lab.base.words import as_subject, capital, possessive, with_subjects
 from lab.study import record_table
 from lab.study.chances import along_the_game, turning_point
 from lab.study.effects import METHOD, conclusion, effects, response_called, worth_showing
@@ -54,7 +54,8 @@ def is_ranked(study: Standings) -> bool:
 
 
 def ending_lines(each: Finding) -> list[str]:
-    endings = each.endings()
+    names = [side.name for side in each.sides.values()]
+    endings = [(winner, with_subjects(reason, names), count) for winner, reason, count in each.endings()]
     lines = [
         f"{count} × {f'{capital(as_subject(each.sides[winner].name))} won' if winner else 'Drawn'}: {reason}"
         for winner, reason, count in endings[:_MOST_ENDINGS]

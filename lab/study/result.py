@@ -8,7 +8,6 @@ from pydantic import Field
 
 from lab.base.errors import BadInputError
 from lab.base.records import Record
-from lab.base.words import with_subjects
 from lab.engine.game import Game
 from lab.engine.state import Outcome
 from lab.scenario.record import Fact
@@ -66,7 +65,7 @@ class Tally:
         combats = (event for event in view.events[self._events :] if event.kind in game.rules.combat_events)
         return Result(
             winner=outcome.winner,
-            reason=with_subjects(outcome.reason, (side.name for side in game.scenario.sides.values())),
+            reason=outcome.reason,
             time=game.time,
             score={side: outcome.score.get(side, 0) for side in game.scenario.sides},
             losses={side: self._strengths.get(side, 0) - left.get(side, 0) for side in game.scenario.sides},

@@ -30,6 +30,8 @@ def test_the_winner_is_named_as_a_sentence_needs(name, within, first):
     assert reason_text(end) == f"{first} held the objective for 10 s"
     assert f"{first} won 1 and Red 0 of 1" in str(made)
     assert f"1 × {first} won: {first} held the objective" in str(made)
+    # A program may match the table with the game.
+    assert made.games.reason[0] == end.outcome.reason == f"{name} held the objective for 10 s"
 
 
 def test_only_a_side_that_does_something_changes():

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.colors import to_hex
 
 from lab.base.errors import BadInputError
+from lab.base.words import with_subjects
 from lab.engine.registry import find_rules
 from lab.scenario.scenario import Scenario
 from lab.seats.messages.study import ShowResults
@@ -192,7 +193,7 @@ class Results:
                 job.case,
                 job.seed,
                 result.winner or "",
-                result.reason,
+                with_subjects(result.reason, (side.name for side in sides.values())),
                 result.time,
                 *(getattr(result, measure)[side] for measure in MEASURES for side in sides),
             ]
