@@ -38,27 +38,13 @@ def watch(
     enemies: Iterable[Any],
     sees: Callable[[Any], bool],
     last_seen: int,
+    *,
+    deaths: bool = True,
 ) -> list[Report]:
-    """Bring `state.sightings` up to date for one side. An enemy lost from sight is dated `last_seen`."""
-    forget_the_dead(state)
-    return note_sightings(battlefield, state, side, enemies, sees, last_seen)
+    """Bring `state.sightings` up to date for one side. An enemy lost from sight is dated `last_seen`.
 
-
-def forget_the_dead(state: Any) -> None:
-    """Only a death in sight removes a marker."""
-    for key in [k for k, s in state.sightings.items() if s.lost_at is None and s.unit not in state.units]:
-        del state.sightings[key]
-
-
-def note_sightings(
-    battlefield: Battlefield,
-    state: Any,
-    side: str,
-    enemies: Iterable[Any],
-    sees: Callable[[Any], bool],
-    last_seen: int,
-) -> list[Report]:
-    """`watch`, where no unit in sight has left the board."""
+    A caller who knows that no unit in sight has left the board can spare the search for `deaths`.
+    """
     sightings: dict[str, Sighting] = state.sightings
     found, setting_up = [], state.time == battlefield.setting.start_time
     for unit in enemies:
@@ -77,6 +63,10 @@ def note_sightings(
             del sightings[key]
         elif last and last.lost_at is None:
             sightings[key] = last._replace(lost_at=last_seen)
+    # Only a death in sight removes a marker.
+    if deaths:
+        for key in [k for k, s in sightings.items() if s.unit not in state.units and s.lost_at is None]:
+            del sightings[key]
     return [
         battlefield.news(
             state.time,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lab.board.hexes import Mask
-from lab.engine.sightings import forget_the_dead, note_sightings
+from lab.engine.sightings import watch
 from lab.engine.state import Report
 from lab.engine.weather import conditions
 from lab.rules.realtime.simulation.ground import Ground
@@ -66,22 +66,23 @@ def _watch(tracker: Tracker, side: str) -> list[Report]:
     else:
         watched = {s.unit: s.at for s in state.sightings.values() if s.lost_at is None and s.knower == side}
         doubtful.update(watched, *hostile.values())
-    tracker.watched[side], changed = (watched, in_sight), []
+    tracker.watched[side], changed, deaths = (watched, in_sight), [], False
     for unit_id in sorted(doubtful):
         unit = state.units.get(unit_id)
-        if unit and unit.side != side and seen[unit.at]:
-            if watched.get(unit_id) != unit.at:
-                watched[unit_id] = unit.at
+        if unit is None or unit.side == side:
+            deaths |= watched.pop(unit_id, None) is not None
+        elif not seen[unit.at]:
+            if watched.pop(unit_id, None) is not None:
                 changed.append(unit)
-        elif watched.pop(unit_id, None) is not None:
-            if unit is None:
-                forget_the_dead(state)
-            elif unit.side != side:
-                changed.append(unit)
+        elif watched.get(unit_id) != unit.at:
+            watched[unit_id] = unit.at
+            changed.append(unit)
     doubtful.clear()
-    if not changed:
+    if not changed and not deaths:
         return []
-    return note_sightings(tracker.ground, state, side, changed, lambda u: u.id in watched, state.time - 1)
+    return watch(
+        tracker.ground, state, side, changed, lambda u: u.id in watched, state.time - 1, deaths=deaths
+    )
 
 
 def _learn(ground: Ground, records: dict[str, SiteRecord], side: str, seen: memoryview) -> list[int]:
