@@ -1,6 +1,7 @@
 """Lines of sight, which height and cover block, and sectors of fire."""
 
 import math
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from lab.base.memo import Memo
 from lab.board.board import Board
-from lab.board.hexes import COLUMN_PITCH, Cells
+from lab.board.hexes import COLUMN_PITCH, Cells, Mask, numbered
 from lab.board.terrain import TERRAINS
 
 COVER = ("dunes", "forest", "town")
@@ -16,6 +17,8 @@ COVER = ("dunes", "forest", "town")
 LONGEST_SIGHT = 30
 # Sight is traced for a square of so many hexes a side at once.
 _BLOCK = 8
+# It is traced this far at least, so that the short ranges share the work.
+_LEAST_TRACED = 4
 # In hexes, summed over a table's entries.
 _KEPT, _KEPT_IN_BLOCKS = 1_000_000, 12_000_000
 
@@ -54,6 +57,15 @@ def _rays(radius: int) -> tuple[Cells, Cells, Cells]:
     return table[:, 1:], chains, table[:, 0]
 
 
+@lru_cache(maxsize=200)
+def _columns(radius: int, odd: int) -> list[tuple[int, int, int]]:
+    """Of a disc about a hex in an odd or even column: each column, and its range of rows."""
+    return [
+        (q, (odd + q) // 2 - radius + max(0, -q), (odd + q) // 2 + radius - max(0, q) + 1)
+        for q in range(-radius, radius + 1)
+    ]
+
+
 class Heights(NamedTuple):
     """In metres above the ground."""
 
@@ -76,29 +88,47 @@ class Sight:
         self._eyes, self._tops = ground + heights.eye, ground + cover
         self._elevation = board.elevation
         # Sets that share their numbers take less memory, and are quicker to join.
-        self._cells = list(range(board.grid.size))
+        self._cells = numbered(board.grid.size)
         self._blocks: Memo[tuple[int, int, int], Cells] = Memo(self._look_round, _KEPT_IN_BLOCKS, np.size)
         # The hexes within a radius; those of them in sight; and those less the middle one.
         self.disc = Memo(self._disc, _KEPT, len)
         self.within = Memo(self._within, _KEPT, len)
         self.around = Memo(self._around, _KEPT, len)
+        self._packed = Memo(lambda key: self._in_sight(key).tobytes(), 16 * _KEPT, len)
+
+    def from_any(self, looks: Iterable[tuple[int, int]]) -> Mask:
+        """What is in sight from any of some hexes, each with its radius."""
+        return self._grid.mask(np.frombuffer(b"".join(map(self._packed.__getitem__, looks)), np.intp))
+
+    def rays(self, cells: Sequence[int], radius: int) -> tuple[Cells, Cells]:
+        """A row for each hex, of those in its sight and padded with itself, and each column's distance."""
+        rows, lengths = b"".join([self._packed[cell, radius] for cell in cells]), _rays(radius)[2]
+        return np.frombuffer(rows, np.intp).reshape(len(cells), len(lengths)), lengths
 
     def rise(self, cell: int) -> float:
         """The metres by which a hex's terrain stands above its elevation."""
         return round(float(self._tops[cell] - self._elevation[cell]), 1)
 
     def _disc(self, key: tuple[int, int]) -> frozenset[int]:
-        (cell, radius), rows = key, self._grid.rows
-        (q, r), cells = self._grid.axial(cell), list[int]()
-        for col in range(max(0, q - radius), min(self._grid.cols, q + radius + 1)):
-            top, bottom = r + col // 2 - radius + max(0, q - col), r + col // 2 + radius - max(0, col - q)
-            cells += self._cells[col * rows + max(0, top) : col * rows + min(rows, bottom + 1)]
+        (cell, radius), rows, cells = key, self._grid.rows, list[int]()
+        col, row = divmod(cell, rows)
+        for across, up, down in _columns(min(radius, self._grid.cols + rows), col % 2):
+            if (first := (col + across) * rows) >= 0:
+                top, bottom = row + up, row + down
+                cells += self._cells[
+                    first + (top if top > 0 else 0) : first + (bottom if bottom < rows else rows)
+                ]
         return frozenset(cells)
 
-    def _within(self, key: tuple[int, int]) -> frozenset[int]:
+    def _in_sight(self, key: tuple[int, int]) -> Cells:
         col, row = divmod(key[0], self._grid.rows)
-        block = self._blocks[col // _BLOCK, row // _BLOCK, min(key[1], LONGEST_SIGHT)]
-        return frozenset(map(self._cells.__getitem__, block[col % _BLOCK, row % _BLOCK].tolist()))
+        radius = min(key[1], LONGEST_SIGHT)
+        block = self._blocks[col // _BLOCK, row // _BLOCK, max(radius, _LEAST_TRACED)]
+        cells: Cells = block[col % _BLOCK, row % _BLOCK, : 3 * radius * (radius + 1) + 1]
+        return cells
+
+    def _within(self, key: tuple[int, int]) -> frozenset[int]:
+        return frozenset(map(self._cells.__getitem__, self._in_sight(key).tolist()))
 
     def _around(self, key: tuple[int, int]) -> frozenset[int]:
         return self.within[key] - {key[0]}

@@ -8,7 +8,7 @@ import numpy as np
 
 from lab.base.errors import BadInputError, unknown
 from lab.base.limits import MAX_WAYPOINTS
-from lab.board.hexes import Grid
+from lab.board.hexes import Grid, Hex
 from lab.engine.state import Piece
 
 # The kinds of order that go to a formation, and so name no unit.
@@ -24,7 +24,8 @@ class Order:
     args: Mapping[str, Any]
 
     def __init__(self, unit: str, kind: str, /, **args: Any) -> None:
-        vars(self).update(unit=unit, kind=kind, args=args)
+        fields = self.__dict__
+        fields["unit"], fields["kind"], fields["args"] = unit, kind, args
 
     @classmethod
     def direct(cls, side: str, formation: str, kind: str, /, **options: Any) -> "Order":
@@ -89,6 +90,8 @@ class OrderType(NamedTuple):
 
     def checked(self, order: Order, grid: Grid) -> Order:
         """The order with its hexes as `Hex`, or an error if it is malformed."""
+        if len(order.args) == 1 and not self.choices and _is_on(grid, order.args.get(self.argument or "")):
+            return order
         args = dict(order.args)
         allowed = [*filter(None, [self.argument]), *(["via"] if self.waypoints else [])]
         for name in args.keys() - set(allowed):
@@ -109,6 +112,13 @@ class OrderType(NamedTuple):
                 raise BadInputError(f"via is a list of at most {MAX_WAYPOINTS} hexes.")
             args["via"] = [grid.hex(grid.cell(stop)) for stop in via]
         return Order(order.unit, order.kind, **args)
+
+
+def _is_on(grid: Grid, where: object) -> bool:
+    """Whether a hex is already in its standard form, as those that bots give are."""
+    if type(where) is not Hex or type(where.col) is not int or type(where.row) is not int:
+        return False
+    return 0 <= where.col < grid.cols and 0 <= where.row < grid.rows
 
 
 class Preview(NamedTuple):

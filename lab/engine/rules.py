@@ -108,8 +108,10 @@ class Rules(ABC, Generic[S]):
 
         Rules that override this have each order of a batch judged on a fresh view, which is slower.
         """
-        tables = [state.units] if order.unit in state.units else state.tables().values()
-        next(table for table in tables if order.unit in table)[order.unit] = preview.unit
+        table = state.units
+        if order.unit not in table:
+            table = next(table for table in state.tables().values() if order.unit in table)
+        table[order.unit] = preview.unit
         return []
 
     def put(self, state: S, unit: Any, cell: int) -> None:

@@ -6,6 +6,7 @@ import copy
 import os
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -253,7 +254,10 @@ class Scenario(ScenarioTypes, ScenarioSites):
 
     def copy(self) -> Scenario:
         immutable = (self.board, self.underlay, self.record, *self.zones.values(), *self.sites)
-        return copy.deepcopy(self, {id(part): part for part in immutable})
+        # Only a unit's traits can be changed in place.
+        plain = (unit for unit in self.units.values() if not unit.traits)
+        parts = chain(immutable, plain, self.directives, self.formations.values())
+        return copy.deepcopy(self, {id(part): part for part in parts})
 
     def by_the_book(self) -> Scenario:
         """A copy without weather, night or any optional rule. Forces, plans and the record stay."""

@@ -2,9 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 
-from lab.base.errors import BadInputError
-from lab.board.hexes import Cells, Floats
+import numpy as np
+
+from lab.base.errors import BadInputError, IllegalOrderError
+from lab.board.hexes import Cells, Floats, Mask
+from lab.engine.directives import Directives
+from lab.engine.orders import Order
 from lab.engine.staff import Staff
 from lab.engine.view import View
 from lab.rules.wego.simulation import contact, fire, fog, movement, routes, scoring, shells, shots
@@ -50,13 +56,29 @@ class TurnStaff(Staff):
         self.objectives: Mapping[str, list[int]] = ground.terms.still_open(self.known.deadlines)
         self.exits: Mapping[str, list[int]] = ground.exits
         self.fixed_sources: Mapping[str, list[int]] = ground.sources
+        # By name, as a unit's `card` gives it.
+        self.cards: Mapping[str, Card] = ground.cards
+        self.hills: frozenset[int] = ground.hills
+        # Whether any fort, or any terrain of the scenario's own, can change a unit's defence.
+        self.has_shelters = bool(ground.own.terrains) or any(ground.forts.values())
         self._costs: dict[tuple[str, str, str], TerrainCosts] = {}
 
     def _terrain_costs(self, unit: Unit) -> TerrainCosts:
-        key = unit.kind, unit.unit_type, unit.side
-        if key not in self._costs:
-            self._costs[key] = self._ground.terrain_costs(self.known, unit)
-        return self._costs[key]
+        if (costs := self._costs.get(key := (unit.kind, unit.unit_type, unit.side))) is None:
+            costs = self._costs[key] = self._ground.terrain_costs(self.known, unit)
+        return costs
+
+    def once_given(self, directives: Iterable[Order]) -> View:
+        """The view as it will be once some orders to formations are given, and before any unit acts."""
+        view, known = self.view, self.known.copy()
+        table = Directives(view.rules, known, known, self.side)
+        for order in directives:
+            with suppress(IllegalOrderError):
+                table.obey(order)
+        table.update()
+        later = View(view.rules, known, view.side, view.events, view.plans)
+        later.players_formations = view.players_formations
+        return later
 
     def has_taken(self, attacker: str, cell: int) -> bool:
         """Whether a side holds one of its objectives."""
@@ -64,7 +86,12 @@ class TurnStaff(Staff):
 
     def value(self, cell: int) -> int:
         """How many victory points one counts as, for either side. Any other hex counts as 1."""
-        return max((own[cell].value for own in self._ground.terms.sites.values() if cell in own), default=1)
+        terms = self._ground.terms
+        return (
+            1
+            if terms.are_plain
+            else max([own[cell].value for own in terms.sites.values() if cell in own], default=1)
+        )
 
     def may_take(self, unit: Unit, cell: int) -> bool:
         """False if a hex is an objective that other troops of its side must take."""
@@ -94,7 +121,7 @@ class TurnStaff(Staff):
 
     def is_below(self, cell: int, other: int) -> bool:
         """Whether going from `other` to a hex is coming down off a hill."""
-        return self._ground.terrain[other] == "hill" != self._ground.terrain[cell]
+        return other in self.hills and cell not in self.hills
 
     def stacking_limit(self, unit: Unit) -> int:
         return self._ground.limit(unit)
@@ -106,6 +133,19 @@ class TurnStaff(Staff):
     def regions(self, unit: Unit) -> Cells:
         """A number for each cell, shared by those between which a unit has a way."""
         return self._terrain_costs(unit).regions
+
+    def is_open(self, unit: Unit, cell: int) -> bool:
+        """Whether a unit has any way to a hex."""
+        regions = self._terrain_costs(unit).region_of
+        return regions[cell] == regions[unit.cell]
+
+    def straight(self, unit: Unit, start: int, goal: int) -> tuple[float, list[int]]:
+        """The cost of the straight way, infinite if barred or through a ford, and its later hexes."""
+        return self._terrain_costs(unit).straight(start, goal)
+
+    def hexes_to(self, goal: int) -> Costs:
+        """From each hex, whatever the ground."""
+        return self._ground.goal_distances.hexes[goal]
 
     def costs_toward(self, unit: Unit, goal: int, start: int) -> Costs:
         """The cost from each hex to a goal on an empty board. Further off than `start` it may be infinite."""
@@ -133,11 +173,19 @@ class TurnStaff(Staff):
         return movement.turns_along(self._ground, self.known, unit, route)
 
     def visible(self) -> set[int]:
-        return fog.visible(self._ground, self.known, self.side)
+        return set(np.flatnonzero(self.view.sight).tolist())
+
+    def rays(self, cells: Sequence[int], radius: int) -> tuple[Cells, Cells]:
+        """`in_view` as an array, a row a hex and padded with that hex, and each column's range."""
+        return self._ground.sight.rays(cells, radius)
 
     def is_watched(self, unit: Unit) -> bool:
         """Whether an enemy in sight has a unit in view, so that it cannot hide."""
-        return fog.watched(self._ground, self.known, unit)
+        return bool(self._watched[unit.cell])
+
+    @cached_property
+    def _watched(self) -> Mask:
+        return fog.watchers_sight(self._ground, self.known, self.side)
 
     def in_sector(self, unit: Unit, cell: int) -> bool:
         return self._ground.sight.in_sector(unit.cell, unit.facing or 0, cell)
@@ -148,8 +196,7 @@ class TurnStaff(Staff):
 
     def dice(self, unit: Unit, order: str, target_kind: str, cell: int | None = None) -> int:
         """How many dice a unit throws at a kind of target, under an order such as "fire" or "assault"."""
-        full = shots.full_dice(self.card(unit), FIRE_MODES[order], target_kind)[0]
-        return shots.dice_of(self._ground, unit, full, cell)
+        return shots.throw_of(self._ground, FIRE_MODES[order], unit, target_kind, cell)[0]
 
     def accuracy(self, unit: Unit, order: str, cell: int) -> int:
         """The highest die that hits a target in sight."""
@@ -169,7 +216,7 @@ class TurnStaff(Staff):
 
     def may_step(self, unit: Unit, here: int, cell: int) -> bool:
         """Whether its formation's morale allows a step, among the enemies in sight."""
-        return not (self.morale(unit) and self._enemy_fire.closes_in(here, cell))
+        return not (self._enemy_fire.closes_in(here, cell) and self.morale(unit))
 
     def crossing_ends(self, owner: str) -> list[int]:
         """The hexes that adjoin a side's standing crossings."""

@@ -1,13 +1,13 @@
 """Which point each formation is to take or keep: the one where it adds most to the score to expect."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from lab.command.lines import Course, along, cell_at, heading, point
-from lab.rulekit import Directive, Order
+from lab.rulekit import Directive, Memo, Order
 from lab.rules.wego.bot.command import Body, Command
 from lab.rules.wego.bot.situation import FAR
 from lab.rules.wego.staff import Unit
@@ -35,6 +35,8 @@ _FAILED_LOSSES, _STALLED_TURNS = 0.35, 5
 _TRIED_LOSSES = 0.15
 # Turns of fighting that taking a defended point needs.
 _FIGHT_TURNS = 3
+# With so many turns left, a side that is not ahead goes all out.
+LAST_PUSH_TURNS = 4
 _ON_POINT, _CLOSE_BY, _FLANK_HEXES = 3, 4, 7
 
 
@@ -49,8 +51,8 @@ class Allotment:
         appraisal = self._appraisal = command.appraisal
         self._time = appraisal.known.time
         self.bodies = [body for body in command.bodies if body.troops]
-        self.to_keep = [*appraisal.held, *appraisal.enemy_exits]
-        self.to_take = [*appraisal.wanted, *appraisal.scoring_exits]
+        self.to_keep = dict.fromkeys([*appraisal.held, *appraisal.enemy_exits]).keys()
+        self.to_take = dict.fromkeys([*appraisal.wanted, *appraisal.scoring_exits]).keys()
         self._points = frozenset((*self.to_take, *self.to_keep))
         self._points_in_reach: dict[Body, set[int]] = {body: set() for body in self.bodies}
         self._in_reach: dict[int, list[Body]] = {cell: [] for cell in self._points}
@@ -59,6 +61,9 @@ class Allotment:
             self._in_reach[cell].append(body)
         self._aims = {body: self._aim(body.directive) for body in self.bodies}
         self._highest_value = max(map(appraisal.value, appraisal.objectives[appraisal.enemy]), default=1)
+        self._pressure: Memo[int, float] = Memo(
+            lambda cell: min(appraisal.menace_near(cell, _FLANK_HEXES), appraisal.threat(cell))
+        )
         self._weights: dict[tuple[Body, int], tuple[float, float, float]] = {}
 
     def _aim(self, directive: Directive | None) -> int | None:
@@ -67,8 +72,9 @@ class Allotment:
             return None
         appraisal = self._appraisal
         cells = [appraisal.grid.cell(where) for where in directive.line or directive.hexes[-1:]]
-        course = Course([point(appraisal.grid, cell) for cell in cells])
-        cells += [cell_at(appraisal.grid, course.at(place)) for place in course.spaced(3)]
+        if cells[1:]:
+            course = Course([point(appraisal.grid, cell) for cell in cells])
+            cells += [cell_at(appraisal.grid, course.at(place)) for place in course.spaced(3)]
         near = [
             (appraisal.distance(p, c), p)
             for c in cells
@@ -100,7 +106,7 @@ class Allotment:
                 share = min(1, max(0, spare / (_FIGHT_TURNS + 1))) / (1 + turns / 20)
                 share *= any(appraisal.may_take(unit, cell) for unit in body.troops)
             # One that has stopped attacking can still walk onto an empty point.
-            if body.morale and cell in self.to_take and (way.opposed or appraisal.garrison[cell] > _GUARD):
+            if body.morale and cell in self.to_take and (way.opposed or appraisal.garrison(cell) > _GUARD):
                 share = 0
             if body.morale == "broken":
                 share *= _BROKEN
@@ -110,7 +116,7 @@ class Allotment:
             # A force that is all its side has cannot leave the enemy to others and march past him.
             if len(self.bodies) == 1 and cell in self.to_take and turns > 1:
                 opposed = max(
-                    opposed, appraisal.menace_near(body.leader.cell, _FLANK_HEXES) - appraisal.garrison[cell]
+                    opposed, appraisal.menace_near(body.leader.cell, _FLANK_HEXES) - appraisal.garrison(cell)
                 )
                 opposed += _WARY * appraisal.unmet() * bool(self.to_keep)
             strength = max(0, body.strength - opposed) * share
@@ -134,7 +140,7 @@ class Allotment:
             )
             # A guard would be left in any case.
             others = max(others, _GUARD)
-            pressing = min(1, 0.2 + appraisal.threat[cell] / 20)
+            pressing = min(1, 0.2 + appraisal.threat(cell) / 20)
             return (
                 pressing * appraisal.prize(cell, 2) * (keeps(others + strength, cell) - keeps(others, cell))
             )
@@ -144,7 +150,7 @@ class Allotment:
         without, total = appraisal.chance_to_take(others, cell), others + strength
         chance = appraisal.chance_to_take(total, cell)
         gained = max(chance - without, chance * strength / total * (1 - without))
-        return appraisal.prize(cell, turns) * gained - self._cost(body, appraisal.garrison[cell] / total)
+        return appraisal.prize(cell, turns) * gained - self._cost(body, appraisal.garrison(cell) / total)
 
     def _is_bound(self, body: Body) -> bool:
         return body.directive is not None and body.directive.purpose == "plan"
@@ -211,7 +217,7 @@ class Allotment:
         appraisal = self._appraisal
         if cell not in self.to_take or appraisal.believed(cell, FAR, 2 * FAR) < body.strength / 2:
             return False
-        against = appraisal.garrison[cell] + self.weight(body, cell)[2]
+        against = appraisal.garrison(cell) + self.weight(body, cell)[2]
         going = sum(other.strength for other, aim in self._aims.items() if aim == cell and other is not body)
         return body.strength + going >= _TEMPTING * against
 
@@ -240,7 +246,7 @@ class Allotment:
         for body in sorted(self.bodies, key=lambda body: -body.strength):
             planned = [each for each in self._command.waiting(body) if each.kind == "attack"]
             aim = self._aim(planned[0]) if planned else self._aims[body]
-            if aim is None or aim not in self.to_take or 2 * self._appraisal.garrison[aim] <= body.strength:
+            if aim is None or aim not in self.to_take or 2 * self._appraisal.garrison(aim) <= body.strength:
                 continue
             self._command.orders += [Order.cancel(each.side, each.id) for each in planned]
             best = max((Choice(round(self._gain(body, c), 6), c) for c in self.to_keep), default=Choice(0, 0))
@@ -274,6 +280,8 @@ class Allotment:
                 for c in points
                 if (c in own and self._calls(body, c)) or (idle and self._is_tempting(body, c))
             ]
+            if not points:
+                return False
         best = max((Choice(round(self._gain(body, cell), 6), cell) for cell in points), default=Choice(0, 0))
         now = 0 if aim is None else self._gain(body, aim)
         margin = (
@@ -327,29 +335,31 @@ class Allotment:
 
     def _calls(self, body: Body, cell: int) -> bool:
         """Whether the enemy seen at a point is enough to turn this formation for."""
-        seen = self._appraisal.menace_near(cell, _FLANK_HEXES)
-        busy = body.is_held or (body.is_engaged and any(unit.entrenched for unit in body.troops))
-        # Nor is the plan's line given up for an outpost.
-        if self._appraisal.value(cell) < self._highest_value:
+        # The plan's line is not given up for an outpost.
+        if self._pressure[cell] < body.strength / 3 or self._appraisal.value(cell) < self._highest_value:
             return False
-        return not busy and min(seen, self._appraisal.threat[cell]) >= body.strength / 3
+        return not (body.is_held or (body.is_engaged and any(unit.entrenched for unit in body.troops)))
 
     def _press(self) -> str:
-        return "all_out" if self._appraisal.turns_left <= 4 and self._appraisal.lead <= 0 else "steady"
+        return (
+            "all_out"
+            if self._appraisal.turns_left <= LAST_PUSH_TURNS and self._appraisal.lead <= 0
+            else "steady"
+        )
 
     def send(self, body: Body, cell: int, why: str = "", turns: int = _SETTLE_TURNS) -> None:
         appraisal, command = self._appraisal, self._command
         name, until = appraisal.name(cell), self._time + turns
         self._aims[body] = cell
         if cell in self.to_keep:
-            threat = round(appraisal.threat[cell])
+            threat = round(appraisal.threat(cell))
             reason = f"About {threat} strength threatens {name}." if threat else f"{name} must be kept."
             line = command.line_at(body, cell)
             command.direct(body.units, "hold", "keep", f"{why} {reason}".strip(), line=line, until=until)
             return
         way, garrison = (
             appraisal.best_approach(body.leader, body.speed, cell),
-            round(appraisal.garrison[cell]),
+            round(appraisal.garrison(cell)),
         )
         reason = f"{name} is thought to be held by {garrison} strength" if garrison else f"{name} seems open"
         reason += f", against its {round(body.strength)}." if garrison else "."
@@ -389,7 +399,7 @@ class Allotment:
         )
         return True
 
-    def _soonest_reached(self, body: Body, cells: list[int]) -> int:
+    def _soonest_reached(self, body: Body, cells: Iterable[int]) -> int:
         """The first of equals, or its own hex if it can reach none."""
         appraisal, here = self._appraisal, body.leader.cell
         best, pace = (math.inf, -1, here), appraisal.least_cost / body.speed
@@ -407,15 +417,15 @@ class Allotment:
         if Course([point(grid, cell) for cell in line]).length + 1 >= len(body.troops) * 1.5:
             return
         mine = {unit.id for unit in body.units}
-        others = [unit.cell for unit in appraisal.fighters if unit.id not in mine]
         for ends in (line, line[::-1]):
             end, outward = point(grid, ends[-1]), heading(point(grid, ends[-2]), point(grid, ends[-1]))
-            passing = [
-                cell
-                for cell in sorted(appraisal.enemy_cells & appraisal.within[ends[-1], _FLANK_HEXES - 1])
-                if along(point(grid, cell) - end, outward) >= 1.5
-                and all(appraisal.distance(cell, at) > appraisal.distance(cell, ends[-1]) for at in others)
-            ]
+            near = sorted(appraisal.enemy_cells & appraisal.within[ends[-1], _FLANK_HEXES - 1])
+            passing = [cell for cell in near if along(point(grid, cell) - end, outward) >= 1.5]
+            if passing and (others := [unit.cell for unit in appraisal.fighters if unit.id not in mine]):
+                gaps = appraisal.distances(passing, others).min(axis=1).tolist()
+                passing = [
+                    c for c, gap in zip(passing, gaps, strict=True) if gap > appraisal.distance(c, ends[-1])
+                ]
             if sum(appraisal.menace[cell] for cell in passing) < body.strength / 4:
                 continue
             enemy = point(grid, passing[appraisal.middle(passing)])

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lab.command.lines import cell_at, heading, point
-from lab.rulekit import Memo, View
-from lab.rules.wego.bot.situation import BRIEFING_TURNS, Situation
+from lab.rulekit import View
+from lab.rules.wego.bot.situation import BRIEFING_TURNS, FAR, Situation
 from lab.rules.wego.staff import COMBAT, Floats, Unit
 
 # What is left of a sighting after each turn.
@@ -48,19 +48,26 @@ class Appraisal(Situation):
         self._cells = np.array([cell for cell, _, _ in beliefs], dtype=np.intp)
         self._strengths = np.array([strength for _, strength, _ in beliefs])
         self._wheeled = np.array([kind not in ("infantry", "cavalry") for *_, kind in beliefs], dtype=bool)
-        self._cut_off: Memo[int, Floats] = Memo(self._work_out_cut_off)
         self._points = sorted({*self.held, *self.wanted, *self.enemy_exits})
-        self.garrison: Memo[int, float] = Memo(self._garrison)
-        self.threat: Memo[int, float] = Memo(self._threat)
+        self._garrisons = dict(zip(self._points, self._work_out_garrisons(self._points), strict=True))
+        self._point_threats = dict(zip(self._points, self._threats_to_points(), strict=True))
+
+    def garrison(self, cell: int) -> float:
+        if cell not in self._garrisons:
+            [self._garrisons[cell]] = self._work_out_garrisons([cell])
+        return self._garrisons[cell]
+
+    def threat(self, cell: int) -> float:
+        return self._point_threats[cell] if cell in self._point_threats else self.threats([cell])[0]
 
     def _beliefs(self) -> Iterator[tuple[int, float, str]]:
         time, met = self.known.time, Counter[str]()
         for unit in (unit for stack in self.hostile.values() for unit in stack if unit.kind in COMBAT):
             met[unit.kind] += 1
             yield unit.cell, self.worth(unit) or unit.strength / 2, unit.kind
-        for marker in (marker for marker in self.view.markers if marker.kind in COMBAT):
+        for marker in [marker for marker in self.every_marker if marker.kind in COMBAT]:
             met[marker.kind] += 1
-            faded = _FADE ** (time - marker.time) / (1 + (marker.at in self._seen))
+            faded = _FADE ** (time - marker.time) / (2 if self.view.sight[marker.at] else 1)
             yield marker.at, marker.strength * faded, marker.kind
         fresh = 1 - (time - self.setting.start_time) / BRIEFING_TURNS
         estimates = [e for e in self.setting.estimates if e.side == self.side and e.kind in COMBAT]
@@ -70,40 +77,38 @@ class Appraisal(Situation):
                 strength = estimate.count * (estimate.strength or _UNSEEN)
                 yield self.grid.cell(estimate.at), fresh * unmet * strength, estimate.kind
 
-    @cached_property
-    def _seen(self) -> set[int]:
-        return self.visible()
-
-    def _garrison(self, cell: int) -> float:
+    def _work_out_garrisons(self, cells: list[int]) -> list[float]:
         """A point that is worth several is taken to be guarded, until it is seen."""
-        believed, extra = self.believed(cell, _GARRISON_HEXES, 6), self.value(cell) - 1
-        return max(believed, _PRESUMED * min(extra, 2)) if extra and cell not in self._seen else believed
+        return [
+            max(believed, _PRESUMED * min(extra, 2))
+            if (extra := self.value(cell) - 1) and not self.view.sight[cell]
+            else believed
+            for cell, believed in zip(cells, self._sums(self._shares(cells, _GARRISON_HEXES, 6)), strict=True)
+        ]
 
     def believed(self, cell: int, near: int, far: int) -> float:
         """The enemy's strength about a hex: in full up to `near` hexes from it, and none from `far`."""
-        return round(float(self._shares(cell, near, far) @ self._strengths), 6) if len(self._cells) else 0
+        return self._sums(self._shares([cell], near, far))[0]
 
-    def _shares(self, cell: int, near: int, far: int) -> Any:
-        shares = ((far - self.distances([cell], self._cells)[0]) / (far - near)).clip(0, 1)
-        return shares * self._cut_off[self._wheeled_regions[cell]]
+    def _shares(self, cells: list[int], near: int, far: int) -> Floats:
+        """With a row for each hex, and a column for each enemy."""
+        shares = ((far - self.distances(cells, self._cells)) / (far - near)).clip(0, 1)
+        regions = self.regions(Unit("", self.enemy, "tank", "", None, 1))
+        cut_off = self._wheeled & (regions[cells][:, None] != regions[self._cells])
+        return np.where(cut_off, _CUT_OFF * shares, shares)
 
-    def _work_out_cut_off(self, region: int) -> Floats:
-        return np.where(self._wheeled & (self._wheeled_regions[self._cells] != region), _CUT_OFF, 1)
+    def _sums(self, shares: Floats) -> list[float]:
+        sums: list[float] = (shares @ self._strengths).round(6).tolist()
+        return sums
 
-    @cached_property
-    def _wheeled_regions(self) -> Any:
-        return self.regions(Unit("", self.enemy, "tank", "", None, 1))
+    def threats(self, cells: list[int]) -> list[float]:
+        return self._sums(self._shares(cells, *_THREAT_HEXES))
 
-    def _threat(self, cell: int) -> float:
+    def _threats_to_points(self) -> list[float]:
         """An enemy who is nearer to another point, of either side, is the less of a threat to this one."""
-        if not len(self._cells) or cell not in self._points:
-            return self.believed(cell, *_THREAT_HEXES)
-        first = np.where(self.distances([cell], self._cells)[0] <= self._nearest_points, 1, _ELSEWHERE)
-        return round(float((self._shares(cell, *_THREAT_HEXES) * first) @ self._strengths), 6)
-
-    @cached_property
-    def _nearest_points(self) -> Any:
-        return self.distances(self._points, self._cells).min(axis=0)
+        apart = self.distances(self._points, self._cells)
+        first = np.where(apart <= apart.min(axis=0, initial=FAR), 1, _ELSEWHERE)
+        return self._sums(self._shares(self._points, *_THREAT_HEXES) * first)
 
     def prize(self, cell: int, turns: float = 0) -> float:
         """The points that hang on a victory point, from so many turns on."""
@@ -111,30 +116,29 @@ class Appraisal(Situation):
         return each * self.value(cell) + 1
 
     def chance_to_take(self, strength: float, cell: int, opposed: float = 0) -> float:
-        return _chance(strength / (_EVEN_ODDS * (self.garrison[cell] + opposed + _UNSEEN)))
+        return _chance(strength / (_EVEN_ODDS * (self.garrison(cell) + opposed + _UNSEEN)))
 
     def chance_to_keep(self, strength: float, cell: int) -> float:
-        return _chance(_EVEN_ODDS * (strength + 1) / (self.threat[cell] + _UNSEEN))
+        return _chance(_EVEN_ODDS * (strength + 1) / (self.threat(cell) + _UNSEEN))
 
     def approach(self, unit: Unit, speed: int, goal: int, via: tuple[int, ...] = ()) -> Approach:
         cost, passed = 0.0, list[int]()
         for start, stop in pairwise((unit.cell, *via, goal)):
-            leg, cells = self.way_toward(unit, stop, start)
+            leg, cells = self.fair_line(unit, start, stop) or self.way_toward(unit, stop, start)
             cost += leg
             if math.isinf(cost):
                 return Approach(via, cost, 0)
             passed += cells
         beside = set[int]().union(*filter(None, map(self._beside.get, passed[2:] or passed[-1:])))
-        garrison = self.within[goal, _GARRISON_HEXES + 1]
-        met = sorted([belief for cell in beside - garrison for belief in self._believed_at[cell]])
-        return Approach(via, cost / speed, round(float(self._strengths[met].sum()), 6) if met else 0)
+        met = sorted(beside - self.within[goal, _GARRISON_HEXES + 1]) if beside else ()
+        return Approach(via, cost / speed, round(sum(map(self._believed_at.__getitem__, met)), 6))
 
     @cached_property
-    def _believed_at(self) -> dict[int, list[int]]:
-        """By hex, the indices of the enemies believed to be there."""
-        found: dict[int, list[int]] = {}
-        for belief, cell in enumerate(self._cells.tolist()):
-            found.setdefault(cell, []).append(belief)
+    def _believed_at(self) -> dict[int, float]:
+        """By hex, the strength believed to be there."""
+        found: dict[int, float] = {}
+        for cell, strength in zip(self._cells.tolist(), self._strengths.tolist(), strict=True):
+            found[cell] = found.get(cell, 0) + strength
         return found
 
     @cached_property

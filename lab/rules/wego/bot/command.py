@@ -1,6 +1,5 @@
 """The general's formations as he finds them, and the giving of directives to them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -23,20 +22,23 @@ class Body:
         self, appraisal: Appraisal, name: str, units: list[Unit], following: dict[str, Directive]
     ) -> None:
         self._appraisal, self.name, self.units = appraisal, name, units
-        mobile = [unit for unit in units if unit.at is not None and appraisal.card(unit).speed]
+        cards = appraisal.cards
+        mobile = [unit for unit in units if unit.at is not None and cards[unit.card].speed]
         self.troops = [u for u in mobile if u.kind in ASSAULTERS] or [u for u in mobile if u.kind in GUNS]
         self.strength = appraisal.strength_of(mobile)
-        followed = Counter(following[unit.id] for unit in self.troops or units if unit.id in following)
-        self.directive = max(followed, key=lambda each: (followed[each], each.rank), default=None)
+        followed = [following[unit.id] for unit in self.troops or units if unit.id in following]
+        ranks = [each.rank for each in followed]
+        commonest = max(set(ranks), key=lambda rank: (ranks.count(rank), rank), default=None)
+        self.directive = None if commonest is None else followed[ranks.index(commonest)]
         if self.troops:
             self.leader = appraisal.middle_unit(self.troops)
-            speeds = sorted(appraisal.card(unit).speed for unit in self.troops)
+            speeds = sorted([cards[unit.card].speed for unit in self.troops])
             # Nobody outruns the supply unit.
-            trains = [appraisal.card(unit).speed for unit in mobile if unit.kind == "supply"]
+            trains = [cards[unit.card].speed for unit in mobile if unit.kind == "supply"]
             self.speed = min([speeds[len(speeds) // 2], *trains])
             self.is_engaged = any(map(appraisal.is_engaged, self.troops))
             self.morale = appraisal.morale(self.leader)
-            self.is_held = 2 * sum(unit.held_back for unit in self.troops) > len(self.troops)
+            self.is_held = 2 * sum([unit.held_back for unit in self.troops]) > len(self.troops)
 
     def least_hexes(self, cell: int) -> int:
         """None of its troops is nearer to a hex than this."""
@@ -48,11 +50,13 @@ class Body:
 
     @cached_property
     def _spread(self) -> int:
-        return max(self._appraisal.distance(self.leader.cell, unit.cell) for unit in self.troops)
+        return max([self._appraisal.distance(self.leader.cell, unit.cell) for unit in self.troops])
 
     @cached_property
     def _pace(self) -> float:
-        return self._appraisal.least_cost / max(self._appraisal.card(unit).speed for unit in self.troops)
+        return self._appraisal.least_cost / max(
+            [self._appraisal.cards[unit.card].speed for unit in self.troops]
+        )
 
 
 class Command:
@@ -61,8 +65,8 @@ class Command:
     def __init__(self, appraisal: Appraisal) -> None:
         self.appraisal, view = appraisal, appraisal.view
         self.orders: list[Order] = []
-        own = [u for u in appraisal.known.units.values() if u.side == appraisal.side]
-        self._own = sorted(u for u in own if u.at is not None or u.kind == "aircraft")
+        own = [u for u in view.pieces if u.side == appraisal.side]
+        self._own: list[Unit] = [u for u in own if u.at is not None or u.kind == "aircraft"]
         self.units = [unit for unit in self._own if unit.formation not in view.players_formations]
         table = view.known.directives
         self.not_begun = [each for each in view.directives if each.began is None]

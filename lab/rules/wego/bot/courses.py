@@ -5,7 +5,7 @@ from lab.rulekit import Order, View
 from lab.rules.wego.bot.allotment import Allotment
 from lab.rules.wego.bot.appraisal import Appraisal
 from lab.rules.wego.bot.command import Command
-from lab.rules.wego.bot.general import commander, with_directives
+from lab.rules.wego.bot.general import commander
 from lab.rules.wego.bot.situation import Situation
 
 _PERIOD, _HORIZON, _WORLDS = 8, 7, 2
@@ -24,7 +24,7 @@ def options(view: View) -> list[list[Order]]:
     appraisal = Appraisal(view)
     if not view.directives:
         # The general has yet to give the plan, so the courses are laid over what he is about to do.
-        appraisal = Appraisal(with_directives(view, careful_commander(view)))
+        appraisal = Appraisal(appraisal.once_given(o for o in careful_commander(view) if o.is_to_formation))
     defence, offensive = Command(appraisal), Command(appraisal)
     Allotment(defence, {}).stand_fast(_PERIOD)
     allotment = Allotment(offensive, {})

@@ -21,6 +21,8 @@ _OPEN, _RAID_ODDS = 10, 2
 _SAPPER_TURNS = 4
 # The main headquarters leaves when an enemy is this near, or half as near if it is hidden.
 _UNSAFE_HEXES = 8
+# The hexes that are weighed for it.
+_REFUGES = 12
 
 
 class _Bid(NamedTuple):
@@ -69,7 +71,7 @@ class Detachments:
         if cell not in appraisal.wanted:
             return False
         too_far = all(appraisal.way(u, cell) > appraisal.card(u).speed * appraisal.turns_left for u in units)
-        return too_far or appraisal.garrison[cell] > max(_OPEN, 1.5 * self._appraisal.strength_of(units))
+        return too_far or appraisal.garrison(cell) > max(_OPEN, 1.5 * self._appraisal.strength_of(units))
 
     def _is_covered(self, cell: int) -> bool:
         """Whether a formation, the player's or his own, has the hex on its ground and is there."""
@@ -108,7 +110,7 @@ class Detachments:
         appraisal, directive, bids = self._appraisal, body.directive, []
         bound = directive and directive.until > appraisal.known.time and directive.purpose == "plan"
         for unit in () if bound or self._command.awaits_its_hour(body) else body.troops:
-            speed, away = appraisal.card(unit).speed, appraisal.distance(unit.cell, cell)
+            speed, away = appraisal.cards[unit.card].speed, appraisal.distance(unit.cell, cell)
             tied = unit.held_back or unit.advance or unit.suppressed is not None or appraisal.is_spent(unit)
             posted = away and (unit.entrenched or unit.creeps or unit.at in appraisal.held)
             tied = tied or bool(away and appraisal.morale(unit) == "broken")
@@ -187,9 +189,9 @@ class Detachments:
         appraisal = self._appraisal
         if any(cell in self.at for cell in appraisal.bridge_ends):
             return
-        for cell in sorted(appraisal.bridge_ends, key=lambda cell: appraisal.garrison[cell]):
+        for cell in sorted(appraisal.bridge_ends, key=lambda cell: appraisal.garrison(cell)):
             turns = min(_SAPPER_TURNS, appraisal.turns_left - 1)
-            if appraisal.garrison[cell] > _OPEN:
+            if appraisal.garrison(cell) > _OPEN:
                 return
             if party := self._party(self._free(cell, turns, lambda u: u.kind in SAPPERS), 0, 1):
                 reason = "The enemy's crossing is weakly guarded, and can be blown up."
@@ -200,7 +202,7 @@ class Detachments:
     def _raid(self) -> None:
         appraisal = self._appraisal
         for cell in appraisal.wanted:
-            garrison = appraisal.garrison[cell]
+            garrison = appraisal.garrison(cell)
             if cell in self.at or garrison > _OPEN or self._is_covered(cell):
                 continue
             free = self._free(cell, appraisal.turns_to_take(cell) - 1, partial(appraisal.may_take, cell=cell))
@@ -228,17 +230,18 @@ class Detachments:
             places = [
                 c for c in sorted(appraisal.within[chief.cell, 12])[::5] if regions[c] == regions[chief.cell]
             ]
-            places = sorted(places, key=lambda c: (appraisal.threat[c], appraisal.distance(c, chief.cell)))[
-                :12
+            threats = dict(zip(places, appraisal.threats(places), strict=True))
+            most = appraisal.threat(bound) / 2
+            safer = [cell for cell in places if threats[cell] < most]
+            safer = sorted(safer, key=lambda c: (threats[c], appraisal.distance(c, chief.cell)))[:_REFUGES]
+            friends = (appraisal.distances(safer, appraisal.fighter_cells) <= 3).sum(axis=1).tolist()
+            risks = [
+                2 * threats[cell] + way.opposed + way.turns - min(near, 3)
+                for cell, near in zip(safer, friends, strict=True)
+                for way in [appraisal.approach(chief, speed, cell)]
             ]
-
-            def risk(cell: int, chief: Unit = chief, speed: int = speed) -> float:
-                way = appraisal.approach(chief, speed, cell)
-                friends = int((appraisal.distances([cell], appraisal.fighter_cells) <= 3).sum())
-                return 2 * appraisal.threat[cell] + way.opposed + way.turns - min(friends, 3)
-
-            cell = min(places, key=risk, default=bound)
-            if appraisal.threat[cell] < appraisal.threat[bound] / 2:
+            if risks:
+                cell = safer[risks.index(min(risks))]
                 reason = f"The enemy is near {chief.name}, whose loss would score."
                 command.direct([chief], "withdraw", "safety", reason, line=[cell])
                 self._send([chief], cell)

@@ -22,11 +22,9 @@ class Flying:
         self._standing = 1.0
 
     def missions(
-        self, directive: Directive, units: Sequence[Unit]
+        self, directive: Directive, planes: Sequence[Unit]
     ) -> Iterator[tuple[Unit, Order | None, str]]:
-        situation, planes = self._situation, [unit for unit in units if unit.kind == "aircraft"]
-        if not planes:
-            return
+        situation = self._situation
         fighters = sum(situation.card(plane).fighter for plane in planes)
         # After the opening, fighters are free to scout and strafe.
         air_war = situation.known.time < _PATROL_TURNS
@@ -37,7 +35,11 @@ class Flying:
             opening and directive.press != "all_out" and 0 < fighters < situation.expected_aircraft() / 2
         )
         cells = [situation.grid.cell(where) for where in directive.hexes]
-        unseen, scouted = _unseen(situation, cells), False
+        unseen, scouted, area = (
+            _unseen(situation, cells),
+            False,
+            _near(situation, cells, sorted(situation.hostile), _AREA_HEXES),
+        )
         for plane in planes:
             card = situation.card(plane)
             # One more loss would give the enemy its points.
@@ -54,7 +56,7 @@ class Flying:
             elif card.fighter and air_war:
                 yield plane, None, "waiting to patrol"
             else:
-                value, kind, cell = self._best_strike(plane, directive, cells)
+                value, kind, cell = self._best_strike(plane, directive, cells, area)
                 sent = kind.startswith("bomb") and cells[-1] in situation.bridge_ends
                 blind = not situation.hostile and not scouted
                 if unseen and not sent and (value < _WORTH_FLYING or blind or directive.kind == "screen"):
@@ -69,24 +71,21 @@ class Flying:
                 else:
                     yield plane, None, "on the ground"
 
-    def _best_strike(self, plane: Unit, directive: Directive, cells: list[int]) -> tuple[float, str, int]:
+    def _best_strike(
+        self, plane: Unit, directive: Directive, cells: list[int], area: list[int]
+    ) -> tuple[float, str, int]:
         situation, gunnery, options = self._situation, self._gunnery, []
-
-        def near(places: Sequence[int], hexes: int) -> list[int]:
-            return [at for at in places if any(situation.distance(at, cell) <= hexes for cell in cells)]
-
         risk = _loss_worth(situation, plane) * _RISK[directive.press]
-        hostile = sorted(situation.hostile)
-        for cell in gunnery.likeliest(near(hostile, _AREA_HEXES) or hostile):
+        for cell in gunnery.likeliest(area or situation.hostile):
             for kind in ("strike_low", "strike_high"):
-                if attack := gunnery.best_of(plane, [(kind, cell)]):
+                if attack := gunnery.attack(plane, kind, cell):
                     options.append(
                         (attack.value - risk * self._flak[cell] * (kind == "strike_low"), kind, cell)
                     )
         # Sent against the crossing itself, they attack nothing else.
         if not set(cells[-1:]).isdisjoint(situation.bridge_ends):
             options = []
-        for cell in near(situation.bridge_ends, _CROSSING_HEXES):
+        for cell in _near(situation, cells, situation.bridge_ends, _CROSSING_HEXES):
             for kind in ("bomb_low", "bomb_high"):
                 gain = self._standing * situation.bombing_chance(kind) * situation.bombing_gain(cell) * POINT
                 options.append((gain - risk * self._flak[cell] * (kind == "bomb_low"), kind, cell))
@@ -97,9 +96,14 @@ class Flying:
         if kind.startswith("bomb"):
             self._standing *= 1 - self._situation.bombing_chance(kind) * self._situation.bombing_share(cell)
             return order, "bombing the crossing"
-        if attack := self._gunnery.best_of(plane, [(kind, cell)]):
+        if attack := self._gunnery.attack(plane, kind, cell):
             self._gunnery.commit(attack)
         return order, "striking"
+
+
+def _near(situation: Situation, cells: list[int], places: list[int], hexes: int) -> list[int]:
+    near = set[int]().union(*(situation.within[cell, hexes] for cell in cells))
+    return [at for at in places if at in near]
 
 
 def _flak(situation: Situation, cell: int) -> float:
@@ -116,7 +120,7 @@ def _loss_worth(situation: Situation, plane: Unit) -> float:
 
 
 def _unseen(situation: Situation, first: list[int]) -> list[int]:
-    seen = situation.visible()
+    seen = situation.view.sight
     places = [
         *first,
         *situation.wanted,
@@ -124,7 +128,7 @@ def _unseen(situation: Situation, first: list[int]) -> list[int]:
         *(marker.at for marker in situation.markers),
         *situation.scoring_exits,
     ]
-    edge = situation.grid.edge_distance(situation.setting.sides[situation.enemy].edge)
-    middle = (edge == edge.max() // 3).nonzero()[0].tolist()
-    places = [cell for cell in places if cell not in seen] or middle[(3 * situation.known.time) % 7 :: 7]
+    if not (places := [cell for cell in places if not seen[cell]]):
+        edge = situation.grid.edge_distance(situation.setting.sides[situation.enemy].edge)
+        places = (edge == edge.max() // 3).nonzero()[0].tolist()[(3 * situation.known.time) % 7 :: 7]
     return list(dict.fromkeys(places))

@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 from lab.command.lines import cell_at, point
@@ -29,6 +30,8 @@ _WORN = 0.6
 _FAIR_ODDS, _OUTNUMBERED = 1.2, 3
 # How far the fastest may be ahead of the main body, in movement.
 _LEAD = 2
+# A formation at rest dresses its line once in so many turns, or when a point this near wants a unit.
+_DRESSING_TURNS, _POINT_HEXES = 3, 2
 # How far behind its troops each kind of follower stays, and what that is called.
 _BEHIND = {
     "anti-tank": (0.5, "guns with the line"),
@@ -48,13 +51,14 @@ def carry_out(view: View) -> Tasks:
     situation = Situation(view)
     ordered = {unit.id for units in followers.values() for unit in units}
     gunnery, marching = Gunnery(situation), Marching(situation, ordered)
-    arms = _Arms(situation, gunnery, marching, Closing(situation, gunnery, marching))
+    arms = _Arms(situation, gunnery, marching, Closing(situation, gunnery, marching), _unmanned(situation))
     for key, units in followers.items():
-        _Formation(arms, view.known.directives[key], tasks).act(units)
+        _Formation(arms, view.known.directives[key], tasks).act([u for u in units if u.kind != "aircraft"])
     flying = Flying(situation, gunnery)
     for key, units in followers.items():
-        for plane, order, duty in flying.missions(view.known.directives[key], units):
-            _give(situation, tasks, plane, order, duty)
+        if planes := [unit for unit in units if unit.kind == "aircraft"]:
+            for plane, order, duty in flying.missions(view.known.directives[key], planes):
+                _give(situation, tasks, plane, order, duty)
     return tasks
 
 
@@ -64,10 +68,20 @@ def _give(situation: Situation, tasks: Tasks, unit: Unit, order: Order | None, d
         if unit.order not in ("", "defend", "ambush"):
             tasks.orders.append(Order(unit.id, "cancel"))
         return
-    where = order.args.get("to") or order.args.get("target")
-    aimed = unit.end if unit.route else unit.target
-    if unit.order != order.kind or (where and situation.grid.cell(where) != aimed):
-        tasks.orders.append(order)
+    if unit.order == order.kind:
+        where = order.args.get("to") or order.args.get("target")
+        if not where or situation.grid.cell(where) == (unit.end if unit.route else unit.target):
+            return
+    tasks.orders.append(order)
+
+
+def _unmanned(situation: Situation) -> set[int]:
+    """The hexes near a point that is to be taken, or that has too few units on it."""
+    cells = Counter([unit.cell for unit in situation.fighters])
+    short = [c for c in situation.held if cells[c] < 2 and (not cells[c] or situation.menace_near(c, 3))]
+    return set[int]().union(
+        *[situation.within[cell, _POINT_HEXES + 1] for cell in (*short, *situation.wanted)]
+    )
 
 
 class _Arms(NamedTuple):
@@ -77,124 +91,197 @@ class _Arms(NamedTuple):
     gunnery: Gunnery
     marching: Marching
     closing: Closing
+    unmanned: set[int]
 
 
 class _Formation:
     def __init__(self, arms: _Arms, directive: Directive, tasks: Tasks) -> None:
-        self.situation, self.gunnery, self.marching, self.closing = arms
+        self.situation, self.gunnery, self.marching, self.closing, self.unmanned = arms
         self.directive, self.tasks = directive, tasks
         self.odds = _ODDS[directive.kind] * _PRESS[directive.press]
         self.trains: dict[str, Unit] = {}
         # Where the troops will stand, by the formation whose supply unit feeds them.
         self.ends: dict[str, list[int]] = {}
+        # By the same: the hex of the middle unit, the middle itself, and a step back from it.
+        self._rears: dict[str, tuple[int, complex, complex]] = {}
 
-    def act(self, units: Sequence[Unit]) -> None:
-        situation, mobile = self.situation, []
-        for unit in (unit for unit in units if unit.kind != "aircraft"):
+    def act(self, units: list[Unit]) -> None:
+        situation, cards, mobile = self.situation, self.situation.cards, []
+        for unit in units:
             if unit.suppressed is not None:
                 self.tasks.duties[unit.id] = "suppressed"
-            elif unit.held_back or not situation.card(unit).speed:
+            elif unit.held_back or not cards[unit.card].speed:
                 duty = "held back until the enemy is found" if unit.held_back else "firing from where it is"
-                self._do(
-                    unit, self._fight(unit, self._worth_standing(unit)) or self._stand(unit), unit.cell, duty
-                )
+                _give(situation, self.tasks, unit, self._fight(unit) or self._stand(unit), duty)
             else:
                 mobile.append(unit)
         # A supply unit stays with guns that cannot move, if it has no others to feed.
-        fixed = {u.formation for u in units if u.kind in GUNS and not situation.card(u).speed}
-        fixed -= {u.formation for u in mobile if u.kind in COMBAT}
-        for unit in [u for u in mobile if u.kind == "supply" and u.formation in fixed]:
-            self._support(unit, unit.cell, "feeding the guns")
-            mobile.remove(unit)
-        if mobile:
-            self._move_all(mobile, held=any(unit.held_back for unit in units))
+        if fixed := {u.formation for u in units if u.kind in GUNS and not cards[u.card].speed}:
+            fixed -= {u.formation for u in mobile if u.kind in COMBAT}
+            for unit in [u for u in mobile if u.kind == "supply" and u.formation in fixed]:
+                self._support(unit, unit.cell, "feeding the guns")
+                mobile.remove(unit)
+        if not mobile:
+            return
+        self.units = units
+        self.troops = (
+            [u for u in mobile if u.kind in ASSAULTERS] or [u for u in mobile if u.kind in GUNS] or mobile
+        )
+        others = [u for u in mobile if u.kind not in ASSAULTERS and u not in self.troops]
+        self.trains = {unit.formation: unit for unit in others if unit.kind == "supply"}
+        if resting := self._is_at_rest():
+            for unit in self.troops:
+                self._rest(unit)
+        else:
+            self._move_troops()
+        for unit in others:
+            self._follow(unit, resting=resting)
 
-    def _move_all(self, units: list[Unit], *, held: bool) -> None:
-        situation = self.situation
-        troops = [u for u in units if u.kind in ASSAULTERS] or [u for u in units if u.kind in GUNS] or units
-        self.layout = layout = Layout(situation, self.directive, troops, held=held)
-        self.trains = {u.formation: u for u in units if u.kind == "supply" and u not in troops}
-        posts = layout.posts()
-        to_go = {unit.id: situation.way(unit, posts[unit.id].goal) for unit in troops}
-        self.pace = self._pace(troops, to_go)
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.situation, self.directive, self.troops, held=any(u.held_back for u in self.units))
+
+    def _is_at_rest(self) -> bool:
+        """Whether its troops chose to stay where they are last turn, and nothing has come of it."""
+        situation, directive, time = self.situation, self.directive, self.situation.known.time
+        if (
+            not situation.view.routine
+            or directive.kind in _CAUTION
+            or not (directive.done or not directive.hexes)
+        ):
+            return False
+        if directive.began == time or (time + directive.rank) % _DRESSING_TURNS == 0:
+            return False
+        # A lone guard on its hex could do nothing for a point near by.
+        alone = len(self.units) == 1 and directive.hexes == (situation.grid.hex(self.troops[0].cell),)
+        return not any(
+            u.trail or u.route or u.shaken or (u.at in self.unmanned and not alone) for u in self.troops
+        )
+
+    def _rest(self, unit: Unit) -> None:
+        """Far from the enemy it has nothing to decide."""
+        situation, here = self.situation, unit.cell
+        if (
+            situation.contacts[here].hexes <= _ALERT_HEXES
+            or unit.kind in GUNS
+            or here in situation.bridge_ends
+            or unit.order
+        ):
+            self._lead(unit, Post(here, "", here in situation.held or len(self.units) == 1), resting=True)
+        else:
+            self.ends.setdefault(unit.formation, []).append(here)
+
+    def _move_troops(self) -> None:
+        posts, (codes, lengths) = self.layout.posts(), self.situation.grid.ruler
+        self.pace = self._pace(posts)
         # The foremost choose first, so that those behind can step into their hexes.
-        for unit in sorted(troops, key=lambda unit: (not posts[unit.id].exact, to_go[unit.id])):
-            self._lead(unit, posts[unit.id])
-        everyone = [cell for cells in self.ends.values() for cell in cells]
-        for unit in (unit for unit in units if unit.id not in posts):
-            direct = unit.kind in GUNS and not situation.card(unit).indirect_range
-            hexes, duty = _BEHIND["anti-tank" if direct else unit.kind]
-            cells = self.ends.get(unit.formation) or everyone or [layout.leader.cell]
-            self._support(unit, self._place_behind(unit, cells, hexes + 2 * unit.main), duty)
+        turns = [
+            (not (p := posts[u.id]).exact, lengths[codes[u.cell] - codes[p.goal]], u.id, u)
+            for u in self.troops
+        ]
+        for _, _, key, unit in sorted(turns):
+            self._lead(unit, posts[key])
 
-    def _pace(self, troops: list[Unit], to_go: dict[str, float]) -> float:
+    def _follow(self, unit: Unit, *, resting: bool) -> None:
+        situation = self.situation
+        direct = unit.kind in GUNS and not situation.cards[unit.card].indirect_range
+        hexes, duty = _BEHIND["anti-tank" if direct else unit.kind]
+        if not self.directive.hexes or (resting and not unit.trail and not unit.route):
+            self._support(unit, unit.cell, duty)
+        else:
+            self._support(unit, self._place_behind(unit, hexes + 2 * unit.main), duty)
+
+    def _pace(self, posts: dict[str, Post]) -> float:
         """How near to its post a unit may come this turn, so that they arrive together."""
-        if self.directive.kind not in ("attack", "advance") or self.directive.press == "all_out":
+        situation, troops = self.situation, self.troops
+        if self.directive.kind not in _CAUTION or self.directive.press == "all_out" or len(troops) < 2:
             return 0
-        left = sorted(to_go[u.id] - self._speed(u) for u in troops if math.isfinite(to_go[u.id]))
-        engaged = any(map(self.situation.is_engaged, troops))
-        return left[len(left) // 2] - _LEAD if left and not engaged else 0
-
-    def _do(self, unit: Unit, order: Order | None, cell: int, duty: str) -> None:
-        self.marching.book(unit, cell)
-        _give(self.situation, self.tasks, unit, order, duty)
+        if any(map(situation.is_engaged, troops)):
+            return 0
+        left = sorted(
+            filter(math.isfinite, [situation.way(u, posts[u.id].goal) - self._speed(u) for u in troops])
+        )
+        return left[len(left) // 2] - _LEAD if left else 0
 
     def _go(self, unit: Unit, cell: int, duty: str) -> None:
-        move = Order(unit.id, "move", to=self.situation.grid.hex(cell))
-        self._do(unit, self._stand(unit) if cell == unit.at else move, cell, duty)
+        if cell == unit.at:
+            _give(self.situation, self.tasks, unit, self._stand(unit), duty)
+        else:
+            self.marching.book(unit, cell)
+            _give(
+                self.situation,
+                self.tasks,
+                unit,
+                Order(unit.id, "move", to=self.situation.grid.hex(cell)),
+                duty,
+            )
 
-    def _lead(self, unit: Unit, post: Post) -> None:
+    def _lead(self, unit: Unit, post: Post, *, resting: bool = False) -> None:
         situation, here = self.situation, unit.cell
+        hexes = situation.contacts[here].hexes
         if here in situation.bridge_ends and situation.can_demolish(unit):
-            self._do(unit, Order(unit.id, "defend"), here, "demolishing the crossing")
-        elif post.exact and here == post.goal and situation.can_mend(unit):
+            _give(situation, self.tasks, unit, Order(unit.id, "defend"), "demolishing the crossing")
+        elif (
+            here in situation.own_bridge_ends
+            and post.exact
+            and here == post.goal
+            and situation.can_mend(unit)
+        ):
             self._go(unit, here, "mending the crossing")
-        elif self._is_saved(unit, post):
-            near = situation.contacts[here].hexes <= _OUT_OF_SIGHT
-            self._go(unit, self.marching.retire(unit) if near else here, "worn, and kept out of the fight")
+        elif unit.kind == "tank" and hexes <= _ALERT_HEXES and self._is_saved(unit, post):
+            cell = self.marching.retire(unit) if hexes <= _OUT_OF_SIGHT else here
+            self._go(unit, cell, "worn, and kept out of the fight")
             return
-        elif self._gives_ground(unit, post) and (cell := self.marching.retire(unit)) != here:
+        elif (
+            hexes <= _ALERT_HEXES
+            and self._gives_ground(unit, post)
+            and (cell := self.marching.retire(unit)) != here
+        ):
             self._go(unit, cell, "giving ground")
             return
         else:
-            here, least = self._close_in(unit, post) or (
-                self._march(unit, post),
-                self._worth_stopping(unit, post),
-            )
-            if order := self._fight(unit, self._worth_standing(unit) if here == unit.at else least):
+            least = None
+            if not resting:
+                here, least = self._close_in(unit, post) or (self._march(unit, post), None)
+                least = None if here == unit.at else least or self._worth_stopping(unit, post)
+            if order := self._fight(unit, least):
                 rearguard = self.directive.kind == "withdraw" and here != unit.at
                 here = unit.cell
-                self._do(unit, order, here, "rearguard" if rearguard else post.duty)
+                _give(situation, self.tasks, unit, order, "rearguard" if rearguard else post.duty)
             else:
                 self._go(unit, here, post.duty)
         self.ends.setdefault(unit.formation, []).append(here)
 
+    @cached_property
+    def _is_opposed(self) -> bool:
+        return self.situation.menace_near(self.layout.goal, 3) > 0
+
     def _close_in(self, unit: Unit, post: Post) -> tuple[int, float] | None:
         """In an attack, near the enemy: where to go, and what a shot must be worth to stay for it."""
-        situation, speed = self.situation, self._speed(unit)
+        situation = self.situation
         if self.directive.kind not in _CAUTION or unit.advance or (unit.creeps and unit.hidden):
             return None
+        speed, contact = situation.cards[unit.card].speed, situation.contacts[unit.cell]
+        if not situation.hostile or contact.hexes > speed + 3:
+            return None
         # Against a defended objective the places in the line give way to wherever the fire is best.
-        converges = not post.exact and situation.menace_near(self.layout.goal, 3)
-        goal = situation.nearest_open(unit, self.layout.goal if converges else post.goal)
-        away, leaving = situation.distance(unit.cell, goal), goal in situation.exits[situation.side]
-        dash = post.exact and (leaving or (not situation.is_defended(goal) and away <= speed))
-        dash = dash or (
-            post.exact
-            and away <= 3 * speed
-            and self.directive.purpose == "raid"
-            and not situation.menace_near(goal, 3)
+        goal, _, to_go = situation.way_to(
+            unit, self.layout.goal if self._is_opposed and not post.exact else post.goal
         )
-        arrived = away <= 1 and not situation.menace_near(goal, 3)
-        if dash or arrived or not situation.hostile or situation.contacts[unit.cell].hexes > speed + 3:
+        away = situation.distance(unit.cell, goal)
+        if post.exact and (
+            goal in situation.exits[situation.side] or (away <= speed and not situation.is_defended(goal))
+        ):
+            return None
+        raiding = post.exact and away <= 3 * speed and self.directive.purpose == "raid"
+        if (raiding or away <= 1) and not situation.menace_near(goal, 3):
             return None
         caution = _CAUTION[self.directive.kind] * max(_PRESS[self.directive.press], 0.05)
         caution *= 1 + 2 * situation.is_spent(unit)
-        if situation.contacts[unit.cell].odds < _FAIR_ODDS and self.directive.press != "all_out":
+        if contact.odds < _FAIR_ODDS and self.directive.press != "all_out":
             caution *= _OUTNUMBERED
             if self._is_barred(unit, goal):
                 return unit.cell, self._worth_standing(unit)
-        to_go = situation.costs_toward(unit, goal, unit.cell)
         cell, gain = self.closing.best(unit, speed, to_go, caution, self._tether(unit, goal))
         return cell, max(gain * _WORTH_MOVING, self._worth_standing(unit))
 
@@ -213,31 +300,32 @@ class _Formation:
     def _is_saved(self, unit: Unit, post: Post) -> bool:
         """Whether it is so worn that it would soon give the enemy the points for its loss."""
         situation = self.situation
-        scores = unit.kind == "tank" and situation.side_params[situation.enemy].tank_points > 0
-        worn = unit.strength <= _WORN * situation.card(unit).strength > 1
-        near = situation.contacts[unit.cell].hexes <= _ALERT_HEXES
-        return scores and worn and near and self.directive.press != "all_out" and not post.exact
+        worn = unit.strength <= _WORN * situation.cards[unit.card].strength > 1
+        if not worn or post.exact or self.directive.press == "all_out":
+            return False
+        return situation.side_params[situation.enemy].tank_points > 0
 
     def _gives_ground(self, unit: Unit, post: Post) -> bool:
         situation, directive = self.situation, self.directive
-        if directive.press == "all_out" or not self._in_danger(unit):
-            return False
-        if directive.kind == "withdraw" and situation.distance(unit.cell, post.goal) > 1:
-            return False
-        if unit.kind not in COMBAT:
-            return True
         yields = directive.kind in ("screen", "reserve") or directive.press == "cautious"
-        if yields and situation.contacts[unit.cell].odds < 1 and not unit.hidden:
-            return not (unit.entrenched or unit.at in situation.held)
-        return situation.is_spent(unit) and not (post.exact or unit.entrenched or unit.at in situation.held)
+        if unit.kind not in COMBAT:
+            willing = True
+        elif unit.entrenched or unit.at in situation.held:
+            return False
+        else:
+            outnumbered = yields and not unit.hidden and situation.contacts[unit.cell].odds < 1
+            willing = outnumbered or (not post.exact and situation.is_spent(unit))
+        if not willing or directive.press == "all_out" or not self._in_danger(unit):
+            return False
+        return directive.kind != "withdraw" or situation.distance(unit.cell, post.goal) <= 1
 
     def _in_danger(self, unit: Unit) -> bool:
         hexes = self.situation.contacts[unit.cell].hexes
         if unit.hidden:
             return unit.main and hexes <= 2
-        if hexes <= 4 and self.situation.menace_near(unit.cell, 2 + 2 * unit.main):
+        if hexes <= _ALERT_HEXES and unit.at in self.situation.danger(unit):
             return True
-        return hexes <= _ALERT_HEXES and unit.at in self.situation.danger(unit)
+        return hexes <= 2 + 2 * unit.main and self.situation.menace_near(unit.cell, 2 + 2 * unit.main) > 0
 
     def _worth_stopping(self, unit: Unit, post: Post) -> float:
         situation = self.situation
@@ -250,27 +338,31 @@ class _Formation:
             return math.inf if away <= situation.card(unit).speed else _WORTH_HALTING
         return _WORTH_SHOWING if unit.hidden else _WORTH_FIRING
 
-    def _fight(self, unit: Unit, least: float) -> Order | None:
-        rooted = unit.held_back or unit.entrenched or unit.at in self.situation.held
-        return self.gunnery.order(
-            unit, least, assaults=self.directive.kind in ("attack", "advance") and not rooted
-        )
+    def _fight(self, unit: Unit, least: float | None = None) -> Order | None:
+        """With no `least` it would stay where it is in any case."""
+        situation = self.situation
+        if unit.kind not in GUNS and situation.contacts[unit.cell].hexes > situation.reaches[unit.card]:
+            return None
+        rooted = unit.held_back or unit.entrenched or unit.at in situation.held
+        least = self._worth_standing(unit) if least is None else least
+        return self.gunnery.order(unit, least, assaults=self.directive.kind in _CAUTION and not rooted)
 
     def _speed(self, unit: Unit) -> int:
         """A unit that can creep does so while there is time."""
-        situation = self.situation
-        speed, slow = situation.card(unit).speed, situation.params.creep_speed
+        situation, speed = self.situation, self.situation.cards[unit.card].speed
+        if not (unit.creeps and unit.hidden) or self.directive.press == "all_out":
+            return speed
+        slow = situation.params.creep_speed
         in_time = situation.distance(unit.cell, self.layout.goal) < slow * situation.turns_left
-        creeps = unit.creeps and unit.hidden and in_time and self.directive.press != "all_out"
-        return min(speed, slow) if creeps else speed
+        return min(speed, slow) if in_time else speed
 
     def _march(self, unit: Unit, post: Post) -> int:
         situation, here, contact = self.situation, unit.cell, self.situation.contacts[unit.cell]
-        goal = situation.nearest_open(unit, post.goal)
-        hexes, sheltered = (
-            situation.distance(here, goal),
-            unit.entrenched or (unit.hidden and not unit.creeps),
-        )
+        if post.goal == here and (post.exact or contact.hexes <= 3):
+            return here
+        way = situation.way_to(unit, post.goal)
+        goal, hexes = way.goal, situation.distance(here, way.goal)
+        sheltered = unit.entrenched or (unit.hidden and not unit.creeps)
         if not post.exact and self.layout.is_last_leg and goal not in situation.menace:
             if sheltered and hexes <= (2 if unit.entrenched else 1):
                 return here
@@ -289,13 +381,14 @@ class _Formation:
         )
         if not bold and sheltered and contact.hexes <= _ALERT_HEXES:
             return here
-        close = (
-            dash and goal in (*situation.wanted, *situation.held) and hexes <= situation.card(unit).speed + 1
-        )
-        path = self.marching.path(unit, goal, self._speed(unit))
+        on_point = goal in situation.wanted or goal in situation.held
+        close = dash and on_point and hexes <= situation.cards[unit.card].speed + 1
+        path = self.marching.path(unit, way, self._speed(unit))
         if not (close or unit.advance):
-            tether, to_go = self._tether(unit, goal), situation.costs_toward(unit, goal, here)
-            while path and ((tether and path[-1] not in tether) or to_go[path[-1]] < self.pace):
+            tether = self._tether(unit, goal)
+            while path and (
+                (tether and path[-1] not in tether) or (self.pace > 0 and way.to_go[path[-1]] < self.pace)
+            ):
                 path.pop()
         passing = dash or self.directive.kind == "withdraw"
         return self.marching.advance(unit, path, goal if post.exact else None, bold=bold, halts=not passing)
@@ -305,21 +398,25 @@ class _Formation:
         situation, train = self.situation, self.trains.get(unit.formation)
         if train is None or unit.supply != "full" or situation.fixed_sources[situation.side]:
             return None
-        speed = situation.card(train).speed
+        speed = situation.cards[train.card].speed
         late = situation.turns_left * speed < situation.distance(unit.cell, goal) + 6
         if late or self.directive.press == "all_out" or self.directive.kind == "withdraw":
             return None
         return situation.within[train.cell, situation.params.supply_radius + speed - 1]
 
-    def _place_behind(self, unit: Unit, cells: list[int], hexes: float) -> int:
-        situation, layout = self.situation, self.layout
-        if not self.directive.hexes:
-            return unit.cell
-        if self.directive.kind == "withdraw":
-            cells = layout.line
-        among = cells[situation.middle(cells)]
+    def _place_behind(self, unit: Unit, hexes: float) -> int:
+        situation = self.situation
+        if unit.formation not in self._rears:
+            cells = self.ends.get(unit.formation) or [cell for cells in self.ends.values() for cell in cells]
+            cells = (
+                self.layout.line if self.directive.kind == "withdraw" else cells or [self.layout.leader.cell]
+            )
+            self._rears[unit.formation] = cells[situation.middle(cells)], *self.layout.rear(cells)
+        among, middle, back = self._rears[unit.formation]
         for depth in (hexes, hexes - 1, 1):
-            if situation.is_close(unit, cell := layout.behind(cells, max(depth, 0)), among):
+            if situation.is_close(
+                unit, cell := cell_at(situation.grid, middle + back * max(depth, 0)), among
+            ):
                 return cell
         return among
 
@@ -331,32 +428,43 @@ class _Formation:
         if frail and not posted and self._in_danger(unit) and (cell := self.marching.retire(unit)) != here:
             self._go(unit, cell, duty)
             return
-        hexes = situation.distance(here, goal)
+        hexes = 0 if here == goal else situation.distance(here, goal)
         leaving = self.directive.kind == "withdraw" and hexes > 2
-        settled = posted or (unit.hidden and not unit.creeps)
-        if hexes > (3 if settled else unit.kind != "supply"):
+        if hexes > (3 if posted or (unit.hidden and not unit.creeps) else self._feeds_all(unit)):
             danger = set() if leaving else situation.danger(unit)
-            for cell in self.marching.path(unit, situation.nearest_open(unit, goal), self._speed(unit)):
+            for cell in self.marching.path(unit, situation.way_to(unit, goal), self._speed(unit)):
                 if cell in danger or cell in situation.exits[situation.side]:
                     break
                 here = cell
-        least = max(self._worth_standing(unit), _WORTH_FIRING * (here != unit.at))
+        least = None if here == unit.at else max(self._worth_standing(unit), _WORTH_FIRING)
         if not leaving and (order := self._fight(unit, least)):
-            self._do(unit, order, unit.cell, duty)
+            _give(situation, self.tasks, unit, order, duty)
         else:
             self._go(unit, here, duty)
 
+    def _feeds_all(self, unit: Unit) -> bool:
+        """False for a supply unit that would leave troops unfed by staying a hex short of its place."""
+        if unit.kind != "supply":
+            return True
+        zone = self.situation.within[unit.cell, max(0, self.situation.params.supply_radius - 1)]
+        return zone.issuperset(self.ends.get(unit.formation, ()))
+
     def _stand(self, unit: Unit) -> Order | None:
         """It faces the enemy, from hiding if it can."""
-        situation, contact = self.situation, self.situation.contacts[unit.cell]
+        situation, here = self.situation, unit.cell
+        covered = not unit.hidden and (unit.entrenched or situation.has_cover(here))
+        hides = covered and unit.kind in ARMED and not situation.is_watched(unit)
+        if not hides and unit.kind not in COMBAT:
+            return None
+        contact = situation.contacts[here]
         toward = contact.at if contact.hexes <= _ALERT_HEXES else None
         if toward is None and self.directive.line and unit.kind in COMBAT and not unit.hidden:
-            ahead = point(situation.grid, unit.cell) + 3 * situation.threat_from(unit.cell)
-            toward = cell_at(situation.grid, ahead)
-        facing = {} if toward in (None, unit.at) else {"toward": situation.grid.hex(toward or 0)}
-        covered = unit.entrenched or situation.has_cover(unit.cell)
-        if covered and not unit.hidden and unit.kind in ARMED and not situation.is_watched(unit):
-            return Order(unit.id, "ambush", **facing)
-        if facing and unit.kind in COMBAT and not situation.in_sector(unit, toward or 0):
-            return Order(unit.id, "defend", **facing)
+            threat = situation.threat_from(
+                situation.grid.cell(self.directive.line[len(self.directive.line) // 2])
+            )
+            toward = cell_at(situation.grid, point(situation.grid, here) + 3 * threat)
+        if toward is None or toward == here:
+            return Order(unit.id, "ambush") if hides else None
+        if hides or not situation.in_sector(unit, toward):
+            return Order(unit.id, "ambush" if hides else "defend", toward=situation.grid.hex(toward))
         return None

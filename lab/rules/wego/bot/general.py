@@ -1,10 +1,11 @@
 """The general: he gives directives, each with its reason, and only when something has changed."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from lab.rulekit import Order, View
-from lab.rules.wego.bot.allotment import Allotment
+from lab.rules.wego.bot.allotment import LAST_PUSH_TURNS, Allotment
 from lab.rules.wego.bot.appraisal import Appraisal
 from lab.rules.wego.bot.command import DETACHMENTS, Body, Command
 from lab.rules.wego.bot.deployment import deploy
@@ -15,6 +16,9 @@ _AIR_TURNS, _AIR_HEXES = 3, 4
 _WORTH_BOMBING = 5
 # The strength from which a fight counts in full.
 _HOT = 15
+# With more directives in force than this, he reviews them only once in so many turns, and on news.
+_SPAN, _REVIEW_TURNS = 8, 3
+_NEWS = ("objective", "morale", "released", "crossing_destroyed", "deadline")
 
 
 def commander(view: View, *, garrisons: bool = False) -> list[Order]:
@@ -22,25 +26,28 @@ def commander(view: View, *, garrisons: bool = False) -> list[Order]:
 
     With `garrisons` he takes troops from the plan, to hold even a quiet point in strength.
     """
-    if not view.side:
+    if not view.side or not (garrisons or _is_due(view)):
         return []
     appraisal = Appraisal(view)
     placing = list(deploy(appraisal)) if view.setting_up else []
     command = Command(appraisal)
     if plan := list(_plan(command)):
-        return [*placing, *plan, *_review(Command(Appraisal(with_directives(view, plan))), garrisons)]
+        return [*placing, *plan, *_review(Command(Appraisal(appraisal.once_given(plan))), garrisons)]
     return [*placing, *_review(command, garrisons)]
 
 
-def with_directives(view: View, orders: list[Order]) -> View:
-    """The view as it will be once these directives are given."""
-    world = view.imagine()
-    world.give(order for order in orders if order.is_to_formation)
-    known = view.known.copy()
-    known.directives = world.view(view.side).known.directives
-    later = View(view.rules, known, view.side, view.events, view.plans)
-    later.players_formations = view.players_formations
-    return later
+def _is_due(view: View) -> bool:
+    """The turns are counted from the end, so that one review comes as it is time to go all out."""
+    directives = view.known.directives.values()
+    if len(directives) <= _SPAN or (view.rules.length - view.time - LAST_PUSH_TURNS) % _REVIEW_TURNS == 0:
+        return True
+    latest = takewhile(lambda event: event.time == view.time, reversed(view.events))
+    if view.setting_up or any(event.kind in _NEWS for event in latest):
+        return True
+    # A unit that follows no directive is new, strayed, or just handed over to him.
+    his = [u for u in view.pieces if u.side == view.side and u.formation not in view.players_formations]
+    led = {unit.id for units in view.followers().values() for unit in units}
+    return not led.issuperset([unit.id for unit in his])
 
 
 def _review(command: Command, garrisons: bool) -> list[Order]:
@@ -106,12 +113,11 @@ def _direct_aircraft(command: Command, body: Body) -> None:
 
         def heat(cell: int) -> float:
             """Most where the fight is in the balance."""
-            friends = sum(
-                unit.strength for unit in appraisal.fighters if appraisal.distance(unit.cell, cell) <= 5
-            )
+            near = appraisal.within[cell, 5]
+            friends = sum([unit.strength for unit in appraisal.fighters if unit.at in near])
             wanted = cell in appraisal.wanted
             chance = (appraisal.chance_to_take if wanted else appraisal.chance_to_keep)(friends, cell)
-            return round(chance * (1 - chance) * min(friends, appraisal.threat[cell], _HOT) + wanted / 10, 6)
+            return round(chance * (1 - chance) * min(friends, appraisal.threat(cell), _HOT) + wanted / 10, 6)
 
         middle = grid.cols // 2 * grid.rows + grid.rows // 2
         cell = max(points or sorted(appraisal.menace) or [middle], key=heat)

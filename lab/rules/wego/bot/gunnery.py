@@ -1,7 +1,12 @@
 """What each unit's fire is worth, allowing for the fire that others have already been given."""
 
+import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from lab.rulekit import Order
 from lab.rules.wego.bot.situation import Situation
@@ -11,6 +16,7 @@ from lab.rules.wego.staff import (
     COMBAT,
     GUNS,
     TWO_DICE,
+    Floats,
     Unit,
     expected_loss,
 )
@@ -18,6 +24,7 @@ from lab.rules.wego.staff import (
 # Values are in strength destroyed. These are the worth of a point, and of putting a unit to flight.
 POINT, _ROUT = 1.2, 2.0
 _WORKED_OUT = 3
+_DIRECT = ("fire", "suppress")
 # Armour has less defence than other troops, and its loss may score.
 _TANK_WORTH = 2
 # How much more a loss counts on a victory point that is to be taken.
@@ -28,23 +35,30 @@ _UNARMED = 0.35
 _WORTH_A_SHELL = 0.8
 
 
-class Attack(NamedTuple):
-    value: float
-    order: str
-    cell: int
-    target: str
-    loss: float
-    # The chance that it makes the target test its fortitude.
-    test: float
-
-
-class _Target(NamedTuple):
+@dataclass(slots=True)
+class _Target:
     unit: Unit
     defence: int
     # Its defence if it is firing or moving, which nobody can know beforehand.
     exposed: int
     worth: float
     rout: float
+    # After the fire ordered so far: the most that it can still lose, and the chance that it owes no test.
+    left: float
+    untested: float = 1
+
+
+# An order and its hex, whom the rules would choose there, the loss to expect, and the chance of a test.
+_Throw: TypeAlias = tuple[str, int, _Target, float, float]
+
+
+class Attack(NamedTuple):
+    value: float
+    order: str
+    cell: int
+    target: _Target
+    loss: float
+    test: float
 
 
 class Gunnery:
@@ -52,20 +66,20 @@ class Gunnery:
         self._situation = situation
         kinds = [unit.kind in ARMOURED for unit in situation.fighters]
         self._armoured = sum(kinds) / max(1, len(kinds))
-        self._targets = {cell: [self._size_up(u) for u in stack] for cell, stack in situation.hostile.items()}
+        self._targets = {at: list(map(self._size_up, stack)) for at, stack in situation.hostile.items()}
         self._appeal = {
             cell: max(
-                (t.worth + t.rout) / (1 + t.defence + t.exposed + (t.unit.kind in ARMOURED)) for t in targets
+                [
+                    (t.worth + t.rout) / (1 + t.defence + t.exposed + (t.unit.kind in ARMOURED))
+                    for t in targets
+                ]
             )
             for cell, targets in self._targets.items()
         }
-        self._prospects: dict[tuple[str, int], float] = {}
-        self._dealt: dict[str, float] = {}
-        self._untested: dict[str, float] = {}
-        self._throws: dict[tuple[object, ...], tuple[_Target, float, float] | None] = {}
+        self._throws: dict[tuple[object, ...], list[_Throw]] = {}
 
     def _size_up(self, unit: Unit) -> _Target:
-        situation, params, card = self._situation, self._situation.params, self._situation.card(unit)
+        situation, params, card = self._situation, self._situation.params, self._situation.cards[unit.card]
         prizes = {"tank": params.tank_points, "long_range_artillery": params.long_range_points}
         points = params.task_points if unit.main else prizes.get(unit.kind, params.unit_points)
         # What it would do to this side's troops in a turn, for each point of its strength.
@@ -79,106 +93,108 @@ class Gunnery:
         rout *= (1 + unit.entrenched + (unit.at in self._situation.wanted)) if unit.kind in COMBAT else 0.2
         rout *= max(1, menace * unit.strength / 4)
         defence = situation.defence(unit)
-        return _Target(unit, defence, max(0, defence - params.defend_bonus * unit.defending), worth, rout)
+        exposed = max(0, defence - params.defend_bonus * unit.defending)
+        return _Target(unit, defence, exposed, worth, rout, unit.strength + 0.5)
 
     def order(self, unit: Unit, least: float, *, assaults: bool) -> Order | None:
         """A unit's best attack, if it is worth the `least`. The fire that is ordered later allows for it."""
-        situation = self._situation
-        if (shells := situation.shells_left(unit)) == 0:
-            return None
-        if shells:
+        situation, is_gun = self._situation, unit.kind in GUNS
+        if is_gun and (shells := situation.shells_left(unit)) is not None:
+            if not shells:
+                return None
             least = max(least, _WORTH_A_SHELL * (1 - 2 * shells / max(1, situation.turns_left)))
-        attack = self._best(unit, assaults=assaults and not situation.morale(unit))
+        attack = self._best(unit, self._options(unit, assaults=assaults))
         value = attack.value if attack else 0
-        for cell in situation.bridge_ends if unit.kind in GUNS and not unit.hidden else ():
-            if shot := situation.crossing_shot(unit, cell):
-                gain = situation.params.task_points * shot.expected / situation.params.crossing_strength
-            else:
-                in_range = situation.distance(unit.cell, cell) <= situation.card(unit).indirect_range
-                gain = situation.bombing_chance("shell_crossing") * situation.bombing_gain(cell) * in_range
-            if gain * POINT > max(value, least):
+        for cell in situation.bridge_ends if is_gun and not unit.hidden else ():
+            if self._crossing_gain(unit, cell) * POINT > max(value, least):
                 return Order(unit.id, "shell_crossing", target=situation.grid.hex(cell))
         if attack is None or value < least:
             return None
         self.commit(attack)
         return Order(unit.id, attack.order, target=situation.grid.hex(attack.cell))
 
-    def _best(self, unit: Unit, *, assaults: bool) -> Attack | None:
-        situation, card = self._situation, self._situation.card(unit)
-        options: list[tuple[str, int]] = []
-        if situation.contacts[unit.cell].hexes <= len(card.accuracy):
-            direct = situation.direct_reach(unit) & situation.enemy_cells
-            options += [(order, cell) for cell in direct for order in ("fire", "suppress")]
-            if assaults and unit.kind in ASSAULTERS:
-                steps = situation.steps(unit)[unit.cell]
-                options += [("assault", cell) for cell in direct if cell in steps]
-        if situation.contacts[unit.cell].hexes <= card.indirect_range and unit.kind not in ASSAULTERS:
-            in_range = situation.enemy_cells & situation.within[unit.cell, card.indirect_range]
-            options += [("bombard", cell) for cell in self.likeliest(in_range)]
-        return self.best_of(unit, options)
+    def _crossing_gain(self, gun: Unit, cell: int) -> float:
+        situation, card = self._situation, self._situation.cards[gun.card]
+        hexes = situation.distance(gun.cell, cell)
+        # The other end may be a hex nearer.
+        if hexes <= len(card.accuracy) + 1 and (shot := situation.crossing_shot(gun, cell)):
+            return situation.params.task_points * shot.expected / situation.params.crossing_strength
+        if hexes > card.indirect_range:
+            return 0
+        return situation.bombing_chance("shell_crossing") * situation.bombing_gain(cell)
 
-    def prospect(self, unit: Unit, cell: int) -> float:
-        """What direct fire from a hex would be worth to such a unit, whoever else fires."""
-        if (unit.card, cell) not in self._prospects:
-            situation, card = self._situation, self._situation.card(unit)
-            values = [0.0]
-            for at in situation.enemy_cells & situation.in_view[cell, card.range]:
-                pips = card.accuracy[situation.distance(cell, at) - 1]
-                for target in self._targets[at]:
-                    dice = card.armour if target.unit.kind in ARMOURED else card.soft
-                    dice = round(dice * situation.quality(unit))
-                    loss = expected_loss(dice, pips, target.exposed, target.unit.strength)
-                    values.append(loss * target.worth + target.rout * max(0.7 * loss, 0.4 * bool(dice)))
-            self._prospects[unit.card, cell] = max(values)
-        return self._prospects[unit.card, cell]
+    def _options(self, unit: Unit, *, assaults: bool) -> list[_Throw]:
+        situation, card, here = self._situation, self._situation.cards[unit.card], unit.cell
+        nearest, options = situation.contacts[here].hexes, list[_Throw]()
+        if nearest <= len(card.accuracy):
+            codes, lengths = situation.grid.ruler
+            for cell in situation.in_view[here, len(card.accuracy)] & situation.enemy_cells:
+                hexes = lengths[codes[here] - codes[cell]]
+                options += self._throws_at(unit, _DIRECT, cell, hexes)
+                closes = hexes == 1 and assaults and unit.kind in ASSAULTERS
+                if closes and cell in situation.steps(unit)[here] and not situation.morale(unit):
+                    options += self._throws_at(unit, ("assault",), cell)
+        if nearest <= card.indirect_range and unit.kind not in ASSAULTERS:
+            for cell in self.likeliest(situation.enemy_cells & situation.within[here, card.indirect_range]):
+                options += self._throws_at(unit, ("bombard",), cell)
+        return options
+
+    def prospects(self, unit: Unit) -> Floats:
+        """What its direct fire is worth, whoever else fires, with a row an enemy and a column a range."""
+        card, quality = self._situation.cards[unit.card], self._situation.quality(unit)
+        targets, throws = [t for stack in self._targets.values() for t in stack], (card.soft, card.armour)
+        dice = [round(throws[t.unit.kind in ARMOURED] * quality) for t in targets]
+        losses = np.array(
+            [
+                _losses(n, card.accuracy, t.exposed, t.unit.strength)
+                for n, t in zip(dice, targets, strict=True)
+            ]
+        )
+        worth, rout, fires = np.array(
+            [(t.worth, t.rout, n > 0) for n, t in zip(dice, targets, strict=True)]
+        ).T[..., None]
+        values: Floats = losses * worth + rout * np.maximum(0.7 * losses, 0.4 * fires)
+        return values
 
     def likeliest(self, cells: Iterable[int]) -> list[int]:
         """The few of many hexes that are worth working out: soft, valuable, and not yet fired on."""
         return sorted(sorted(cells), key=self._appeal.__getitem__)[-_WORKED_OUT:]
 
-    def best_of(self, unit: Unit, options: list[tuple[str, int]]) -> Attack | None:
-        best = None
-        for order, cell in options:
-            hexes = self._situation.grid.distance(unit.cell, cell) if order in ("fire", "suppress") else 0
-            key = (order, cell, hexes, unit.card, unit.strength, unit.supply == "none")
-            if key not in self._throws:
-                self._throws[key] = self._throw(unit, order, cell)
-            if throw := self._throws[key]:
-                target, loss, test = throw
-                name = target.unit.id
-                loss = max(0.0, min(loss, target.unit.strength + 0.5 - self._dealt.get(name, 0)))
-                value = loss * target.worth + test * self._untested.get(name, 1) * target.rout
-                if order == "assault":
-                    value += (cell in self._situation.wanted) * loss - self._first_blow(unit, cell)
-                if best is None or (value, order, cell) > best[:3]:
-                    best = Attack(value, order, cell, name, loss, test)
-        return best
+    def attack(self, unit: Unit, order: str, cell: int) -> Attack | None:
+        """One that does not depend on the range, such as an aircraft's."""
+        return self._best(unit, self._throws_at(unit, (order,), cell))
+
+    def _best(self, unit: Unit, options: list[_Throw]) -> Attack | None:
+        best, most = None, -math.inf
+        for order, cell, target, full_loss, test in options:
+            loss = full_loss if full_loss < target.left else max(0.0, target.left)
+            value = loss * target.worth + test * target.untested * target.rout
+            if order == "assault":
+                value += (cell in self._situation.wanted) * loss - self._first_blow(unit, cell)
+            if value > most or (best and value == most and (order, cell) > best[1:3]):
+                best, most = (value, order, cell, target, loss, test), value
+        return best and Attack(*best)
 
     def commit(self, attack: Attack) -> None:
         self._appeal[attack.cell] /= 1 + attack.loss / 2
-        self._dealt[attack.target] = self._dealt.get(attack.target, 0) + attack.loss
-        self._untested[attack.target] = self._untested.get(attack.target, 1) * (1 - attack.test)
+        attack.target.left -= attack.loss
+        attack.target.untested *= 1 - attack.test
 
-    def _throw(self, unit: Unit, order: str, cell: int) -> tuple[_Target, float, float] | None:
-        """Whom the rules would choose in that hex, with the loss to expect and the chance of a test."""
-        accuracy, chosen = self._situation.accuracy(unit, order, cell), None
-        for target in self._targets[cell]:
-            if dice := self._situation.dice(unit, order, target.unit.kind, cell):
-                left, spared = target.unit.strength, order == "suppress"
-                promise = (
-                    not spared or target.rout > 0,
-                    expected_loss(dice, accuracy, 0 if spared else target.defence, left),
-                    -left,
+    def _throws_at(self, unit: Unit, orders: tuple[str, ...], cell: int, hexes: int = 0) -> list[_Throw]:
+        """The `orders` all throw the same dice."""
+        key = orders[0], cell, hexes, unit.card, unit.strength, unit.supply == "none"
+        if (throws := self._throws.get(key)) is None:
+            situation, throws = self._situation, self._throws.setdefault(key, [])
+            able = [
+                (t, dice)
+                for t in self._targets[cell]
+                if (dice := situation.dice(unit, orders[0], t.unit.kind, cell))
+            ]
+            for order in orders if able else ():
+                throws.append(
+                    (order, cell, *_outcome(able, situation.accuracy(unit, order, cell), order == "suppress"))
                 )
-                if chosen is None or promise > chosen[0]:
-                    chosen = (promise, target, dice)
-        if chosen is None:
-            return None
-        (_, loss, _), target, dice = chosen
-        if order == "suppress":
-            return target, 0, expected_loss(dice, accuracy, 0, 1)
-        loss = (loss + expected_loss(dice, accuracy, target.exposed, target.unit.strength)) / 2
-        return target, loss, min(0.9, 0.7 * loss)
+        return throws
 
     def _first_blow(self, unit: Unit, cell: int) -> float:
         situation, loss = self._situation, 0.0
@@ -189,3 +205,31 @@ class Gunnery:
                     dice, situation.params.assault_accuracy, situation.card(unit).defence, unit.strength
                 )
         return loss * (1.5 if unit.kind in ARMOURED else 1)
+
+
+@lru_cache(maxsize=2000)
+def _losses(dice: int, accuracy: tuple[int, ...], defence: int, most: int) -> tuple[float, ...]:
+    return tuple(expected_loss(dice, pips, defence, most) for pips in accuracy)
+
+
+def _outcome(able: list[tuple[_Target, int]], accuracy: int, spared: bool) -> tuple[_Target, float, float]:
+    """Whom the rules would choose, given the dice against each, with the loss and the chance of a test."""
+    target, dice = able[0]
+    if len(able) > 1:
+        promises = [
+            (
+                not spared or t.rout > 0,
+                expected_loss(n, accuracy, 0 if spared else t.defence, t.unit.strength),
+                -t.unit.strength,
+            )
+            for t, n in able
+        ]
+        target, dice = able[promises.index(max(promises))]
+    if spared:
+        return target, 0, expected_loss(dice, accuracy, 0, 1)
+    left = target.unit.strength
+    loss = (
+        expected_loss(dice, accuracy, target.defence, left)
+        + expected_loss(dice, accuracy, target.exposed, left)
+    ) / 2
+    return target, loss, min(0.9, 0.7 * loss)

@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -44,19 +45,38 @@ class Layout:
         self.is_last_leg = True
         if directive.line:
             cells = (cell for a, b in pairwise([stops[0], *stops]) for cell in grid.line(a, b))
-            self.line = list(dict.fromkeys(c if c in stops else self._on_crest(c, stops) for c in cells))
+            hills, neighbours = situation.hills, grid.neighbours
+            self.line = list(
+                dict.fromkeys(
+                    [
+                        c if c in stops or hills.isdisjoint(neighbours[c]) else self._on_crest(c, stops)
+                        for c in cells
+                    ]
+                )
+            )
             self.goal = self.line[len(self.line) // 2]
-            self.facing = self._toward_enemy()
             if len(self.line) == 1:
                 self.line = self._line_across()
         else:
             stops.insert(0, grid.cell(directive.origin) if directive.origin else self.leader.cell)
             leg = self._leg(stops, held=held)
             self.goal, self.is_last_leg = stops[leg], leg == len(stops) - 1
-            start = point(grid, stops[leg - 1])
-            far = abs(start - point(grid, self.goal)) > _ENEMY_HEXES and directive.kind != "reserve"
-            self.facing = heading(start, point(grid, self.goal)) if far else self._toward_enemy(square=False)
+            self._start = stops[leg - 1]
             self.line = self._line_across()
+
+    @cached_property
+    def facing(self) -> complex:
+        """Along its march or, if that is short, toward the enemy. A drawn line faces him squarely."""
+        grid, directive = self._grid, self._directive
+        if not directive.line:
+            start, goal = point(grid, self._start), point(grid, self.goal)
+            if abs(start - goal) > _ENEMY_HEXES and directive.kind != "reserve":
+                return heading(start, goal)
+        threat = self._situation.threat_from(self.goal)
+        if len(set(directive.line)) < 2:
+            return threat
+        normal = heading(point(grid, self.line[0]), point(grid, self.line[-1])) * 1j
+        return normal if along(threat, normal) >= 0 else -normal
 
     def _on_crest(self, cell: int, drawn: list[int]) -> int:
         """A line that is drawn along a ridge stays on it, though the hexes zigzag."""
@@ -73,22 +93,13 @@ class Layout:
         """The game counts the hexes that the main body has passed. Those who go without it count too."""
         leg, last = min(self._directive.passed + 1, len(stops) - 1), len(stops) - 1
         situation, here = self._situation, self.leader.cell
-        regions = situation.regions(self.leader)
         while leg < last:
             onward = situation.distance(stops[leg], stops[leg + 1])
             beyond = situation.distance(here, stops[leg + 1]) <= onward + 1
-            if regions[stops[leg]] == regions[here] and not (held and beyond):
+            if situation.is_open(self.leader, stops[leg]) and not (held and beyond):
                 break
             leg += 1
         return leg
-
-    def _toward_enemy(self, *, square: bool = True) -> complex:
-        """Of a drawn line, its side that is toward the enemy."""
-        facing = self._situation.threat_from(self.goal)
-        if not square or len(self.line) == 1:
-            return facing
-        normal = heading(point(self._grid, self.line[0]), point(self._grid, self.line[-1])) * 1j
-        return normal if along(facing, normal) >= 0 else -normal
 
     def _line_across(self) -> list[int]:
         """It ends short of any river or cliff that would part it."""
@@ -97,6 +108,8 @@ class Layout:
             3 if self._directive.kind == "reserve" else _WIDEST * len({u.formation for u in self._troops})
         )
         half = min(widest, math.ceil(len(self._troops) / _ABREAST)) // 2
+        if not half:
+            return [self.goal]
         cells = (cell_at(self._grid, middle - self.facing * 1j * step) for step in range(-half, half + 1))
         return [cell for cell in dict.fromkeys(cells) if situation.is_close(self.leader, cell, self.goal)]
 
@@ -118,11 +131,11 @@ class Layout:
         points = {}
         if directive.kind in ("hold", "attack", "advance", "withdraw"):
             ground = self.line if self.is_last_leg else []
-            near = set[int]().union(*(situation.within[cell, _POINT_HEXES] for cell in ground))
-            points = {cell: "on the victory point" for cell in situation.held if cell in near}
+            near = set[int]().union(*[situation.within[cell, _POINT_HEXES] for cell in ground])
+            points = dict.fromkeys(filter(near.__contains__, situation.held), "on the victory point")
             if directive.kind == "attack":
                 near |= situation.within[self.leader.cell, _POINT_HEXES]
-            points |= {cell: "taking the point" for cell in situation.wanted if cell in near}
+            points |= dict.fromkeys(filter(near.__contains__, situation.wanted), "taking the point")
         if self.is_last_leg and len(directive.line) < 2 and directive.kind != "reserve":
             on_bridge = self.goal in situation.bridge_ends
             points.setdefault(self.goal, "at the enemy's crossing" if on_bridge else "in the line")
@@ -132,26 +145,30 @@ class Layout:
             mends = cell in situation.own_bridge_ends and situation.params.crossing_repair > 0
             for_sappers = mends or cell in situation.bridge_ends
             manned = any(not for_sappers or u.kind in SAPPERS for u in others)
-            bids = [
-                (
-                    for_sappers and unit.kind not in SAPPERS,
-                    situation.way(unit, cell) / situation.card(unit).speed
-                    + 2 * (unit.entrenched + situation.is_spent(unit)),
-                    unit.id,
-                )
-                for unit in sorted(self._troops, key=lambda u: situation.distance(u.cell, cell))[:6]
-                if unit.id not in posts and (cell in situation.held or situation.may_take(unit, cell))
-            ]
-            there = [u.id for u in self._troops if u.at == cell and not for_sappers]
-            ranked = list(
-                dict.fromkeys([*there, *(key for _, turns, key in sorted(bids) if turns < math.inf)])
-            )
+            ranked = [u.id for u in self._troops if u.at == cell and not for_sappers]
             # Of two formations on one hex, only one stays.
-            manned = manned and not (there and there[0] < others[0].id)
+            manned = manned and not (ranked and ranked[0] < others[0].id)
             # With the enemy near, one unit is too easily driven off.
             wanted = 1 + (cell in situation.held and situation.menace_near(cell, _ENEMY_HEXES) > 0) - manned
+            if len(ranked) < wanted:
+                ranked += [key for key in self._soonest_at(cell, posts, for_sappers) if key not in ranked]
             posts |= {key: Post(cell, duty, True) for key in ranked[:wanted] if key not in posts}
         return posts
+
+    def _soonest_at(self, cell: int, busy: Container[str], for_sappers: bool) -> list[str]:
+        """Of the nearest few. Those in a trench, and those who are spent, are slower to be sent."""
+        situation, hexes = self._situation, self._situation.hexes_to(cell)
+        bids = [
+            (
+                for_sappers and unit.kind not in SAPPERS,
+                situation.way(unit, cell) / situation.cards[unit.card].speed
+                + 2 * (unit.entrenched + situation.is_spent(unit)),
+                unit.id,
+            )
+            for unit in sorted(self._troops, key=lambda unit: hexes[unit.cell])[:6]
+            if unit.id not in busy and (cell in situation.held or situation.may_take(unit, cell))
+        ]
+        return [key for _, turns, key in sorted(bids) if turns < math.inf]
 
     def _pressed(self) -> list[int]:
         """The known enemies near its ground."""
@@ -162,10 +179,9 @@ class Layout:
     def _reserve(self, free: list[Unit]) -> dict[str, Post]:
         """The rearmost stay behind the middle, until an enemy comes up to the line."""
         situation, grid = self._situation, self._grid
-        in_contact = any(situation.contacts[unit.cell].hexes <= _ENEMY_HEXES for unit in free)
-        if self._directive.press == "all_out" or (in_contact and not self._directive.line):
+        if self._directive.press == "all_out" or len(self._troops) < _RESERVE_SHARE:
             return {}
-        if len(self._troops) < _RESERVE_SHARE:
+        if not self._directive.line and any(map(situation.is_engaged, free)):
             return {}
         loose = [unit for unit in free if not unit.entrenched]
         loose.sort(key=lambda unit: (unit.at in self.line, along(point(grid, unit.cell), self.facing)))
@@ -183,7 +199,9 @@ class Layout:
 
     def _in_line(self, units: list[Unit], taken: dict[str, Post]) -> dict[str, Post]:
         """Those already in place stay, and the rest take the free places in the order in which they stand."""
-        situation, line = self._situation, self.line
+        line = self.line
+        if not units:
+            return {}
         manned = [post.goal for post in taken.values() if post.goal in line and post.exact]
         count = len(units) + len(manned)
         places = [int(len(line) * (i + 0.5) / count) for i in range(count)]
@@ -194,16 +212,17 @@ class Layout:
         end = self._open_end() if fast else 0
         for unit in fast:
             posts[unit.id] = Post(line[places.pop(end)], "on the open flank")
+        codes, lengths = self._grid.ruler
+        waiting = [unit for unit in units if unit.at in line or unit.entrenched or unit.hidden]
         for reach in (0, 1, 2):
-            for unit in units:
-                if unit.id in posts or not (reach or unit.at in line):
-                    continue
+            for unit in (waiting := [unit for unit in waiting if unit.id not in posts]):
                 alone = (
-                    reach == 1 and unit.at in line and all(unit.at != post.goal for post in posts.values())
+                    reach == 1 and unit.at in line and unit.at not in [post.goal for post in posts.values()]
                 )
-                if reach and not (unit.entrenched or unit.hidden or alone):
+                if not ((unit.entrenched or unit.hidden or alone) if reach else unit.at in line):
                     continue
-                hexes, place = min((situation.distance(unit.cell, line[place]), place) for place in places)
+                here = codes[unit.cell]
+                hexes, place = min([(lengths[here - codes[line[place]]], place) for place in places])
                 if hexes <= reach:
                     places.remove(place)
                     posts[unit.id] = Post(unit.cell if alone else line[place], duty)
@@ -214,8 +233,13 @@ class Layout:
         """Each formation keeps a stretch of its own, for its supply."""
         if len(units) < 2:
             return units
-        course = Course([point(self._grid, cell) for cell in self.line])
-        place = {unit.id: course.place_of(point(self._grid, unit.cell)) for unit in units}
+        grid = self._grid
+        # A line that is drawn with bends may turn back on itself.
+        bent = len(self._directive.line) > 2
+        course = Course(
+            [point(grid, cell) for cell in (self.line if bent else (self.line[0], self.line[-1]))]
+        )
+        place = {unit.id: course.place_of(point(grid, unit.cell)) for unit in units}
         by_formation: dict[str, list[float]] = {}
         for unit in units:
             by_formation.setdefault(unit.formation, []).append(place[unit.id])
@@ -226,7 +250,7 @@ class Layout:
         """Those that are faster than the formation's greater part, and not tied to another's supply unit."""
         if self._directive.kind in ("screen", "reserve") or len(self.line) < 3 or not units:
             return []
-        speed = {unit.id: self._situation.card(unit).speed for unit in units}
+        speed = {unit.id: self._situation.cards[unit.card].speed for unit in units}
         usual = sorted(speed.values())[(len(units) - 1) // 2]
         return [unit for unit in units if speed[unit.id] >= 2 * usual and not unit.entrenched]
 
@@ -243,15 +267,15 @@ class Layout:
 
         return max((0, -1), key=room)
 
-    def behind(self, cells: Sequence[int], hexes: float) -> int:
-        """The hex so far behind the middle of some troops: away from the enemy or, on the march, the goal."""
-        middle, grid = centre(self._grid, cells), self._grid
-        here = cell_at(grid, middle)
-        if self._directive.line and min(self._situation.distance(here, c) for c in self.line) <= _ENEMY_HEXES:
+    def rear(self, cells: Sequence[int]) -> tuple[complex, complex]:
+        """The middle of some troops, and a step back: away from the enemy or, on the march, the goal."""
+        situation, grid = self._situation, self._grid
+        here = cell_at(grid, middle := centre(grid, cells))
+        if self._directive.line and not situation.within[here, _ENEMY_HEXES].isdisjoint(self.line):
             facing = self.facing
-        elif self._situation.menace_near(here, 2 * _ENEMY_HEXES) or self._directive.kind == "withdraw":
-            facing = self._situation.threat_from(here)
+        elif self._directive.kind == "withdraw" or situation.menace_near(here, 2 * _ENEMY_HEXES):
+            facing = situation.threat_from(here)
         else:
-            near = self._situation.distance(here, self.goal) <= _ENEMY_HEXES
+            near = situation.distance(here, self.goal) <= _ENEMY_HEXES
             facing = self.facing if near else heading(middle, point(grid, self.goal))
-        return cell_at(grid, middle - facing * hexes)
+        return middle, -facing

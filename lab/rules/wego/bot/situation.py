@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lab.command.lines import heading, point
-from lab.rulekit import Memo, View
-from lab.rules.wego.staff import ARMOURED, COMBAT, Cells, TurnStaff, Unit
+from lab.command.lines import point
+from lab.rulekit import View
+from lab.rules.wego.staff import ARMOURED, ASSAULTERS, COMBAT, Cells, Costs, Floats, TurnStaff, Unit
 
 FAR = 10**4
 # Those who demolish and mend crossings.
@@ -24,6 +24,8 @@ _THREAT_HEXES = 10
 # The turns in which what was assumed at the start goes out of date.
 BRIEFING_TURNS = 12
 _MOST_UNMET = 24
+# Followers, and troops that are this far from their goal, look for no way round so much rough going a hex.
+_FAR_HEXES, _FAIR_GOING = 16, 0.2
 
 
 class Contact(NamedTuple):
@@ -32,6 +34,14 @@ class Contact(NamedTuple):
     at: int | None
     hexes: int
     odds: float
+
+
+class Way(NamedTuple):
+    """A unit's way to a `goal`. If the straight `line` will do, `to_go` counts hexes and not movement."""
+
+    goal: int
+    line: list[int]
+    to_go: Costs
 
 
 def can_fight(unit: Unit) -> bool:
@@ -44,23 +54,25 @@ class Situation(TurnStaff):
         known = self.known
         self.turns_left = self.params.turns - known.time
         self.army = known.ground_units(self.side)
-        self.fighters = list(filter(can_fight, self.army))
+        self.fighters = [unit for unit in self.army if unit.kind in COMBAT and unit.suppressed is None]
         self.hostile = known.stacks(self.enemy)
-        self.markers = [m for m in view.markers if known.time - m.time <= _MEMORY]
+        self.enemy_cells = frozenset(self.hostile)
+        self.every_marker = view.markers
+        self.markers = [m for m in self.every_marker if known.time - m.time <= _MEMORY]
         # The enemy's fighting strength on each hex, seen or remembered.
-        self.menace: dict[int, float] = {}
+        self.menace = self._worth_by_hex(unit for stack in self.hostile.values() for unit in stack)
         for marker in self.markers:
             self.menace[marker.at] = self.menace.get(marker.at, 0) + marker.strength * (marker.kind in COMBAT)
-        for cell, stack in self.hostile.items():
-            self.menace[cell] = self.menace.get(cell, 0) + sum(map(self.worth, stack))
+        self.menace = dict(sorted(self.menace.items()))
         self.menaced, self._foes = frozenset(self.menace), np.array(list(self.menace), dtype=np.intp)
-        self._danger, self._threats = Memo(self._work_out_danger), Memo(self._work_out_threat)
+        self._foes_worth: Floats = np.array(list(self.menace.values()), dtype=float)
+        self._dangers, self._threats = dict[bool, set[int]](), dict[int, complex]()
 
         points = [(cell, self.has_taken(self.side, cell)) for cell in self.objectives[self.side]]
         points += [(cell, not self.has_taken(self.enemy, cell)) for cell in self.objectives[self.enemy]]
-        self.wanted = list(dict.fromkeys(cell for cell, ours in points if not ours))
+        self.wanted = dict.fromkeys(cell for cell, ours in points if not ours).keys()
         # A hex may be an objective of both sides.
-        self.held = list(dict.fromkeys(cell for cell, _ in points if cell not in self.wanted))
+        self.held = dict.fromkeys(cell for cell, _ in points if cell not in self.wanted).keys()
         scores = not known.scores[self.side].crossing and self.params.task_points
         self.bridge_ends = self.crossing_ends(self.enemy) if scores else []
         self.own_bridge_ends = self.crossing_ends(self.side)
@@ -73,37 +85,48 @@ class Situation(TurnStaff):
 
     @cached_property
     def stacks(self) -> dict[int, list[Unit]]:
-        return self.known.stacks(self.side)
+        stacks: dict[int, list[Unit]] = {}
+        for unit in self.army:
+            stacks.setdefault(unit.cell, []).append(unit)
+        return stacks
 
     @cached_property
     def _friends(self) -> dict[int, float]:
-        """Its own fighting strength on each hex."""
-        friends: dict[int, float] = {}
-        for unit in self.army:
-            friends[unit.cell] = friends.get(unit.cell, 0) + self.worth(unit)
-        return friends
+        return self._worth_by_hex(self.army)
+
+    def _worth_by_hex(self, units: Iterable[Unit]) -> dict[int, float]:
+        totals: dict[int, float] = {}
+        for unit in units:
+            totals[unit.cell] = totals.get(unit.cell, 0) + self.worth(unit)
+        return totals
+
+    @cached_property
+    def reaches(self) -> dict[str, int]:
+        """By card, the longest range of its fire."""
+        return {name: max(len(card.accuracy), card.indirect_range) for name, card in self.cards.items()}
 
     @cached_property
     def fighter_cells(self) -> Cells:
         return np.array([unit.cell for unit in self.fighters], dtype=np.intp)
 
     def is_engaged(self, unit: Unit) -> bool:
-        return not self.menaced.isdisjoint(self.within[unit.cell, _ENGAGED_HEXES])
+        return self.contacts[unit.cell].hexes <= _ENGAGED_HEXES
 
     @cached_property
     def contacts(self) -> dict[int, Contact]:
-        friends = self._friends
-        own, foes = list(friends), sorted(self.menace)
-        if not own or not foes:
-            return dict.fromkeys(own, Contact(None, FAR, FAR))
+        """For each hex that its own units stand on."""
+        friends, foes = self._friends, self._foes
+        if not friends or not len(foes):
+            return dict.fromkeys(friends, Contact(None, FAR, FAR))
+        own = np.array(list(friends), dtype=np.intp)
         apart = self.distances(own, foes)
         nearest = apart.argmin(axis=1)
         # Enemies are counted round the nearest of them, so that the odds are known before it is too late.
-        massed = (self.distances(foes, foes) < _ENEMIES_HEXES - 1) @ np.array([self.menace[c] for c in foes])
+        massed = (self.distances(foes, foes) < _ENEMIES_HEXES - 1) @ self._foes_worth
         help_near = (self.distances(own, own) <= _FRIENDS_HEXES) @ np.array(list(friends.values()))
         odds = help_near / np.maximum(massed[nearest] + self.unmet(), 1)
-        rows = zip(own, nearest.tolist(), apart.min(axis=1).tolist(), odds.tolist(), strict=True)
-        return {cell: Contact(foes[i], hexes, ratio) for cell, i, hexes, ratio in rows}
+        contacts = map(Contact, foes[nearest].tolist(), apart.min(axis=1).tolist(), odds.tolist())
+        return dict(zip(friends, contacts, strict=True))
 
     def unmet(self) -> float:
         """Early on, with fog and no briefing, the rest of an equal army may be close behind those seen."""
@@ -125,16 +148,20 @@ class Situation(TurnStaff):
 
     def threat_from(self, cell: int) -> complex:
         """The direction of the enemies known near a hex, or else of those expected, or of his edge."""
+        if cell not in self._threats:
+            self._threats[cell] = self._work_out_threat(cell)
         return self._threats[cell]
 
     def _work_out_threat(self, cell: int) -> complex:
-        near = self._foes[self.distances([cell], self._foes)[0] <= _THREAT_HEXES]
-        known = {at: self.menace[at] for at in near.tolist()}
-        known = known or {self.grid.cell(e.at): float(e.count) for e in self.setting.estimates if e.at}
-        here, pull = point(self.grid, cell), 0j
-        for at, worth in sorted((known or self.menace).items()):
-            pull += heading(here, point(self.grid, at)) * (worth + 1) / (1 + self.distance(at, cell)) ** 2
-        return heading(0, pull) if pull else complex(_TOWARD[self.setting.sides[self.enemy].edge])
+        cells, worth, hexes = self._foes, self._foes_worth, self.distances([cell], self._foes)[0]
+        if (near := hexes <= _THREAT_HEXES).any():
+            cells, worth, hexes = cells[near], worth[near], hexes[near]
+        elif expected := {self.grid.cell(e.at): e.count for e in self.setting.estimates if e.at}:
+            cells, worth = np.array(list(expected)), np.array(list(expected.values()))
+            hexes = self.distances([cell], cells)[0]
+        steps = self.grid.points[cells] - point(self.grid, cell)
+        pull = complex((steps / np.maximum(abs(steps), 1)) @ ((worth + 1) / (1 + hexes) ** 2))
+        return pull / abs(pull) if abs(pull) > 1e-9 else complex(_TOWARD[self.setting.sides[self.enemy].edge])
 
     def bombing_gain(self, end: int) -> float:
         """The points to expect of a hit on the enemy's crossing. Damage that can be mended seldom adds up."""
@@ -147,40 +174,65 @@ class Situation(TurnStaff):
 
     def is_spent(self, unit: Unit) -> bool:
         """Half gone. One that began so small has nothing to save itself for."""
-        return 2 * unit.strength <= self.card(unit).strength > 2
+        return 2 * unit.strength <= self.cards[unit.card].strength > 2
 
     def middle(self, cells: Sequence[int]) -> int:
         """The index of the hex that is nearest to their centre."""
-        points = [point(self.grid, cell) for cell in cells]
-        mean = sum(points) / len(points)
-        gaps = [abs(each - mean) for each in points]
-        # Rounding is slow, and matters only among the nearest.
-        close = min(gaps) + 1e-5
-        return min((round(gap, 6), i) for i, gap in enumerate(gaps) if gap < close)[1]
+        if len(cells) < 3:
+            return 0
+        # In columns and half rows, so that all is whole and ties are exact.
+        rows, count = self.grid.rows, len(cells)
+        cols = [cell // rows for cell in cells]
+        halves = [2 * (cell % rows) + cell // rows % 2 for cell in cells]
+        east, south = sum(cols), sum(halves)
+        gaps = [
+            3 * (count * x - east) ** 2 + (count * y - south) ** 2 for x, y in zip(cols, halves, strict=True)
+        ]
+        return gaps.index(min(gaps))
 
     def middle_unit(self, units: Sequence[Unit]) -> Unit:
         return units[self.middle([unit.cell for unit in units])]
 
+    def fair_line(self, unit: Unit, start: int, goal: int) -> tuple[float, list[int]] | None:
+        """The straight way and its cost, if no other could be much better."""
+        cost, line = straight = self.straight(unit, start, goal)
+        is_easy = unit.kind not in ASSAULTERS or len(line) > _FAR_HEXES
+        return straight if cost <= len(line) + is_easy * (_FAIR_GOING * len(line) + 1) else None
+
     def way(self, unit: Unit, goal: int) -> float:
-        """The movement that a unit needs to reach a hex. Infinite if it cannot."""
-        return 0 if unit.at == goal else self.costs_toward(unit, goal, unit.cell)[unit.cell]
+        """About the movement that a unit needs to reach a hex. Infinite if it cannot."""
+        if unit.at == goal:
+            return 0
+        fair = self.fair_line(unit, unit.cell, goal)
+        return fair[0] if fair else self.costs_toward(unit, goal, unit.cell)[unit.cell]
+
+    def way_to(self, unit: Unit, goal: int) -> Way:
+        """To a hex or, if the unit cannot get there, as near as it can."""
+        if fair := self.fair_line(unit, unit.cell, goal):
+            return Way(goal, fair[1], self.hexes_to(goal))
+        goal = self.nearest_open(unit, goal)
+        return Way(goal, [], self.costs_toward(unit, goal, unit.cell))
 
     def nearest_open(self, unit: Unit, goal: int) -> int:
         """The goal or, if the unit has no way there, the nearest hex to which it has one."""
-        regions = self.regions(unit)
-        if regions[goal] == regions[unit.cell]:
+        if self.is_open(unit, goal):
             return goal
+        regions = self.regions(unit)
         cells = np.flatnonzero(regions == regions[unit.cell])
         return int(cells[self.grid.distances(goal, cells).argmin()])
 
     def danger(self, unit: Unit) -> set[int]:
         """Where the enemies in sight that can harm such a unit have it in reach."""
-        return self._danger[unit.kind in ARMOURED]
+        if (armoured := unit.kind in ARMOURED) not in self._dangers:
+            self._dangers[armoured] = self._work_out_danger(armoured)
+        return self._dangers[armoured]
 
     def _work_out_danger(self, armoured: bool) -> set[int]:
-        enemies = (u for stack in self.hostile.values() for u in stack if u.suppressed is None)
-        able = [u for u in enemies if (self.card(u).armour if armoured else self.card(u).soft) > 1]
-        return set[int]().union(*{self.direct_reach(unit) for unit in able})
+        guns = {name: c.range for name, c in self.cards.items() if (c.armour if armoured else c.soft) > 1}
+        able = [
+            u for stack in self.hostile.values() for u in stack if u.suppressed is None and u.card in guns
+        ]
+        return set[int]().union(*{self.in_view[unit.cell, guns[unit.card]] for unit in able})
 
     def expected_aircraft(self) -> int:
         return sum(e.count for e in self.setting.estimates if e.side == self.side and e.kind == "aircraft")
@@ -198,11 +250,15 @@ class Situation(TurnStaff):
         """Where it stands. Each point of shelter counts as a trench does."""
         if unit.kind not in COMBAT or unit.suppressed is not None:
             return 0
-        shelter = max(0, unit.entrenched + self.shelter(unit.side, unit.cell))
-        return unit.strength * self.quality(unit) * (1 + _SHELTER_WORTH * shelter)
+        shelter = (
+            max(0, unit.entrenched + self.shelter(unit.side, unit.cell))
+            if self.has_shelters
+            else unit.entrenched
+        )
+        return unit.strength * (self.quality(unit) if unit.unit_type else 1) * (1 + _SHELTER_WORTH * shelter)
 
     def strength_of(self, units: Iterable[Unit]) -> float:
-        return sum(unit.strength * self.quality(unit) for unit in units if unit.kind in COMBAT)
+        return sum([u.strength * (self.quality(u) if u.unit_type else 1) for u in units if u.kind in COMBAT])
 
     def turns_to_take(self, cell: int) -> int:
         """Those left in the game, or before a point's deadline."""

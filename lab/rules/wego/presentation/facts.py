@@ -76,7 +76,7 @@ def unit_facts(ground: Ground, known: TurnState, unit: Unit | Trench, viewer: st
             supply = _SUPPLY[unit.supply or "none"] if needs_supply(ground, known, unit) else _NO_SUPPLY
             facts += [
                 ("Supply", supply),
-                ("Fortitude", summed(fortitude(ground, known, headquarters(known), unit))[1]),
+                ("Fortitude", summed(fortitude(ground, known, headquarters(ground, known), unit))[1]),
                 ("Defence", summed(defence_of(ground, unit))[1]),
             ]
     states = {

@@ -64,7 +64,7 @@ def overlay(
             shapes += [Area("supplied" if viewer else "reach", full, side), Area("truck zone", trucks, side)]
         return shapes
     if name == "fog":
-        return [Area("fog", ~mask(visible(ground, known, viewer)))] if viewer else []
+        return [Area("fog", ~visible(ground, known, viewer))] if viewer else []
     watchers = [unit for unit in selected if isinstance(unit, Unit) and unit.at is not None]
     return [Area("sight", mask(cell for unit in watchers for cell in sees(ground, unit)))]
 

@@ -121,7 +121,7 @@ def answers(ground: Ground, known: TurnState, unit: Unit, events: Sequence[Event
             Answer(
                 "Why suppressed?",
                 text,
-                [Area("fire zone", ground.grid.mask(danger_zone(ground, known, unit.side)), enemy)],
+                [Area("fire zone", danger_zone(ground, known, unit.side), enemy)],
             )
         )
     return found

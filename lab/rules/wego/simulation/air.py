@@ -10,11 +10,8 @@ from lab.rules.wego.simulation.volley import volley
 
 
 def _flying(state: TurnState, *orders: str) -> list[Unit]:
-    return sorted(
-        u
-        for u in state.units.values()
-        if u.kind == "aircraft" and u.order and (not orders or u.order in orders)
-    )
+    flying = [unit for unit in state.units.values() if unit.kind == "aircraft" and unit.order]
+    return sorted([unit for unit in flying if not orders or unit.order in orders])
 
 
 def fly(ground: Ground, state: TurnState, dice: Dice) -> list[Report]:

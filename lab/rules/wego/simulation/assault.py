@@ -21,7 +21,9 @@ def _assaults(ground: Ground, state: TurnState) -> dict[str, int]:
 
 def assault(ground: Ground, state: TurnState, dice: Dice) -> list[Report]:
     """Defending units throw first, and then all others together. Cleared hexes are entered."""
-    reports = []
+    reports: list[Report] = []
+    if not state.ordered_to("assault"):
+        return reports
     for first in (True, False):
         targets, shots = _assaults(ground, state), []
         stacks, attackers = state.stacks_at(targets.values()), dict[int, list[Unit]]()

@@ -1,6 +1,7 @@
 """K10, K18, K22 and K23: what a unit has from where it stands."""
 
 from operator import attrgetter
+from typing import TypeAlias
 
 from lab.board.hexes import Mask
 from lab.rules.wego.simulation.cards import GUNS
@@ -8,6 +9,7 @@ from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.state import Supply, TurnState, Unit
 
 SHELTERS = {"trench": ("infantry", *GUNS), "tank_trench": ("tank",)}
+Leaders: TypeAlias = list[tuple[Unit, frozenset[int]]]
 _CLAIM = attrgetter("entrenched", "strength")
 
 
@@ -54,33 +56,33 @@ def open_sources(ground: Ground, state: TurnState, side: str, contingent: str = 
 
 
 def update_conditions(ground: Ground, state: TurnState) -> None:
-    disc, on_board = ground.sight.disc, [unit for unit in state.units.values() if unit.at is not None]
-    for side in ground.sides:
-        params, units = ground.side_params[side], [unit for unit in on_board if unit.side == side]
-        depots: dict[str, list[frozenset[int]]] = {}
-        trucks: set[int] = set()
-        for unit in units:
-            if unit.kind == "supply":
-                depots.setdefault(unit.formation, []).append(
-                    disc[unit.cell, ground.params_of(unit).supply_radius]
-                )
-            elif unit.kind == "truck":
+    disc = ground.sight.disc
+    for side, units in state.armies(ground.sides).items():
+        params, fed, trucks = ground.side_params[side], dict[str, frozenset[int]](), set[int]()
+        for unit in [unit for unit in units if unit.kind in ("supply", "truck")]:
+            if unit.kind == "truck":
                 trucks |= disc[unit.cell, params.truck_radius]
-        fed = {name: discs[0].union(*discs[1:]) if discs[1:] else discs[0] for name, discs in depots.items()}
-        fixed = set[int]().union(*(disc[c, params.source_radius] for c in open_sources(ground, state, side)))
-        sheltered, exempt = _sheltered(state, side, units), not state.needs_supply(side)
-        apart = {u.contingent: u for u in units if u.contingent} if ground.own.fed_apart else {}
-        own_zones = {name: source_zone(ground, state, unit) for name, unit in apart.items()}
-        for unit in units:
-            at = unit.at
-            if unit.contingent in own_zones:
-                full = at in own_zones[unit.contingent] or not needs_supply(ground, state, unit)
             else:
-                full = at in fixed or exempt
-            full = full or at in fed.get(unit.formation, ())
-            supply: Supply = "full" if full else "truck" if at in trucks else "none"
+                zone = disc[unit.cell, ground.params_of(unit).supply_radius]
+                fed[unit.formation] = fed[unit.formation] | zone if unit.formation in fed else zone
+        short = {unit.id for unit in units if unit.at not in fed.get(unit.formation, ())}
+        short.difference_update(_fed_by_sources(ground, state, side, units))
+        sheltered = _sheltered(state, side, units)
+        for unit in units:
+            supply: Supply = "full" if unit.id not in short else "truck" if unit.at in trucks else "none"
             if unit.supply != supply or unit.entrenched != (unit.id in sheltered):
-                state.change(unit.id, supply=supply, entrenched=unit.id in sheltered)
+                state.units[unit.id] = unit.changed({"supply": supply, "entrenched": unit.id in sheltered})
+
+
+def _fed_by_sources(ground: Ground, state: TurnState, side: str, units: list[Unit]) -> list[str]:
+    """Those in the zone of a fixed source, or in no need of supply."""
+    if state.needs_supply(side) and not ground.sources[side] and not ground.own.sources:
+        return []
+    groups = {unit.contingent: unit for unit in units}
+    zones = {
+        name: source_zone(ground, state, u) for name, u in groups.items() if needs_supply(ground, state, u)
+    }
+    return [unit.id for unit in units if unit.contingent not in zones or unit.at in zones[unit.contingent]]
 
 
 def _sheltered(state: TurnState, side: str, units: list[Unit]) -> set[str]:
@@ -91,19 +93,22 @@ def _sheltered(state: TurnState, side: str, units: list[Unit]) -> set[str]:
         stacks[unit.at].append(unit)
     sheltered: set[str] = set()
     for trench in trenches:
-        if able := [
-            u for u in stacks[trench.at] if u.kind in SHELTERS[trench.kind] and u.id not in sheltered
-        ]:
-            sheltered.add((max(able, key=_CLAIM) if able[1:] else able[0]).id)
+        best, kinds = None, SHELTERS[trench.kind]
+        for unit in stacks[trench.at]:
+            if unit.kind in kinds and unit.id not in sheltered and (not best or _CLAIM(unit) > _CLAIM(best)):
+                best = unit
+        if best:
+            sheltered.add(best.id)
     return sheltered
 
 
-def headquarters(state: TurnState) -> list[Unit]:
-    """Those that can steady others."""
-    return [u for u in state.units.values() if u.kind == "hq" and u.at is not None and u.suppressed is None]
+def headquarters(ground: Ground, state: TurnState) -> Leaders:
+    """Those that can steady others, each with the hexes where it does."""
+    able = [u for u in state.units.values() if u.kind == "hq" and u.at is not None and u.suppressed is None]
+    return [(hq, ground.sight.disc[hq.cell, ground.params_of(hq).hq_radius]) for hq in able]
 
 
-def fortitude(ground: Ground, state: TurnState, hqs: list[Unit], unit: Unit) -> list[tuple[str, int]]:
+def fortitude(ground: Ground, state: TurnState, hqs: Leaders, unit: Unit) -> list[tuple[str, int]]:
     """The parts of the number that two dice must not exceed."""
     params = ground.side_params[unit.side]
     parts = [("card", ground.card(unit).fortitude)]
@@ -113,14 +118,8 @@ def fortitude(ground: Ground, state: TurnState, hqs: list[Unit], unit: Unit) -> 
         parts.append(("outside its supply zone (K22)", -params.unsupplied_fortitude))
     if state.stage(unit) == "broken":
         parts.append(("its formation gives way (ours)", -params.give_way_fortitude))
-    disc, group = ground.sight.disc, ground.own.command_group
-    if any(
-        hq.side == unit.side
-        and hq.id != unit.id
-        and unit.at in disc[hq.cell, ground.params_of(hq).hq_radius]
-        and group(hq) == group(unit)
-        for hq in hqs
-    ):
+    group = ground.own.command_group
+    if any(hq.id != unit.id and group(hq) == group(unit) for hq, zone in hqs if unit.at in zone):
         parts.append(("headquarters near", params.hq_bonus))
     if unit.at in ground.forts[unit.side]:
         parts.append(("own fort (ours)", params.fort_fortitude))

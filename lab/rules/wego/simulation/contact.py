@@ -2,12 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from operator import lt
 
-import numpy as np
-
-from lab.board.hexes import Cells
-from lab.engine.sightings import in_sight
 from lab.rules.wego.simulation.cards import COMBAT
 from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.shots import reach_of_all
@@ -26,31 +21,35 @@ class EnemyFire:
 
     def __init__(self, ground: Ground, state: TurnState, side: str) -> None:
         self._ground, self._state, self._side = ground, state, side
+        self._gaps: dict[int, int] = {}
 
     @cached_property
     def _enemies(self) -> list[Unit]:
-        state, side = self._state, self._side
-        able = (u for u in state.units.values() if u.side != side and u.kind in COMBAT)
-        return [u for u in able if u.suppressed is None and in_sight(state.sightings, side, u.id)]
+        seen = filter(None, map(self._state.units.get, self._state.in_sight_of(self._side)))
+        return [unit for unit in seen if unit.kind in COMBAT and unit.suppressed is None]
 
     @cached_property
     def zone(self) -> set[int]:
         return reach_of_all(self._ground, self._enemies)
 
     @cached_property
-    def _cells(self) -> Cells:
-        return np.array([enemy.cell for enemy in self._enemies])
+    def _cells(self) -> set[int]:
+        return {enemy.cell for enemy in self._enemies}
 
-    def _gaps(self, *cells: int) -> list[int]:
-        """From each, the hexes to the nearest enemy."""
-        gaps: list[int] = self._ground.grid.distance_table(cells, self._cells).min(axis=1).tolist()
-        return gaps
+    def _gap(self, cell: int) -> int:
+        """The hexes to the nearest enemy, from one that is under fire or a move away from it."""
+        if cell not in self._gaps:
+            hexes, disc = 0, self._ground.sight.disc
+            while self._cells.isdisjoint(disc[cell, hexes]):
+                hexes += 1
+            self._gaps[cell] = hexes
+        return self._gaps[cell]
 
     def closes_in(self, here: int, cell: int) -> bool:
         """Whether a step ends under fire, and nearer to the nearest enemy."""
-        return cell in self.zone and bool(lt(*self._gaps(cell, here)))
+        return cell in self.zone and self._gap(cell) < self._gap(here)
 
     def draws_away(self, here: int, path: Sequence[int]) -> bool:
         """Whether a move begins under fire, comes no nearer to the enemy, and ends further off."""
-        gaps = self._gaps(here, *path) if here in self.zone else [0]
+        gaps = list(map(self._gap, (here, *path))) if here in self.zone else [0]
         return min(gaps) == gaps[0] < gaps[-1]

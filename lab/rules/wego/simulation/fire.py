@@ -15,12 +15,15 @@ from lab.rules.wego.simulation.volley import TWO_DICE, throw, volley
 from lab.scenario.setting import UMPIRE
 
 
+def enemies_seen(state: TurnState, firer: Unit, there: Iterable[Unit]) -> list[Unit]:
+    return [u for u in there if u.side != firer.side and in_sight(state.sightings, firer.side, u.id)]
+
+
 def shot_at_hex(
     ground: Ground, state: TurnState, mode: FireMode, firer: Unit, cell: int, there: Iterable[Unit]
 ) -> Shot | None:
     """At the best target in sight among those `there`. Guns and aircraft that see none fire blind."""
-    seen = [u for u in there if u.side != firer.side and in_sight(state.sightings, firer.side, u.id)]
-    shot = best_shot(ground, mode, firer, seen)
+    shot = best_shot(ground, mode, firer, enemies_seen(state, firer, there))
     return shot or (None if mode in ("fire", "suppress", "assault") else aim(ground, mode, firer, None, cell))
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lab.base.memo import Memo
-from lab.board.hexes import Cells
+from lab.board.hexes import Cells, Mask
 from lab.engine.dice import Dice
 from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.morale import danger_zone
@@ -17,7 +17,7 @@ class Flight:
 
     def __init__(self, ground: Ground, state: TurnState, dice: Dice, impulse: int) -> None:
         self._ground, self._state, self._dice, self._impulse = ground, state, dice, impulse
-        self._zones: Memo[str, set[int]] = Memo(lambda side: danger_zone(ground, state, side))
+        self._zones: Memo[str, Mask] = Memo(lambda side: danger_zone(ground, state, side))
         # It keeps running from those whom it has only just lost from sight.
         self._threats: Memo[str, Cells] = Memo(
             lambda side: np.array(
@@ -37,7 +37,7 @@ class Flight:
     def step(self, unit: Unit) -> int | None:
         ground, state, here, threats = self._ground, self._state, unit.cell, self._threats[unit.side]
         later_flight = unit.suppressed is not None and state.time > unit.suppressed + 1
-        if not len(threats) or (later_flight and here not in self._zones[unit.side]):
+        if not len(threats) or (later_flight and not self._zones[unit.side][here]):
             return None
         steps = ground.terrain_costs(state, unit).steps[here]
         gap, *gaps = ground.grid.distance_table([here, *steps], threats).min(axis=1).tolist()

@@ -1,10 +1,12 @@
 """K9 and K16: what each side sees, who is found, and what a side therefore knows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from lab.board.hexes import Mask
-from lab.engine.sightings import in_sight, watch
+from lab.engine.sightings import Sighting, in_sight, watch
 from lab.engine.state import Report
 from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.state import Force, TurnState, Unit
@@ -16,36 +18,30 @@ def sees(ground: Ground, unit: Unit) -> frozenset[int]:
     ]
 
 
-def watched(ground: Ground, known: TurnState, unit: Unit) -> bool:
-    """Whether an enemy that its side can see has it in view."""
-    standing = ground.index.of(known).standing
-    return any(
-        other.side != unit.side
-        and in_sight(known.sightings, unit.side, other.id)
-        and unit.at in sees(ground, other)
-        for cell in ground.sight.within[unit.cell, ground.longest_sight]
-        if cell in standing
-        for other in standing[cell].values()
-    )
+def watchers_sight(ground: Ground, known: TurnState, side: str) -> Mask:
+    """What the enemies that a side can see have in view."""
+    return sight_of_all(ground, filter(None, map(known.units.get, known.in_sight_of(side))))
 
 
-def visible(ground: Ground, state: TurnState, side: str) -> set[int]:
+def sight_of_all(ground: Ground, units: Iterable[Unit]) -> Mask:
+    if ground.lookouts:
+        return ground.sight.from_any([(unit.cell, ground.sight_of(unit)) for unit in units])
+    sights = ground.sights
+    return ground.sight.from_any([(unit.cell, sights[unit.card]) for unit in units])
+
+
+def visible(ground: Ground, state: TurnState, side: str) -> Mask:
     if not ground.params.fog:
-        return set(range(ground.grid.size))
-    return _seen_by(
-        ground, state, side, [u for u in state.units.values() if u.side == side and u.at is not None]
-    )
+        return ~ground.grid.mask([])
+    return _seen_by(ground, state, side, state.armies([side])[side])
 
 
-def _seen_by(ground: Ground, state: TurnState, side: str, units: list[Unit]) -> set[int]:
-    within, sights, disc = ground.sight.within, ground.sights, ground.sight.disc
-    looks = [within[u.cell, ground.sight_of(u) if ground.lookouts else sights[u.card]] for u in units]
-    looks += [
-        disc[scouting.at, scouting.radius] for scouting in state.scouting.values() if scouting.side == side
-    ]
-    if side not in ground.last_looks or ground.last_looks[side][0] != looks:
-        ground.last_looks[side] = looks, set[int]().union(*set(looks))
-    return ground.last_looks[side][1]
+def _seen_by(ground: Ground, state: TurnState, side: str, units: list[Unit]) -> Mask:
+    seen = sight_of_all(ground, units)
+    for scouting in state.scouting.values():
+        if scouting.side == side:
+            seen[ground.grid.disc(scouting.at, scouting.radius)] = True
+    return seen
 
 
 def reveal(state: TurnState, unit_id: str) -> None:
@@ -59,42 +55,75 @@ def update_knowledge(ground: Ground, state: TurnState) -> list[Report]:
     setting_up = state.time == ground.setting.start_time
     if ground.setting_up(state) and ground.setting.zones and ground.params.fog:
         return []  # K8: deployment is secret.
-    reports, units = [], [unit for unit in state.units.values() if unit.at is not None]
-    armies = {side: [unit for unit in units if unit.side == side] for side in ground.sides}
-    for side in () if setting_up else ground.sides:
-        hostile = {unit.at for unit in armies[ground.enemy[side]]}
-        for unit in sorted([u for u in armies[side] if u.hidden]):
-            if not hostile.isdisjoint(ground.grid.neighbours[unit.cell]):
-                reveal(state, unit.id)
-                armies[side][armies[side].index(unit)] = state.units[unit.id]
-                text = f"An enemy close by found {unit.name} at {ground.board.describe(unit.cell)}."
-                reports.append(ground.report(state.time, "found", text, unit.at, ground.sides, unit=unit.id))
+    reports, armies, neighbours = [], state.armies(ground.sides), ground.grid.neighbours
+    for side, army in () if setting_up else armies.items():
+        hidden = [unit for unit in army if unit.hidden]
+        hostile = {unit.at for unit in armies[ground.enemy[side]]} if hidden else set()
+        for unit in sorted([u for u in hidden if not hostile.isdisjoint(neighbours[u.cell])]):
+            reveal(state, unit.id)
+            army[army.index(unit)] = state.units[unit.id]
+            text = f"An enemy close by found {unit.name} at {ground.places[unit.cell]}."
+            reports.append(ground.report(state.time, "found", text, unit.at, ground.sides, unit=unit.id))
+    for side, army in armies.items():
+        kept = {s.unit: s for s in state.sightings.values() if s.lost_at is None and s.knower == side}
+        reports += _watch(ground, state, side, army, armies[ground.enemy[side]], kept)
+    return reports if setting_up else reports + _scout(ground, state)
+
+
+def update_after_fire(ground: Ground, state: TurnState, before: dict[str, Unit]) -> list[Report]:
+    """The same after a volley. Unless one has fallen, only those who fired or were hit can look different."""
+    if len(before) != len(state.units):
+        return update_knowledge(ground, state)
+    reports, sightings = [], state.sightings
+    changed = [u for key, u in state.units.items() if u is not before[key] and u.at is not None]
     for side in ground.sides:
-        reports += _watch(ground, state, side, armies[side], armies[ground.enemy[side]])
-    for scout in sorted([unit for unit in units if unit.advance and not setting_up]):
+        # Those who were in sight still are.
+        enemies = [u for u in changed if u.side != side]
+        known = [u for u in enemies if in_sight(sightings, side, u.id)]
+        hit = [u for u in known if u.strength != before[u.id].strength]
+        reports += watch(ground, state, side, hit, lambda unit: True, state.time, deaths=False)
+        if len(known) < len(enemies):
+            unseen = [u for u in enemies if not in_sight(sightings, side, u.id)]
+            reports += _watch(ground, state, side, state.armies([side])[side], unseen, {})
+    return reports + _scout(ground, state)
+
+
+def _scout(ground: Ground, state: TurnState) -> list[Report]:
+    reports = []
+    for scout in sorted([u for u in state.units.values() if u.advance and u.at is not None]):
         in_view = sees(ground, scout)
-        enemies = [u for u in units if u.at in in_view and in_sight(state.sightings, scout.side, u.id)]
-        reports += release(ground, state, scout, enemies)
+        enemies = [u for u in state.units.values() if u.at in in_view and u.side != scout.side]
+        reports += release(
+            ground, state, scout, [u for u in enemies if in_sight(state.sightings, scout.side, u.id)]
+        )
     return reports
 
 
-def _watch(ground: Ground, state: TurnState, side: str, own: list[Unit], enemies: list[Unit]) -> list[Report]:
-    kept = {s.unit: s for s in state.sightings.values() if s.lost_at is None and s.knower == side}
+def _watch(
+    ground: Ground,
+    state: TurnState,
+    side: str,
+    own: list[Unit],
+    enemies: list[Unit],
+    kept: dict[str, Sighting],
+) -> list[Report]:
+    """`kept` are the sightings of those of the `enemies` who were in sight, and of any who have gone."""
     shown = enemies
     if ground.params.fog:
-        seen = _seen_by(ground, state, side, own)
+        seen = _seen_by(ground, state, side, own).data
         # A unit that has fired shows until the enemy has had his turn to answer.
         answered = state.phase in ("move", "fortitude", "demolition", "")
         lately = (state.time, state.time - (not answered))
         # Nobody can hide from eyes that are already on him.
-        shown = [u for u in enemies if (u.at in seen and (not u.hidden or u.id in kept)) or u.fired in lately]
+        shown = [u for u in enemies if (seen[u.cell] and (not u.hidden or u.id in kept)) or u.fired in lately]
     changed = [
         u for u in shown if not (s := kept.pop(u.id, None)) or s.at != u.at or s.strength != u.strength
     ]
     if not changed and not kept:
         return []
-    changed += [state.units[i] for i in kept if i in state.units]
-    return watch(ground, state, side, changed, lambda unit: unit.id not in kept, state.time)
+    lost = [state.units[i] for i in kept if i in state.units]
+    deaths = len(lost) < len(kept)
+    return watch(ground, state, side, changed + lost, lambda u: u.id not in kept, state.time, deaths=deaths)
 
 
 def release(ground: Ground, state: TurnState, scout: Unit, enemies: list[Unit]) -> list[Report]:
@@ -140,11 +169,12 @@ def known(ground: Ground, state: TurnState, side: str) -> TurnState:
     mine.forces = {key: force for key, force in state.forces.items() if key == side}
     mine.morale = {key: morale for key, morale in state.morale.items() if morale.side == side}
     mine.awaited = {key: unit for key, unit in state.awaited.items() if unit.side == side}
-    for unit in state.units.values():
-        if unit.side == side:
-            mine.units[unit.id] = unit
-        elif not ground.params.fog or in_sight(mine.sightings, side, unit.id):
-            mine.units[unit.id] = _as_seen(unit)
+    seen = mine.in_sight_of(side) if ground.params.fog else state.units
+    mine.units = {
+        key: unit if unit.side == side else _as_seen(unit)
+        for key, unit in state.units.items()
+        if unit.side == side or key in seen
+    }
     return mine
 
 
@@ -162,7 +192,8 @@ def known_to_troops(
     mine.forces, mine.deadlines = {side: Force(0, whole.needs_supply(side))}, whole.deadlines
     own = mine.units = {key: unit for key, unit in whole.units.items() if is_own(unit)}
     mine.scouting = {key: scouting for key, scouting in whole.scouting.items() if key in own}
-    seen, formations = visible(ground, mine, side), set(map(whole.morale_key, own.values()))
+    sight, formations = visible(ground, mine, side), set(map(whole.morale_key, own.values()))
+    seen = set(np.flatnonzero(sight).tolist())
     for report in reports:
         mine.awaited |= report.awaited
         mine.morale |= report.morale
@@ -183,7 +214,7 @@ def known_to_troops(
 
     mine.units = own | {key: _as_seen(u) for key, u in whole.units.items() if key not in own and shows(u)}
     mine.sightings = {k: s for k, s in whole.sightings.items() if s.lost_at is None and s.unit in mine.units}
-    return mine, ground.grid.mask(seen)
+    return mine, sight
 
 
 def _as_seen(unit: Unit) -> Unit:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from lab.base.memo import Memo
 from lab.board.hexes import Grid
 from lab.board.routes import StepCosts
 from lab.rules.wego.simulation.terrain_costs import TerrainCosts
@@ -97,6 +98,8 @@ class CostsToGoal:
 class GoalDistances:
     def __init__(self, grid: Grid) -> None:
         self._distance, self._most, self._held = grid.distance, max(_KEPT, _KEPT_A_HEX * grid.size), 0
+        # By goal and cell, the hexes between them.
+        self.hexes: Memo[int, Memo[int, float]] = Memo(lambda goal: Memo(grid.distance_to(goal, 1)), 10_000)
         self._found: dict[tuple[TerrainCosts, int, float], CostsToGoal] = {}
 
     def toward(self, terrain_costs: TerrainCosts, goal: int, start: int) -> CostsToGoal:

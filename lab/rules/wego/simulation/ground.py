@@ -50,6 +50,8 @@ class Ground(Battlefield):
                 self.crossings["-".join(map(self.grid.label, pair))] = (pair, site)
         self.sources = {side: self.sites("supply", side) for side in self.sides}
         self.exits = {side: self.sites("exit", side) for side in self.sides}
+        self.points = frozenset(cell for cells in self.objectives.values() for cell in cells)
+        self.labels, self.places, self.hills = self._tables.labels, self._tables.places, self._tables.hills
         self.own, self.terms = OwnArmies(setting), ObjectiveTerms(self)
         self._contingent_params: dict[str, TurnParams] = self.own.params(_figures)
         self.forts = {side: self._fort_cells(side) for side in self.sides}
@@ -66,8 +68,6 @@ class Ground(Battlefield):
         self.ranges = {name: card.range for name, card in self.printed_cards.items()}
         self._by_weather: dict[Conditions, Ground] = {}
         self._set_weather(conditions(TurnState()))
-        # What each side saw when last asked, and from where. Between most phases nobody has moved.
-        self.last_looks: dict[str, tuple[list[frozenset[int]], set[int]]] = {}
         self.index = UnitIndex()
         self._asked: dict[tuple[object, ...], TerrainCosts] = {}
         self._crossings_at: dict[int, list[str]] = {}
@@ -81,6 +81,8 @@ class Ground(Battlefield):
 
     def _set_weather(self, weather: Conditions) -> None:
         self.weather = weather
+        # The dice of each kind of throw, and the words for them, once `shots` has worked them out.
+        self.throws: dict[tuple[object, ...], tuple[int, str]] = {}
         self.cards: dict[str, Card] = dict(self.printed_cards)
         for name, card in self.printed_cards.items() if weather.effects else ():
             figures = {
@@ -89,7 +91,6 @@ class Ground(Battlefield):
             }
             self.cards[name] = card.model_copy(update=figures)
         self.sights = {name: card.sight for name, card in self.cards.items()}
-        self.longest_sight = max(self.sights.values(), default=0) + max([0, *self.lookouts.values()])
 
     def under(self, state: TurnState) -> "Ground":
         """With each card's sight and speed as the weather leaves them."""

@@ -39,6 +39,9 @@ class GroundTables:
         self._board = board
         self.sight, self.goal_distances = Sight(board, heights), GoalDistances(board.grid)
         self.terrain_costs = Memo(self._terrain_costs, 32)
+        self.hills = frozenset(np.flatnonzero(board.terrain_mask("hill")).tolist())
+        # By cell, its number, and what a report calls it.
+        self.labels, self.places = Memo(board.grid.label), Memo(board.describe)
 
     def _terrain_costs(self, mover: Mobility) -> TerrainCosts:
         board, table, water = self._board, self._board.grid.neighbour_table, self._board.terrain_mask("water")

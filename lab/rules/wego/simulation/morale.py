@@ -1,12 +1,13 @@
 """K18, K20 and K21: fortitude tests, suppression and recovery."""
 
 from lab.base.memo import Memo
+from lab.board.hexes import Mask
 from lab.engine.dice import Dice
 from lab.engine.sightings import in_sight
 from lab.engine.state import Report
-from lab.rules.wego.simulation.conditions import fortitude, headquarters
+from lab.rules.wego.simulation.conditions import Leaders, fortitude, headquarters
 from lab.rules.wego.simulation.contact import EnemyFire
-from lab.rules.wego.simulation.fog import sees
+from lab.rules.wego.simulation.fog import sight_of_all
 from lab.rules.wego.simulation.formation_morale import update_morale
 from lab.rules.wego.simulation.ground import Ground
 from lab.rules.wego.simulation.shots import summed
@@ -16,15 +17,14 @@ from lab.rules.wego.simulation.volley import TWO_DICE, throw
 _OUTCOMES = {"K18": ("held", "became suppressed"), "K20": ("rallied", "fled on")}
 
 
-def danger_zone(ground: Ground, state: TurnState, side: str) -> set[int]:
+def danger_zone(ground: Ground, state: TurnState, side: str) -> Mask:
     """K20 and K21: where the armed enemies that a side sees could fire on it, measured by their sight."""
-    seen = [s.unit for s in state.sightings.values() if s.lost_at is None and s.knower == side]
-    armed = [u for key in seen if (u := state.units.get(key)) and ground.ranges[u.card]]
-    return set[int]().union(*{sees(ground, unit) for unit in armed})
+    seen = filter(None, map(state.units.get, state.in_sight_of(side)))
+    return sight_of_all(ground, [unit for unit in seen if ground.ranges[unit.card]])
 
 
 def _test(
-    ground: Ground, state: TurnState, dice: Dice, unit: Unit, hqs: list[Unit], rule: str
+    ground: Ground, state: TurnState, dice: Dice, unit: Unit, hqs: Leaders, rule: str
 ) -> tuple[bool, list[Report]]:
     limit, words = summed(fortitude(ground, state, hqs, unit))
     thrown = throw(dice, state.time, rule, unit, 2)
@@ -40,10 +40,13 @@ def _test(
 
 def fortitude_tests(ground: Ground, state: TurnState, dice: Dice) -> list[Report]:
     """All tests use the state before any of them."""
-    reports, failed, hqs = update_morale(ground, state), [], headquarters(state)
+    reports, failed, hqs = update_morale(ground, state), [], headquarters(ground, state)
     fire = {side: EnemyFire(ground, state, side) for side in ground.sides}
-    for unit in state.ground_units():
-        wavers = state.stage(unit) == "broken" and unit.at in fire[unit.side].zone
+    broken = {morale.side for morale in state.morale.values() if morale.stage == "broken"}
+    for unit in sorted(
+        [u for u in state.units.values() if u.at is not None and (u.shaken or u.side in broken)]
+    ):
+        wavers = unit.side in broken and state.stage(unit) == "broken" and unit.at in fire[unit.side].zone
         if (unit.shaken or wavers) and unit.suppressed is None:
             passed, told = _test(ground, state, dice, unit, hqs, "K18")
             reports += told
@@ -62,12 +65,12 @@ def fortitude_tests(ground: Ground, state: TurnState, dice: Dice) -> list[Report
 
 def rally(ground: Ground, state: TurnState, dice: Dice) -> list[Report]:
     """From the turn after its flight, a unit recovers if it is out of the enemy's sight or passes a test."""
-    reports, recovered, hqs = [], [], headquarters(state)
-    zones: Memo[str, set[int]] = Memo(lambda side: danger_zone(ground, state, side))
-    for unit in state.ground_units():
-        if unit.suppressed is None or state.time <= unit.suppressed + 1:
-            continue
-        if unit.at in zones[unit.side]:
+    reports, recovered, hqs = [], [], headquarters(ground, state)
+    zones: Memo[str, Mask] = Memo(lambda side: danger_zone(ground, state, side))
+    for unit in sorted(
+        [u for u in state.units.values() if u.suppressed is not None and u.suppressed < state.time - 1]
+    ):
+        if zones[unit.side][unit.cell]:
             passed, told = _test(ground, state, dice, unit, hqs, "K20")
         else:
             text = f"{unit.name} got out of the enemy's sight, and recovered (K21)."

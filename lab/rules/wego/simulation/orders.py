@@ -3,24 +3,31 @@
 import math
 from collections.abc import Callable, Collection
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from lab.base.errors import IllegalOrderError
 from lab.base.words import counted
 from lab.engine.orders import Order, OrderType, Preview
 from lab.rules.wego.simulation.cards import ARMED, ASSAULTERS, GROUND, GUNS, MOBILE
 from lab.rules.wego.simulation.contact import EnemyFire
-from lab.rules.wego.simulation.fire import bombing_chance, bombing_damage, crossing_shot, shot_at_hex
-from lab.rules.wego.simulation.fog import watched
+from lab.rules.wego.simulation.fire import (
+    bombing_chance,
+    bombing_damage,
+    crossing_shot,
+    enemies_seen,
+    shot_at_hex,
+)
+from lab.rules.wego.simulation.fog import watchers_sight
 from lab.rules.wego.simulation.ground import Ground
-from lab.rules.wego.simulation.movement import breaks_off, turns_along
+from lab.rules.wego.simulation.movement import breaks_off, speed_under, turns_along
 from lab.rules.wego.simulation.routes import find_route
 from lab.rules.wego.simulation.scoring import can_demolish
 from lab.rules.wego.simulation.setup import trench_zone
 from lab.rules.wego.simulation.shells import shells_left
-from lab.rules.wego.simulation.shots import FireMode, Shot, reach
+from lab.rules.wego.simulation.shots import DIRECT, FireMode, Shot, reach, throw_of
 from lab.rules.wego.simulation.state import COMPASS, NO_ORDER, Trench, TurnState, Unit
 
+_Changes: TypeAlias = dict[str, Any]
 _PLACED = (*GROUND, "trench", "tank_trench")
 _AIR = ("aircraft",)
 ORDER_TYPES = (
@@ -99,14 +106,20 @@ FIRE_MODES: dict[str, FireMode] = {
 
 
 def preview(ground: Ground, known: TurnState, order: Order) -> Preview:
-    foreseen = judge(ground, known, order)
-    return _describe_move(ground, known, foreseen.unit) if foreseen.route else foreseen
+    piece = judge(ground, known, order)
+    if order.kind in ("place", "lift"):
+        return Preview(piece, "Picked up." if piece.at is None else f"Starts at {ground.places[piece.at]}.")
+    if piece.route:
+        return _describe_move(ground, known, piece)
+    return Preview(piece, _HANDLERS.get(order.kind, _SHOOTING).words(ground, known, piece))
 
 
-def judge(ground: Ground, known: TurnState, order: Order) -> Preview:
-    """A preview less the words and arrival of a move, which cost as much again."""
-    cells = [ground.grid.cell(where) for name, where in order.args.items() if name != "via"]
-    cells[:0] = [ground.grid.cell(where) for where in order.args.get("via", ())]
+def judge(ground: Ground, known: TurnState, order: Order) -> Any:
+    """The record of a unit or a trench under an order, or the reason for refusing it."""
+    args, cell = order.args, ground.grid.cell
+    cells = [cell(where) for name, where in args.items() if name != "via"]
+    if "via" in args:
+        cells[:0] = map(cell, args["via"])
     if order.kind in ("place", "lift"):
         placed = _place(ground, known, known.units.get(order.unit) or known.trenches[order.unit], cells)
         ground.index.expect_change(order.unit)
@@ -120,17 +133,15 @@ def judge(ground: Ground, known: TurnState, order: Order) -> Preview:
         raise IllegalOrderError(f"{unit.name} can fly again, after rearming, in turn {unit.ready}.")
     if unit.held_back and order.kind in ("move", "creep", "assault"):
         raise IllegalOrderError(f"{unit.name} cannot move until an advance unit finds the enemy (K16).")
-    ordered = unit.changed({**NO_ORDER, "order": order.kind})
-    foreseen = _HANDLERS.get(order.kind, _shoot)(ground, known, ordered, cells)
+    changes = _HANDLERS.get(order.kind, _SHOOTING).changes(ground, known, unit, order.kind, cells)
     ground.index.expect_change(unit.id)
-    return foreseen
+    return unit.changed({**NO_ORDER, "order": order.kind, **changes})
 
 
-def _place(ground: Ground, known: TurnState, piece: Any, cells: list[int]) -> Preview:
+def _place(ground: Ground, known: TurnState, piece: Any, cells: list[int]) -> Any:
+    idle = {} if isinstance(piece, Trench) else NO_ORDER
     if not cells:
-        return Preview(
-            piece._replace(at=None, **({} if isinstance(piece, Trench) else NO_ORDER)), "Picked up."
-        )
+        return piece._replace(at=None, **idle)
     [cell] = cells
     refusal = f"{piece.name} cannot start at {ground.board.describe(cell)}"
     zone = (
@@ -140,8 +151,7 @@ def _place(ground: Ground, known: TurnState, piece: Any, cells: list[int]) -> Pr
         raise IllegalOrderError(f"{refusal}: that is outside its deployment zone (K8).")
     if reason := why_not_there(ground, piece, cell, ground.index.of(known).standing.get(cell, {}).values()):
         raise IllegalOrderError(f"{refusal}: {reason}.")
-    placed = piece._replace(at=cell, **({} if isinstance(piece, Trench) else NO_ORDER))
-    return Preview(placed, f"Starts at {ground.board.describe(cell)}.")
+    return piece._replace(at=cell, **idle)
 
 
 def why_not_there(ground: Ground, piece: Unit | Trench, cell: int, stack: Collection[Unit]) -> str | None:
@@ -154,15 +164,13 @@ def why_not_there(ground: Ground, piece: Unit | Trench, cell: int, stack: Collec
     return None if isinstance(piece, Trench) or ground.fits(piece, stack) else ground.stacking_rule
 
 
-def _move(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
-    if unit.order == "creep" and not unit.creeps:
+def _move(ground: Ground, known: TurnState, unit: Unit, order: str, cells: list[int]) -> _Changes:
+    if order == "creep" and not unit.creeps:
         raise IllegalOrderError(f"{unit.name} cannot creep: only some units can, until they are found (K17).")
     if not ground.card(unit).speed:
         raise IllegalOrderError(f"{unit.name} cannot move: the card has no speed.")
-    route = find_route(ground, known, unit, cells)
-    if not route:
-        return Preview(unit._replace(order=""), "Stays where it is, and defends.")
-    return Preview(unit.changed({"route": route}), "", route)
+    route = find_route(ground, known, unit, speed_under(ground, unit, order), cells)
+    return {"route": route} if route else NO_ORDER
 
 
 def _describe_move(ground: Ground, known: TurnState, unit: Unit) -> Preview:
@@ -193,15 +201,18 @@ def _check_shells(ground: Ground, unit: Unit) -> None:
         raise IllegalOrderError(f"{unit.name} cannot fire: no shells left.")
 
 
-def planned_shot(ground: Ground, known: TurnState, unit: Unit, order: str, cell: int) -> Shot:
-    """The throw that an order would make, or why it cannot be made."""
+def _targets(ground: Ground, known: TurnState, unit: Unit, order: str, cell: int) -> list[Unit]:
+    """The enemies in sight whom an order could harm, or why it cannot be given. Blind fire needs none."""
     _check_shells(ground, unit)
-    card = ground.card(unit)
+    card, mode = ground.card(unit), FIRE_MODES[order]
     distance = 0 if unit.at is None else ground.grid.distance(unit.at, cell)
-    most = {"fire": card.range, "suppress": card.range, "assault": 1, "bombard": card.indirect_range}.get(
-        order, 0
+    most = (
+        1
+        if mode == "assault"
+        else card.range
+        if mode in DIRECT
+        else card.indirect_range * (mode == "indirect")
     )
-    reason, there = None, ground.index.of(known).standing.get(cell, {}).values()
     if distance > most:
         reason = f"it is {counted(distance, 'hex')} away, and the reach is {most}"
     elif unit.at == cell:
@@ -213,22 +224,36 @@ def planned_shot(ground: Ground, known: TurnState, unit: Unit, order: str, cell:
     elif order == "assault" and math.isinf(ground.step(known, unit, unit.cell, cell)[0]):
         closed = ground.own.effect(unit, ground.terrain[cell]).movement == 0
         reason = f"{ground.terrain[cell]} is closed to it" if closed else "it cannot cross that hexside"
-    elif shot := shot_at_hex(ground, known, FIRE_MODES[order], unit, cell, there):
-        return shot
-    reason = reason or "no enemy that it can harm is in sight there"
+    else:
+        seen = enemies_seen(known, unit, ground.index.of(known).standing.get(cell, {}).values())
+        targets = [enemy for enemy in seen if throw_of(ground, mode, unit, enemy.kind, cell)[0]]
+        if targets or mode not in DIRECT:
+            return targets
+        reason = "no enemy that it can harm is in sight there"
     raise IllegalOrderError(f"{unit.name} cannot attack {ground.board.describe(cell)}: {reason}.")
 
 
-def _shoot(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
-    shot = planned_shot(ground, known, unit, unit.order, cells[0])
+def planned_shot(ground: Ground, known: TurnState, unit: Unit, order: str, cell: int) -> Shot:
+    """The throw that an order would make, or why it cannot be made."""
+    shot = shot_at_hex(
+        ground, known, FIRE_MODES[order], unit, cell, _targets(ground, known, unit, order, cell)
+    )
+    assert shot
+    return shot
+
+
+def _shoot(ground: Ground, known: TurnState, unit: Unit, order: str, cells: list[int]) -> _Changes:
+    _targets(ground, known, unit, order, cells[0])
+    return {"target": cells[0]}
+
+
+def _describe_shot(ground: Ground, known: TurnState, unit: Unit) -> str:
+    shot = planned_shot(ground, known, unit, unit.order, unit.target or 0)
     throw = f"{counted(shot.dice, 'die')}, hitting on {shot.accuracy} or less"
     if shot.target is None:
-        text = f"No enemy is in sight at {ground.board.describe(cells[0])}: {throw}."
-    elif shot.mode == "suppress":
-        text = f"{shot.target.name}: {throw}; {shot.chance:.0%} to force a test."
-    else:
-        text = f"{shot.target.name}: {throw}; {shot.chance:.0%} to cause a loss if it defends."
-    return Preview(unit.changed({"target": cells[0]}), text)
+        return f"No enemy is in sight at {ground.places[unit.target or 0]}: {throw}."
+    effect = "force a test" if shot.mode == "suppress" else "cause a loss if it defends"
+    return f"{shot.target.name}: {throw}; {shot.chance:.0%} to {effect}."
 
 
 def crossing_odds(ground: Ground, known: TurnState, unit: Unit, order: str, cell: int) -> tuple[float, str]:
@@ -251,51 +276,61 @@ def crossing_odds(ground: Ground, known: TurnState, unit: Unit, order: str, cell
     return bombing_chance(ground, order), f"to {effect} the {name} (K6)"
 
 
-def _hit_crossing(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
-    chance, effect = crossing_odds(ground, known, unit, unit.order, cells[0])
-    return Preview(unit._replace(target=cells[0]), f"{chance:.0%} {effect}.")
+def _hit_crossing(ground: Ground, known: TurnState, unit: Unit, order: str, cells: list[int]) -> _Changes:
+    crossing_odds(ground, known, unit, order, cells[0])
+    return {"target": cells[0]}
 
 
-def _defend(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
-    if cells and cells[0] != unit.at:
-        unit = unit._replace(facing=ground.sight.facing(unit.cell, cells[0]))
-    if unit.order == "ambush" and not unit.hidden:
+def _describe_hit(ground: Ground, known: TurnState, unit: Unit) -> str:
+    chance, effect = crossing_odds(ground, known, unit, unit.order, unit.target or 0)
+    return f"{chance:.0%} {effect}."
+
+
+def _defend(ground: Ground, known: TurnState, unit: Unit, order: str, cells: list[int]) -> _Changes:
+    if order == "ambush" and not unit.hidden:
         if not ground.has_cover(unit.side, unit.cell) and not unit.entrenched:
             covers = ", ".join(sorted(ground.covers))
             raise IllegalOrderError(
                 f"There is no cover for {unit.name}. An ambush needs {covers}, a fort or a trench."
             )
-        if watched(ground, known, unit):
+        if unit.side not in (watched := ground.index.of(known).watched):
+            watched[unit.side] = watchers_sight(ground, known, unit.side)
+        if watched[unit.side][unit.cell]:
             raise IllegalOrderError(f"{unit.name} cannot hide: the enemy sees it.")
+    return {"facing": ground.sight.facing(unit.cell, cells[0])} if cells and cells[0] != unit.at else {}
+
+
+def _describe_defence(ground: Ground, known: TurnState, unit: Unit) -> str:
     text = "Holds its fire." if unit.order == "hold_fire" else f"Covers the {COMPASS[unit.facing or 0]}."
     if unit.order == "defend" and (key := can_demolish(ground, known, unit)):
         text += f" Demolishes the {ground.crossing_name(key)} at the end of the turn (K5)."
-    return Preview(unit, text)
+    return text
 
 
-def _scout(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
-    text = (
-        f"Sees {counted(ground.card(unit).sight, 'hex')} round {ground.board.describe(cells[0])}, "
-        "but no hidden unit."
-    )
-    return Preview(unit._replace(target=cells[0]), text)
+def _describe_scouting(ground: Ground, known: TurnState, unit: Unit) -> str:
+    hexes = counted(ground.card(unit).sight, "hex")
+    return f"Sees {hexes} round {ground.places[unit.target or 0]}, but no hidden unit."
 
 
-def _intercept(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
+def _intercept(ground: Ground, known: TurnState, unit: Unit, order: str, cells: list[int]) -> _Changes:
     if not ground.card(unit).fighter:
         raise IllegalOrderError(f"{unit.name} cannot intercept: only fighters can.")
-    return Preview(unit, "Attacks whatever the enemy flies this turn.")
+    return {}
 
 
-def _cancel(ground: Ground, known: TurnState, unit: Unit, cells: list[int]) -> Preview:
-    return Preview(unit._replace(order=""), "Has no order.")
+class _Handler(NamedTuple):
+    """What an order changes in its unit's record, and the preview's words for the record that results."""
+
+    changes: Callable[[Ground, TurnState, Unit, str, list[int]], _Changes]
+    words: Callable[[Ground, TurnState, Unit], str]
 
 
-_HANDLERS: dict[str, Callable[[Ground, TurnState, Unit, list[int]], Preview]] = {
-    **dict.fromkeys(("move", "creep"), _move),
-    **dict.fromkeys(("shell_crossing", "bomb_low", "bomb_high"), _hit_crossing),
-    **dict.fromkeys(("defend", "ambush", "hold_fire"), _defend),
-    "scout": _scout,
-    "intercept": _intercept,
-    "cancel": _cancel,
+_SHOOTING = _Handler(_shoot, _describe_shot)
+_HANDLERS = {
+    **dict.fromkeys(("move", "creep"), _Handler(_move, lambda *_: "Stays where it is, and defends.")),
+    **dict.fromkeys(("shell_crossing", "bomb_low", "bomb_high"), _Handler(_hit_crossing, _describe_hit)),
+    **dict.fromkeys(("defend", "ambush", "hold_fire"), _Handler(_defend, _describe_defence)),
+    "scout": _Handler(lambda ground, known, unit, order, cells: {"target": cells[0]}, _describe_scouting),
+    "intercept": _Handler(_intercept, lambda *_: "Attacks whatever the enemy flies this turn."),
+    "cancel": _Handler(lambda *_: NO_ORDER, lambda *_: "Has no order."),
 }

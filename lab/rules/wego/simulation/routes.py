@@ -20,17 +20,21 @@ _THROUGH_CROWD = 8.0
 _NOBODY: dict[str, Unit] = {}
 
 
-def find_route(ground: Ground, known: TurnState, unit: Unit, stops: Sequence[int]) -> tuple[int, ...]:
+def find_route(
+    ground: Ground, known: TurnState, unit: Unit, speed: int, stops: Sequence[int]
+) -> tuple[int, ...]:
     """The quickest way through `stops`. If friends will fill the last, it ends as near as there is room."""
     terrain_costs, index, exits = (
         ground.terrain_costs(known, unit),
         ground.index.of(known),
         ground.exits[unit.side],
     )
-    if any(terrain_costs.regions[stop] != terrain_costs.regions[unit.cell] for stop in stops):
-        raise IllegalOrderError(
-            f"{unit.name} can find no way to {ground.board.describe(stops[-1])}: {_why(ground, unit)}."
-        )
+    regions = terrain_costs.region_of
+    for stop in stops:
+        if regions[stop] != regions[unit.cell]:
+            raise IllegalOrderError(
+                f"{unit.name} can find no way to {ground.board.describe(stops[-1])}: {_why(ground, unit)}."
+            )
     limit = ground.limit(unit)
 
     def toll(cell: int) -> float:
@@ -42,7 +46,7 @@ def find_route(ground: Ground, known: TurnState, unit: Unit, stops: Sequence[int
             return 0
         return 0 if ground.fits(unit, [u for u in bound.values() if u.side == unit.side]) else _THROUGH_CROWD
 
-    route, speed = [unit.cell], allowance(ground, unit)
+    route = [unit.cell]
     for stop in stops:
         route += quickest(
             ground, terrain_costs, speed, route[-1], stop, toll, chain(index.standing, index.bound)
@@ -62,6 +66,10 @@ def quickest(
     tolled: Iterable[int],
 ) -> list[int]:
     """`toll` is added to the steps out of a hex, and is nothing outside the hexes `tolled`."""
+    # No step costs less than 1, so a straight way with no dearer step needs no search.
+    cost, line = terrain_costs.straight(start, stop)
+    if cost == len(line) and not any(map(toll, line[:-1])):
+        return line
     free = terrain_costs.route_steps[speed]
 
     def steps(cell: int) -> dict[int, float]:

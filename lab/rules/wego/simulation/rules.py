@@ -41,14 +41,11 @@ def _open_turn(ground: Ground, state: TurnState, dice: Dice) -> list[Report]:
     if state.time == ground.setting.start_time + 1:
         setup.settle(ground, state, dice)
         update_conditions(ground, state)
-    for unit in list(state.units.values()):
-        if not (
-            unit.trail or unit.shaken or unit.reacted or unit.primed or unit.order in ("defend", "ambush")
-        ):
-            continue
+    for unit in [u for u in state.units.values() if u.order in ("defend", "ambush") or u.primed]:
         primed = unit.order == "defend" and scoring.can_demolish(ground, state, unit) is not None
-        hidden = unit.hidden or unit.order == "ambush"
-        state.change(unit.id, trail=(), shaken=False, reacted=False, primed=primed, hidden=hidden)
+        state.change(unit.id, primed=primed, hidden=unit.hidden or unit.order == "ambush")
+    for unit in [u for u in state.units.values() if u.trail or u.shaken or u.reacted]:
+        state.units[unit.id] = unit.changed({"trail": (), "shaken": False, "reacted": False})
     movement.break_off(ground, state)
     return morale.rally(ground, state, dice)
 
@@ -75,8 +72,6 @@ _PHASES = {
     "score": ("Score", _close_turn),
 }
 PHASE_LABELS = {name: label for name, (label, _) in _PHASES.items()}
-# Phases in which nobody moves, fires or falls.
-_NOTHING_TO_SEE = ("defend", "fortitude", "demolition")
 
 
 class TurnRules(Rules[TurnState]):
@@ -117,16 +112,18 @@ class TurnRules(Rules[TurnState]):
         name = names[names.index(state.phase) + 1 if state.phase else 0]
         state.time += not state.phase
         state.phase = "" if name == names[-1] else name
-        ground, living, scouted = self.ground.under(state), len(state.units), bool(state.scouting)
+        ground, before, scouted = self.ground.under(state), dict(state.units), bool(state.scouting)
         assaults = name == "assault" and bool(state.ordered_to("assault"))
         reports = _PHASES[name][1](ground, state, dice)
         # Standing changes only as units come, go or change places, and movement sees to its own.
-        if assaults or living != len(state.units) or (reports and name == "score"):
+        if assaults or len(before) != len(state.units) or (reports and name == "score"):
             update_conditions(ground, state)
         opening = name == "defend" and state.time == self.setting.start_time + 1
-        looks = name == "move" or (name == "air" and scouted) or (reports and name not in _NOTHING_TO_SEE)
-        if opening or assaults or looks:
+        scouts = name == "air" and (scouted or state.scouting)
+        if opening or assaults or scouts or (reports and name == "score"):
             reports += fog.update_knowledge(ground, state)
+        elif reports and name in ("suppress", "fire", "air"):
+            reports += fog.update_after_fire(ground, state, before)
         if opening or assaults or reports:
             reports += scoring.update_holdings(ground, state)
         return [r if r.event.phase == name else Report(r.event._replace(phase=name), r.to) for r in reports]
@@ -148,7 +145,7 @@ class TurnRules(Rules[TurnState]):
         return orders.preview(self.ground.under(known), known, order)
 
     def ordered(self, known: TurnState, order: Order) -> Any:
-        return orders.judge(self.ground.under(known), known, order).unit
+        return orders.judge(self.ground.under(known), known, order)
 
     def put(self, state: TurnState, unit: Unit, cell: int) -> None:
         if unit.kind == "aircraft":
@@ -172,7 +169,7 @@ class TurnRules(Rules[TurnState]):
         return [unit for unit in sorted([*known.awaited.values(), *unplaced]) if unit.side == side]
 
     def visible(self, known: TurnState, side: str) -> Mask:
-        return self.ground.grid.mask(fog.visible(self.ground.under(known), known, side))
+        return fog.visible(self.ground.under(known), known, side)
 
     def zoc(self, known: TurnState, side: str) -> Mask:
         return fire_zone(self.ground, known, side)

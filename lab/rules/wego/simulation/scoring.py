@@ -70,7 +70,7 @@ def _can_work(ground: Ground, state: TurnState, unit: Unit) -> bool:
 
 
 def demolish(ground: Ground, state: TurnState) -> list[Report]:
-    ready = [can_demolish(ground, state, unit) for unit in state.ground_units() if unit.primed]
+    ready = [can_demolish(ground, state, unit) for unit in state.units.values() if unit.primed]
     whole = ground.params.crossing_strength
     return [
         report
@@ -104,17 +104,15 @@ def mend(ground: Ground, state: TurnState) -> list[Report]:
 
 
 def holding_key(ground: Ground, attacker: str, cell: int) -> str:
-    return f"{attacker}/{ground.grid.label(cell)}"
+    return f"{attacker}/{ground.labels[cell]}"
 
 
 def update_holdings(ground: Ground, state: TurnState) -> list[Report]:
-    reports = []
-    points = {cell for cells in ground.objectives.values() for cell in cells}
-    there = [unit for unit in state.units.values() if unit.at in points]
-    there = [unit for unit in there if unit.kind in COMBAT and unit.suppressed is None]
+    reports, points = [], ground.points
+    there = [u for u in state.units.values() if u.at in points and u.kind in COMBAT and u.suppressed is None]
     standing = {unit.at: unit.side for unit in there}
     for attacker, cells in ground.terms.still_open(state.deadlines).items():
-        for cell in (cell for cell in cells if cell in standing):
+        for cell in filter(standing.__contains__, cells):
             key, side = holding_key(ground, attacker, cell), standing[cell]
             if (side == attacker) == (key in state.holdings):
                 continue

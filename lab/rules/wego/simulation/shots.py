@@ -64,7 +64,7 @@ def expected_loss(dice: int, accuracy: int, defence: int, most: int) -> float:
 
 
 def defence_of(ground: Ground, unit: Unit) -> list[tuple[str, int]]:
-    params, parts = ground.params, [("card", ground.card(unit).defence)]
+    params, parts = ground.params, [("card", ground.cards[unit.card].defence)]
     if unit.at is not None and (unit.hidden or unit.defending):
         parts.append(("hidden (K9)" if unit.hidden else "defending", params.defend_bonus))
     if unit.breaking_off:
@@ -150,12 +150,25 @@ def full_dice(card: Card, mode: FireMode, kind: str | None) -> tuple[int, str]:
     return (card.air, "aircraft") if kind == "aircraft" else (card.soft, "a soft target")
 
 
+def throw_of(
+    ground: Ground, mode: FireMode, firer: Unit, kind: str | None, at: int | None
+) -> tuple[int, str]:
+    """A unit's dice against a kind of target on a hex, and the words for them."""
+    terrain = firer.unit_type and (firer.unit_type, at is not None and ground.terrain[at])
+    key = firer.card, firer.strength, firer.supply == "none", mode == "assault", kind, terrain
+    if (throw := ground.throws.get(key)) is None:
+        full, against = full_dice(ground.card(firer), mode, kind)
+        throw = dice_of(ground, firer, full, at), dice_words(ground, firer, full, against, at)
+        ground.throws[key] = throw
+    return throw
+
+
 def accuracy_of(ground: Ground, mode: FireMode, firer: Unit, at: int | None, seen: bool) -> tuple[int, str]:
     params = ground.params
     if mode in ("fire", "sector", "suppress") and at is not None:
         distance = ground.grid.distance(firer.cell, at)
         bonus = params.suppress_bonus if mode == "suppress" else 0
-        return min(6, ground.card(firer).accuracy[distance - 1] + bonus), f"range {distance}"
+        return min(6, ground.cards[firer.card].accuracy[distance - 1] + bonus), f"range {distance}"
     if not seen:
         return params.blind_accuracy, "nobody sees a target"
     name, words = _ACCURACIES[mode]
@@ -164,7 +177,7 @@ def accuracy_of(ground: Ground, mode: FireMode, firer: Unit, at: int | None, see
 
 def aim(ground: Ground, mode: FireMode, firer: Unit, target: Unit | None, at: int | None = None) -> Shot:
     at = target.at if target else at
-    dice = dice_of(ground, firer, full_dice(ground.card(firer), mode, target.kind if target else None)[0], at)
+    dice = throw_of(ground, mode, firer, target.kind if target else None, at)[0]
     if firer.spent and mode not in FREE_MODES and shells_left(ground, firer) == 0:
         dice = 0
     accuracy = accuracy_of(ground, mode, firer, at, target is not None)[0]
@@ -174,8 +187,7 @@ def aim(ground: Ground, mode: FireMode, firer: Unit, target: Unit | None, at: in
 
 def working(ground: Ground, shot: Shot) -> list[list[str]]:
     mode, firer, target = shot.mode, shot.firer, shot.target
-    full, against = full_dice(ground.card(firer), mode, target.kind if target else None)
-    dice = dice_words(ground, firer, full, against, shot.at)
+    dice = throw_of(ground, mode, firer, target.kind if target else None, shot.at)[1]
     why = accuracy_of(ground, mode, firer, shot.at, target is not None)[1]
     rows = [["Dice", dice], ["Hits on", f"{shot.accuracy} or less: {why}"]]
     if target and mode != "suppress":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from lab.rules.wego.simulation.cards import Kind
 Direction: TypeAlias = Annotated[int, Field(ge=0, le=5)]
 Supply: TypeAlias = Literal["full", "truck", "none"]
 Stage: TypeAlias = Literal["", "halted", "broken"]
+_ID = attrgetter("id")
 COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
 
 
@@ -210,9 +212,17 @@ class TurnState(State):
 
     def ground_units(self, side: str | None = None) -> list[Unit]:
         """By id, so that no rule depends on the order in which a scenario lists them."""
-        return sorted(
-            [u for u in self.units.values() if u.at is not None and (side is None or u.side == side)]
-        )
+        units = self.units.values()
+        return sorted([u for u in units if u.at is not None and (side is None or u.side == side)], key=_ID)
+
+    def armies(self, sides: Iterable[str]) -> dict[str, list[Unit]]:
+        """Each side's units on the board, in no order that a rule may rely on."""
+        units = self.units.values()
+        return {side: [u for u in units if u.side == side and u.at is not None] for side in sides}
+
+    def in_sight_of(self, side: str) -> set[str]:
+        """The ids of the enemies that a side sees."""
+        return {s.unit for s in self.sightings.values() if s.lost_at is None and s.knower == side}
 
     def stacks(self, side: str | None) -> dict[int, list[Unit]]:
         stacks: dict[int, list[Unit]] = {}
@@ -245,7 +255,8 @@ class TurnState(State):
 
     def stage(self, unit: Unit) -> Stage:
         """How far the morale of its formation has gone."""
-        return morale.stage if self.morale and (morale := self.morale.get(self.morale_key(unit))) else ""
+        key = self.morale_key(unit) if unit.contingent else f"{unit.side}/{unit.formation}"
+        return morale.stage if (morale := self.morale.get(key)) else ""
 
     def tally(self, side: str, count: str, strength: int) -> None:
         if force := self.forces.get(side):

@@ -2,12 +2,14 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from lab.base.memo import Memo
 from lab.board.hexes import Cells, Floats, Grid, Mask
 from lab.board.routes import StepCosts
+from lab.rules.wego.simulation.straight_lines import straight_lines
 
 # Of two routes that take as long, the one with fewer fords is better.
 _FORD_TOLL = 0.5
@@ -19,7 +21,7 @@ class TerrainCosts:
     """`costs` and `fords` have a row a hex and a column a direction. A barred step costs infinity."""
 
     def __init__(self, grid: Grid, costs: Floats, fords: Mask) -> None:
-        self.grid, self.costs, self.fords = grid, costs, fords
+        self.grid, self.costs, self.fords, self._lines = grid, costs, fords, straight_lines(grid.rows)
         # For each hex, the neighbours open from it, with the cost and whether it is a ford.
         self.steps = Memo(self._steps)
         # By speed, the movement that each step uses: a ford all of it, and no step more.
@@ -34,7 +36,20 @@ class TerrainCosts:
         # By two hexes, whether a shortest way joins them with no barred step and no ford.
         self.joined = Memo(self._joined)
 
+    def straight(self, start: int, stop: int) -> tuple[float, list[int]]:
+        """The cost of the straight way, infinite if barred or through a ford, and its later hexes."""
+        (cells, steps), dry, first = self._lines.shape(start, stop), self._dry, 6 * start
+        return sum([dry[first + step] for step in steps]), [start + cell for cell in cells]
+
+    @cached_property
+    def _dry(self) -> "memoryview[Any]":
+        """With a barred row at the end, for a line that leaves the board."""
+        costs = np.where(self.fords, np.inf, self.usual_paces.table)
+        return np.append(costs, np.full(6, np.inf)).astype(np.float32).data
+
     def _joined(self, ends: tuple[int, int]) -> bool:
+        if self.straight(ends[1], ends[0])[0] < math.inf:
+            return True
         cell, distance, reached = ends[0], self.grid.distance, {ends[1]}
         for left in reversed(range(distance(*ends))):
             onward = {near for at in reached for near, (_, ford) in self.steps[at].items() if not ford}
@@ -63,3 +78,8 @@ class TerrainCosts:
     @cached_property
     def regions(self) -> Cells:
         return StepCosts(self.grid, self.costs).regions
+
+    @cached_property
+    def region_of(self) -> "memoryview[int]":
+        """The same, for plain loops."""
+        return self.regions.data

@@ -8,6 +8,7 @@ from lab.engine.battlefield import UNTOLD
 from lab.engine.dice import Dice
 from lab.engine.sightings import in_sight
 from lab.engine.state import Event, Report
+from lab.rules.wego.simulation.cards import GUNS
 from lab.rules.wego.simulation.fog import release, replace_advance, reveal
 from lab.rules.wego.simulation.formation_morale import count_loss
 from lab.rules.wego.simulation.ground import Ground
@@ -33,7 +34,7 @@ TWO_DICE = [sum(a + b <= most for a in range(1, 7) for b in range(1, 7)) / 36 fo
 
 
 def throw(dice: Dice, time: int, rule: str, unit: Unit, count: int, *more: str) -> list[int]:
-    return [dice.roll(6, time, rule, unit.id, *more, draw=draw) for draw in range(count)]
+    return dice.rolls(count, 6, time, rule, unit.id, *more)
 
 
 def volley(ground: Ground, state: TurnState, dice: Dice, shots: Iterable[Shot]) -> list[Report]:
@@ -44,7 +45,7 @@ def volley(ground: Ground, state: TurnState, dice: Dice, shots: Iterable[Shot]) 
         # An aircraft can meet several others, and a gun can fire up at several, in one turn.
         foe = [shot.target.id] if shot.target and shot.mode in ("dogfight", "flak") else []
         thrown = throw(dice, state.time, shot.mode, shot.firer, shot.dice, *foe)
-        hits = sum(die <= shot.accuracy for die in thrown)
+        hits = len([die for die in thrown if die <= shot.accuracy])
         victim = shot.target or _unseen_victim(ground, state, dice, shot)
         defence = shot.defence if shot.target or not victim else defence_total(ground, victim)
         loss = 0 if shot.mode == "suppress" or not victim else min(max(0, hits - defence), victim.strength)
@@ -55,7 +56,7 @@ def volley(ground: Ground, state: TurnState, dice: Dice, shots: Iterable[Shot]) 
         )
     for shot in fired:
         reveal(state, shot.firer.id)
-        if shot.mode not in FREE_MODES:
+        if shot.firer.kind in GUNS and shot.mode not in FREE_MODES:
             spend_shells(ground, state, shot.firer)
         if shot.mode in DIRECT:
             state.change(shot.firer.id, fired=state.time)
@@ -95,14 +96,14 @@ def _reports(
     ground: Ground, state: TurnState, shot: Shot, thrown: list[int], hits: int, victim: Unit | None, loss: int
 ) -> list[Report]:
     """One event if both sides see all of it, and otherwise one for each with only its part."""
-    firer, describe = shot.firer, ground.board.describe
+    firer, places = shot.firer, ground.places
     sees_firer = (
         shot.mode in DIRECT
         or firer.at is None
         or in_sight(state.sightings, ground.enemy[firer.side], firer.id)
     )
 
-    label = None if shot.at is None else ground.grid.label(shot.at)
+    label = None if shot.at is None else ground.labels[shot.at]
 
     def told(knows_firer: bool, knows_result: bool, to: tuple[str, ...]) -> Report:
         data: dict[str, Any] = {
@@ -113,12 +114,12 @@ def _reports(
             "hits": hits,
         }
         who = firer.name if knows_firer else "An unseen enemy"
-        where = f" at {describe(shot.at)}" if shot.at is not None else ""
+        where = f" at {places[shot.at]}" if shot.at is not None else ""
         if knows_firer:
-            data |= {"unit": firer.id, "working": working(ground, shot)}
-            data["from"] = None if firer.at is None else ground.grid.label(firer.at)
+            data["unit"], data["working"] = firer.id, working(ground, shot)
+            data["from"] = None if firer.at is None else ground.labels[firer.at]
         if knows_result and victim:
-            data |= {"target": victim.id, "loss": loss}
+            data["target"], data["loss"] = victim.id, loss
             result = (
                 f"{loss} strength lost"
                 if loss
@@ -128,9 +129,9 @@ def _reports(
             )
             text = f"{who} {VERBS[shot.mode]} {victim.name}{where}: {result}."
         else:
-            text = f"{who} {VERBS[shot.mode]} {describe(shot.at or 0)}, with no result seen."
+            text = f"{who} {VERBS[shot.mode]} {places[shot.at or 0]}, with no result seen."
         if shot.target:
-            data |= {"defence": shot.defence, "chance": round(shot.chance, 4)}
+            data["defence"], data["chance"] = shot.defence, round(shot.chance, 4)
         return Report(Event(state.time, "fire", text, data, label, state.phase), to)
 
     if shot.target and sees_firer:
