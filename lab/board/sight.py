@@ -94,7 +94,9 @@ class Sight:
         self.disc = Memo(self._disc, _KEPT, len)
         self.within = Memo(self._within, _KEPT, len)
         self.around = Memo(self._around, _KEPT, len)
-        self._packed = Memo(lambda key: self._in_sight(key).tobytes(), 16 * _KEPT, len)
+        self._packed: Memo[tuple[int, int], bytes] = Memo(
+            lambda key: self._in_sight(key).tobytes(), 16 * _KEPT, len
+        )
 
     def from_any(self, looks: Iterable[tuple[int, int]]) -> Mask:
         """What is in sight from any of some hexes, each with its radius."""

@@ -30,7 +30,8 @@ class Closing:
         """For each enemy, among how many its fire is shared."""
         situation, cells = self._situation, [unit.cell for unit in self._enemies]
         troops = [unit.cell for unit in situation.fighters if unit.kind in ASSAULTERS]
-        return np.maximum(1, _SHARE * (situation.distances(cells, troops) <= _SHARING_HEXES).sum(axis=1))
+        near: Cells = (situation.distances(cells, troops) <= _SHARING_HEXES).sum(axis=1)
+        return (_SHARE * near).clip(min=1)
 
     @cached_property
     def _rays(self) -> tuple[Cells, Cells]:

@@ -65,8 +65,8 @@ class Command:
     def __init__(self, appraisal: Appraisal) -> None:
         self.appraisal, view = appraisal, appraisal.view
         self.orders: list[Order] = []
-        own = [u for u in view.pieces if u.side == appraisal.side]
-        self._own: list[Unit] = [u for u in own if u.at is not None or u.kind == "aircraft"]
+        own = [u for _, u in sorted(appraisal.known.units.items()) if u.side == appraisal.side]
+        self._own = [u for u in own if u.at is not None or u.kind == "aircraft"]
         self.units = [unit for unit in self._own if unit.formation not in view.players_formations]
         table = view.known.directives
         self.not_begun = [each for each in view.directives if each.began is None]

@@ -6,32 +6,31 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from lab.command.lines import cell_at, point
+from lab.command.lines import cell_at
 from lab.rulekit import Directive, Order, Tasks, View
 from lab.rules.wego.bot.closing import Closing
+from lab.rules.wego.bot.drill import ALERT_HEXES, WORTH_FIRING, WORTH_SHOWING, Drill, give
 from lab.rules.wego.bot.flying import Flying
 from lab.rules.wego.bot.gunnery import Gunnery
 from lab.rules.wego.bot.marching import Marching
 from lab.rules.wego.bot.posts import Layout, Post
 from lab.rules.wego.bot.situation import Situation
-from lab.rules.wego.staff import ARMED, ASSAULTERS, COMBAT, GUNS, Unit
+from lab.rules.wego.staff import ASSAULTERS, COMBAT, GUNS, Unit
 
-# What an attack must be worth: in the open, to come out of hiding, and to break off a dash for a hex.
-_WORTH_FIRING, _WORTH_SHOWING, _WORTH_HALTING = 0.45, 1.5, 2.5
-# The same out of the enemy's reach, and for each unit of merit that a move would gain.
-_WORTH_A_TRY, _WORTH_MOVING = 0.05, 1.2
+# What an attack must be worth to break off a dash, and for each unit of merit that a move would gain.
+_WORTH_HALTING, _WORTH_MOVING = 2.5, 1.2
 _CAUTION = {"attack": 1, "advance": 2}
 # The odds at which troops go into fire, by kind of directive, and how pressing changes them.
 _ODDS = {"attack": 0, "advance": 0, "hold": 0.5, "withdraw": 0, "screen": 3, "reserve": 3}
 _PRESS = {"cautious": 1.6, "steady": 1, "all_out": 0}
-_ALERT_HEXES, _OUT_OF_SIGHT = 8, 4
+_OUT_OF_SIGHT = 4
 _WORN = 0.6
 # Short of these odds, attackers mind the enemy's fire so many times more.
 _FAIR_ODDS, _OUTNUMBERED = 1.2, 3
 # How far the fastest may be ahead of the main body, in movement.
 _LEAD = 2
-# A formation at rest dresses its line once in so many turns, or when a point this near wants a unit.
-_DRESSING_TURNS, _POINT_HEXES = 3, 2
+# A formation at rest dresses its line once in so many turns, and when a point this near wants a unit.
+_DRESSING_TURNS, _POINT_HEXES = 3, 3
 # How far behind its troops each kind of follower stays, and what that is called.
 _BEHIND = {
     "anti-tank": (0.5, "guns with the line"),
@@ -58,30 +57,15 @@ def carry_out(view: View) -> Tasks:
     for key, units in followers.items():
         if planes := [unit for unit in units if unit.kind == "aircraft"]:
             for plane, order, duty in flying.missions(view.known.directives[key], planes):
-                _give(situation, tasks, plane, order, duty)
+                give(situation, tasks, plane, order, duty)
     return tasks
-
-
-def _give(situation: Situation, tasks: Tasks, unit: Unit, order: Order | None, duty: str) -> None:
-    tasks.duties[unit.id] = duty
-    if order is None:
-        if unit.order not in ("", "defend", "ambush"):
-            tasks.orders.append(Order(unit.id, "cancel"))
-        return
-    if unit.order == order.kind:
-        where = order.args.get("to") or order.args.get("target")
-        if not where or situation.grid.cell(where) == (unit.end if unit.route else unit.target):
-            return
-    tasks.orders.append(order)
 
 
 def _unmanned(situation: Situation) -> set[int]:
     """The hexes near a point that is to be taken, or that has too few units on it."""
     cells = Counter([unit.cell for unit in situation.fighters])
     short = [c for c in situation.held if cells[c] < 2 and (not cells[c] or situation.menace_near(c, 3))]
-    return set[int]().union(
-        *[situation.within[cell, _POINT_HEXES + 1] for cell in (*short, *situation.wanted)]
-    )
+    return set[int]().union(*[situation.within[cell, _POINT_HEXES] for cell in (*short, *situation.wanted)])
 
 
 class _Arms(NamedTuple):
@@ -94,10 +78,10 @@ class _Arms(NamedTuple):
     unmanned: set[int]
 
 
-class _Formation:
+class _Formation(Drill):
     def __init__(self, arms: _Arms, directive: Directive, tasks: Tasks) -> None:
-        self.situation, self.gunnery, self.marching, self.closing, self.unmanned = arms
-        self.directive, self.tasks = directive, tasks
+        super().__init__(arms.situation, arms.gunnery, arms.marching, directive, tasks)
+        self.closing, self.unmanned = arms.closing, arms.unmanned
         self.odds = _ODDS[directive.kind] * _PRESS[directive.press]
         self.trains: dict[str, Unit] = {}
         # Where the troops will stand, by the formation whose supply unit feeds them.
@@ -106,20 +90,20 @@ class _Formation:
         self._rears: dict[str, tuple[int, complex, complex]] = {}
 
     def act(self, units: list[Unit]) -> None:
-        situation, cards, mobile = self.situation, self.situation.cards, []
+        cards, mobile = self.situation.cards, []
         for unit in units:
             if unit.suppressed is not None:
                 self.tasks.duties[unit.id] = "suppressed"
             elif unit.held_back or not cards[unit.card].speed:
                 duty = "held back until the enemy is found" if unit.held_back else "firing from where it is"
-                _give(situation, self.tasks, unit, self._fight(unit) or self._stand(unit), duty)
+                self._stay(unit, self._aim(unit), duty)
             else:
                 mobile.append(unit)
         # A supply unit stays with guns that cannot move, if it has no others to feed.
         if fixed := {u.formation for u in units if u.kind in GUNS and not cards[u.card].speed}:
             fixed -= {u.formation for u in mobile if u.kind in COMBAT}
             for unit in [u for u in mobile if u.kind == "supply" and u.formation in fixed]:
-                self._support(unit, unit.cell, "feeding the guns")
+                self._support(unit, "feeding the guns", None)
                 mobile.remove(unit)
         if not mobile:
             return
@@ -144,11 +128,8 @@ class _Formation:
     def _is_at_rest(self) -> bool:
         """Whether its troops chose to stay where they are last turn, and nothing has come of it."""
         situation, directive, time = self.situation, self.directive, self.situation.known.time
-        if (
-            not situation.view.routine
-            or directive.kind in _CAUTION
-            or not (directive.done or not directive.hexes)
-        ):
+        arrived = directive.done or not directive.hexes
+        if not situation.view.routine or directive.kind in _CAUTION or not arrived:
             return False
         if directive.began == time or (time + directive.rank) % _DRESSING_TURNS == 0:
             return False
@@ -161,35 +142,27 @@ class _Formation:
     def _rest(self, unit: Unit) -> None:
         """Far from the enemy it has nothing to decide."""
         situation, here = self.situation, unit.cell
-        if (
-            situation.contacts[here].hexes <= _ALERT_HEXES
-            or unit.kind in GUNS
-            or here in situation.bridge_ends
-            or unit.order
-        ):
+        has_work = unit.order or unit.kind in GUNS or here in situation.bridge_ends
+        if has_work or situation.contacts[here].hexes <= ALERT_HEXES:
             self._lead(unit, Post(here, "", here in situation.held or len(self.units) == 1), resting=True)
         else:
             self.ends.setdefault(unit.formation, []).append(here)
 
     def _move_troops(self) -> None:
-        posts, (codes, lengths) = self.layout.posts(), self.situation.grid.ruler
+        posts, distance = self.layout.posts(), self.situation.distance
         self.pace = self._pace(posts)
         # The foremost choose first, so that those behind can step into their hexes.
-        turns = [
-            (not (p := posts[u.id]).exact, lengths[codes[u.cell] - codes[p.goal]], u.id, u)
-            for u in self.troops
-        ]
-        for _, _, key, unit in sorted(turns):
-            self._lead(unit, posts[key])
+        for unit in sorted(
+            self.troops, key=lambda u: (not posts[u.id].exact, distance(u.cell, posts[u.id].goal))
+        ):
+            self._lead(unit, posts[unit.id])
 
     def _follow(self, unit: Unit, *, resting: bool) -> None:
         situation = self.situation
         direct = unit.kind in GUNS and not situation.cards[unit.card].indirect_range
         hexes, duty = _BEHIND["anti-tank" if direct else unit.kind]
-        if not self.directive.hexes or (resting and not unit.trail and not unit.route):
-            self._support(unit, unit.cell, duty)
-        else:
-            self._support(unit, self._place_behind(unit, hexes + 2 * unit.main), duty)
+        stays = not self.directive.hexes or (resting and not unit.trail and not unit.route)
+        self._support(unit, duty, None if stays else hexes + 2 * unit.main)
 
     def _pace(self, posts: dict[str, Post]) -> float:
         """How near to its post a unit may come this turn, so that they arrive together."""
@@ -203,54 +176,48 @@ class _Formation:
         )
         return left[len(left) // 2] - _LEAD if left else 0
 
-    def _go(self, unit: Unit, cell: int, duty: str) -> None:
-        if cell == unit.at:
-            _give(self.situation, self.tasks, unit, self._stand(unit), duty)
-        else:
-            self.marching.book(unit, cell)
-            _give(
-                self.situation,
-                self.tasks,
-                unit,
-                Order(unit.id, "move", to=self.situation.grid.hex(cell)),
-                duty,
-            )
-
     def _lead(self, unit: Unit, post: Post, *, resting: bool = False) -> None:
         situation, here = self.situation, unit.cell
         hexes = situation.contacts[here].hexes
         if here in situation.bridge_ends and situation.can_demolish(unit):
-            _give(situation, self.tasks, unit, Order(unit.id, "defend"), "demolishing the crossing")
-        elif (
-            here in situation.own_bridge_ends
-            and post.exact
-            and here == post.goal
-            and situation.can_mend(unit)
-        ):
+            give(situation, self.tasks, unit, Order(unit.id, "defend"), "demolishing the crossing")
+        elif post.exact and here == post.goal and situation.can_mend(unit):
             self._go(unit, here, "mending the crossing")
-        elif unit.kind == "tank" and hexes <= _ALERT_HEXES and self._is_saved(unit, post):
+        elif unit.kind == "tank" and hexes <= ALERT_HEXES and self._is_saved(unit, post):
             cell = self.marching.retire(unit) if hexes <= _OUT_OF_SIGHT else here
             self._go(unit, cell, "worn, and kept out of the fight")
             return
         elif (
-            hexes <= _ALERT_HEXES
+            hexes <= ALERT_HEXES
             and self._gives_ground(unit, post)
             and (cell := self.marching.retire(unit)) != here
         ):
             self._go(unit, cell, "giving ground")
             return
+        elif resting:
+            self._stay(unit, self._aim(unit), post.duty)
         else:
-            least = None
-            if not resting:
-                here, least = self._close_in(unit, post) or (self._march(unit, post), None)
-                least = None if here == unit.at else least or self._worth_stopping(unit, post)
-            if order := self._fight(unit, least):
-                rearguard = self.directive.kind == "withdraw" and here != unit.at
-                here = unit.cell
-                _give(situation, self.tasks, unit, order, "rearguard" if rearguard else post.duty)
-            else:
-                self._go(unit, here, post.duty)
+            here = self._take_post(unit, post)
         self.ends.setdefault(unit.formation, []).append(here)
+
+    def _take_post(self, unit: Unit, post: Post) -> int:
+        """It goes on, unless a shot is worth more. Returns the hex where it will stand."""
+        attack, withdraws = self._aim(unit), self.directive.kind == "withdraw"
+        if closing := self._close_in(unit, post):
+            cell, least = closing
+        else:
+            least = self._worth_stopping(unit, post) if attack else 0
+            # With a good target it would fire wherever the march led.
+            busy = attack and not withdraws and attack.value >= max(least, self._worth_standing(unit))
+            cell = unit.cell if busy else self._march(unit, post)
+        if cell == unit.at:
+            self._stay(unit, attack, post.duty)
+        elif attack and attack.value >= least:
+            self._fire(unit, attack, "rearguard" if withdraws else post.duty)
+            return unit.cell
+        else:
+            self._go(unit, cell, post.duty)
+        return cell
 
     @cached_property
     def _is_opposed(self) -> bool:
@@ -291,12 +258,6 @@ class _Formation:
         beyond = distance(contact.at or 0, goal)
         return beyond > 3 and contact.hexes <= 5 and contact.hexes + beyond <= distance(unit.cell, goal) + 2
 
-    def _worth_standing(self, unit: Unit) -> float:
-        """A unit that stays where it is gives up only its cover by firing."""
-        if unit.hidden:
-            return _WORTH_SHOWING
-        return _WORTH_FIRING if unit.at in self.situation.danger(unit) else _WORTH_A_TRY
-
     def _is_saved(self, unit: Unit, post: Post) -> bool:
         """Whether it is so worn that it would soon give the enemy the points for its loss."""
         situation = self.situation
@@ -319,33 +280,16 @@ class _Formation:
             return False
         return directive.kind != "withdraw" or situation.distance(unit.cell, post.goal) <= 1
 
-    def _in_danger(self, unit: Unit) -> bool:
-        hexes = self.situation.contacts[unit.cell].hexes
-        if unit.hidden:
-            return unit.main and hexes <= 2
-        if hexes <= _ALERT_HEXES and unit.at in self.situation.danger(unit):
-            return True
-        return hexes <= 2 + 2 * unit.main and self.situation.menace_near(unit.cell, 2 + 2 * unit.main) > 0
-
     def _worth_stopping(self, unit: Unit, post: Post) -> float:
         situation = self.situation
         away = situation.distance(unit.cell, post.goal)
         if self.directive.kind == "withdraw" and away > 1:
             # Every other unit covers the rest, turn about.
             covers = (bisect_left(situation.army, unit) + situation.known.time) % 2 and unit.kind in COMBAT
-            return _WORTH_FIRING if covers and self.directive.press != "all_out" else math.inf
+            return WORTH_FIRING if covers and self.directive.press != "all_out" else math.inf
         if post.exact and away and not situation.is_defended(post.goal):
             return math.inf if away <= situation.card(unit).speed else _WORTH_HALTING
-        return _WORTH_SHOWING if unit.hidden else _WORTH_FIRING
-
-    def _fight(self, unit: Unit, least: float | None = None) -> Order | None:
-        """With no `least` it would stay where it is in any case."""
-        situation = self.situation
-        if unit.kind not in GUNS and situation.contacts[unit.cell].hexes > situation.reaches[unit.card]:
-            return None
-        rooted = unit.held_back or unit.entrenched or unit.at in situation.held
-        least = self._worth_standing(unit) if least is None else least
-        return self.gunnery.order(unit, least, assaults=self.directive.kind in _CAUTION and not rooted)
+        return WORTH_SHOWING if unit.hidden else WORTH_FIRING
 
     def _speed(self, unit: Unit) -> int:
         """A unit that can creep does so while there is time."""
@@ -379,7 +323,7 @@ class _Formation:
         bold = (
             bool(unit.advance) or dash or (unit.creeps and unit.hidden) or (fit and contact.odds >= self.odds)
         )
-        if not bold and sheltered and contact.hexes <= _ALERT_HEXES:
+        if not bold and sheltered and contact.hexes <= ALERT_HEXES:
             return here
         on_point = goal in situation.wanted or goal in situation.held
         close = dash and on_point and hexes <= situation.cards[unit.card].speed + 1
@@ -420,25 +364,29 @@ class _Formation:
                 return cell
         return among
 
-    def _support(self, unit: Unit, goal: int, duty: str) -> None:
-        """Guns, staffs and trains keep their distance, and out of the enemy's reach."""
+    def _support(self, unit: Unit, duty: str, behind: float | None) -> None:
+        """Guns, staffs and trains keep so many hexes `behind`, or stay, and out of the enemy's reach."""
         situation, here = self.situation, unit.cell
         posted = unit.entrenched or (unit.kind in GUNS and here in situation.held)
         frail = unit.kind not in COMBAT or situation.is_spent(unit)
         if frail and not posted and self._in_danger(unit) and (cell := self.marching.retire(unit)) != here:
             self._go(unit, cell, duty)
             return
-        hexes = 0 if here == goal else situation.distance(here, goal)
-        leaving = self.directive.kind == "withdraw" and hexes > 2
-        if hexes > (3 if posted or (unit.hidden and not unit.creeps) else self._feeds_all(unit)):
-            danger = set() if leaving else situation.danger(unit)
-            for cell in self.marching.path(unit, situation.way_to(unit, goal), self._speed(unit)):
-                if cell in danger or cell in situation.exits[situation.side]:
-                    break
-                here = cell
-        least = None if here == unit.at else max(self._worth_standing(unit), _WORTH_FIRING)
-        if not leaving and (order := self._fight(unit, least)):
-            _give(situation, self.tasks, unit, order, duty)
+        attack, withdraws = self._aim(unit), self.directive.kind == "withdraw"
+        # With a good target it would fire wherever its place is.
+        busy = attack and not withdraws and attack.value >= max(self._worth_standing(unit), WORTH_FIRING)
+        if behind is not None and not busy:
+            hexes = situation.distance(here, goal := self._place_behind(unit, behind))
+            leaving = withdraws and hexes > 2
+            if hexes > (3 if posted or (unit.hidden and not unit.creeps) else self._feeds_all(unit)):
+                danger = set() if leaving else situation.danger(unit)
+                for cell in self.marching.path(unit, situation.way_to(unit, goal), self._speed(unit)):
+                    if cell in danger or cell in situation.exits[situation.side]:
+                        break
+                    here = cell
+            attack = None if leaving else attack
+        if attack and attack.value >= max(self._worth_standing(unit), WORTH_FIRING * (here != unit.at)):
+            self._fire(unit, attack, duty)
         else:
             self._go(unit, here, duty)
 
@@ -448,23 +396,3 @@ class _Formation:
             return True
         zone = self.situation.within[unit.cell, max(0, self.situation.params.supply_radius - 1)]
         return zone.issuperset(self.ends.get(unit.formation, ()))
-
-    def _stand(self, unit: Unit) -> Order | None:
-        """It faces the enemy, from hiding if it can."""
-        situation, here = self.situation, unit.cell
-        covered = not unit.hidden and (unit.entrenched or situation.has_cover(here))
-        hides = covered and unit.kind in ARMED and not situation.is_watched(unit)
-        if not hides and unit.kind not in COMBAT:
-            return None
-        contact = situation.contacts[here]
-        toward = contact.at if contact.hexes <= _ALERT_HEXES else None
-        if toward is None and self.directive.line and unit.kind in COMBAT and not unit.hidden:
-            threat = situation.threat_from(
-                situation.grid.cell(self.directive.line[len(self.directive.line) // 2])
-            )
-            toward = cell_at(situation.grid, point(situation.grid, here) + 3 * threat)
-        if toward is None or toward == here:
-            return Order(unit.id, "ambush") if hides else None
-        if hides or not situation.in_sector(unit, toward):
-            return Order(unit.id, "ambush" if hides else "defend", toward=situation.grid.hex(toward))
-        return None

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from lab.rulekit import Order
 from lab.rules.wego.bot.situation import Situation
 from lab.rules.wego.staff import (
     ARMOURED,
@@ -56,7 +55,8 @@ class Attack(NamedTuple):
     value: float
     order: str
     cell: int
-    target: _Target
+    # None for a crossing.
+    target: _Target | None
     loss: float
     test: float
 
@@ -96,22 +96,19 @@ class Gunnery:
         exposed = max(0, defence - params.defend_bonus * unit.defending)
         return _Target(unit, defence, exposed, worth, rout, unit.strength + 0.5)
 
-    def order(self, unit: Unit, least: float, *, assaults: bool) -> Order | None:
-        """A unit's best attack, if it is worth the `least`. The fire that is ordered later allows for it."""
-        situation, is_gun = self._situation, unit.kind in GUNS
-        if is_gun and (shells := situation.shells_left(unit)) is not None:
-            if not shells:
-                return None
-            least = max(least, _WORTH_A_SHELL * (1 - 2 * shells / max(1, situation.turns_left)))
-        attack = self._best(unit, self._options(unit, assaults=assaults))
-        value = attack.value if attack else 0
-        for cell in situation.bridge_ends if is_gun and not unit.hidden else ():
-            if self._crossing_gain(unit, cell) * POINT > max(value, least):
-                return Order(unit.id, "shell_crossing", target=situation.grid.hex(cell))
-        if attack is None or value < least:
+    def choose(self, unit: Unit, *, assaults: bool) -> Attack | None:
+        """A unit's best attack, unless it is not worth a shell. Once it is ordered, `commit` it."""
+        situation = self._situation
+        if unit.kind not in GUNS:
+            return self._best(unit, self._options(unit, assaults=assaults))
+        if (shells := situation.shells_left(unit)) == 0:
             return None
-        self.commit(attack)
-        return Order(unit.id, attack.order, target=situation.grid.hex(attack.cell))
+        attack = self._best(unit, self._options(unit, assaults=False))
+        for cell in () if unit.hidden else situation.bridge_ends:
+            if (value := self._crossing_gain(unit, cell) * POINT) > (attack.value if attack else 0):
+                attack = Attack(value, "shell_crossing", cell, None, 0, 0)
+        least = _WORTH_A_SHELL * (1 - 2 * shells / max(1, situation.turns_left)) if shells else 0
+        return attack if attack and attack.value >= least else None
 
     def _crossing_gain(self, gun: Unit, cell: int) -> float:
         situation, card = self._situation, self._situation.cards[gun.card]
@@ -176,9 +173,10 @@ class Gunnery:
         return best and Attack(*best)
 
     def commit(self, attack: Attack) -> None:
-        self._appeal[attack.cell] /= 1 + attack.loss / 2
-        attack.target.left -= attack.loss
-        attack.target.untested *= 1 - attack.test
+        """The fire that is chosen later allows for it."""
+        if target := attack.target:
+            self._appeal[attack.cell] /= 1 + attack.loss / 2
+            target.left, target.untested = target.left - attack.loss, target.untested * (1 - attack.test)
 
     def _throws_at(self, unit: Unit, orders: tuple[str, ...], cell: int, hexes: int = 0) -> list[_Throw]:
         """The `orders` all throw the same dice."""
