@@ -72,10 +72,11 @@ class PageSocket(WebSocketHandler):
         )
 
     def on_message(self, message: str | bytes) -> Awaitable[None] | None:
-        if not self._gone:
-            self._receive(message)
-        # While this is awaited Tornado reads no more, and by then it has hung up.
-        return asyncio.sleep(_CLOSING_SECONDS) if self._gone else None
+        if self._gone:
+            # It talks on when it should close. Tornado reads no more meanwhile, and by then it has hung up.
+            return asyncio.sleep(_CLOSING_SECONDS)
+        self._receive(message)
+        return None
 
     def _receive(self, message: str | bytes) -> None:
         if self._messages.spend(1) or len(self._waiting) >= limits.WAITING_MESSAGES:
