@@ -25,6 +25,8 @@ _EVEN_ODDS = 2
 # Enemies that nobody has seen, allowed for at every point.
 _UNSEEN = 3
 _PRESUMED = 6
+# On a board of more hexes, a search for each point would take too long, and he judges by the straight way.
+_WIDE_BOARD = 10_000
 # How far outside the enemy's flank a march round it passes, and the strength that is worth a turn's detour.
 _BERTH, _STRENGTH_A_TURN = 4, 6
 
@@ -124,7 +126,8 @@ class Appraisal(Situation):
     def approach(self, unit: Unit, speed: int, goal: int, via: tuple[int, ...] = ()) -> Approach:
         cost, passed = 0.0, list[int]()
         for start, stop in pairwise((unit.cell, *via, goal)):
-            leg, cells = self.fair_line(unit, start, stop) or self.way_toward(unit, stop, start)
+            fair = self.fair_line(unit, start, stop) if self.grid.size > _WIDE_BOARD else None
+            leg, cells = fair or self.way_toward(unit, stop, start)
             cost += leg
             if math.isinf(cost):
                 return Approach(via, cost, 0)

@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_left
-from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,8 +28,6 @@ _WORN = 0.6
 _FAIR_ODDS, _OUTNUMBERED = 1.2, 3
 # How far the fastest may be ahead of the main body, in movement.
 _LEAD = 2
-# A formation at rest dresses its line once in so many turns, and when a point this near wants a unit.
-_DRESSING_TURNS, _POINT_HEXES = 3, 3
 # How far behind its troops each kind of follower stays, and what that is called.
 _BEHIND = {
     "anti-tank": (0.5, "guns with the line"),
@@ -50,7 +47,7 @@ def carry_out(view: View) -> Tasks:
     situation = Situation(view)
     ordered = {unit.id for units in followers.values() for unit in units}
     gunnery, marching = Gunnery(situation), Marching(situation, ordered)
-    arms = _Arms(situation, gunnery, marching, Closing(situation, gunnery, marching), _unmanned(situation))
+    arms = _Arms(situation, gunnery, marching, Closing(situation, gunnery, marching))
     for key, units in followers.items():
         _Formation(arms, view.known.directives[key], tasks).act([u for u in units if u.kind != "aircraft"])
     flying = Flying(situation, gunnery)
@@ -61,13 +58,6 @@ def carry_out(view: View) -> Tasks:
     return tasks
 
 
-def _unmanned(situation: Situation) -> set[int]:
-    """The hexes near a point that is to be taken, or that has too few units on it."""
-    cells = Counter([unit.cell for unit in situation.fighters])
-    short = [c for c in situation.held if cells[c] < 2 and (not cells[c] or situation.menace_near(c, 3))]
-    return set[int]().union(*[situation.within[cell, _POINT_HEXES] for cell in (*short, *situation.wanted)])
-
-
 class _Arms(NamedTuple):
     """What all formations share in a turn, so that each allows for the fire and the hexes of the others."""
 
@@ -75,13 +65,12 @@ class _Arms(NamedTuple):
     gunnery: Gunnery
     marching: Marching
     closing: Closing
-    unmanned: set[int]
 
 
 class _Formation(Drill):
     def __init__(self, arms: _Arms, directive: Directive, tasks: Tasks) -> None:
         super().__init__(arms.situation, arms.gunnery, arms.marching, directive, tasks)
-        self.closing, self.unmanned = arms.closing, arms.unmanned
+        self.closing = arms.closing
         self.odds = _ODDS[directive.kind] * _PRESS[directive.press]
         self.trains: dict[str, Unit] = {}
         # Where the troops will stand, by the formation whose supply unit feeds them.
@@ -105,68 +94,28 @@ class _Formation(Drill):
             for unit in [u for u in mobile if u.kind == "supply" and u.formation in fixed]:
                 self._support(unit, "feeding the guns", None)
                 mobile.remove(unit)
-        if not mobile:
-            return
-        self.units = units
-        self.troops = (
-            [u for u in mobile if u.kind in ASSAULTERS] or [u for u in mobile if u.kind in GUNS] or mobile
-        )
-        others = [u for u in mobile if u.kind not in ASSAULTERS and u not in self.troops]
+        if mobile:
+            self._move_all(mobile, held=any(unit.held_back for unit in units))
+
+    def _move_all(self, units: list[Unit], *, held: bool) -> None:
+        situation, distance = self.situation, self.situation.distance
+        troops = [u for u in units if u.kind in ASSAULTERS] or [u for u in units if u.kind in GUNS] or units
+        self.layout = Layout(situation, self.directive, troops, held=held)
+        posts = self.layout.posts()
+        others = [unit for unit in units if unit.id not in posts]
         self.trains = {unit.formation: unit for unit in others if unit.kind == "supply"}
-        if resting := self._is_at_rest():
-            for unit in self.troops:
-                self._rest(unit)
-        else:
-            self._move_troops()
-        for unit in others:
-            self._follow(unit, resting=resting)
-
-    @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.situation, self.directive, self.troops, held=any(u.held_back for u in self.units))
-
-    def _is_at_rest(self) -> bool:
-        """Whether its troops chose to stay where they are last turn, and nothing has come of it."""
-        situation, directive, time = self.situation, self.directive, self.situation.known.time
-        arrived = directive.done or not directive.hexes
-        if not situation.view.routine or directive.kind in _CAUTION or not arrived:
-            return False
-        if directive.began == time or (time + directive.rank) % _DRESSING_TURNS == 0:
-            return False
-        # A lone guard on its hex could do nothing for a point near by.
-        alone = len(self.units) == 1 and directive.hexes == (situation.grid.hex(self.troops[0].cell),)
-        return not any(
-            u.trail or u.route or u.shaken or (u.at in self.unmanned and not alone) for u in self.troops
-        )
-
-    def _rest(self, unit: Unit) -> None:
-        """Far from the enemy it has nothing to decide."""
-        situation, here = self.situation, unit.cell
-        has_work = unit.order or unit.kind in GUNS or here in situation.bridge_ends
-        if has_work or situation.contacts[here].hexes <= ALERT_HEXES:
-            self._lead(unit, Post(here, "", here in situation.held or len(self.units) == 1), resting=True)
-        else:
-            self.ends.setdefault(unit.formation, []).append(here)
-
-    def _move_troops(self) -> None:
-        posts, distance = self.layout.posts(), self.situation.distance
-        self.pace = self._pace(posts)
+        self.pace = self._pace(troops, posts)
         # The foremost choose first, so that those behind can step into their hexes.
-        for unit in sorted(
-            self.troops, key=lambda u: (not posts[u.id].exact, distance(u.cell, posts[u.id].goal))
-        ):
+        for unit in sorted(troops, key=lambda u: (not posts[u.id].exact, distance(u.cell, posts[u.id].goal))):
             self._lead(unit, posts[unit.id])
+        for unit in others:
+            direct = unit.kind in GUNS and not situation.cards[unit.card].indirect_range
+            hexes, duty = _BEHIND["anti-tank" if direct else unit.kind]
+            self._support(unit, duty, hexes + 2 * unit.main if self.directive.hexes else None)
 
-    def _follow(self, unit: Unit, *, resting: bool) -> None:
-        situation = self.situation
-        direct = unit.kind in GUNS and not situation.cards[unit.card].indirect_range
-        hexes, duty = _BEHIND["anti-tank" if direct else unit.kind]
-        stays = not self.directive.hexes or (resting and not unit.trail and not unit.route)
-        self._support(unit, duty, None if stays else hexes + 2 * unit.main)
-
-    def _pace(self, posts: dict[str, Post]) -> float:
+    def _pace(self, troops: list[Unit], posts: dict[str, Post]) -> float:
         """How near to its post a unit may come this turn, so that they arrive together."""
-        situation, troops = self.situation, self.troops
+        situation = self.situation
         if self.directive.kind not in _CAUTION or self.directive.press == "all_out" or len(troops) < 2:
             return 0
         if any(map(situation.is_engaged, troops)):
@@ -176,7 +125,7 @@ class _Formation(Drill):
         )
         return left[len(left) // 2] - _LEAD if left else 0
 
-    def _lead(self, unit: Unit, post: Post, *, resting: bool = False) -> None:
+    def _lead(self, unit: Unit, post: Post) -> None:
         situation, here = self.situation, unit.cell
         hexes = situation.contacts[here].hexes
         if here in situation.bridge_ends and situation.can_demolish(unit):
@@ -194,8 +143,6 @@ class _Formation(Drill):
         ):
             self._go(unit, cell, "giving ground")
             return
-        elif resting:
-            self._stay(unit, self._aim(unit), post.duty)
         else:
             here = self._take_post(unit, post)
         self.ends.setdefault(unit.formation, []).append(here)

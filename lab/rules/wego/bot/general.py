@@ -17,7 +17,7 @@ _WORTH_BOMBING = 5
 # The strength from which a fight counts in full.
 _HOT = 15
 # With more directives in force than this, he reviews them only once in so many turns, and on news.
-_SPAN, _REVIEW_TURNS = 8, 3
+_SPAN, _REVIEW_TURNS = 40, 3
 _NEWS = ("objective", "morale", "released", "crossing_destroyed", "deadline")
 
 
