@@ -8,6 +8,8 @@ import pytest
 
 import lab
 from benchmarks.generated import generated_battle
+from lab.board.routes import best_route
+from lab.engine.dice import Dice
 from lab.rules.wego.bot.appraisal import Appraisal
 from lab.rules.wego.simulation import goal_distances
 from lab.rules.wego.staff import TurnStaff
@@ -96,3 +98,41 @@ def test_an_order_that_is_given_does_what_its_preview_said():
                 assert view.rules.ordered(view.known, order) == preview.unit
                 moved += preview.text.startswith("Reaches")
     assert moved
+
+
+def test_a_straight_way_is_the_one_that_the_path_finder_takes_over_open_ground():
+    scenario = lab.Scenario(lab.Board.blank(15, 12, hex_km=1), "wego")
+    scenario.add_unit("b", side="blue", kind="tank", at=(0, 0))
+    view = lab.Game(scenario).view("blue")
+    staff, grid, [tank] = TurnStaff(view), view.board.grid, view.pieces
+    paces, inside = view.rules.ground.terrain_costs(view.known, tank).paces[4], 0
+    for start in map(grid.cell, [(0, 0), (7, 5), (8, 6), (13, 11), (14, 11)]):
+        for goal in range(grid.size):
+            cost, line = staff.straight(tank, start, goal)
+            if cost < math.inf:
+                assert (cost, line) == (
+                    len(line),
+                    best_route(grid, start, goal, paces.steps, 1, lambda: paces),
+                )
+                inside += 1
+    # Only a line along the top or the bottom can leave the board.
+    assert inside >= 5 * grid.size - 3 * grid.cols
+
+
+def test_after_each_phase_a_whole_look_finds_nothing_that_the_short_one_missed():
+    scenario = generated_battle("wego", 2)
+    game, shots = lab.Game(scenario, 0, list(scenario.sides)), 0
+    while game.time < 9:
+        game.step_phase()
+        state = game.history.state.copy()
+        assert game.rules.refresh(state) == []
+        assert state == game.history.state
+        shots += len(game.history.moments[-1].reports) * (game.phase in ("suppress", "fire"))
+    assert shots > 20
+
+
+def test_dice_thrown_together_show_what_they_do_one_by_one():
+    dice = Dice(3)
+    assert dice.rolls(12, 6, 5, "fire", "ü", "b") == [
+        dice.roll(6, 5, "fire", "ü", "b", draw=n) for n in range(12)
+    ]
