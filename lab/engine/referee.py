@@ -176,7 +176,7 @@ class Referee:
             rulings.reports.extend(directives.reports)
             view.known.directives = {key: d for key, d in state.directives.items() if d.side == side}
             if only or is_due or any(each.began == state.time for each in view.directives):
-                views[side], view.routine = view, not only
+                views[side] = view
         for view in views.values():
             assert self._carry_out is not None
             orders = self._carry_out(view).orders

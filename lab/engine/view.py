@@ -50,8 +50,6 @@ class View:
         self.plans = plans
         # For a bot: the values of `formation` that are not its to move, being a person's or held by an event.
         self.players_formations: frozenset[str] = frozenset()
-        # For `carry_out`: only orders are wanted, so it may pass over formations that have no news.
-        self.routine = False
         # Once the game is over, the enemy's last directives and their reasons are no secret.
         self.enemy_directives: list[Directive] = []
         # Nor is how clear the victory was: "decisive" or "marginal", where the rules say.
