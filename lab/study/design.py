@@ -1,5 +1,6 @@
 """All that a worker needs in order to play any game of a study."""
 
+import gc
 import io
 import pickle
 import random
@@ -13,6 +14,7 @@ import cloudpickle
 import numpy as np
 
 from lab.base.errors import BadInputError
+from lab.base.garbage import seldom_collected
 from lab.engine.game import Game
 from lab.engine.registry import find_rules, register_rules
 from lab.study.cases import Bots, Case
@@ -59,7 +61,11 @@ class Design:
 def play_from(payload: bytes, job: Job) -> Result | Failure:
     """What a worker runs."""
     try:
-        return _unpacked(payload).play(job)[1]
+        with seldom_collected():
+            result = _unpacked(payload).play(job)[1]
+            # A game refers to itself. While it is still young, it is quick to find and free.
+            gc.collect(1)
+        return result
     except (Exception, SystemExit) as error:
         return Failure(f"{type(error).__name__}: {error}", format_exc())
 
