@@ -148,16 +148,20 @@ def test_a_defender_told_to_hold_a_ridge_stays_on_it():
 
 
 def test_a_flank_march_is_met():
-    scenario, _ = ridge(
+    scenario, crest = ridge(
         *((f"r{i}", "infantry", (14 + i % 2, 8 + i // 2), {"formation": "R"}) for i in range(6))
     )
     scores = []
-    for seed in range(6):
+    for seed in range(12):
         game = lab.Game(scenario, seed, ["blue"])
         game.direct("red", "R", "attack", via=[(16, 19)], to=(9, 22))
         scores.append(game.run().score["red"])
         assert any("flank" in event.text or "threatens" in event.text for event in directives(game))
-    # He keeps the point untouched in about two games of three. The line alone never does.
+        alone = lab.Game(scenario, seed)
+        alone.direct("blue", "A", "hold", line=[crest[0], crest[-1]])
+        alone.direct("red", "R", "attack", via=[(16, 19)], to=(9, 22))
+        assert alone.run().score["red"] > 0
+    # He keeps the point untouched in a little over half of all games.
     assert scores.count(0) >= 3
 
 
