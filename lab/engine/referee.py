@@ -105,7 +105,9 @@ class Referee:
         if side is not None:
             first = self._known(opening, side)
             hidden = opening.units.keys() - first.units.keys()
-            if hidden or not self._side_rules[side].visible(first, side).all():
+            # With fog, even a board that is all in sight must not tell that nobody hides on it.
+            foggy = getattr(self.rules.setting.params, "fog", False)
+            if foggy or hidden or not self._side_rules[side].visible(first, side).all():
                 own = {key: unit for key, unit in state.units.items() if unit.side == side}
                 seen = {key: u for key, u in opening.units.items() if u.side != side and key not in hidden}
                 shown.units = own | seen

@@ -137,3 +137,31 @@ def test_a_scenario_checks_what_is_assigned_to_it(tutorial):
     for name, value in wrong.items():
         with pytest.raises(lab.BadInputError, match=name):
             setattr(tutorial, name, value)
+
+
+def test_a_board_that_is_all_in_sight_does_not_tell_whether_anyone_hides():
+    def shown(*hiding):
+        scenario = lab.Scenario(lab.Board.blank(4, 3), "wego", {"blue": "west", "red": "east"})
+        scenario.add_unit("b", side="blue", kind="infantry", at=(1, 1))
+        scenario.add_unit("r", side="red", kind="infantry", at=(3, 0))
+        for at in hiding:
+            scenario.add_unit("lurker", side="red", kind="infantry", at=at, hidden=True)
+        game = lab.Game(scenario)
+        assert game.view("blue").sight.all()
+        game.order("r", "place", at=(3, 1))
+        return game.view("blue").to_dict()
+
+    assert shown() == shown((3, 2))
+
+
+def test_enemies_who_set_up_on_one_islet_are_parted():
+    board = lab.Board.blank(9, 12)
+    board = board.with_terrain(board.neighbours((4, 4)), "water")
+    scenario = lab.Scenario(board, "realtime", {"blue": "south", "red": "north"})
+    scenario.add_unit("b", side="blue", kind="infantry", at=(4, 11))
+    scenario.add_unit("r", side="red", kind="infantry", at=(4, 4))
+    game = lab.Game(scenario)
+    game.order("b", "place", at=(4, 4))
+    game.step()
+    # Blue is the further from home, and goes to the nearest shore on its own side.
+    assert game.view().units.hex.tolist() == [(4, 6), (4, 4)]

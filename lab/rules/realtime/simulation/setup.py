@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from lab.engine.dice import Dice
 from lab.rules.realtime.simulation.ground import Ground
-from lab.rules.realtime.simulation.orders import barring_rule, stacking_rule
+from lab.rules.realtime.simulation.orders import barring_rule, stacking_rule, why_not_there
 from lab.rules.realtime.simulation.positions import Positions
 from lab.rules.realtime.simulation.state import (
     RealTimeState,
@@ -57,9 +59,17 @@ def part_enemies(positions: Positions, dice: Dice) -> bool:
     for cell in shared:
         side = max(ground.sides, key=lambda s: (ground.from_home[s][cell], dice.lot(time, "M19", s)))
         for unit in positions.units(side, cell):
-            if (free := positions.nearest_room(unit, cell)) is not None:
+            free = positions.nearest_room(unit, cell)
+            if (free := _nearest_shore(positions, unit) if free is None else free) is not None:
                 positions.move(unit.id, free, **halted(unit))
     return bool(shared)
+
+
+def _nearest_shore(positions: Positions, unit: Unit) -> int | None:
+    """For a unit with no way over land: the nearest hex with room, and of equals the nearest to home."""
+    grid = positions.ground.grid
+    cells = np.lexsort((positions.ground.depth[unit.side], grid.distances(unit.at, np.arange(grid.size))))
+    return next((cell for cell in map(int, cells) if not why_not_there(positions, unit, cell)), None)
 
 
 def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:
