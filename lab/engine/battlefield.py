@@ -76,6 +76,12 @@ class Battlefield:
         search = Search({start: 0}, lambda cell: dict.fromkeys(filter(passable, around(cell)), 1))
         return next((search.way_to(cell) for cell, _ in search if wanted(cell)), None)
 
+    def nearest_over_water(self, side: str, start: int, wanted: Callable[[int], bool]) -> int | None:
+        """For a unit that has no way over land. Of equals it is the nearest to the side's edge."""
+        grid = self.grid
+        depth, away = grid.depth(self.setting.sides[side].edge), grid.distances(start, np.arange(grid.size))
+        return next(filter(wanted, map(int, np.lexsort((depth, away)))), None)
+
     def report(
         self, time: int, kind: str, text: str, at: int | None, to: tuple[str, ...], /, **data: Any
     ) -> Report:

@@ -31,9 +31,6 @@ class Loaded(Dice):
         shown = self.faces.get(rule, 6)
         return shown[draw % len(shown)] if isinstance(shown, list) else shown
 
-    def rolls(self, count, *about):
-        return [self.roll(*about, draw=draw) for draw in range(count)]
-
 
 def loaded(scenario, **faces):
     game = lab.Game(scenario)

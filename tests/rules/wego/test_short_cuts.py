@@ -9,7 +9,6 @@ import pytest
 import lab
 from benchmarks.generated import generated_battle
 from lab.board.routes import best_route
-from lab.engine.dice import Dice
 from lab.rules.wego.bot.appraisal import Appraisal
 from lab.rules.wego.simulation import goal_distances
 from lab.rules.wego.staff import TurnStaff
@@ -129,10 +128,3 @@ def test_after_each_phase_a_whole_look_finds_nothing_that_the_short_one_missed()
         assert state == game.history.state
         shots += len(game.history.moments[-1].reports) * (game.phase in ("suppress", "fire"))
     assert shots > 20
-
-
-def test_dice_thrown_together_show_what_they_do_one_by_one():
-    dice = Dice(3)
-    assert dice.rolls(12, 6, 5, "fire", "ü", "b") == [
-        dice.roll(6, 5, "fire", "ü", "b", draw=n) for n in range(12)
-    ]

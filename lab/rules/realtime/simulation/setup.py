@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from lab.engine.dice import Dice
 from lab.rules.realtime.simulation.ground import Ground
 from lab.rules.realtime.simulation.orders import barring_rule, stacking_rule, why_not_there
@@ -59,17 +57,17 @@ def part_enemies(positions: Positions, dice: Dice) -> bool:
     for cell in shared:
         side = max(ground.sides, key=lambda s: (ground.from_home[s][cell], dice.lot(time, "M19", s)))
         for unit in positions.units(side, cell):
-            free = positions.nearest_room(unit, cell)
-            if (free := _nearest_shore(positions, unit) if free is None else free) is not None:
+            if (free := _refuge(positions, unit)) is not None:
                 positions.move(unit.id, free, **halted(unit))
     return bool(shared)
 
 
-def _nearest_shore(positions: Positions, unit: Unit) -> int | None:
-    """For a unit with no way over land: the nearest hex with room, and of equals the nearest to home."""
-    grid = positions.ground.grid
-    cells = np.lexsort((positions.ground.depth[unit.side], grid.distances(unit.at, np.arange(grid.size))))
-    return next((cell for cell in map(int, cells) if not why_not_there(positions, unit, cell)), None)
+def _refuge(positions: Positions, unit: Unit) -> int | None:
+    if (free := positions.nearest_room(unit, unit.at)) is not None:
+        return free
+    return positions.ground.nearest_over_water(
+        unit.side, unit.at, lambda cell: not why_not_there(positions, unit, cell)
+    )
 
 
 def problems(ground: Ground, specs: Sequence[UnitSpec]) -> list[Problem]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from lab.board.hexes import Mask
 from lab.engine.dice import Dice
@@ -108,20 +109,23 @@ def settle(ground: Ground, state: TurnState, dice: Dice) -> None:
     units = [unit for unit in state.units.values() if unit.kind != "aircraft"]
     for unit in sorted(units, key=lambda unit: (unit.at is None, dice.lot(state.time, "K8", unit.id))):
         cell = free_hex(ground, unit, stacks, ground.zone(unit.side, unit.zone))
+        if cell is None and unit.at is not None:
+            cell = ground.nearest_over_water(unit.side, unit.at, partial(_is_free, ground, unit, stacks))
         if cell is not None:
             # An order given for another hex no longer holds.
             moved = {} if cell == unit.at else {"at": cell, **NO_ORDER}
             stacks.setdefault(cell, []).append(state.change(unit.id, **moved))
 
 
+def _is_free(ground: Ground, unit: Unit, stacks: dict[int, list[Unit]], cell: int) -> bool:
+    stack = stacks.get(cell, [])
+    is_open = not ground.water[cell] and not ground.bars(unit, cell)
+    return is_open and all(u.side == unit.side for u in stack) and ground.fits(unit, stack)
+
+
 def free_hex(ground: Ground, unit: Unit, stacks: dict[int, list[Unit]], zone: Mask | None) -> int | None:
     """The nearest hex with room, in the zone if there is one. A unit with no hex takes its home edge."""
-
-    def free(cell: int) -> bool:
-        stack = stacks.get(cell, [])
-        is_open = not ground.water[cell] and not ground.bars(unit, cell)
-        return is_open and all(u.side == unit.side for u in stack) and ground.fits(unit, stack)
-
+    free = partial(_is_free, ground, unit, stacks)
     start = unit.home if unit.at is None else unit.at
     if start is not None and free(start):
         return start

@@ -34,7 +34,7 @@ TWO_DICE = [sum(a + b <= most for a in range(1, 7) for b in range(1, 7)) / 36 fo
 
 
 def throw(dice: Dice, time: int, rule: str, unit: Unit, count: int, *more: str) -> list[int]:
-    return dice.rolls(count, 6, time, rule, unit.id, *more)
+    return [dice.roll(6, time, rule, unit.id, *more, draw=draw) for draw in range(count)]
 
 
 def volley(ground: Ground, state: TurnState, dice: Dice, shots: Iterable[Shot]) -> list[Report]:
