@@ -87,7 +87,7 @@ def _targets(tracker: Tracker, side: str, attacking: set[int]) -> list[set[int]]
 def _choose_target(positions: Positions, gun: Unit, targets: list[set[int]]) -> int | None:
     """Of the first rank in range, the present target or else the nearest. One under attack is kept."""
     ground, at, target = positions.ground, gun.at, gun.target
-    in_range = ground.within[at, ground.ranges[gun.side][gun.unit_type or gun.kind]]
+    in_range = ground.within[at, ground.range_of(gun)]
     if not targets or targets[-1].isdisjoint(in_range):
         return None
     if not positions.hostile(gun.side).keys().isdisjoint(ground.grid.neighbours[at]):

@@ -1,6 +1,6 @@
 """M24: a formation that has lost too much, or been cut off too long, stops attacking and then gives way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -51,21 +51,20 @@ def formations(ground: Ground, state: RealTimeState) -> dict[str, list[Unit]]:
     return found
 
 
-def strain(ground: Ground, state: RealTimeState, key: str, members: Iterable[Unit]) -> Strain:
+def _long_cut_off(ground: Ground, state: RealTimeState, units: Iterable[Unit]) -> list[Unit]:
     since = state.time - ground.params.cut_off_seconds
-    whole = lost = state.losses[key].lost if key in state.losses else 0
-    cut_off = 0
-    for unit in members:
-        whole += unit.strength
-        if unit.cut_off_at is not None and unit.cut_off_at <= since and unit.id in state.units:
-            cut_off += unit.strength
-    return Strain(lost, cut_off, whole)
+    return [u for u in units if u.cut_off_at is not None and u.cut_off_at <= since and u.id in state.units]
+
+
+def strain(ground: Ground, state: RealTimeState, key: str, members: Sequence[Unit]) -> Strain:
+    lost = state.losses[key].lost if key in state.losses else 0
+    cut_off = sum(unit.strength for unit in _long_cut_off(ground, state, members))
+    return Strain(lost, cut_off, lost + sum(unit.strength for unit in members))
 
 
 def update_morale(tracker: Tracker) -> list[Report]:
     ground, state, reports = tracker.ground, tracker.state, list[Report]()
-    since = state.time - ground.params.cut_off_seconds
-    cut_off = [u.id for u in state.units.values() if u.cut_off_at is not None and u.cut_off_at <= since]
+    cut_off = [unit.id for unit in _long_cut_off(ground, state, state.units.values())]
     tables = (state.units, state.waiting, state.departed)
     strains = cut_off, dict(state.losses), [list(map(_bearing_on_morale, t.values())) for t in tables]
     if strains == tracker.strains:

@@ -55,7 +55,7 @@ class Positions:
 
     def has_room(self, unit: Unit, cell: int, *, halted_only: bool = False) -> bool:
         stack = self.stacks[unit.side].get(cell)
-        if not stack or unit.kind == "hq":
+        if not stack:
             return True
         others = [self.state.units[unit_id] for unit_id in stack]
         return fits(self.ground, unit, [u for u in others if not u.route] if halted_only else others)
@@ -72,9 +72,7 @@ class Positions:
         return None if path is None else [cell, *path][-1]
 
     def move(self, unit_id: str, cell: int, **fields: Any) -> Unit:
-        units = self.state.units
-        start, unit = units[unit_id].at, units[unit_id].changed(at=cell, **fields)
-        units[unit_id] = unit
+        start, unit = self.state.units[unit_id].at, self.state.change(unit_id, at=cell, **fields)
         self._shift(unit, start)
         return unit
 

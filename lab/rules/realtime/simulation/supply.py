@@ -92,7 +92,7 @@ class SupplyLines:
     def reach(self, cell: int) -> bool:
         """Whether a hex is in supply. The way that served last time mostly still does."""
         known = self._known_ways.get(cell)
-        if known and known[1][0] in self.sources and self.blocked.isdisjoint(known[1]):
+        if known and self._open(known[1]):
             return True
         if cell in self.blocked or self._still_cut_off(cell):
             return False

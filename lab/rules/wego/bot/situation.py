@@ -54,7 +54,7 @@ class Situation(TurnStaff):
         known = self.known
         self.turns_left = self.params.turns - known.time
         self.army = known.ground_units(self.side)
-        self.fighters = [unit for unit in self.army if unit.kind in COMBAT and unit.suppressed is None]
+        self.fighters = [unit for unit in self.army if can_fight(unit)]
         self.hostile = known.stacks(self.enemy)
         self.enemy_cells = frozenset(self.hostile)
         self.every_marker = view.markers
@@ -85,10 +85,7 @@ class Situation(TurnStaff):
 
     @cached_property
     def stacks(self) -> dict[int, list[Unit]]:
-        stacks: dict[int, list[Unit]] = {}
-        for unit in self.army:
-            stacks.setdefault(unit.cell, []).append(unit)
-        return stacks
+        return self.known.stacks(self.side)
 
     @cached_property
     def _friends(self) -> dict[int, float]:
@@ -248,17 +245,17 @@ class Situation(TurnStaff):
 
     def worth(self, unit: Unit) -> float:
         """Where it stands. Each point of shelter counts as a trench does."""
-        if unit.kind not in COMBAT or unit.suppressed is not None:
+        if not can_fight(unit):
             return 0
         shelter = (
             max(0, unit.entrenched + self.shelter(unit.side, unit.cell))
             if self.has_shelters
             else unit.entrenched
         )
-        return unit.strength * (self.quality(unit) if unit.unit_type else 1) * (1 + _SHELTER_WORTH * shelter)
+        return unit.strength * self.quality(unit) * (1 + _SHELTER_WORTH * shelter)
 
     def strength_of(self, units: Iterable[Unit]) -> float:
-        return sum([u.strength * (self.quality(u) if u.unit_type else 1) for u in units if u.kind in COMBAT])
+        return sum([u.strength * self.quality(u) for u in units if u.kind in COMBAT])
 
     def turns_to_take(self, cell: int) -> int:
         """Those left in the game, or before a point's deadline."""

@@ -255,8 +255,7 @@ class TurnState(State):
 
     def stage(self, unit: Unit) -> Stage:
         """How far the morale of its formation has gone."""
-        key = self.morale_key(unit) if unit.contingent else f"{unit.side}/{unit.formation}"
-        return morale.stage if (morale := self.morale.get(key)) else ""
+        return morale.stage if (morale := self.morale.get(self.morale_key(unit))) else ""
 
     def tally(self, side: str, count: str, strength: int) -> None:
         if force := self.forces.get(side):

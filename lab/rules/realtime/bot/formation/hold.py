@@ -104,7 +104,7 @@ def best_post(field: Field, unit: Unit, near: int, *, wary: bool = False, facing
             cost = (
                 distance(cell, near) * 0.3
                 + (load(cell, 0) - (cell == here)) * 0.5
-                - field.cover(cell) * (field.defence_factor(unit, cell) if unit.unit_type else 1)
+                - field.cover(cell) * field.defence_factor(unit, cell)
                 - (_HIDDEN * (1 - field.exposure(cell, facing)) if hiding else 0)
                 - 0.2 * (cell == here)
             )
